@@ -1,0 +1,37 @@
+# Everything that builds, tests and lints xtrain. `./dev` creates it on first use.
+name: xtrain
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  # Libraries
+  - libtorch 2.14.1 cpu_mkl*
+  - yaml-cpp 0.8.*
+  - libsentencepiece 0.2.1
+  - spdlog 1.17.*
+  - fmt 12.*
+  - cli11 2.*
+  - nlohmann_json 3.*
+  - libutf8proc 2.*
+  - zlib 1.*
+  - indicators 2.*
+  - libhwy 1.4.*
+  - libcurl 8.*
+  - openssl 3.*
+  - xxhash 0.8.*
+  - pcre2 10.*
+  # Tests and the quick start's data
+  - gtest 1.*
+  - cmudict 1.1.*
+  # Toolchain
+  - gxx_linux-64 15.*
+  - cmake >=3.28
+  - ninja
+  - ccache
+  - mold
+  - pkg-config
+  - clang 22.*
+  - clang-tools 22.*
+  - python 3.12.*
+  - ruff 0.16.*
+  - mypy 1.20.*

@@ -1,0 +1,159 @@
+#include "xtrain/base/files.h"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <map>
+#include <mutex>
+#include <system_error>
+#include <vector>
+
+#include "xtrain/base/error.h"
+
+namespace xtrain {
+namespace {
+
+[[noreturn]] void fail_to_write(const Path& path) {
+  throw Error("cannot write {}: {}", path.string(), system_error_text());
+}
+
+Path folder_of(const Path& path) { return path.has_parent_path() ? path.parent_path() : "."; }
+
+void for_each_block(const File& file, const std::function<void(std::string_view)>& use) {
+  std::vector<char> block(size_t{1} << 16);
+  while (const size_t size = file.read_some(block.data(), block.size())) use({block.data(), size});
+}
+
+File copy_to_temporary_file(const Path& pipe) {
+  std::string name = std::filesystem::temp_directory_path() / "xtrain-XXXXXX";
+  File copy(mkostemp(name.data(), O_CLOEXEC), name);
+  if (copy.descriptor() < 0) fail_to_write(name);
+  unlink(name.c_str());
+  for_each_block(File::open_for_reading(pipe), [&](std::string_view block) { copy.write(block); });
+  return copy;
+}
+
+}  // namespace
+
+std::string system_error_text() { return std::generic_category().message(errno); }
+
+File File::open_for_reading(const Path& path) {
+  File file(open(path.c_str(), O_RDONLY | O_CLOEXEC), path);
+  if (file.descriptor() < 0) {
+    throw InputError("cannot read {}: {}", path.string(), system_error_text());
+  }
+  return file;
+}
+
+File File::open_for_writing(const Path& path, int flags) {
+  make_folder(folder_of(path));
+  File file(open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | flags, 0666), path);
+  if (file.descriptor() < 0) fail_to_write(path);
+  return file;
+}
+
+File& File::operator=(File&& other) noexcept {
+  std::swap(descriptor_, other.descriptor_);
+  std::swap(name_, other.name_);
+  return *this;
+}
+
+File::~File() {
+  if (descriptor_ >= 0) close(descriptor_);
+}
+
+size_t File::size() const {
+  struct stat status{};
+  if (fstat(descriptor_, &status) != 0) throw Error("{}: {}", name_.string(), system_error_text());
+  return status.st_size;
+}
+
+size_t File::read_some(char* buffer, size_t capacity) const {
+  while (true) {
+    const ssize_t size = read(descriptor_, buffer, capacity);
+    if (size >= 0) return size;
+    if (errno != EINTR) throw InputError("cannot read {}: {}", name_.string(), system_error_text());
+  }
+}
+
+void File::write(std::string_view bytes) const {
+  while (!bytes.empty()) {
+    const ssize_t size = ::write(descriptor_, bytes.data(), bytes.size());
+    if (size < 0 && errno != EINTR) fail_to_write(name_);
+    if (size > 0) bytes.remove_prefix(size);
+  }
+}
+
+void File::truncate(size_t size) const {
+  if (ftruncate(descriptor_, static_cast<off_t>(size)) != 0) fail_to_write(name_);
+}
+
+void File::sync() const {
+  if (fsync(descriptor_) != 0 && errno != EINVAL) fail_to_write(name_);
+}
+
+MappedFile::MappedFile(const Path& path) {
+  const File file = File::open_for_reading(path);
+  size_ = file.size();
+  if (size_ == 0) return;
+  data_ = mmap(nullptr, size_, PROT_READ, MAP_SHARED, file.descriptor(), 0);
+  if (data_ == MAP_FAILED) throw Error("cannot map {}: {}", path.string(), system_error_text());
+}
+
+MappedFile::~MappedFile() {
+  if (data_ != nullptr) munmap(data_, size_);
+}
+
+File open_input(const Path& path) {
+  std::error_code ignored;
+  if (!std::filesystem::is_fifo(path, ignored)) return File::open_for_reading(path);
+
+  static std::mutex mutex;
+  static std::map<Path, File> copies;
+  const std::scoped_lock lock(mutex);
+  if (!copies.contains(path)) copies.emplace(path, copy_to_temporary_file(path));
+  // Opening it anew, unlike dup(2), gives each reader a position of its own.
+  const std::string copy = fmt::format("/proc/self/fd/{}", copies.at(path).descriptor());
+  return {open(copy.c_str(), O_RDONLY | O_CLOEXEC), path};
+}
+
+std::string read_file(const Path& path) {
+  std::string bytes;
+  for_each_block(open_input(path), [&](std::string_view block) { bytes += block; });
+  return bytes;
+}
+
+void save_file(const Path& path, const std::function<void(const File&)>& write) {
+  std::error_code ignored;
+  if (std::filesystem::is_other(path, ignored)) return write(File::open_for_writing(path, 0));
+
+  // Renaming over a link would replace the link instead of the file that it names.
+  const bool is_link = std::filesystem::is_symlink(path, ignored);
+  const Path target = is_link ? std::filesystem::weakly_canonical(path) : path;
+  const Path aside = with_suffix(target, ".part");
+  try {
+    const File file = File::open_for_writing(aside, O_TRUNC);
+    write(file);
+    file.sync();
+    if (rename(aside.c_str(), target.c_str()) != 0) fail_to_write(path);
+  } catch (...) {
+    unlink(aside.c_str());
+    throw;
+  }
+  File::open_for_reading(folder_of(target)).sync();
+}
+
+void save_file(const Path& path, std::string_view bytes) {
+  save_file(path, [&](const File& file) { file.write(bytes); });
+}
+
+void make_folder(const Path& folder) {
+  std::error_code error;
+  std::filesystem::create_directories(folder, error);
+  if (error) throw Error("cannot create the folder {}: {}", folder.string(), error.message());
+}
+
+}  // namespace xtrain

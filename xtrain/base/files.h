@@ -1,0 +1,82 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace xtrain {
+
+using Path = std::filesystem::path;
+
+// The system's words for the last failed call.
+std::string system_error_text();
+
+// An open file that closes itself. Failures name the path and the system's error.
+class File {
+ public:
+  // A file that cannot be read is an InputError.
+  static File open_for_reading(const Path& path);
+  // Creates the file and its folders. `flags` are those of open(2), such as O_TRUNC.
+  static File open_for_writing(const Path& path, int flags);
+
+  File(int descriptor, Path name) : descriptor_(descriptor), name_(std::move(name)) {}
+  File(File&& other) noexcept
+      : descriptor_(std::exchange(other.descriptor_, -1)), name_(std::move(other.name_)) {}
+  File& operator=(File&& other) noexcept;
+  ~File();
+
+  int descriptor() const { return descriptor_; }
+  const Path& name() const { return name_; }
+  size_t size() const;
+
+  // Returns the number of bytes read: 0 at the end, and on a pipe as soon as there are any.
+  size_t read_some(char* buffer, size_t capacity) const;
+  void write(std::string_view bytes) const;
+  void truncate(size_t size) const;
+  void sync() const;
+
+ private:
+  int descriptor_;
+  Path name_;
+};
+
+// A whole file, mapped read-only.
+class MappedFile {
+ public:
+  explicit MappedFile(const Path& path);
+  MappedFile(const MappedFile&) = delete;
+  MappedFile& operator=(const MappedFile&) = delete;
+  ~MappedFile();
+
+  std::string_view bytes() const { return {static_cast<const char*>(data_), size_}; }
+
+ private:
+  void* data_ = nullptr;
+  size_t size_ = 0;
+};
+
+// Opens a user's input. A named pipe can be read only once, so the first call copies it to a
+// temporary file and every call reads that copy.
+File open_input(const Path& path);
+
+std::string read_file(const Path& path);
+
+// The one way in which anything is saved: write aside, sync, rename. Whatever happens, `path`
+// holds either its old content or the whole new one. Devices and pipes are written directly.
+void save_file(const Path& path, const std::function<void(const File&)>& write);
+void save_file(const Path& path, std::string_view bytes);
+
+void make_folder(const Path& folder);
+
+// "a/b.mod" + ".data"
+inline Path with_suffix(Path path, std::string_view suffix) { return path += suffix; }
+
+template <class Range>
+std::string_view bytes_of(const Range& items) {
+  return {reinterpret_cast<const char*>(items.data()), items.size() * sizeof(*items.data())};
+}
+
+}  // namespace xtrain

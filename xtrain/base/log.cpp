@@ -1,0 +1,48 @@
+#include "xtrain/base/log.h"
+
+#include <fcntl.h>
+#include <spdlog/logger.h>
+#include <spdlog/sinks/basic_file_sink.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <memory>
+#include <mutex>
+
+namespace xtrain::log {
+namespace {
+
+std::mutex log_mutex;
+std::unique_ptr<spdlog::logger> file_logger;
+
+}  // namespace
+
+bool on_terminal() { return isatty(STDERR_FILENO) != 0; }
+
+void write(Level level, std::string_view line) {
+  const std::string_view prefix = level == Level::warning   ? "warning: "
+                                  : level == Level::failure ? "error: "
+                                                            : "";
+  const std::scoped_lock lock(log_mutex);
+  if (file_logger) file_logger->info("{}{}", prefix, line);
+  if (level == Level::failure || (level == Level::progress && on_terminal())) return;
+  const std::string_view erase_bar = on_terminal() ? "\r\033[K" : "";
+  const std::string text = fmt::format("{}{}{}\n", erase_bar, prefix, line);
+  std::fwrite(text.data(), 1, text.size(), stderr);
+}
+
+ToFile::ToFile(const Path& path) {
+  File::open_for_writing(path, O_APPEND);  // Fails in our words rather than spdlog's.
+  const std::scoped_lock lock(log_mutex);
+  file_logger = std::make_unique<spdlog::logger>(
+      "run", std::make_shared<spdlog::sinks::basic_file_sink_st>(path.string()));
+  file_logger->set_pattern("%Y-%m-%d %H:%M:%S  %v");
+  file_logger->flush_on(spdlog::level::info);
+}
+
+ToFile::~ToFile() {
+  const std::scoped_lock lock(log_mutex);
+  file_logger.reset();
+}
+
+}  // namespace xtrain::log

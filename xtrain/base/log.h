@@ -1,0 +1,44 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <cstdint>
+#include <string_view>
+#include <utility>
+
+#include "xtrain/base/files.h"
+
+namespace xtrain::log {
+
+enum class Level : uint8_t {
+  progress,  // Left off a terminal, where a bar shows the same.
+  info,
+  warning,
+  failure,  // For the file alone: the program prints the error as it exits.
+};
+
+// Writes a line to standard error, and to the log file if one is open.
+void write(Level level, std::string_view line);
+
+bool on_terminal();
+
+template <class... Values>
+void info(fmt::format_string<Values...> text, Values&&... values) {
+  write(Level::info, fmt::format(text, std::forward<Values>(values)...));
+}
+
+template <class... Values>
+void warn(fmt::format_string<Values...> text, Values&&... values) {
+  write(Level::warning, fmt::format(text, std::forward<Values>(values)...));
+}
+
+// While it lives, the log is also appended to a file, with times.
+class ToFile {
+ public:
+  explicit ToFile(const Path& path);
+  ToFile(const ToFile&) = delete;
+  ToFile& operator=(const ToFile&) = delete;
+  ~ToFile();
+};
+
+}  // namespace xtrain::log

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+#include "xtrain/base/error.h"
+#include "xtrain/base/strings.h"
+
+namespace xtrain {
+
+// Named values that are being saved or restored. Arrays are views, never copies.
+struct StateTable {
+  std::map<std::string, std::string> values;
+  std::map<std::string, std::span<const float>> arrays;
+};
+
+// One walk over an object's fields serves both directions, so that they cannot disagree:
+//
+//   void exchange(const State& state) override { state.field("misses", misses_); }
+class State {
+ public:
+  static State saving_to(StateTable& table) { return {table, false, ""}; }
+  static State restoring_from(StateTable& table) { return {table, true, ""}; }
+
+  bool restoring() const { return restoring_; }
+  State within(std::string_view name) const { return {*table_, restoring_, key(name) + "/"}; }
+  // Whether anything was saved under this state's prefix.
+  bool empty() const;
+
+  void field(std::string_view name, std::string& text) const;
+  void field(std::string_view name, std::span<float> array) const;
+
+  template <class Number>
+    requires std::is_arithmetic_v<Number>
+  void field(std::string_view name, Number& number) const {
+    // fmt prints the shortest text that reads back as the same number.
+    using Stored = std::conditional_t<std::is_same_v<Number, bool>, int, Number>;
+    std::string text = fmt::to_string(static_cast<Stored>(number));
+    field(name, text);
+    const std::optional<Stored> parsed = parse_number<Stored>(text);
+    if (!parsed) throw Error("the saved state holds '{}' for {}", text, key(name));
+    number = static_cast<Number>(*parsed);
+  }
+
+  template <class Value>
+  void field(std::string_view name, std::optional<Value>& value) const {
+    if (restoring_) {
+      value = table_->values.contains(key(name)) ? std::optional(Value{}) : std::nullopt;
+    }
+    if (value) field(name, *value);
+  }
+
+ private:
+  State(StateTable& table, bool restoring, std::string prefix)
+      : table_(&table), restoring_(restoring), prefix_(std::move(prefix)) {}
+
+  std::string key(std::string_view name) const { return prefix_ + std::string(name); }
+
+  StateTable* table_;
+  bool restoring_;
+  std::string prefix_;
+};
+
+// Something that a resumed run needs as it was.
+class Stateful {
+ public:
+  virtual ~Stateful() = default;
+  virtual void exchange(const State& state) = 0;
+};
+
+}  // namespace xtrain

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <any>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "xtrain/config/node.h"
+
+namespace xtrain {
+
+class Context;
+class Loader;
+class Problems;
+
+// The base of every interface that a config can name. An interface adds its name for messages:
+//
+//   static constexpr std::string_view kind = "batcher";
+class Component {
+ public:
+  virtual ~Component() = default;
+};
+
+// What an argument holds, for help and schema.
+struct ValueType {
+  enum class Kind : uint8_t { boolean, integer, number, text, file, choice, mapping, component };
+
+  Kind kind;
+  std::vector<std::string> choices;
+  std::string_view interface;  // Of a component.
+  bool is_list = false;
+  bool nullable = false;
+};
+
+// What a declaration says of an argument, whatever its type.
+struct ArgRules {
+  std::string_view name;
+  std::string_view help;
+  bool required = false;
+  bool may_change = false;
+  std::string_view global;  // The default comes from this argument of exp_global...
+  std::string_view ref;     // ...or from this path, if anything is there.
+  std::optional<double> at_least;
+  std::optional<double> above;
+  std::optional<double> at_most;
+  std::optional<double> below;
+
+  std::string default_path() const {
+    return global.empty() ? std::string(ref) : "exp_global." + std::string(global);
+  }
+};
+
+struct ArgInfo {
+  ArgRules rules;
+  ValueType type;
+  Node default_value;
+  // Reads a node into this argument's member of `args`.
+  std::function<void(std::any& args, const Node& node, Loader& loader)> read;
+};
+
+// A component's declaration with its C++ types erased. Everything else is a walk over this.
+struct ComponentType {
+  std::string tag;
+  std::string_view help;
+  std::string_view interface;
+  std::string owner;  // The C++ type, for telling two of one tag apart.
+  std::vector<ArgInfo> args;
+  std::vector<std::vector<std::string_view>> shared_widths;
+  std::any default_args;
+  std::vector<std::function<void(std::any& args, Problems& problems)>> checks;
+  std::shared_ptr<Component> (*build)(const std::any& args, Context& context) = nullptr;
+
+  const ArgInfo* find_arg(std::string_view name) const;
+  std::vector<std::string> arg_names() const;
+};
+
+// One tagged node of a config: checked, but not yet built.
+struct Blueprint {
+  const ComponentType* type = nullptr;
+  std::string path;
+  Mark mark;
+  std::any args;
+};
+
+}  // namespace xtrain

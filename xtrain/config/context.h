@@ -1,0 +1,77 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "xtrain/base/files.h"
+#include "xtrain/base/random.h"
+#include "xtrain/config/child.h"
+
+namespace xtrain {
+
+// An object and the config path that it was built from.
+template <class T>
+struct Named {
+  std::string path;
+  std::shared_ptr<T> object;
+};
+
+// Builds components: one object per node, which is how !Ref shares.
+class Context {
+ public:
+  // `saved_folder` holds the files kept with a model that is being loaded or resumed.
+  explicit Context(Random random = Random(), std::optional<Path> saved_folder = {})
+      : random_(random), saved_folder_(std::move(saved_folder)) {}
+
+  // Null for a null child.
+  template <class Interface>
+  std::shared_ptr<Interface> build(const Child<Interface>& child) {
+    return child ? std::dynamic_pointer_cast<Interface>(build_once(child.blueprint())) : nullptr;
+  }
+
+  template <class Interface>
+  std::vector<std::shared_ptr<Interface>> build(const std::vector<Child<Interface>>& children) {
+    std::vector<std::shared_ptr<Interface>> objects;
+    objects.reserve(children.size());
+    for (const Child<Interface>& child : children) objects.push_back(build(child));
+    return objects;
+  }
+
+  // Everything built so far that is a T, children before their parents.
+  template <class T>
+  std::vector<Named<T>> built() const {
+    std::vector<Named<T>> found;
+    for (const auto& [blueprint, object] : built_) {
+      if (auto cast = std::dynamic_pointer_cast<T>(object))
+        found.push_back({blueprint->path, cast});
+    }
+    return found;
+  }
+
+  // The following concern the component being built.
+  const std::string& path() const { return path_; }
+  Random random() const { return random_.fork(path_); }
+
+  // The bytes of a file that travels with the model, such as a vocabulary: the saved copy if there
+  // is a saved model, else what `make` returns.
+  std::string keep_with_model(std::string_view suffix, const std::function<std::string()>& make);
+
+  // By file name.
+  const std::map<std::string, std::string>& kept_files() const { return kept_files_; }
+
+ private:
+  std::shared_ptr<Component> build_once(const std::shared_ptr<const Blueprint>& blueprint);
+
+  Random random_;
+  std::optional<Path> saved_folder_;
+  std::string path_;
+  std::vector<std::pair<std::shared_ptr<const Blueprint>, std::shared_ptr<Component>>> built_;
+  std::map<std::string, std::string> kept_files_;
+};
+
+}  // namespace xtrain

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace xtrain {
+
+// A config file, or one option of the command line.
+struct Source {
+  std::string name;
+  std::string text;
+};
+
+// Where something was written. Lines and columns count from 1.
+struct Mark {
+  std::shared_ptr<const Source> source;
+  int line = 0;
+  int column = 0;
+};
+
+// A YAML value, with aliases copied and merges made.
+struct Node {
+  enum class Kind : uint8_t { null, scalar, list, map };
+
+  Kind kind = Kind::null;
+  std::string tag;  // Without its "!".
+  // A scalar's value. On a null, the reason why a !Ref led to it.
+  std::string text;
+  // The text to save, if it differs: {EXP} and {EXP_DIR} unexpanded, literal braces doubled.
+  std::string saved_text;
+  bool quoted = false;
+  bool defaulted = false;  // The user did not write this argument.
+  Mark mark;
+  std::vector<Node> children;  // Items of a list; values of a map.
+  std::string key;             // Under which this node stands, in a map.
+  Mark key_mark;
+
+  static Node scalar(std::string text, bool quoted = false);
+  static Node list();
+  static Node map(std::string tag = "");
+
+  bool is_null() const { return kind == Kind::null; }
+  bool is_scalar() const { return kind == Kind::scalar; }
+  bool is_list() const { return kind == Kind::list; }
+  bool is_map() const { return kind == Kind::map; }
+  bool is_ref() const { return tag == "Ref"; }
+
+  // The value under a key of a map, or at a 0-based position of a list.
+  const Node* find(std::string_view name) const;
+  Node* find(std::string_view name);
+  // The key or position of each child.
+  std::vector<std::string> child_names() const;
+
+  // Adds an entry to a map or replaces it.
+  Node& set(std::string_view name, Node value);
+  void erase(std::string_view name);
+  // Takes another value but stays under its key.
+  void become(Node value);
+  // Points every mark of this subtree at one place.
+  void move_marks_to(const Mark& place);
+
+  size_t count_nodes() const;
+  // For messages: "a list", "!Vocab", "'abc'".
+  std::string summary() const;
+};
+
+// "train" and "batcher" give "train.batcher"; the root's path is empty.
+std::string join_path(std::string_view parent, std::string_view name);
+
+}  // namespace xtrain

@@ -1,0 +1,143 @@
+#include <algorithm>
+#include <cctype>
+#include <optional>
+
+#include "xtrain/base/strings.h"
+#include "xtrain/config/resolve.h"
+
+namespace xtrain {
+namespace {
+
+constexpr size_t kLongestExpansion = 1 << 16;
+constexpr int kMostSubstitutions = 1000;
+
+std::string escape_braces(std::string_view text) {
+  return replace_all(replace_all(text, "{", "{{"), "}", "}}");
+}
+
+bool is_placeholder_name(std::string_view name) {
+  return !name.empty() && std::ranges::all_of(name, [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || letter == '_' || letter == '-';
+  });
+}
+
+class Expander {
+ public:
+  Expander(const Placeholders& built_in, Placeholders own, Diagnostics& diagnostics)
+      : built_in_(built_in), own_(std::move(own)), diagnostics_(diagnostics) {
+    for (const auto& [name, value] : built_in_) names_.push_back(name);
+    for (const auto& [name, value] : own_) names_.push_back(name);
+  }
+
+  void visit(Node& node) {
+    for (Node& child : node.children) visit(child);
+    if (!node.is_scalar() || node.text.find_first_of("{}") == std::string::npos) return;
+    Expansion expansion{.mark = node.mark};
+    if (!append(node.text, expansion)) return;
+    node.text = std::move(expansion.text);
+    if (expansion.saved_text != node.text) node.saved_text = std::move(expansion.saved_text);
+  }
+
+ private:
+  struct Expansion {
+    Mark mark;
+    std::string text;
+    std::string saved_text;
+    std::vector<std::string> open_names;
+    int substitutions = 0;
+
+    void add(std::string_view literal) {
+      text += literal;
+      saved_text += escape_braces(literal);
+    }
+  };
+
+  // False if the braces are not ours, as in a shell command; the whole text is then left alone.
+  bool append(std::string_view text, Expansion& out) {
+    for (size_t brace = 0; (brace = text.find_first_of("{}")) != std::string_view::npos;) {
+      const bool after_dollar = text.substr(0, brace).ends_with('$');
+      out.add(text.substr(0, brace));
+      text.remove_prefix(brace);
+      if (text.starts_with("{{") || text.starts_with("}}")) {
+        out.add(text.substr(0, 1));
+        text.remove_prefix(2);
+        continue;
+      }
+      const size_t close = text.find('}');
+      if (close == 0 || close == std::string_view::npos) return false;
+      const std::string name(text.substr(1, close - 1));
+      text.remove_prefix(close + 1);
+      if (std::ranges::find(names_, name) != names_.end()) {
+        if (!substitute(name, out)) return false;
+      } else if (after_dollar) {
+        out.add("{" + name + "}");  // The shell's ${HOME}.
+      } else {
+        report_if_misspelt(name, out.mark);
+        return false;
+      }
+    }
+    out.add(text);
+    return true;
+  }
+
+  bool substitute(const std::string& name, Expansion& out) {
+    const bool open = std::ranges::find(out.open_names, name) != out.open_names.end();
+    if (built_in_.contains(name) && (open || !own_.contains(name))) {
+      // These stay placeholders in a saved model, so that a run made from it has its own files.
+      const bool stays = name == "EXP" || name == "EXP_DIR";
+      out.text += built_in_.at(name);
+      out.saved_text += stays ? "{" + name + "}" : escape_braces(built_in_.at(name));
+      return true;
+    }
+    if (open || ++out.substitutions > kMostSubstitutions || out.text.size() > kLongestExpansion) {
+      diagnostics_.error(out.mark, fmt::format("the placeholder {{{}}} expands without end", name));
+      return false;
+    }
+    out.open_names.push_back(name);
+    const size_t text_size = out.text.size();
+    const size_t saved_size = out.saved_text.size();
+    const size_t errors = diagnostics_.error_count();
+    if (!append(own_.at(name), out)) {
+      out.text.resize(text_size);
+      out.saved_text.resize(saved_size);
+      out.add(own_.at(name));
+    }
+    out.open_names.pop_back();
+    return diagnostics_.error_count() == errors;
+  }
+
+  // "{DATTA}" is a mistake; awk's "{print}" is not.
+  void report_if_misspelt(const std::string& name, const Mark& mark) {
+    if (!is_placeholder_name(name)) return;
+    const std::string suggestion = suggest(name, names_);
+    const bool capitals = std::isupper(static_cast<unsigned char>(name[0])) != 0;
+    if (suggestion.empty() && !capitals) return;
+    diagnostics_.error(
+        mark, fmt::format("unknown placeholder {{{}}}", name),
+        suggestion.empty() ? fmt::format("give it with -D {}=...", name) : suggestion);
+  }
+
+  const Placeholders& built_in_;
+  Placeholders own_;
+  std::vector<std::string> names_;
+  Diagnostics& diagnostics_;
+};
+
+}  // namespace
+
+void expand_placeholders(Node& root, const Overrides& overrides, Diagnostics& diagnostics) {
+  Placeholders own = overrides.defines;
+  Node* global = root.find("exp_global");
+  if (Node* written = global != nullptr ? global->find("placeholders") : nullptr) {
+    for (Node& value : written->children) {
+      if (overrides.defines.contains(value.key)) {
+        value.kind = Node::Kind::scalar;
+        value.text = overrides.defines.at(value.key);
+      }
+      if (value.is_scalar()) own.emplace(value.key, value.text);
+    }
+  }
+  Expander(overrides.built_in, std::move(own), diagnostics).visit(root);
+}
+
+}  // namespace xtrain

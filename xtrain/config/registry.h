@@ -1,0 +1,133 @@
+#pragma once
+
+#include <any>
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <type_traits>
+#include <typeinfo>
+#include <utility>
+#include <vector>
+
+#include "xtrain/config/codec.h"
+#include "xtrain/config/component_type.h"
+#include "xtrain/config/spec.h"
+
+namespace xtrain {
+namespace registration {
+
+struct AnyMember {
+  template <class Member>
+  operator Member() const;  // NOLINT(google-explicit-constructor): stands for any initialiser.
+};
+
+template <class Struct, class... Members>
+constexpr size_t count_members() {
+  if constexpr (requires { Struct{Members{}..., AnyMember{}}; }) {
+    return count_members<Struct, Members..., AnyMember>();
+  } else {
+    return sizeof...(Members);
+  }
+}
+
+// Finds a struct of arguments inside a component's `Args`.
+template <class Args>
+using Locator = std::function<Args&(std::any&)>;
+
+template <class Args, class... Rows>
+void add_rows(ComponentType& type, const Locator<Args>& locate, const std::tuple<Rows...>& rows);
+
+template <class Args, class Value>
+void add_row(ComponentType& type, const Locator<Args>& locate, const Arg<Args, Value>& row) {
+  type.args.push_back(
+      {row.rules, Codec<Value>::type(), Codec<Value>::write(locate(type.default_args).*row.member),
+       [locate, member = row.member](std::any& args, const Node& node, Loader& loader) {
+         locate(args).*member = Codec<Value>::read(node, loader);
+       }});
+}
+
+template <class Args, class Inner, class Rows>
+void add_row(ComponentType& type, const Locator<Args>& locate,
+             const Included<Args, Inner, Rows>& row) {
+  add_rows<Inner>(
+      type,
+      [locate, member = row.member](std::any& args) -> Inner& { return locate(args).*member; },
+      row.rows);
+}
+
+template <class Args, size_t Count>
+void add_row(ComponentType& type, const Locator<Args>& /*locate*/, const SharedWidth<Count>& row) {
+  type.shared_widths.emplace_back(row.paths.begin(), row.paths.end());
+}
+
+template <class Row>
+constexpr size_t kMembersOfRow = requires(Row row) { row.member; } ? 1 : 0;
+
+template <class Args, class... Rows>
+void add_rows(ComponentType& type, const Locator<Args>& locate, const std::tuple<Rows...>& rows) {
+  static_assert(count_members<Args>() == (kMembersOfRow<Rows> + ... + 0),
+                "every member of Args needs one row in spec");
+  std::apply([&](const auto&... row) { (add_row(type, locate, row), ...); }, rows);
+  if constexpr (requires(const Args& args, Problems& problems) { args.check(problems); }) {
+    type.checks.emplace_back(
+        [locate](std::any& args, Problems& problems) { locate(args).check(problems); });
+  }
+}
+
+// A constructor takes as much as it needs of (args, context).
+template <class Concrete>
+std::shared_ptr<Component> build(const std::any& erased, Context& context) {
+  using Args = typename Concrete::Args;
+  const Args& args = std::any_cast<const Args&>(erased);
+  if constexpr (std::is_constructible_v<Concrete, const Args&, Context&>) {
+    return std::make_shared<Concrete>(args, context);
+  } else if constexpr (std::is_empty_v<Args>) {
+    return std::make_shared<Concrete>();
+  } else {
+    return std::make_shared<Concrete>(args);
+  }
+}
+
+}  // namespace registration
+
+// The components that a config may name. It must outlive the configs that were loaded with it.
+class Registry {
+ public:
+  template <class Concrete>
+  void add() {
+    using Args = typename Concrete::Args;
+    using Interface = typename decltype(Concrete::spec)::Interface;
+    static_assert(std::is_base_of_v<Interface, Concrete>);
+    ComponentType type{.tag = std::string(Concrete::spec.tag),
+                       .help = Concrete::spec.help,
+                       .interface = Interface::kind,
+                       .default_args = Args{},
+                       .build = &registration::build<Concrete>};
+    registration::add_rows<Args>(
+        type, [](std::any& args) -> Args& { return std::any_cast<Args&>(args); },
+        Concrete::spec.rows);
+    add(std::move(type), typeid(Concrete));
+  }
+
+  // Lets a word stand for a component in a list of them: "chrf++", "join-bpe".
+  void add_short_name(const std::string& name, std::string yaml);
+
+  const ComponentType* find(std::string_view tag) const;
+  const Node* find_short_name(std::string_view interface, std::string_view name) const;
+
+  const std::map<std::string, ComponentType, std::less<>>& types() const { return types_; }
+  // Those of one interface, or all if it is empty.
+  std::vector<std::string> tags(std::string_view interface = "") const;
+  std::vector<std::string> short_names(std::string_view interface) const;
+
+ private:
+  void add(ComponentType type, const std::type_info& owner);
+
+  std::map<std::string, ComponentType, std::less<>> types_;
+  std::map<std::pair<std::string_view, std::string>, Node> short_names_;  // By interface and name.
+};
+
+}  // namespace xtrain

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <string_view>
+#include <tuple>
+
+#include "xtrain/config/component_type.h"
+
+namespace xtrain {
+
+// One argument: a member of `Args`, with its name, help and rules.
+template <class Args, class Value>
+struct Arg {
+  Value Args::* member;
+  ArgRules rules;
+
+  constexpr Arg required() const { return with(&ArgRules::required, true); }
+  // A limit or a logging setting, which may differ when a run is resumed.
+  constexpr Arg may_change() const { return with(&ArgRules::may_change, true); }
+  constexpr Arg or_global(std::string_view name) const { return with(&ArgRules::global, name); }
+  constexpr Arg or_ref(std::string_view path) const { return with(&ArgRules::ref, path); }
+  constexpr Arg at_least(double bound) const { return with(&ArgRules::at_least, bound); }
+  constexpr Arg above(double bound) const { return with(&ArgRules::above, bound); }
+  constexpr Arg at_most(double bound) const { return with(&ArgRules::at_most, bound); }
+  constexpr Arg below(double bound) const { return with(&ArgRules::below, bound); }
+
+ private:
+  template <class Rule, class Setting>
+  constexpr Arg with(Rule ArgRules::* rule, Setting setting) const {
+    Arg changed = *this;
+    changed.rules.*rule = Rule(setting);
+    return changed;
+  }
+};
+
+template <class Args, class Value>
+constexpr Arg<Args, Value> arg(std::string_view name, Value Args::* member, std::string_view help) {
+  return {member, {.name = name, .help = help}};
+}
+
+// A member that is a struct of further arguments, which several components have in common.
+template <class Args, class Inner, class Rows>
+struct Included {
+  Inner Args::* member;
+  Rows rows;
+};
+
+template <class Args, class Inner, class Rows>
+constexpr Included<Args, Inner, Rows> include(Inner Args::* member, Rows rows) {
+  return {member, rows};
+}
+
+// Paths, from this component, of arguments that must agree: one written value fills them all.
+template <size_t Count>
+struct SharedWidth {
+  std::array<std::string_view, Count> paths;
+};
+
+template <class... Paths>
+constexpr SharedWidth<sizeof...(Paths)> shared_width(Paths... paths) {
+  return {{paths...}};
+}
+
+template <class Base, class... Rows>
+struct Spec {
+  using Interface = Base;
+
+  std::string_view tag;
+  std::string_view help;
+  std::tuple<Rows...> rows;
+};
+
+template <class Interface, class... Rows>
+constexpr Spec<Interface, Rows...> component(std::string_view tag, std::string_view help,
+                                             Rows... rows) {
+  return {tag, help, {rows...}};
+}
+
+}  // namespace xtrain

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "xtrain/config/component.h"
+#include "xtrain/metrics/score.h"
+
+namespace xtrain {
+
+// Scores output lines against reference lines.
+class Evaluator : public Component {
+ public:
+  static constexpr std::string_view kind = "evaluator";
+
+  // `references[i]` holds every reference of `hypotheses[i]`: at least one.
+  virtual Score evaluate(std::span<const std::string> hypotheses,
+                         std::span<const std::vector<std::string>> references) const = 0;
+};
+
+void register_metrics(Registry& registry);
+
+}  // namespace xtrain

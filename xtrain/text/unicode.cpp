@@ -1,0 +1,99 @@
+#include "xtrain/text/unicode.h"
+
+#include <utf8proc.h>
+
+#include <array>
+
+namespace xtrain {
+namespace {
+
+// The length of the first character in bytes, negative if it is invalid.
+utf8proc_ssize_t decode_first(std::string_view text, utf8proc_int32_t& character) {
+  return utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
+                          static_cast<utf8proc_ssize_t>(text.size()), &character);
+}
+
+bool is_ascii(char byte) { return static_cast<unsigned char>(byte) < 0x80; }
+
+bool has_case(char32_t character) {
+  const auto code = static_cast<utf8proc_int32_t>(character);
+  return utf8proc_islower(code) != 0 || utf8proc_isupper(code) != 0;
+}
+
+}  // namespace
+
+size_t find_invalid_utf8(std::string_view bytes) {
+  for (size_t at = 0; at < bytes.size();) {
+    utf8proc_int32_t character = 0;
+    const utf8proc_ssize_t length =
+        is_ascii(bytes[at]) ? 1 : decode_first(bytes.substr(at), character);
+    if (length < 0) return at;
+    at += length;
+  }
+  return std::string_view::npos;
+}
+
+char32_t take_character(std::string_view& text) {
+  utf8proc_int32_t character = static_cast<unsigned char>(text.front());
+  const utf8proc_ssize_t length = is_ascii(text.front()) ? 1 : decode_first(text, character);
+  text.remove_prefix(length > 0 ? length : 1);
+  return length > 0 ? character : 0xFFFD;
+}
+
+void append_utf8(std::string& text, char32_t character) {
+  std::array<utf8proc_uint8_t, 4> bytes{};
+  const utf8proc_ssize_t length =
+      utf8proc_encode_char(static_cast<utf8proc_int32_t>(character), bytes.data());
+  text.append(bytes.begin(), bytes.begin() + length);
+}
+
+std::u32string to_characters(std::string_view text) {
+  std::u32string characters;
+  while (!text.empty()) characters += take_character(text);
+  return characters;
+}
+
+bool is_space(char32_t character) {
+  const char32_t c = character;
+  if (c < 0x80) return (c >= 0x09 && c <= 0x0D) || (c >= 0x1C && c <= 0x20);
+  return c == 0x85 || c == 0xA0 || c == 0x1680 || (c >= 0x2000 && c <= 0x200A) || c == 0x2028 ||
+         c == 0x2029 || c == 0x202F || c == 0x205F || c == 0x3000;
+}
+
+std::vector<std::string_view> split_words(std::string_view text) {
+  std::vector<std::string_view> words;
+  const char* begin = text.data();
+  while (!text.empty()) {
+    const char* end = text.data();
+    if (!is_space(take_character(text))) continue;
+    if (end > begin) words.emplace_back(begin, end);
+    begin = text.data();
+  }
+  if (text.data() > begin) words.emplace_back(begin, text.data());
+  return words;
+}
+
+std::string_view strip_spaces(std::string_view text) {
+  const std::vector<std::string_view> words = split_words(text);
+  if (words.empty()) return {};
+  return {words.front().data(), words.back().data() + words.back().size()};
+}
+
+std::string to_lower(std::string_view text) {
+  const std::u32string characters = to_characters(text);
+  std::string lower;
+  for (size_t i = 0; i < characters.size(); ++i) {
+    const bool ends_word = i > 0 && has_case(characters[i - 1]) &&
+                           (i + 1 == characters.size() || !has_case(characters[i + 1]));
+    if (characters[i] == U'Σ' && ends_word) {
+      lower += "ς";
+    } else if (characters[i] == U'İ') {
+      lower += "i\u0307";
+    } else {
+      append_utf8(lower, utf8proc_tolower(static_cast<utf8proc_int32_t>(characters[i])));
+    }
+  }
+  return lower;
+}
+
+}  // namespace xtrain

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace xtrain {
+
+// The offset of the first byte that is not valid UTF-8, or npos.
+size_t find_invalid_utf8(std::string_view bytes);
+
+// Removes the first character from `text` and returns it. An invalid byte becomes U+FFFD.
+char32_t take_character(std::string_view& text);
+void append_utf8(std::string& text, char32_t character);
+std::u32string to_characters(std::string_view text);
+
+// White space as Python's str.split() sees it, so that tokens agree with other NLP tools.
+bool is_space(char32_t character);
+std::vector<std::string_view> split_words(std::string_view text);
+std::string_view strip_spaces(std::string_view text);
+
+// As Python's str.lower().
+std::string to_lower(std::string_view text);
+
+}  // namespace xtrain

@@ -1,0 +1,42 @@
+"""Per-update timings in xtrain's JSON-lines log format, which the peers write too."""
+
+import json
+import time
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Update:
+    step: int
+    trg_tokens: int
+    seconds: float
+
+
+def read_updates(path: Path) -> list[Update]:
+    records = [json.loads(line) for line in path.read_text().splitlines()]
+    return [
+        Update(record["step"], record["trg_tokens"], record["seconds"])
+        for record in records
+        if record["event"] == "report"
+    ]
+
+
+class UpdateLog:
+    """Times updates and writes one record for each."""
+
+    def __init__(self, path: Path) -> None:
+        path.write_text("")
+        self._path = path
+        self._step = 0
+        self._started = 0.0
+
+    def start(self) -> None:
+        """Starts an update; call it before turning the batch into tensors."""
+        self._started = time.perf_counter()
+
+    def finish(self, trg_tokens: int) -> None:
+        self._step += 1
+        update = Update(self._step, trg_tokens, time.perf_counter() - self._started)
+        with self._path.open("a") as file:
+            print(json.dumps({"event": "report", **asdict(update)}), file=file)

@@ -1,0 +1,78 @@
+"""Workload T as the peers need it: its settings, its batches and its arithmetic.
+
+The settings repeat those of workload_t.yaml; change both together.
+"""
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Self
+
+LAYERS = 3
+DIM = 256
+HEADS = 4
+FF_DIM = 1024
+DROPOUT = 0.1
+LABEL_SMOOTHING = 0.1
+LEARNING_RATE = 0.001
+LEARNING_RATE_WARMUP = 400
+ADAM_BETAS = (0.9, 0.98)
+CLIP_NORM = 1.0
+
+# xtrain's reserved ids. It has none for padding.
+BOS, EOS, UNK = 0, 1, 2
+
+type Sentences = list[list[int]]
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Sentence pairs as subword ids; each sentence ends in EOS and has no BOS."""
+
+    src: Sentences
+    trg: Sentences
+
+    @property
+    def src_tokens(self) -> int:
+        return sum(map(len, self.src))
+
+    @property
+    def trg_tokens(self) -> int:
+        return sum(map(len, self.trg))
+
+
+@dataclass(frozen=True)
+class Workload:
+    """Batches in training order, stored in the format of xtrain-export-batches."""
+
+    vocab_size: int
+    batches: list[Batch]
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        data = json.loads(path.read_text())
+        return cls(data["vocab_size"], [Batch(b["src"], b["trg"]) for b in data["batches"]])
+
+    def save(self, path: Path) -> None:
+        path.write_text(json.dumps(asdict(self)))
+
+    def __getitem__(self, updates: slice) -> Self:
+        return type(self)(self.vocab_size, self.batches[updates])
+
+    @property
+    def trg_tokens(self) -> int:
+        return sum(batch.trg_tokens for batch in self.batches)
+
+    @property
+    def flops(self) -> int:
+        """Counts the weight products, forward and backward: 6 x weights x real tokens.
+
+        Padding, attention scores and elementwise work earn nothing.
+        """
+        projection = DIM * DIM
+        # Both sides have self-attention, a feed-forward block and half of the cross-attention:
+        # keys and values run over source tokens, queries and outputs over target tokens.
+        per_side = LAYERS * (4 * projection + 2 * DIM * FF_DIM + 2 * projection)
+        output = DIM * self.vocab_size
+        src_tokens = sum(batch.src_tokens for batch in self.batches)
+        return 6 * (per_side * src_tokens + (per_side + output) * self.trg_tokens)

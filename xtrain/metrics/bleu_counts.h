@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace xtrain {
+
+// What BLEU (Papineni et al., 2002) needs to know of a corpus.
+class BleuCounts {
+ public:
+  enum class Smoothing : uint8_t {
+    none,
+    // The k-th order without a match counts 1 / 2^k matches (Chen and Cherry, 2014, method 3).
+    exponential,
+  };
+
+  BleuCounts(size_t max_order, Smoothing smoothing)
+      : smoothing_(smoothing), matches_(max_order), totals_(max_order) {}
+
+  // Words are separated by white space. There must be a reference.
+  void add(std::string_view hypothesis, std::span<const std::string> references);
+
+  // From 0 to 1.
+  double score() const;
+
+  // "75.0/50.0/33.3/25.0 (BP = 1.000 ratio = 1.000 hyp_len = 8 ref_len = 8)"
+  std::string details() const;
+
+ private:
+  std::vector<double> precisions() const;
+  double brevity_penalty() const;
+
+  Smoothing smoothing_;
+  std::vector<size_t> matches_;  // By order, unigrams first.
+  std::vector<size_t> totals_;
+  size_t hypothesis_length_ = 0;
+  size_t reference_length_ = 0;
+};
+
+}  // namespace xtrain

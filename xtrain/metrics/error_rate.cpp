@@ -1,0 +1,37 @@
+#include "xtrain/metrics/error_rate.h"
+
+#include "xtrain/metrics/edit_distance.h"
+#include "xtrain/metrics/symbols.h"
+
+namespace xtrain {
+
+WEREvaluator::WEREvaluator(const Args& args)
+    : SentenceEvaluator({.name = "wer",
+                         .title = "WER",
+                         .counted = "edit",
+                         .unit = "word",
+                         .higher_is_better = false},
+                        args.options) {}
+
+SentenceEvaluator::Fraction WEREvaluator::compare(std::string_view hypothesis,
+                                                  std::string_view reference) const {
+  WordNumbers numbers;
+  const Symbols wanted = numbers.number(reference);
+  return {edit_distance(numbers.number(hypothesis), wanted), wanted.size()};
+}
+
+CEREvaluator::CEREvaluator(const Args& args)
+    : SentenceEvaluator({.name = "cer",
+                         .title = "CER",
+                         .counted = "edit",
+                         .unit = "character",
+                         .higher_is_better = false},
+                        args.options) {}
+
+SentenceEvaluator::Fraction CEREvaluator::compare(std::string_view hypothesis,
+                                                  std::string_view reference) const {
+  const Symbols wanted = characters_without_spaces(reference);
+  return {edit_distance(characters_without_spaces(hypothesis), wanted), wanted.size()};
+}
+
+}  // namespace xtrain

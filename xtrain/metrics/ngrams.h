@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "xtrain/metrics/symbols.h"
+
+namespace xtrain {
+
+// Bounds the time that a slip in a config can cost. Published settings stay below 10.
+constexpr int kMaxNgramOrder = 32;
+
+// The n-grams of one order in a line, repeats included. The line must outlive them.
+class Ngrams {
+ public:
+  Ngrams() = default;
+  Ngrams(SymbolsView line, size_t order);
+
+  size_t size() const { return sorted_.size(); }
+
+  // Each n-gram now occurs as often as it does in the one of the two that has more of it.
+  void unite(const Ngrams& other);
+
+  // Each n-gram counts as often as it occurs in the one of the two that has less of it.
+  size_t count_shared(const Ngrams& other) const;
+
+ private:
+  std::vector<SymbolsView> sorted_;
+};
+
+}  // namespace xtrain

@@ -1,0 +1,27 @@
+#include "xtrain/metrics/accuracy.h"
+#include "xtrain/metrics/bleu.h"
+#include "xtrain/metrics/chrf.h"
+#include "xtrain/metrics/error_rate.h"
+#include "xtrain/metrics/evaluator.h"
+#include "xtrain/metrics/sacrebleu.h"
+
+namespace xtrain {
+
+void register_metrics(Registry& registry) {
+  registry.add<BLEUEvaluator>();
+  registry.add<SacreBLEUEvaluator>();
+  registry.add<ChrFEvaluator>();
+  registry.add<WEREvaluator>();
+  registry.add<CEREvaluator>();
+  registry.add<SequenceAccuracyEvaluator>();
+
+  registry.add_short_name("bleu", "!BLEUEvaluator {}");
+  registry.add_short_name("sacrebleu", "!SacreBLEUEvaluator {}");
+  registry.add_short_name("chrf", "!ChrFEvaluator {}");
+  registry.add_short_name("chrf++", "!ChrFEvaluator {word_order: 2}");
+  registry.add_short_name("wer", "!WEREvaluator {}");
+  registry.add_short_name("cer", "!CEREvaluator {}");
+  registry.add_short_name("accuracy", "!SequenceAccuracyEvaluator {}");
+}
+
+}  // namespace xtrain

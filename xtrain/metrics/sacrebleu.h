@@ -1,0 +1,29 @@
+#pragma once
+
+#include "xtrain/metrics/bleu_tokenizer.h"
+#include "xtrain/metrics/evaluator.h"
+
+namespace xtrain {
+
+class SacreBLEUEvaluator final : public Evaluator {
+ public:
+  struct Args {
+    BleuTokenizer tokenize = BleuTokenizer::v13a;
+    bool lowercase = false;
+  };
+
+  static constexpr auto spec = component<Evaluator>(
+      "SacreBLEUEvaluator", "Corpus BLEU of detokenised text as sacreBLEU gives it, from 0 to 100.",
+      arg("tokenize", &Args::tokenize, "How to find words: zh for Chinese, char for Japanese."),
+      arg("lowercase", &Args::lowercase, "Ignore case."));
+
+  explicit SacreBLEUEvaluator(const Args& args) : args_(args) {}
+
+  Score evaluate(std::span<const std::string> hypotheses,
+                 std::span<const std::vector<std::string>> references) const override;
+
+ private:
+  Args args_;
+};
+
+}  // namespace xtrain

@@ -1,0 +1,74 @@
+#include "xtrain/metrics/sentence_evaluator.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "xtrain/base/files.h"
+#include "xtrain/base/strings.h"
+#include "xtrain/metrics/corpus.h"
+#include "xtrain/text/unicode.h"
+
+namespace xtrain {
+namespace {
+
+double share_or_nan(size_t count, size_t total) {
+  return total > 0 ? static_cast<double>(count) / total : std::numeric_limits<double>::quiet_NaN();
+}
+
+void save_sentence_scores(const Path& path, std::span<const double> scores) {
+  std::string yaml = scores.empty() ? "[]\n" : "";
+  // Never with an exponent: readers of YAML 1.1 take "1e-05" for text.
+  for (const double score : scores) {
+    yaml += std::isnan(score) ? "- .nan\n" : fmt::format("- {:.6f}\n", score);
+  }
+  save_file(path, yaml);
+}
+
+}  // namespace
+
+Score SentenceEvaluator::evaluate(std::span<const std::string> hypotheses,
+                                  std::span<const std::vector<std::string>> references) const {
+  check_references(hypotheses, references);
+  Fraction sum;
+  std::vector<double> scores;
+  for (size_t i = 0; i < hypotheses.size(); ++i) {
+    const Fraction sentence = compare_with_best(hypotheses[i], references[i]);
+    sum.count += sentence.count;
+    sum.total += sentence.total;
+    scores.push_back(share_or_nan(sentence.count, sentence.total));
+  }
+  if (options_.write_sentence_scores) {
+    save_sentence_scores(options_.write_sentence_scores->path, scores);
+  }
+
+  const double value = share_or_nan(sum.count, sum.total);
+  const std::string shown = std::isnan(value) ? "undefined" : fmt::format("{:.2f}%", 100 * value);
+  return {
+      .metric = std::string(metric_.name),
+      .value = value,
+      .higher_is_better = metric_.higher_is_better,
+      .text = fmt::format("{}: {} ({} / {})", metric_.title, shown,
+                          count_of(sum.count, metric_.counted), count_of(sum.total, metric_.unit))};
+}
+
+SentenceEvaluator::Fraction SentenceEvaluator::compare_with_best(
+    const std::string& hypothesis, std::span<const std::string> references) const {
+  const auto fold = [&](const std::string& line) {
+    return options_.case_sensitive ? line : to_lower(line);
+  };
+  const std::string folded = fold(hypothesis);
+  std::vector<Fraction> fractions;
+  for (const std::string& line : references) fractions.push_back(compare(folded, fold(line)));
+
+  // An empty reference is the best there is for an empty line, and the worst for any other.
+  return std::ranges::min(fractions, {}, [&](const Fraction& fraction) {
+    double share = share_or_nan(fraction.count, fraction.total);
+    if (std::isnan(share)) share = fraction.count > 0 ? std::numeric_limits<double>::infinity() : 0;
+    return metric_.higher_is_better ? -share : share;
+  });
+}
+
+}  // namespace xtrain

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <tuple>
+#include <utility>
+
+#include "xtrain/metrics/evaluator.h"
+
+namespace xtrain {
+
+// A metric that is a count over a total, both summed over the sentences. Each sentence is scored
+// against its best reference. Where the total is 0 the score is NaN.
+class SentenceEvaluator : public Evaluator {
+ public:
+  struct Options {
+    bool case_sensitive = false;
+    std::optional<OutputFile> write_sentence_scores{};
+  };
+
+  static constexpr std::tuple kOptionRows{
+      arg("case_sensitive", &Options::case_sensitive, "Tell upper from lower case."),
+      arg("write_sentence_scores", &Options::write_sentence_scores,
+          "A YAML file for the list of each line's score, as a fraction.")};
+
+  Score evaluate(std::span<const std::string> hypotheses,
+                 std::span<const std::vector<std::string>> references) const final;
+
+ protected:
+  // "WER: 12.50% (25 edits / 200 words)"
+  struct Metric {
+    std::string_view name;
+    std::string_view title;
+    std::string_view counted;  // In the singular, as is `unit`.
+    std::string_view unit;
+    bool higher_is_better;
+  };
+
+  struct Fraction {
+    size_t count = 0;
+    size_t total = 0;
+  };
+
+  SentenceEvaluator(const Metric& metric, Options options)
+      : metric_(metric), options_(std::move(options)) {}
+
+ private:
+  virtual Fraction compare(std::string_view hypothesis, std::string_view reference) const = 0;
+
+  Fraction compare_with_best(const std::string& hypothesis,
+                             std::span<const std::string> references) const;
+
+  Metric metric_;
+  Options options_;
+};
+
+}  // namespace xtrain

@@ -21,7 +21,7 @@ target_include_directories(xtrain_ground PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(xtrain_ground
   PUBLIC fmt::fmt Threads::Threads
   PRIVATE hwy::hwy indicators::indicators nlohmann_json::nlohmann_json spdlog::spdlog
-          yaml-cpp::yaml-cpp CURL::libcurl OpenSSL::Crypto ZLIB::ZLIB PkgConfig::pcre2
+          yaml-cpp::yaml-cpp CURL::libcurl OpenSSL::Crypto ZLIB::ZLIB
           PkgConfig::sentencepiece PkgConfig::utf8proc PkgConfig::xxhash)
 
 # Highway includes each kernel file once per instruction set, so these are compiled one by one.
@@ -30,6 +30,7 @@ target_sources(xtrain_ground PRIVATE ${kernels})
 
 add_library(xtrain SHARED)
 xtrain_add_folders(xtrain xtrain nn search optim store models eval train experiment)
+target_compile_definitions(xtrain PUBLIC XTRAIN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(xtrain
   PUBLIC xtrain_ground torch
   PRIVATE nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX)
@@ -37,7 +38,6 @@ target_link_libraries(xtrain
 add_executable(xtrain_program)
 xtrain_add_folders(xtrain_program apps xtrain)
 set_target_properties(xtrain_program PROPERTIES OUTPUT_NAME xtrain)
-target_compile_definitions(xtrain_program PRIVATE XTRAIN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(xtrain_program PRIVATE xtrain CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 add_executable(xtrain_export_batches bench/export_batches.cpp)

@@ -19,7 +19,6 @@ dependencies:
   - libcurl 8.*
   - openssl 3.*
   - xxhash 0.8.*
-  - pcre2 10.*
   # Tests and the quick start's data
   - gtest 1.*
   - cmudict 1.1.*

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <map>
 #include <mutex>
@@ -107,6 +108,10 @@ MappedFile::~MappedFile() {
   if (data_ != nullptr) munmap(data_, size_);
 }
 
+File standard_input() { return {fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0), "<standard input>"}; }
+
+File standard_output() { return {fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0), "<standard output>"}; }
+
 File open_input(const Path& path) {
   std::error_code ignored;
   if (!std::filesystem::is_fifo(path, ignored)) return File::open_for_reading(path);
@@ -148,6 +153,23 @@ void save_file(const Path& path, const std::function<void(const File&)>& write) 
 
 void save_file(const Path& path, std::string_view bytes) {
   save_file(path, [&](const File& file) { file.write(bytes); });
+}
+
+void expect_writable(const Path& path) {
+  std::error_code ignored;
+  if (std::filesystem::is_other(path, ignored)) return;
+  if (std::filesystem::is_directory(path, ignored))
+    throw InputError("cannot write {}: it is a folder", path.string());
+  const Path aside = with_suffix(path, ".part");
+  File::open_for_writing(aside, 0);
+  unlink(aside.c_str());
+}
+
+std::vector<Path> files_in(const Path& folder) {
+  std::error_code missing;
+  std::vector<Path> files(std::filesystem::directory_iterator(folder, missing), {});
+  std::ranges::sort(files);
+  return files;
 }
 
 void make_folder(const Path& folder) {

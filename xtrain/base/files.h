@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 namespace xtrain {
 
@@ -58,6 +59,9 @@ class MappedFile {
   size_t size_ = 0;
 };
 
+File standard_input();
+File standard_output();
+
 // Opens a user's input. A named pipe can be read only once, so the first call copies it to a
 // temporary file and every call reads that copy.
 File open_input(const Path& path);
@@ -69,7 +73,13 @@ std::string read_file(const Path& path);
 void save_file(const Path& path, const std::function<void(const File&)>& write);
 void save_file(const Path& path, std::string_view bytes);
 
+// Fails now, rather than after training, if save_file() could not write there.
+void expect_writable(const Path& path);
+
 void make_folder(const Path& folder);
+
+// Sorted; none if there is no such folder.
+std::vector<Path> files_in(const Path& folder);
 
 // "a/b.mod" + ".data"
 inline Path with_suffix(Path path, std::string_view suffix) { return path += suffix; }

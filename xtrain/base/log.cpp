@@ -3,17 +3,26 @@
 #include <fcntl.h>
 #include <spdlog/logger.h>
 #include <spdlog/sinks/basic_file_sink.h>
+#include <spdlog/sinks/ostream_sink.h>
 #include <unistd.h>
 
 #include <cstdio>
 #include <memory>
 #include <mutex>
+#include <sstream>
 
 namespace xtrain::log {
 namespace {
 
 std::mutex log_mutex;
+std::ostringstream early_lines;
 std::unique_ptr<spdlog::logger> file_logger;
+
+void write_down_in(spdlog::sink_ptr sink) {
+  file_logger = std::make_unique<spdlog::logger>("run", std::move(sink));
+  file_logger->set_pattern("%Y-%m-%d %H:%M:%S  %v");
+  file_logger->flush_on(spdlog::level::info);
+}
 
 }  // namespace
 
@@ -31,16 +40,19 @@ void write(Level level, std::string_view line) {
   std::fwrite(text.data(), 1, text.size(), stderr);
 }
 
-ToFile::ToFile(const Path& path) {
-  File::open_for_writing(path, O_APPEND);  // Fails in our words rather than spdlog's.
+Transcript::Transcript() {
   const std::scoped_lock lock(log_mutex);
-  file_logger = std::make_unique<spdlog::logger>(
-      "run", std::make_shared<spdlog::sinks::basic_file_sink_st>(path.string()));
-  file_logger->set_pattern("%Y-%m-%d %H:%M:%S  %v");
-  file_logger->flush_on(spdlog::level::info);
+  early_lines.str("");
+  write_down_in(std::make_shared<spdlog::sinks::ostream_sink_st>(early_lines));
 }
 
-ToFile::~ToFile() {
+void Transcript::append_to(const Path& path) {
+  const std::scoped_lock lock(log_mutex);
+  File::open_for_writing(path, O_APPEND).write(early_lines.str());
+  write_down_in(std::make_shared<spdlog::sinks::basic_file_sink_st>(path.string()));
+}
+
+Transcript::~Transcript() {
   const std::scoped_lock lock(log_mutex);
   file_logger.reset();
 }

@@ -32,13 +32,16 @@ void warn(fmt::format_string<Values...> text, Values&&... values) {
   write(Level::warning, fmt::format(text, std::forward<Values>(values)...));
 }
 
-// While it lives, the log is also appended to a file, with times.
-class ToFile {
+// While it lives, the log is also written down, with times: in memory at first, so that a run
+// which fails to start leaves an earlier run's log alone, and then in a file.
+class Transcript {
  public:
-  explicit ToFile(const Path& path);
-  ToFile(const ToFile&) = delete;
-  ToFile& operator=(const ToFile&) = delete;
-  ~ToFile();
+  Transcript();
+  Transcript(const Transcript&) = delete;
+  Transcript& operator=(const Transcript&) = delete;
+  ~Transcript();
+
+  void append_to(const Path& path);
 };
 
 }  // namespace xtrain::log

@@ -10,25 +10,24 @@
 namespace xtrain {
 namespace {
 
+std::atomic<bool> deferring_signals = false;
 std::atomic<int> pending_signal = 0;
 
 void note_signal(int signal) {
-  if (pending_signal.exchange(signal) != 0) _exit(128 + signal);
-}
-
-void handle_signals_with(void (*handler)(int)) {
-  std::signal(SIGINT, handler);
-  std::signal(SIGTERM, handler);
+  if (!deferring_signals || pending_signal.exchange(signal) != 0) _exit(128 + signal);
 }
 
 }  // namespace
 
-DeferredSignals::DeferredSignals() { handle_signals_with(note_signal); }
-
-DeferredSignals::~DeferredSignals() {
-  handle_signals_with(SIG_DFL);
-  pending_signal = 0;
+void exit_on_signals() {
+  std::signal(SIGINT, note_signal);
+  std::signal(SIGTERM, note_signal);
+  std::signal(SIGXFSZ, SIG_IGN);  // A write past `ulimit -f` then fails as on a full disk.
 }
+
+DeferredSignals::DeferredSignals() { deferring_signals = true; }
+
+DeferredSignals::~DeferredSignals() { deferring_signals = false; }
 
 bool stop_requested() { return pending_signal != 0; }
 

@@ -2,7 +2,11 @@
 
 namespace xtrain {
 
-// While it lives, a first SIGINT or SIGTERM only asks to stop; a second one ends the process.
+// Makes SIGINT and SIGTERM end the process at once, with status 128 + n. That is safe wherever
+// nothing is unsaved, since every file is replaced in one step.
+void exit_on_signals();
+
+// While it lives, a first signal only asks to stop; a second one ends the process.
 class DeferredSignals {
  public:
   DeferredSignals();

@@ -13,6 +13,9 @@ namespace xtrain {
 // Keeps empty parts: "a..b" has three.
 std::vector<std::string_view> split(std::string_view text, char separator);
 
+// Each followed by LF.
+std::string join_lines(std::span<const std::string> lines);
+
 // Removes ASCII white space from both ends.
 std::string_view trim(std::string_view text);
 

@@ -36,12 +36,19 @@ struct ValueType {
   bool nullable = false;
 };
 
+// What it means if an argument differs when a run is started again.
+enum class Change : uint8_t {
+  refused,
+  limit,     // The run goes on to the new limit.
+  harmless,  // Logging, and where files go.
+};
+
 // What a declaration says of an argument, whatever its type.
 struct ArgRules {
   std::string_view name;
   std::string_view help;
   bool required = false;
-  bool may_change = false;
+  Change change = Change::refused;
   std::string_view global;  // The default comes from this argument of exp_global...
   std::string_view ref;     // ...or from this path, if anything is there.
   std::optional<double> at_least;

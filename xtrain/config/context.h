@@ -19,6 +19,7 @@ template <class T>
 struct Named {
   std::string path;
   std::shared_ptr<T> object;
+  std::string tag{};
 };
 
 // Builds components: one object per node, which is how !Ref shares.
@@ -48,7 +49,7 @@ class Context {
     std::vector<Named<T>> found;
     for (const auto& [blueprint, object] : built_) {
       if (auto cast = std::dynamic_pointer_cast<T>(object))
-        found.push_back({blueprint->path, cast});
+        found.push_back({blueprint->path, cast, blueprint->type->tag});
     }
     return found;
   }

@@ -65,6 +65,7 @@ void Loader::check_bounds(const Node& node, double value) {
     diagnostics_.error(node.mark,
                        fmt::format("{} must be {} {}, got {}", path_, relation, bound, node.text));
   };
+  if (arg_ == nullptr) return;
   const ArgRules& rules = arg_->rules;
   if (rules.at_least && value < *rules.at_least) complain("at least", *rules.at_least);
   if (rules.above && value <= *rules.above) complain("above", *rules.above);

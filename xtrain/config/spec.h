@@ -16,8 +16,9 @@ struct Arg {
   ArgRules rules;
 
   constexpr Arg required() const { return with(&ArgRules::required, true); }
-  // A limit or a logging setting, which may differ when a run is resumed.
-  constexpr Arg may_change() const { return with(&ArgRules::may_change, true); }
+  constexpr Arg may_change(Change change = Change::harmless) const {
+    return with(&ArgRules::change, change);
+  }
   constexpr Arg or_global(std::string_view name) const { return with(&ArgRules::global, name); }
   constexpr Arg or_ref(std::string_view path) const { return with(&ArgRules::ref, path); }
   constexpr Arg at_least(double bound) const { return with(&ArgRules::at_least, bound); }

@@ -2,7 +2,9 @@
 
 #include <utf8proc.h>
 
+#include <algorithm>
 #include <array>
+#include <iterator>
 
 namespace xtrain {
 namespace {
@@ -18,6 +20,21 @@ bool is_ascii(char byte) { return static_cast<unsigned char>(byte) < 0x80; }
 bool has_case(char32_t character) {
   const auto code = static_cast<utf8proc_int32_t>(character);
   return utf8proc_islower(code) != 0 || utf8proc_isupper(code) != 0;
+}
+
+// Accents, apostrophes and the like, which case rules look through.
+bool is_case_ignorable(char32_t character) {
+  const utf8proc_category_t category = utf8proc_category(static_cast<utf8proc_int32_t>(character));
+  return category == UTF8PROC_CATEGORY_MN || category == UTF8PROC_CATEGORY_ME ||
+         category == UTF8PROC_CATEGORY_CF || category == UTF8PROC_CATEGORY_LM ||
+         category == UTF8PROC_CATEGORY_SK ||
+         std::u32string_view(U"'.:·‘’").find(character) != std::u32string_view::npos;
+}
+
+template <class Iterator>
+bool next_letter_has_case(Iterator begin, Iterator end) {
+  const Iterator letter = std::find_if_not(begin, end, is_case_ignorable);
+  return letter != end && has_case(*letter);
 }
 
 }  // namespace
@@ -82,15 +99,14 @@ std::string_view strip_spaces(std::string_view text) {
 std::string to_lower(std::string_view text) {
   const std::u32string characters = to_characters(text);
   std::string lower;
-  for (size_t i = 0; i < characters.size(); ++i) {
-    const bool ends_word = i > 0 && has_case(characters[i - 1]) &&
-                           (i + 1 == characters.size() || !has_case(characters[i + 1]));
-    if (characters[i] == U'Σ' && ends_word) {
+  for (auto at = characters.begin(); at != characters.end(); ++at) {
+    if (*at == U'Σ' && next_letter_has_case(std::reverse_iterator(at), characters.rend()) &&
+        !next_letter_has_case(at + 1, characters.end())) {
       lower += "ς";
-    } else if (characters[i] == U'İ') {
+    } else if (*at == U'İ') {
       lower += "i\u0307";
     } else {
-      append_utf8(lower, utf8proc_tolower(static_cast<utf8proc_int32_t>(characters[i])));
+      append_utf8(lower, utf8proc_tolower(static_cast<utf8proc_int32_t>(*at)));
     }
   }
   return lower;

@@ -1,0 +1,61 @@
+#include "xtrain/base/memory.h"
+
+#include <malloc.h>
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <fstream>
+#include <limits>
+#include <optional>
+#include <string>
+
+#include "xtrain/base/error.h"
+
+namespace xtrain {
+namespace {
+
+// The number after `label` in one of the kernel's files; the first number if there is no label.
+std::optional<size_t> read_figure(const char* path, std::string_view label = "") {
+  std::ifstream file(path);
+  for (std::string word; !label.empty() && file >> word && word != label;) {
+  }
+  size_t figure = 0;
+  return file >> figure ? std::optional(figure) : std::nullopt;
+}
+
+}  // namespace
+
+size_t available_memory() {
+  size_t available = std::numeric_limits<size_t>::max();
+  const auto cap = [&](size_t limit, size_t used) {
+    available = std::min(available, limit - std::min(limit, used));
+  };
+  const auto own = [](std::string_view label) {
+    return read_figure("/proc/self/status", label).value_or(0) * 1024;
+  };
+  if (const auto kilobytes = read_figure("/proc/meminfo", "MemAvailable:"))
+    cap(*kilobytes * 1024, 0);
+  for (const char* path :
+       {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
+    if (const auto limit = read_figure(path)) cap(*limit, own("RssAnon:"));
+  }
+  rlimit limit{};
+  if (getrlimit(RLIMIT_AS, &limit) == 0) cap(limit.rlim_cur, own("VmSize:"));
+  if (getrlimit(RLIMIT_DATA, &limit) == 0) cap(limit.rlim_cur, own("VmData:"));
+  return available;
+}
+
+void require_memory(double bytes, std::string_view what, size_t available) {
+  if (bytes <= static_cast<double>(available)) return;
+  throw InputError(
+      "{} would need at least {:.1f} GB of memory, over the limit of {:.1f} GB that "
+      "is free; choose a smaller model",
+      what, bytes / 1e9, static_cast<double>(available) / 1e9);
+}
+
+void keep_freed_memory() {
+  mallopt(M_MMAP_MAX, 0);
+  mallopt(M_TRIM_THRESHOLD, std::numeric_limits<int>::max());
+}
+
+}  // namespace xtrain

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "xtrain/config/component.h"
+
+namespace xtrain {
+
+class Corpus final : public Component {
+ public:
+  static constexpr std::string_view kind = "corpus";
+
+  struct Args {
+    InputFile src_file{};
+    InputFile trg_file{};
+    std::optional<double> weight{};
+    std::optional<std::string> src_tag{};
+  };
+
+  static constexpr auto spec = component<Corpus>(
+      "Corpus", "One of several parallel corpora that a task trains on.",
+      arg("src_file", &Args::src_file, "Source sentences.").required(),
+      arg("trg_file", &Args::trg_file, "Target sentences.").required(),
+      arg("weight", &Args::weight,
+          "Its share of each epoch, relative to the others' weights. Give it for all corpora or "
+          "for "
+          "none, which takes each one whole.")
+          .above(0),
+      arg("src_tag", &Args::src_tag, "Put before each source sentence, such as `<2de>`."));
+
+  explicit Corpus(Args args) : args_(std::move(args)) {}
+
+  const Args& args() const { return args_; }
+
+ private:
+  Args args_;
+};
+
+}  // namespace xtrain

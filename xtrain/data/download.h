@@ -1,0 +1,36 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "xtrain/data/preproc.h"
+
+namespace xtrain {
+
+class Download final : public PreprocTask {
+ public:
+  struct Args {
+    std::string url{};
+    std::map<std::string, std::string> files{};
+    OutputFile folder{};
+
+    void check(Problems& problems) const;
+  };
+
+  static constexpr auto spec = component<PreprocTask>(
+      "Download", "Fetches the files that a folder lacks. Those it has are used as they are.",
+      arg("url", &Args::url, "The folder to fetch from: https, http or file.").required(),
+      arg("files", &Args::files,
+          "Each file's name and its SHA-256, taken after uncompressing if it is gzip.")
+          .required(),
+      arg("folder", &Args::folder, "Where the files go.").required());
+
+  explicit Download(Args args) : args_(std::move(args)) {}
+
+  void run(bool overwrite) const override;
+
+ private:
+  Args args_;
+};
+
+}  // namespace xtrain

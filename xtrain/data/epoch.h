@@ -1,0 +1,41 @@
+#pragma once
+
+#include <future>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "xtrain/data/training_data.h"
+
+namespace xtrain {
+
+// The batches of one pass over the data, in shuffled order. Any of them can be had at once, which
+// is how a resumed run seeks.
+class Epoch {
+ public:
+  Epoch(std::shared_ptr<const TrainingData> data, std::shared_ptr<const Batcher> batcher,
+        Random random);
+  Epoch(const Epoch&) = delete;
+  Epoch& operator=(const Epoch&) = delete;
+
+  size_t batch_count() const { return batches_.size(); }
+  size_t sentence_count() const { return examples_.size(); }
+
+  // Also starts on the next batch, in another thread.
+  Batch batch(size_t index);
+
+ private:
+  Batch make(size_t index) const {
+    return data_->make_batch(batches_.at(index), *batcher_, random_);
+  }
+
+  std::shared_ptr<const TrainingData> data_;
+  std::shared_ptr<const Batcher> batcher_;
+  Random random_;
+  std::vector<Example> examples_;
+  std::vector<std::span<Example>> batches_;
+  size_t index_ahead_ = 0;
+  std::future<Batch> ahead_;  // Last, so that it is awaited before the rest goes.
+};
+
+}  // namespace xtrain

@@ -1,0 +1,88 @@
+#include "xtrain/data/output_processors.h"
+
+#include "xtrain/base/strings.h"
+
+namespace xtrain {
+namespace {
+
+std::string join_at(std::string_view tokens, std::string_view space_token) {
+  return replace_all(replace_all(tokens, " ", ""), space_token, " ");
+}
+
+class JoinCharTextOutputProcessor final : public OutputProcessor {
+ public:
+  struct Args {
+    std::string space_token = "__";
+  };
+
+  static constexpr auto spec = component<OutputProcessor>(
+      "JoinCharTextOutputProcessor", "Joins characters.",
+      arg("space_token", &Args::space_token, "What stands for a space."));
+
+  explicit JoinCharTextOutputProcessor(Args args) : args_(std::move(args)) {}
+
+  std::string process(std::string_view tokens) const override {
+    return join_at(tokens, args_.space_token);
+  }
+
+ private:
+  Args args_;
+};
+
+class JoinPieceTextOutputProcessor final : public OutputProcessor {
+ public:
+  struct Args {
+    std::string space_token = "▁";
+  };
+
+  static constexpr auto spec = component<OutputProcessor>(
+      "JoinPieceTextOutputProcessor", "Joins sentencepiece's pieces.",
+      arg("space_token", &Args::space_token, "What stands for a space."));
+
+  explicit JoinPieceTextOutputProcessor(Args args) : args_(std::move(args)) {}
+
+  std::string process(std::string_view tokens) const override {
+    return std::string(trim(join_at(tokens, args_.space_token)));
+  }
+
+ private:
+  Args args_;
+};
+
+class JoinBpeTextOutputProcessor final : public OutputProcessor {
+ public:
+  struct Args {
+    std::string merge_indicator = "@@";
+  };
+
+  static constexpr auto spec = component<OutputProcessor>(
+      "JoinBpeTextOutputProcessor", "Joins subword-nmt's pieces.",
+      arg("merge_indicator", &Args::merge_indicator, "What ends a piece that the next continues."));
+
+  explicit JoinBpeTextOutputProcessor(const Args& args) : joint_(args.merge_indicator + " ") {}
+
+  std::string process(std::string_view tokens) const override {
+    return replace_all(tokens, joint_, "");
+  }
+
+ private:
+  std::string joint_;
+};
+
+}  // namespace
+
+std::string process_output(const OutputProcessors& processors, std::string tokens) {
+  for (const auto& processor : processors) tokens = processor->process(tokens);
+  return tokens;
+}
+
+void register_output_processors(Registry& registry) {
+  registry.add<JoinCharTextOutputProcessor>();
+  registry.add<JoinPieceTextOutputProcessor>();
+  registry.add<JoinBpeTextOutputProcessor>();
+  registry.add_short_name("join-char", "!JoinCharTextOutputProcessor {}");
+  registry.add_short_name("join-piece", "!JoinPieceTextOutputProcessor {}");
+  registry.add_short_name("join-bpe", "!JoinBpeTextOutputProcessor {}");
+}
+
+}  // namespace xtrain

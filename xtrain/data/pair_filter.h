@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "xtrain/base/files.h"
+
+namespace xtrain {
+
+// A pair longer than this is skipped unless max_src_len or max_trg_len says otherwise: attention
+// over it would need gigabytes.
+constexpr int kLongestPairByDefault = 4096;
+
+// Which sentence pairs are fit to train on. Lengths count </s>.
+struct LengthLimits {
+  std::optional<int> max_src_len;
+  std::optional<int> max_trg_len;
+
+  static bool is_empty(size_t src_len, size_t trg_len) { return src_len <= 1 || trg_len <= 1; }
+
+  bool is_too_long(size_t src_len, size_t trg_len) const {
+    return std::cmp_greater(src_len, max_src_len.value_or(kLongestPairByDefault)) ||
+           std::cmp_greater(trg_len, max_trg_len.value_or(kLongestPairByDefault));
+  }
+
+  bool accept(size_t src_len, size_t trg_len) const {
+    return !is_empty(src_len, trg_len) && !is_too_long(src_len, trg_len);
+  }
+};
+
+// Counts the pairs of one corpus that are skipped, for one summary.
+class SkippedPairs {
+ public:
+  explicit SkippedPairs(LengthLimits limits) : limits_(limits) {}
+
+  // Whether the pair on this line (from 1) is kept.
+  bool accept(size_t src_len, size_t trg_len, int64_t line);
+  // Warns if any were skipped; throws an InputError if none were kept.
+  void report(const Path& src_file, const Path& trg_file) const;
+
+  int64_t kept() const { return kept_; }
+
+ private:
+  struct Tally {
+    int64_t count = 0;
+    std::vector<int64_t> first_lines;
+  };
+
+  LengthLimits limits_;
+  int64_t kept_ = 0;
+  Tally empty_;
+  Tally too_long_;
+};
+
+void expect_parallel(const Path& first, size_t first_lines, const Path& second,
+                     size_t second_lines);
+
+}  // namespace xtrain

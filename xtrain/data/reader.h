@@ -1,0 +1,46 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "xtrain/base/random.h"
+#include "xtrain/config/component.h"
+#include "xtrain/text/token.h"
+
+namespace xtrain {
+
+// Turns a line into ids and back. Its methods are called from several threads at once.
+class Reader : public Component {
+ public:
+  static constexpr std::string_view kind = "reader";
+
+  virtual Token vocab_size() const = 0;
+
+  // Ends in </s>, and holds no other </s> or <s>. An InputError is reported with file and line.
+  virtual Tokens encode(std::string_view line) const = 0;
+  // The tokens joined by spaces. `ids` has no </s>.
+  virtual std::string spell(TokenSpan ids) const = 0;
+  // Finished text.
+  virtual std::string decode(TokenSpan ids) const = 0;
+  virtual bool is_unknown(Token id) const = 0;
+
+  // Differs whenever encode() might: it names cached corpora.
+  virtual std::string fingerprint() const = 0;
+
+  // A reader may show training a new variant of each sentence in each epoch.
+  virtual bool varies() const { return false; }
+  virtual Tokens vary(TokenSpan ids, Random /*random*/) const { return {ids.begin(), ids.end()}; }
+};
+
+// `reader.encode(line)`, its errors headed by the line's place.
+Tokens encode_line(const Reader& reader, std::string_view line, const Path& file, int64_t number);
+
+// "<2de>" and "Hello" give "<2de> Hello". An empty line stays empty.
+std::string with_tag(const std::optional<std::string>& tag, std::string line);
+
+// Throws an InputError unless the reader knows the tag.
+void expect_known_tag(const std::optional<std::string>& tag, const Reader& reader);
+
+void register_readers(Registry& registry);
+
+}  // namespace xtrain

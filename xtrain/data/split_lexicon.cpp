@@ -1,0 +1,80 @@
+#include "xtrain/data/split_lexicon.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include "xtrain/base/log.h"
+#include "xtrain/base/strings.h"
+#include "xtrain/text/line_reader.h"
+#include "xtrain/text/unicode.h"
+
+namespace xtrain {
+namespace {
+
+using LexiconEntry = std::pair<std::string, std::vector<std::string>>;  // Word, pronunciations.
+
+std::string_view without_variant_number(std::string_view word) {
+  const size_t open = word.rfind('(');
+  if (open == 0 || open == std::string_view::npos || !word.ends_with(')')) return word;
+  return parse_number<int>(word.substr(open + 1, word.size() - open - 2)) ? word.substr(0, open)
+                                                                          : word;
+}
+
+std::vector<LexiconEntry> read_lexicon(const Path& path) {
+  std::map<std::string, std::vector<std::string>> entries;
+  LineReader reader(path);
+  for (std::string line; reader.next(line);) {
+    const std::vector<std::string_view> fields =
+        split_words(std::string_view(line).substr(0, line.find(" #")));
+    if (fields.empty() || line.starts_with(";;;")) continue;
+    if (fields.size() == 1) {
+      throw InputError("{}:{}: '{}' has no pronunciation", path.string(), reader.line_number(),
+                       fields[0]);
+    }
+    entries[std::string(without_variant_number(fields[0]))].push_back(
+        fmt::to_string(fmt::join(std::span(fields).subspan(1), " ")));
+  }
+  return {entries.begin(), entries.end()};
+}
+
+void write_split(const Path& stem, std::span<const LexiconEntry> entries) {
+  std::string words;
+  std::string phones;
+  for (const auto& [word, pronunciations] : entries) {
+    for (const std::string& pronunciation : pronunciations) {
+      words += word + "\n";
+      phones += pronunciation + "\n";
+    }
+  }
+  save_file(with_suffix(stem, ".words"), words);
+  save_file(with_suffix(stem, ".phones"), phones);
+}
+
+}  // namespace
+
+void SplitLexicon::run(bool overwrite) const {
+  const Path& folder = args_.folder.path;
+  const auto is_made = [&](const char* split) {
+    return exists(with_suffix(folder / split, ".words")) &&
+           exists(with_suffix(folder / split, ".phones"));
+  };
+  if (!overwrite && std::ranges::all_of(std::array{"train", "dev", "test"}, is_made)) return;
+
+  std::vector<LexiconEntry> entries = read_lexicon(args_.lexicon_file.path);
+  const size_t held_out = static_cast<size_t>(args_.dev_words) + args_.test_words;
+  if (entries.size() <= held_out) {
+    throw InputError("{} has {}, too few to hold out {}", args_.lexicon_file.path.string(),
+                     count_of(entries.size(), "word"), held_out);
+  }
+  // Not the experiment's seed: runs that differ in it must still be tested on the same words.
+  Random().fork("lexicon").shuffle(std::span(entries));
+  write_split(folder / "test", std::span(entries).first(args_.test_words));
+  write_split(folder / "dev", std::span(entries).subspan(args_.test_words, args_.dev_words));
+  write_split(folder / "train", std::span(entries).subspan(held_out));
+  log::info("Split {} words into {}", entries.size(), folder.string());
+}
+
+}  // namespace xtrain

@@ -1,0 +1,65 @@
+#include "xtrain/data/subword_reader.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <ranges>
+
+#include "xtrain/base/log.h"
+#include "xtrain/base/strings.h"
+
+namespace xtrain {
+namespace {
+
+std::string learn_model(const SubwordReader::Args& args, const std::string& path) {
+  std::vector<Path> files;
+  files.reserve(args.train_files.size());
+  for (const InputFile& file : args.train_files) files.push_back(file.path);
+  log::info("Learning the vocabulary of {}", path);
+  return learn_subwords(
+      files, {args.model_type, args.vocab_size, args.character_coverage, args.byte_fallback,
+              args.normalize, args.symbols, args.max_train_lines});
+}
+
+}  // namespace
+
+void SubwordReader::Args::check(Problems& problems) const {
+  const bool splits_words = model_type == SubwordType::bpe || model_type == SubwordType::unigram;
+  if (sample_train && !splits_words) {
+    problems.error("sample_train", "sample_train needs model_type bpe or unigram");
+  }
+  if (!sample_train && alpha != Args{}.alpha) {
+    problems.warn("alpha", "alpha has no effect without sample_train");
+  }
+  if (l >= 0 && (!sample_train || model_type != SubwordType::unigram)) {
+    problems.warn("l", "l has an effect only with sample_train and model_type unigram");
+  }
+}
+
+SubwordReader::SubwordReader(const Args& args, Context& context)
+    : model_(context.keep_with_model(".spm", [&] { return learn_model(args, context.path()); }),
+             context.path() + ".spm") {
+  if (args.sample_train) sampler_.emplace(model_, args.alpha, args.l, args.symbols);
+}
+
+Tokens SubwordReader::encode(std::string_view line) const {
+  Tokens ids = model_.encode(line);
+  std::ranges::replace_if(ids, [](Token id) { return id <= kEndToken; }, model_.unknown());
+  ids.push_back(kEndToken);
+  return ids;
+}
+
+std::string SubwordReader::spell(TokenSpan ids) const {
+  return fmt::to_string(
+      fmt::join(ids | std::views::transform([&](Token id) { return model_.piece(id); }), " "));
+}
+
+std::string SubwordReader::decode(TokenSpan ids) const {
+  // Fallback bytes can spell anything, but an output must stay one line of text.
+  std::string text = model_.decode(ids);
+  std::ranges::replace_if(
+      text, [](char byte) { return byte == '\n' || byte == '\r' || byte == 0; }, ' ');
+  return std::string(trim(text));
+}
+
+}  // namespace xtrain

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "xtrain/data/batch.h"
+#include "xtrain/data/batcher.h"
+#include "xtrain/data/corpus.h"
+#include "xtrain/data/pair_filter.h"
+#include "xtrain/data/token_file.h"
+
+namespace xtrain {
+
+// The tokenised corpora of a task, mapped from a cache folder. Nothing changes after construction:
+// what an epoch sees is a function of its random stream.
+class TrainingData {
+ public:
+  struct Options {
+    std::vector<Corpus::Args> corpora;
+    const Reader* src_reader;
+    const Reader* trg_reader;
+    LengthLimits limits;
+    std::optional<int64_t> max_sentences;  // Of each corpus.
+    std::optional<int64_t> sample_size;    // Of each epoch.
+    Path cache_folder;
+  };
+
+  // The names in the cache of the files as they are now: source and target of each corpus.
+  static std::vector<std::string> current_keys(const Options& options);
+
+  // Tokenises whatever the cache lacks, provided that the text still has that key.
+  TrainingData(Options options, const std::vector<std::string>& keys);
+
+  // The pairs of one epoch, in corpus order.
+  std::vector<Example> draw(Random epoch) const;
+  Batch make_batch(std::span<const Example> examples, const Batcher& batcher, Random epoch) const;
+
+ private:
+  struct Side {
+    std::unique_ptr<MappedFile> file;
+    TokenTable table;
+  };
+
+  struct Part {
+    Side src;
+    Side trg;
+    size_t first_index;  // Indices run on through all corpora.
+    size_t lines;        // Up to the last pair that max_sentences lets in.
+  };
+
+  Side open_side(const TextSource& source, const std::string& key) const;
+  void add_part(const Corpus::Args& corpus, Side src, Side trg);
+  std::vector<size_t> draws_per_part() const;
+  std::pair<Tokens, Tokens> pair_at(size_t index, Random epoch) const;
+
+  Options options_;
+  std::vector<Part> parts_;
+};
+
+}  // namespace xtrain

@@ -1,0 +1,114 @@
+#include "xtrain/kernels/activation.h"
+
+#include "xtrain/kernels/targets.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "xtrain/kernels/activation.cpp"
+#include <hwy/foreach_target.h>
+
+#include "xtrain/kernels/simd-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace xtrain::kernels::HWY_NAMESPACE {
+
+HWY_INLINE Vec sigmoid(Vec x) {
+  return hn::Div(splat(1), hn::Add(splat(1), exponential(hn::Min(hn::Neg(x), splat(80)))));
+}
+
+// exp(-x^2 / 2)
+HWY_INLINE Vec bell(Vec x) { return exponential(hn::Mul(hn::Mul(x, x), splat(-0.5F))); }
+
+// The normal distribution function, within 1e-7 (Abramowitz and Stegun, formula 7.1.26).
+HWY_INLINE Vec normal_cdf(Vec x, Vec bell_of_x) {
+  const Vec t = hn::Div(splat(1), hn::MulAdd(hn::Abs(x), splat(0.2316419F), splat(1)));
+  Vec series = splat(1.061405429F);
+  for (const float coefficient : {-1.453152027F, 1.421413741F, -0.284496736F, 0.254829592F}) {
+    series = hn::MulAdd(series, t, splat(coefficient));
+  }
+  const Vec tail = hn::Mul(hn::Mul(series, t), hn::Mul(bell_of_x, splat(0.5F)));
+  return hn::IfThenElse(hn::Lt(x, zeros()), tail, hn::Sub(splat(1), tail));
+}
+
+void activate(Block block, Activation activation, ConstRows x, const float* bias,
+              const DropoutMask& mask, Rows out) {
+  const size_t width = block.width;
+  for (size_t row = block.begin; row < block.end; ++row) {
+    const RowDropout dropout(mask, row);
+    const auto apply = [&](const auto& function) HWY_ATTR {
+      sweep(width, [&](auto at) HWY_ATTR {
+        const Vec z = hn::Add(at.load(x[row]), at.load(bias));
+        at.store(dropout(function(z, at), at.column), out[row]);
+      });
+    };
+    if (activation == Activation::relu) {
+      // Not Max, which would turn a NaN into 0 and so hide it.
+      apply([](Vec z, auto) HWY_ATTR { return hn::IfThenZeroElse(hn::Lt(z, zeros()), z); });
+    } else if (activation == Activation::gelu) {
+      apply([](Vec z, auto) HWY_ATTR { return hn::Mul(z, normal_cdf(z, bell(z))); });
+    } else {
+      apply([&](Vec z, auto at) HWY_ATTR {
+        const Vec value = hn::Add(at.load(x[row] + width), at.load(bias + width));
+        return hn::Mul(hn::Mul(z, sigmoid(z)), value);
+      });
+    }
+  }
+}
+
+void activate_backward(Block block, Activation activation, ConstRows saved, const float* bias,
+                       const DropoutMask& mask, ConstRows d_out, Rows d_x, float* d_bias) {
+  const size_t width = block.width;
+  const Vec scale = splat(mask.scale);
+  for (size_t row = block.begin; row < block.end; ++row) {
+    const RowDropout dropout(mask, row);
+    const auto put = [&](auto at, Vec gradient, size_t offset) HWY_ATTR {
+      at.store(gradient, d_x[row] + offset);
+      add_to(at, gradient, d_bias + offset);
+    };
+    if (activation == Activation::relu) {
+      sweep(width, [&](auto at) HWY_ATTR {
+        const auto passed = hn::Gt(at.load(saved[row]), zeros());
+        put(at, hn::IfThenElseZero(passed, hn::Mul(at.load(d_out[row]), scale)), 0);
+      });
+    } else if (activation == Activation::gelu) {
+      sweep(width, [&](auto at) HWY_ATTR {
+        const Vec z = hn::Add(at.load(saved[row]), at.load(bias));
+        const Vec bell_of_z = bell(z);
+        const Vec density = hn::Mul(bell_of_z, splat(0.3989422804F));
+        const Vec slope = hn::MulAdd(z, density, normal_cdf(z, bell_of_z));
+        put(at, hn::Mul(dropout(at.load(d_out[row]), at.column), slope), 0);
+      });
+    } else {
+      sweep(width, [&](auto at) HWY_ATTR {
+        const Vec z = hn::Add(at.load(saved[row]), at.load(bias));
+        const Vec value = hn::Add(at.load(saved[row] + width), at.load(bias + width));
+        const Vec gate = sigmoid(z);
+        const Vec slope = hn::Mul(gate, hn::MulAdd(z, hn::Sub(splat(1), gate), splat(1)));
+        const Vec upstream = dropout(at.load(d_out[row]), at.column);
+        put(at, hn::Mul(upstream, hn::Mul(value, slope)), 0);
+        put(at, hn::Mul(upstream, hn::Mul(z, gate)), width);
+      });
+    }
+  }
+}
+
+}  // namespace xtrain::kernels::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace xtrain::kernels {
+
+HWY_EXPORT(activate);
+HWY_EXPORT(activate_backward);
+
+void activate(Block block, Activation activation, ConstRows x, const float* bias,
+              const DropoutMask& mask, Rows out) {
+  HWY_DYNAMIC_DISPATCH(activate)(block, activation, x, bias, mask, out);
+}
+
+void activate_backward(Block block, Activation activation, ConstRows saved, const float* bias,
+                       const DropoutMask& mask, ConstRows d_out, Rows d_x, float* d_bias) {
+  HWY_DYNAMIC_DISPATCH(activate_backward)(block, activation, saved, bias, mask, d_out, d_x, d_bias);
+}
+
+}  // namespace xtrain::kernels
+#endif

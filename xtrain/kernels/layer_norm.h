@@ -1,0 +1,17 @@
+#pragma once
+
+#include "xtrain/kernels/rows.h"
+
+namespace xtrain::kernels {
+
+constexpr float kLayerNormEpsilon = 1e-5F;
+
+// Each row of `moments` receives the mean and the inverse deviation.
+void layer_norm(Block block, ConstRows x, const float* gain, const float* bias, Rows out,
+                Rows moments);
+
+// Adds to d_gain and d_bias.
+void layer_norm_backward(Block block, ConstRows x, ConstRows moments, const float* gain,
+                         ConstRows d_out, Rows d_x, float* d_gain, float* d_bias);
+
+}  // namespace xtrain::kernels

@@ -1,0 +1,100 @@
+#include "xtrain/nn/attention_twin.h"
+
+#include <ATen/ops/scaled_dot_product_attention.h>
+#include <ATen/ops/stack.h>
+
+#include <cmath>
+#include <limits>
+
+#include "xtrain/nn/op_support.h"
+
+namespace xtrain::ops {
+namespace {
+
+// For each place of a [sentences, longest] grid: the packed row, and whether there is one.
+struct Padding {
+  Tensor rows;
+  Tensor real;
+
+  Padding(const Packing& packing, const Tensor& like) {
+    std::vector<int32_t> places(packing.sentences() * packing.longest(), -1);
+    for (int64_t sentence = 0; sentence < packing.sentences(); ++sentence) {
+      for (int64_t i = 0; i < packing.length(sentence); ++i) {
+        places[(sentence * packing.longest()) + i] =
+            static_cast<int32_t>(packing.offset(sentence) + i);
+      }
+    }
+    const Tensor grid = index_tensor(places, like).view({packing.sentences(), -1});
+    rows = grid.clamp_min(0);
+    real = grid.ge(0);
+  }
+
+  // [rows, heads * dim] -> [sentences, heads, longest, dim]
+  Tensor split_heads(const Tensor& x, int64_t heads) const {
+    return x.index_select(0, rows.flatten())
+        .view({rows.size(0), rows.size(1), heads, -1})
+        .transpose(1, 2);
+  }
+};
+
+// [sentences, heads, longest, dim] -> [rows, heads * dim]
+Tensor join_heads(const Tensor& x, const Packing& packing) {
+  std::vector<int32_t> places;
+  for (int64_t sentence = 0; sentence < packing.sentences(); ++sentence) {
+    for (int64_t i = 0; i < packing.length(sentence); ++i) {
+      places.push_back(static_cast<int32_t>((sentence * packing.longest()) + i));
+    }
+  }
+  return x.transpose(1, 2).flatten(2).flatten(0, 1).index_select(0, index_tensor(places, x));
+}
+
+// The kernel's mask, as [query rows, heads * longest key].
+Tensor attention_dropout_factors(const AttentionPattern& pattern) {
+  std::vector<Tensor> heads;
+  heads.reserve(pattern.heads);
+  for (uint32_t head = 0; head < pattern.heads; ++head) {
+    heads.push_back(dropout_factors(pattern.dropout.mask().for_head(head),
+                                    pattern.query_rows.rows(), pattern.kv_rows.longest()));
+  }
+  return at::stack(heads, 1).flatten(1);
+}
+
+}  // namespace
+
+Tensor twin_attention(const Tensor& queries, const Tensor& kv, const AttentionPattern& pattern) {
+  const Padding query_padding(pattern.query_rows, queries);
+  const Padding kv_padding(pattern.kv_rows, queries);
+  const Tensor q = query_padding.split_heads(queries, pattern.heads);
+  const std::vector<Tensor> k_and_v = kv_padding.split_heads(kv, 2 * pattern.heads).chunk(2, 1);
+  Tensor visible = kv_padding.real.view({q.size(0), 1, 1, -1});
+  if (pattern.causal) visible = visible.expand({-1, 1, q.size(2), -1}).tril();
+
+  const double rate = pattern.dropout.rate();
+  if (rate == 0 || !queries.is_cpu()) {
+    return join_heads(at::scaled_dot_product_attention(q, k_and_v[0], k_and_v[1], visible, rate),
+                      pattern.query_rows);
+  }
+  const Tensor weights =
+      q.matmul(k_and_v[0].transpose(2, 3))
+          .div(std::sqrt(q.size(3)))
+          .masked_fill(visible.logical_not(), -std::numeric_limits<float>::infinity())
+          .softmax(3);
+  const Tensor factors =
+      query_padding.split_heads(attention_dropout_factors(pattern), pattern.heads);
+  return join_heads(weights.mul(factors).matmul(k_and_v[1]), pattern.query_rows);
+}
+
+Tensor twin_cached_attention(const Tensor& queries, const Tensor& cache,
+                             std::span<const std::vector<int32_t>> visible, int64_t heads) {
+  std::vector<int32_t> rows;
+  std::vector<int64_t> offsets{0};
+  for (const std::vector<int32_t>& own : visible) {
+    rows.insert(rows.end(), own.begin(), own.end());
+    offsets.push_back(std::ssize(rows));
+  }
+  return twin_attention(
+      queries, cache.index_select(0, index_tensor(rows, cache)),
+      {Packing::at_position(queries.size(0), 0), Packing(offsets), heads, false, {}});
+}
+
+}  // namespace xtrain::ops

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "xtrain/nn/ops.h"
+
+namespace xtrain::ops {
+
+// Who attends to whom.
+struct AttentionPattern {
+  Packing query_rows;
+  Packing kv_rows;
+  int64_t heads;
+  bool causal;
+  Dropout dropout;
+};
+
+// The twins pad to [sentences, heads, longest, head_dim]. A row of `kv` is [key, value].
+Tensor twin_attention(const Tensor& queries, const Tensor& kv, const AttentionPattern& pattern);
+Tensor twin_cached_attention(const Tensor& queries, const Tensor& cache,
+                             std::span<const std::vector<int32_t>> visible, int64_t heads);
+
+}  // namespace xtrain::ops

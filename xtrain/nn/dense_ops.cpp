@@ -1,0 +1,123 @@
+// Operations that treat each row alike.
+
+#include <ATen/ops/gelu.h>
+#include <ATen/ops/layer_norm.h>
+#include <ATen/ops/linear.h>
+#include <ATen/ops/silu.h>
+#include <c10/core/GradMode.h>
+
+#include "xtrain/kernels/elementwise.h"
+#include "xtrain/kernels/layer_norm.h"
+#include "xtrain/nn/op_support.h"
+#include "xtrain/nn/ops.h"
+
+namespace xtrain::ops {
+namespace {
+
+void expect_vector(const char* operation, const Tensor& x, const Tensor& vector) {
+  TORCH_CHECK(
+      x.dim() == 2 && vector.dim() == 1 && vector.size(0) == x.size(1) && vector.is_contiguous(),
+      operation, ": a vector of sizes ", vector.sizes(), " does not fit rows of sizes ", x.sizes());
+}
+
+Tensor twin_activation(const Tensor& x, Activation activation) {
+  if (activation == Activation::relu) return x.relu();
+  if (activation == Activation::gelu) return at::gelu(x);
+  const std::vector<Tensor> halves = x.chunk(2, 1);
+  return at::silu(halves[0]).mul(halves[1]);
+}
+
+}  // namespace
+
+Tensor linear(const Tensor& x, const Tensor& weight, const Tensor& bias) {
+  if (!runs_fused(x) || !c10::GradMode::is_enabled()) return at::linear(x, weight, bias);
+  const Tensor out = at::linear(x.detach(), weight.detach(), bias.defined() ? bias.detach() : bias);
+  return with_gradient(out, {x, weight, bias}, [=](const Tensor& d_out) -> std::vector<Tensor> {
+    const GradientSink d_weight(weight);
+    if (d_weight.wanted()) d_weight.buffer().addmm_(d_out.t(), x);
+    const GradientSink d_bias(bias);
+    if (d_bias.wanted()) {
+      const int64_t width = d_out.size(1);
+      d_bias.add(
+          sum_over_blocks(d_out.size(0), width, width, [&](kernels::Block block, float* sums) {
+            kernels::add_column_sums(block, read_rows(d_out), sums);
+          }));
+    }
+    return {x.requires_grad() ? d_out.mm(weight) : Tensor(), d_weight.result(), d_bias.result()};
+  });
+}
+
+Tensor layer_norm(const Tensor& x, const Tensor& gain, const Tensor& bias) {
+  expect_vector("layer_norm", x, gain);
+  expect_vector("layer_norm", x, bias);
+  const int64_t rows = x.size(0);
+  const int64_t width = x.size(1);
+  if (!runs_fused(x)) return at::layer_norm(x, {width}, gain, bias, kernels::kLayerNormEpsilon);
+
+  const Tensor out = new_rows(rows, width);
+  const Tensor moments = new_rows(rows, 2);
+  for_each_block(rows, width, [&](kernels::Block block) {
+    kernels::layer_norm(block, read_rows(x), floats(gain), floats(bias), write_rows(out),
+                        write_rows(moments));
+  });
+  return with_gradient(out, {x, gain, bias}, [=](const Tensor& d_out) -> std::vector<Tensor> {
+    const Tensor d_x = new_rows(rows, width);
+    const Tensor both =
+        sum_over_blocks(rows, width, 2 * width, [&](kernels::Block block, float* sums) {
+          kernels::layer_norm_backward(block, read_rows(x), read_rows(moments), floats(gain),
+                                       read_rows(d_out), write_rows(d_x), sums, sums + width);
+        });
+    return {d_x, pass_gradient(gain, both.narrow(0, 0, width)),
+            pass_gradient(bias, both.narrow(0, width, width))};
+  });
+}
+
+Tensor activate(const Tensor& x, const Tensor& bias, Activation activation,
+                const Dropout& dropout) {
+  expect_vector("activate", x, bias);
+  if (!runs_fused(x)) return twin_dropout(twin_activation(x.add(bias), activation), dropout);
+
+  const int64_t rows = x.size(0);
+  const int64_t in_width = x.size(1);
+  const int64_t width = activation == Activation::swiglu ? in_width / 2 : in_width;
+  const Tensor out = new_rows(rows, width);
+  for_each_block(rows, width, [&](kernels::Block block) {
+    kernels::activate(block, activation, read_rows(x), floats(bias), dropout.mask(),
+                      write_rows(out));
+  });
+  const Tensor saved = activation == Activation::relu ? out : x;
+  return with_gradient(out, {x, bias}, [=](const Tensor& d_out) -> std::vector<Tensor> {
+    const Tensor d_x = new_rows(rows, in_width);
+    const Tensor d_bias =
+        sum_over_blocks(rows, width, in_width, [&](kernels::Block block, float* sums) {
+          kernels::activate_backward(block, activation, read_rows(saved), floats(bias),
+                                     dropout.mask(), read_rows(d_out), write_rows(d_x), sums);
+        });
+    return {d_x, pass_gradient(bias, d_bias)};
+  });
+}
+
+Tensor residual(const Tensor& x, const Tensor& branch, const Tensor& bias, const Dropout& dropout) {
+  expect_vector("residual", x, bias);
+  TORCH_CHECK(x.sizes() == branch.sizes(), "residual: sizes ", x.sizes(), " and ", branch.sizes());
+  if (!runs_fused(x)) return x.add(twin_dropout(branch.add(bias), dropout));
+
+  const int64_t rows = x.size(0);
+  const int64_t width = x.size(1);
+  const Tensor out = new_rows(rows, width);
+  for_each_block(rows, width, [&](kernels::Block block) {
+    kernels::residual(block, read_rows(x), read_rows(branch), floats(bias), dropout.mask(),
+                      write_rows(out));
+  });
+  return with_gradient(out, {x, branch, bias}, [=](const Tensor& d_out) -> std::vector<Tensor> {
+    const Tensor d_branch = new_rows(rows, width);
+    const Tensor d_bias =
+        sum_over_blocks(rows, width, width, [&](kernels::Block block, float* sums) {
+          kernels::residual_backward(block, read_rows(d_out), dropout.mask(), write_rows(d_branch),
+                                     sums);
+        });
+    return {d_out, d_branch, pass_gradient(bias, d_bias)};
+  });
+}
+
+}  // namespace xtrain::ops

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "xtrain/nn/ops.h"
+#include "xtrain/nn/parameters.h"
+
+namespace xtrain::nn {
+
+// `count` linear maps of one input, their outputs side by side.
+struct Linear {
+  Linear(const Scope& scope, int64_t inputs, int64_t outputs, int64_t count = 1)
+      : weight(scope.declare("weight", {count * outputs, inputs},
+                             Init::glorot(inputs, count * outputs), count)),
+        bias(scope.declare("bias", {count * outputs}, {})) {}
+
+  Tensor operator()(const Tensor& x) const { return ops::linear(x, weight, bias); }
+  // For an operation that adds the bias as it goes.
+  Tensor without_bias(const Tensor& x) const { return ops::linear(x, weight); }
+
+  Tensor weight;
+  Tensor bias;
+};
+
+struct LayerNorm {
+  LayerNorm(const Scope& scope, int64_t dim)
+      : gain(scope.declare("weight", {dim}, {.centre = 1})),
+        bias(scope.declare("bias", {dim}, {})) {}
+
+  Tensor operator()(const Tensor& x) const { return ops::layer_norm(x, gain, bias); }
+
+  Tensor gain;
+  Tensor bias;
+};
+
+}  // namespace xtrain::nn

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <ATen/core/Tensor.h>
+
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "xtrain/kernels/rows.h"
+#include "xtrain/nn/packing.h"
+#include "xtrain/nn/runtime.h"
+
+// For writing an operation of ops.h.
+namespace xtrain::ops {
+
+// One gradient per input; undefined where there is nothing to pass on.
+using Backward = std::function<std::vector<Tensor>(const Tensor& d_result)>;
+
+bool needs_gradient(std::span<const Tensor> inputs);
+
+// Enters `result`, computed outside autograd, into the graph. `backward` gets a contiguous
+// gradient, runs once, and is then dropped with all that it captured.
+Tensor with_gradient(const Tensor& result, const std::vector<Tensor>& inputs, Backward backward);
+
+// Where a weight's gradient is added: a parameter's own buffer, or else new zeros.
+class GradientSink {
+ public:
+  explicit GradientSink(const Tensor& weight);
+
+  bool wanted() const { return buffer_.defined(); }
+  const Tensor& buffer() const { return buffer_; }
+  void add(const Tensor& gradient) const;
+  // What `Backward` returns for this input.
+  Tensor result() const { return in_place_ ? Tensor() : buffer_; }
+
+ private:
+  Tensor buffer_;
+  bool in_place_;
+};
+
+// Adds `gradient` for `weight` and returns what `Backward` should.
+Tensor pass_gradient(const Tensor& weight, const Tensor& gradient);
+
+// The last dimension must be contiguous.
+kernels::ConstRows read_rows(const Tensor& x);
+kernels::Rows write_rows(const Tensor& x);
+inline const float* floats(const Tensor& x) { return x.const_data_ptr<float>(); }
+Tensor new_rows(int64_t rows, int64_t width);
+
+// Runs a kernel over the rows of a [rows, width] matrix on all threads.
+void for_each_block(int64_t rows, int64_t width, const std::function<void(kernels::Block)>& kernel);
+
+// The same for a kernel that also adds into `sum_count` numbers. Returns their totals.
+Tensor sum_over_blocks(int64_t rows, int64_t width, int64_t sum_count,
+                       const std::function<void(kernels::Block, float* sums)>& kernel);
+
+// For twins.
+Tensor index_tensor(std::span<const int32_t> indices, const Tensor& like);
+Tensor dropout_factors(const kernels::DropoutMask& mask, int64_t rows, int64_t width);
+// The kernels' mask on the CPU; native dropout elsewhere.
+Tensor twin_dropout(const Tensor& x, const Dropout& dropout);
+
+}  // namespace xtrain::ops

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <ATen/core/Tensor.h>
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "xtrain/kernels/activation.h"
+#include "xtrain/nn/packing.h"
+#include "xtrain/nn/tensor.h"
+#include "xtrain/text/token.h"
+
+// Differentiable operations on packed [rows, dim] tensors. Each runs a fused kernel or its ATen
+// twin (see runtime.h), and the caller does not know which. The fused ones add a parameter's
+// gradient straight into its flat buffer.
+namespace xtrain::ops {
+
+// x weight^T + bias. The bias may be undefined.
+Tensor linear(const Tensor& x, const Tensor& weight, const Tensor& bias = {});
+
+Tensor layer_norm(const Tensor& x, const Tensor& gain, const Tensor& bias);
+
+// dropout(activation(x + bias))
+Tensor activate(const Tensor& x, const Tensor& bias, Activation activation, const Dropout& dropout);
+
+// x + dropout(branch + bias)
+Tensor residual(const Tensor& x, const Tensor& branch, const Tensor& bias, const Dropout& dropout);
+
+// dropout(sqrt(dim) * table[ids]), with sinusoids of the rows' positions added first if asked.
+Tensor embed(const Tensor& table, TokenSpan ids, const Packing& rows, bool add_sinusoids,
+             const Dropout& dropout);
+
+// Rotary positions (Su et al., 2021) on the first `heads` blocks of `head_dim` columns.
+Tensor rotate(const Tensor& x, const Packing& rows, int64_t heads, int64_t head_dim);
+
+// Scaled dot-product attention within each sentence. A row of `qkv` is [query, key, value].
+Tensor self_attention(const Tensor& qkv, const Packing& rows, int64_t heads, bool causal,
+                      const Dropout& dropout);
+
+// From each sentence's queries to the same sentence's rows of `kv`, which are [key, value].
+Tensor cross_attention(const Tensor& queries, const Packing& query_rows, const Tensor& kv,
+                       const Packing& kv_rows, int64_t heads, const Dropout& dropout);
+
+// For decoding, without gradients: query i attends to the rows `visible[i]` of `cache`, which are
+// [key, value]. Hypotheses share rows, so reordering a beam moves indices and not the cache.
+Tensor cached_attention(const Tensor& queries, const Tensor& cache,
+                        std::span<const std::vector<int32_t>> visible, int64_t heads);
+
+// The output layer and its label-smoothed cross-entropy, summed over rows. The fused version
+// works through the rows in chunks and never holds all the logits.
+Tensor output_loss(const Tensor& hidden, const Tensor& weight, const Tensor& bias,
+                   TokenSpan targets, double smoothing);
+
+struct TopK {
+  Tensor values;   // [rows, k], largest first
+  Tensor columns;  // int64
+};
+TopK top_k(const Tensor& x, int64_t k);
+
+// [at least `count` positions, dim]: sines in the first half of a row, cosines in the second.
+Tensor sinusoids(int64_t count, int64_t dim);
+
+}  // namespace xtrain::ops

@@ -1,0 +1,38 @@
+#include "xtrain/nn/packing.h"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+namespace xtrain {
+
+Packing::Packing(std::vector<int64_t> offsets, std::span<const uint64_t> sentence_ids)
+    : data_(std::make_shared<Data>(std::move(offsets))) {
+  data_->positions.reserve(rows());
+  data_->row_keys.reserve(rows());
+  for (int64_t sentence = 0; sentence < sentences(); ++sentence) {
+    Random keys(sentence_ids.empty() ? sentence : sentence_ids[sentence]);
+    for (int32_t position = 0; position < length(sentence); ++position) {
+      data_->positions.push_back(position);
+      data_->row_keys.push_back(static_cast<uint32_t>(keys.next()));
+    }
+    data_->longest = std::max(data_->longest, length(sentence));
+  }
+}
+
+Packing Packing::at_position(int64_t rows, int32_t position) {
+  std::vector<int64_t> offsets(rows + 1);
+  std::iota(offsets.begin(), offsets.end(), 0);
+  Packing packing(std::move(offsets));
+  std::ranges::fill(packing.data_->positions, position);
+  packing.data_->longest = position + 1;
+  return packing;
+}
+
+kernels::DropoutMask Dropout::mask() const {
+  if (!rows_) return {};
+  return {rows_->row_keys().data(), site_, static_cast<uint32_t>(rate_ * 0x1p32),
+          static_cast<float>(1 / (1 - rate_))};
+}
+
+}  // namespace xtrain

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "xtrain/base/random.h"
+#include "xtrain/kernels/dropout_mask.h"
+
+namespace xtrain {
+
+// Which rows of a packed [tokens, dim] tensor belong to which sentence. Cheap to copy.
+class Packing {
+ public:
+  // Without `sentence_ids`, the sentences are numbered from 0.
+  explicit Packing(std::vector<int64_t> offsets, std::span<const uint64_t> sentence_ids = {});
+
+  // One row a sentence, all at the same position: a step of decoding.
+  static Packing at_position(int64_t rows, int32_t position);
+
+  int64_t sentences() const { return static_cast<int64_t>(data_->offsets.size()) - 1; }
+  int64_t rows() const { return data_->offsets.back(); }
+  int64_t offset(int64_t sentence) const { return data_->offsets[sentence]; }
+  int64_t length(int64_t sentence) const { return offset(sentence + 1) - offset(sentence); }
+  // One more than the highest position.
+  int64_t longest() const { return data_->longest; }
+
+  std::span<const int32_t> positions() const { return data_->positions; }
+  // A hash of each row's sentence and position.
+  std::span<const uint32_t> row_keys() const { return data_->row_keys; }
+
+ private:
+  struct Data {
+    std::vector<int64_t> offsets;
+    std::vector<int32_t> positions;
+    std::vector<uint32_t> row_keys;
+    int64_t longest = 0;
+  };
+
+  std::shared_ptr<Data> data_;
+};
+
+// One use of dropout in one forward pass. The default drops nothing.
+class Dropout {
+ public:
+  Dropout() = default;
+  Dropout(double rate, uint32_t site, const Packing& rows)
+      : rate_(rate), site_(site), rows_(std::make_shared<Packing>(rows)) {}
+
+  double rate() const { return rate_; }
+  // Valid while this object lives.
+  kernels::DropoutMask mask() const;
+
+ private:
+  double rate_ = 0;
+  uint32_t site_ = 0;
+  std::shared_ptr<const Packing> rows_;
+};
+
+// One forward pass: whether it trains, and the stream that its random choices come from.
+class Pass {
+ public:
+  static Pass training(Random random) { return {true, random}; }
+  static Pass evaluation() { return {false, Random()}; }
+
+  Dropout dropout(double rate, const Packing& rows) {
+    if (!training_ || rate == 0) return {};
+    return {rate, static_cast<uint32_t>(random_.next()), rows};
+  }
+
+ private:
+  Pass(bool training, Random random) : training_(training), random_(random) {}
+
+  bool training_;
+  Random random_;
+};
+
+}  // namespace xtrain

@@ -1,0 +1,93 @@
+#include "xtrain/nn/parameters.h"
+
+#include <ATen/ops/empty.h>
+#include <ATen/ops/zeros.h>
+
+#include <cmath>
+#include <utility>
+
+namespace xtrain {
+namespace {
+
+constexpr int64_t kFloatsPerCacheLine = 16;
+
+// A view without autograd's notion of one: its version does not change with the whole buffer's.
+Tensor view_of(const Tensor& buffer, const Parameter& parameter) {
+  return buffer.narrow(0, parameter.offset, parameter.size).view(parameter.shape).variable_data();
+}
+
+}  // namespace
+
+Init Init::glorot(int64_t inputs, int64_t outputs) {
+  return {.spread = std::sqrt(6.0 / static_cast<double>(inputs + outputs))};
+}
+
+Tensor ParameterGroup::declare(std::string name, std::vector<int64_t> shape, Init init,
+                               int64_t matrices) {
+  TORCH_CHECK(!weights_.defined(), "parameter ", name, " is declared after allocate()");
+  constexpr double kBookkeeping = 1024;  // Bytes for each parameter, which count in a silly depth.
+  double elements = 1;
+  for (const int64_t extent : shape) elements *= static_cast<double>(extent);
+  require_memory(((static_cast<double>(size_) + elements) * sizeof(float)) +
+                     (kBookkeeping * static_cast<double>(parameters_.size())),
+                 "the weights", available_bytes_);
+  const auto size = static_cast<int64_t>(elements);
+  parameters_.emplace_back(std::move(name), std::move(shape), size_, size, matrices, init,
+                           at::empty({0}, at::kFloat));
+  size_ += (size + kFloatsPerCacheLine - 1) / kFloatsPerCacheLine * kFloatsPerCacheLine;
+  return parameters_.back().tensor;
+}
+
+void ParameterGroup::adopt(std::string name, const Tensor& tensor) {
+  declare(std::move(name), tensor.sizes().vec(), {});
+  parameters_.back().tensor = tensor;
+}
+
+void ParameterGroup::allocate(Random random) {
+  weights_ = at::zeros({size_}, at::kFloat);
+  for (const Parameter& parameter : parameters_) {
+    const Tensor view = view_of(weights_, parameter);
+    if (parameter.tensor.numel() > 0) {
+      view.copy_(parameter.tensor.detach());
+    } else {
+      Random stream = random.fork(parameter.name);
+      for (float& weight : span_of(view)) {
+        weight = static_cast<float>(parameter.init.centre +
+                                    (parameter.init.spread * ((2 * stream.uniform()) - 1)));
+      }
+    }
+    parameter.tensor.set_data(view);
+    parameter.tensor.set_requires_grad(false);
+  }
+}
+
+void ParameterGroup::start_training() {
+  TORCH_CHECK(weights_.defined(), "a parameter group was never allocated");
+  if (frozen_ || gradients_.defined()) return;
+  gradients_ = at::zeros({size_}, at::kFloat);
+  for (const Parameter& parameter : parameters_) {
+    parameter.tensor.set_requires_grad(true);
+    parameter.tensor.mutable_grad() = view_of(gradients_, parameter);
+  }
+}
+
+int64_t ParameterGroup::count_weights() const {
+  int64_t count = 0;
+  for (const Parameter& parameter : parameters_) count += parameter.size;
+  return count;
+}
+
+ParameterGroups parameter_groups(const Context& context) {
+  ParameterGroups groups;
+  for (const auto& [path, owner, tag] : context.built<Weighted>()) {
+    groups.push_back({path, {owner, &owner->parameters()}, tag});
+  }
+  return groups;
+}
+
+std::span<float> span_of(const Tensor& x) {
+  TORCH_CHECK(x.is_cpu() && x.is_contiguous(), "expected a contiguous tensor on the CPU");
+  return {x.data_ptr<float>(), static_cast<size_t>(x.numel())};
+}
+
+}  // namespace xtrain

@@ -1,0 +1,106 @@
+#pragma once
+
+#include <ATen/core/Tensor.h>
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "xtrain/base/memory.h"
+#include "xtrain/base/random.h"
+#include "xtrain/config/context.h"
+#include "xtrain/nn/tensor.h"
+
+namespace xtrain {
+
+// Initial values: uniform in centre ± spread.
+struct Init {
+  double centre = 0;
+  double spread = 0;
+
+  static Init glorot(int64_t inputs, int64_t outputs);
+};
+
+struct Parameter {
+  std::string name;  // Within its group.
+  std::vector<int64_t> shape;
+  int64_t offset;  // In the group's buffers.
+  int64_t size;
+  // How many hidden-layer matrices are stacked in its rows (query, key and value make 3). It is 0
+  // for embeddings, output layers and vectors, which Muon leaves to Adam.
+  int64_t matrices;
+  Init init;
+  Tensor tensor;
+};
+
+// The weights of one component, end to end in one buffer, and their gradients in another. Layers
+// hold named, 64-byte aligned views. Declare every parameter, then call allocate().
+class ParameterGroup {
+ public:
+  // The tensor is empty until allocate().
+  Tensor declare(std::string name, std::vector<int64_t> shape, Init init, int64_t matrices = 0);
+  // Takes over an existing leaf, such as a torch::nn::Module's parameter, keeping its values.
+  void adopt(std::string name, const Tensor& tensor);
+  void allocate(Random random);
+
+  // A frozen group gets no gradients or moments.
+  void freeze() { frozen_ = true; }
+  bool frozen() const { return frozen_; }
+  // Allocates the gradients, which prediction has no use for.
+  void start_training();
+
+  const std::vector<Parameter>& parameters() const { return parameters_; }
+  const Tensor& weights() const { return weights_; }
+  const Tensor& gradients() const { return gradients_; }
+  // Without the alignment gaps.
+  int64_t count_weights() const;
+
+ private:
+  std::vector<Parameter> parameters_;
+  int64_t size_ = 0;
+  size_t available_bytes_ = available_memory();
+  Tensor weights_;
+  Tensor gradients_;
+  bool frozen_ = false;
+};
+
+// A component that owns weights. They are trained and saved under its config path.
+class Weighted {
+ public:
+  virtual ~Weighted() = default;
+
+  ParameterGroup& parameters() { return parameters_; }
+
+ private:
+  ParameterGroup parameters_;
+};
+
+using ParameterGroups = std::vector<Named<ParameterGroup>>;
+
+// Those of every component built so far.
+ParameterGroups parameter_groups(const Context& context);
+
+// A group and a prefix for the names declared in it: `scope / "encoder"`.
+class Scope {
+ public:
+  explicit Scope(ParameterGroup& group, std::string prefix = "")
+      : group_(&group), prefix_(std::move(prefix)) {}
+
+  Scope operator/(std::string_view name) const { return Scope(*group_, join_path(prefix_, name)); }
+
+  Tensor declare(std::string_view name, std::vector<int64_t> shape, Init init,
+                 int64_t matrices = 0) const {
+    return group_->declare(join_path(prefix_, name), std::move(shape), init, matrices);
+  }
+
+ private:
+  ParameterGroup* group_;
+  std::string prefix_;
+};
+
+// The elements of a contiguous float32 tensor on the CPU.
+std::span<float> span_of(const Tensor& x);
+
+}  // namespace xtrain

@@ -1,0 +1,83 @@
+#include "xtrain/nn/runtime.h"
+
+#include <ATen/Parallel.h>
+#include <ATen/core/Tensor.h>
+#include <ATen/cpu/FlushDenormal.h>
+#include <c10/core/GradMode.h>
+#include <torch/version.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cstdlib>
+#include <string_view>
+
+#include "xtrain/base/error.h"
+#include "xtrain/base/memory.h"
+#include "xtrain/base/strings.h"
+#include "xtrain/base/threads.h"
+#include "xtrain/kernels/rows.h"
+
+namespace xtrain {
+namespace {
+
+Kernels kernels_from_environment() {
+  const char* variable = std::getenv("XTRAIN_KERNELS");
+  const std::string_view name = variable != nullptr ? variable : "";
+  if (name == "aten") return Kernels::aten;
+  if (name.empty() || name == "fused") return Kernels::fused;
+  throw InputError("XTRAIN_KERNELS must be 'fused' or 'aten', got '{}'", name);
+}
+
+Kernels& kernel_choice() {
+  static Kernels choice = kernels_from_environment();
+  return choice;
+}
+
+}  // namespace
+
+void start_runtime(int threads) {
+  kernel_choice();
+  keep_freed_memory();
+  set_thread_count(threads);
+  at::set_num_threads(threads);  // Also turns off MKL's dynamic threading.
+  // Gradients of unlikely words underflow, and many CPUs take a slow path on denormals.
+  at::parallel_for(0, threads, 1, [](int64_t, int64_t) { at::cpu::set_flush_denormal(true); });
+}
+
+Kernels chosen_kernels() { return kernel_choice(); }
+
+void choose_kernels(Kernels kernels) { kernel_choice() = kernels; }
+
+std::string describe_platform() {
+  return fmt::format("{}, {} kernels, LibTorch {}", count_of(at::get_num_threads(), "thread"),
+                     chosen_kernels() == Kernels::fused ? kernels::instruction_set() : "ATen",
+                     TORCH_VERSION);
+}
+
+bool runs_fused(const Tensor& x) {
+  return chosen_kernels() == Kernels::fused && x.is_cpu() && x.scalar_type() == at::kFloat;
+}
+
+int64_t count_parts(int64_t count, int64_t grain) {
+  return std::clamp<int64_t>(count / std::max<int64_t>(grain, 1), 1, at::get_num_threads());
+}
+
+void for_each_part(int64_t count, int64_t grain,
+                   const std::function<void(int64_t, int64_t, int64_t)>& work) {
+  const int64_t parts = count_parts(count, grain);
+  at::parallel_for(0, parts, 1, [&](int64_t first, int64_t last) {
+    const c10::NoGradGuard no_grad;  // Pool threads do not inherit it.
+    for (int64_t part = first; part < last; ++part) {
+      work(part, count * part / parts, count * (part + 1) / parts);
+    }
+  });
+}
+
+void for_each_job(int64_t count, const std::function<void(int64_t)>& work) {
+  std::atomic<int64_t> next = 0;
+  for_each_part(count, 1, [&](int64_t, int64_t, int64_t) {
+    for (int64_t job = next++; job < count; job = next++) work(job);
+  });
+}
+
+}  // namespace xtrain

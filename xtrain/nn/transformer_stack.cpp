@@ -1,0 +1,131 @@
+#include "xtrain/nn/transformer_stack.h"
+
+#include <numeric>
+#include <string>
+
+namespace xtrain::nn {
+namespace {
+
+// Writes `rows` at `begin`, doubling the buffer when it is full.
+void append_rows(Tensor& buffer, int64_t begin, const Tensor& rows) {
+  const int64_t end = begin + rows.size(0);
+  if (!buffer.defined() || buffer.size(0) < end) {
+    const Tensor larger = rows.new_empty({2 * end, rows.size(1)});
+    if (begin > 0) larger.narrow(0, 0, begin).copy_(buffer.narrow(0, 0, begin));
+    buffer = larger;
+  }
+  buffer.narrow(0, begin, rows.size(0)).copy_(rows);
+}
+
+}  // namespace
+
+void DecoderCache::reorder(std::span<const int32_t> parents) {
+  for (auto* lists : {&own_rows_, &source_rows_}) {
+    std::vector<std::vector<int32_t>> reordered;
+    reordered.reserve(parents.size());
+    for (const int32_t parent : parents) reordered.push_back(lists->at(parent));
+    *lists = std::move(reordered);
+  }
+}
+
+TransformerStack::Sublayer::Sublayer(const Scope& scope, int64_t dim, int64_t inner_dim,
+                                     int64_t count)
+    : norm(scope / "norm", dim),
+      in(scope / "in", dim, inner_dim, count),
+      out(scope / "out", inner_dim, dim) {}
+
+TransformerStack::TransformerStack(const Scope& scope, const StackOptions& options)
+    : options_(options) {
+  const int64_t dim = options.dim;
+  const int64_t ff_inputs = options.activation == Activation::swiglu ? 2 : 1;
+  for (int64_t i = 0; i < options.layers; ++i) {
+    const Scope at = scope / std::to_string(i);
+    Layer& layer = layers_.emplace_back(
+        Layer{.self_attention = {at / "self_attention", dim, dim, 3},
+              .feed_forward = {at / "feed_forward", dim, options.ff_dim, ff_inputs}});
+    if (options.is_decoder) {
+      layer.source_attention.emplace(at / "source_attention", dim, dim, 1);
+      layer.source_kv.emplace(at / "source_attention" / "kv", dim, dim, 2);
+    }
+  }
+  if (options.norm == NormPlace::pre) final_norm_.emplace(scope / "norm", dim);
+}
+
+template <class AttendSelf, class AttendSource>
+Tensor TransformerStack::run(Tensor x, const Packing& rows, Pass& pass,
+                             const AttendSelf& attend_self,
+                             const AttendSource& attend_source) const {
+  const auto add = [&](const Sublayer& sublayer, const auto& inner) {
+    const bool pre_norm = options_.norm == NormPlace::pre;
+    const Tensor branch =
+        sublayer.out.without_bias(inner(sublayer.in, pre_norm ? sublayer.norm(x) : x));
+    x = ops::residual(x, branch, sublayer.out.bias, pass.dropout(options_.dropout, rows));
+    if (!pre_norm) x = sublayer.norm(x);
+  };
+  const int64_t head_dim = options_.dim / options_.heads;
+  for (size_t i = 0; i < layers_.size(); ++i) {
+    add(layers_[i].self_attention, [&](const Linear& in, const Tensor& input) {
+      const Tensor qkv = in(input);
+      return attend_self(
+          i, options_.rotary ? ops::rotate(qkv, rows, 2 * options_.heads, head_dim) : qkv);
+    });
+    if (options_.is_decoder) {
+      add(*layers_[i].source_attention,
+          [&](const Linear& in, const Tensor& input) { return attend_source(i, in(input)); });
+    }
+    add(layers_[i].feed_forward, [&](const Linear& in, const Tensor& input) {
+      return ops::activate(in.without_bias(input), in.bias, options_.activation,
+                           pass.dropout(options_.activation_dropout, rows));
+    });
+  }
+  return final_norm_ ? (*final_norm_)(x) : x;
+}
+
+Tensor TransformerStack::forward(const Tensor& x, const Packing& rows, Pass& pass,
+                                 const Memory* source) const {
+  TORCH_CHECK((source != nullptr) == options_.is_decoder,
+              "a decoder takes a source, an encoder none");
+  const auto dropout = [&] { return pass.dropout(options_.attention_dropout, rows); };
+  return run(
+      x, rows, pass,
+      [&](size_t, const Tensor& qkv) {
+        return ops::self_attention(qkv, rows, options_.heads, options_.is_decoder, dropout());
+      },
+      [&](size_t layer, const Tensor& queries) {
+        const Tensor kv = (*layers_[layer].source_kv)(source->states);
+        return ops::cross_attention(queries, rows, kv, source->rows, options_.heads, dropout());
+      });
+}
+
+DecoderCache TransformerStack::start(const Memory& source) const {
+  DecoderCache cache;
+  cache.own_.resize(layers_.size());
+  for (const Layer& layer : layers_)
+    cache.source_.push_back(layer.source_kv.value()(source.states));
+  cache.own_rows_.resize(source.rows.sentences());
+  for (int64_t sentence = 0; sentence < source.rows.sentences(); ++sentence) {
+    std::vector<int32_t>& rows = cache.source_rows_.emplace_back(source.rows.length(sentence));
+    std::iota(rows.begin(), rows.end(), source.rows.offset(sentence));
+  }
+  return cache;
+}
+
+Tensor TransformerStack::step(const Tensor& x, const Packing& rows, DecoderCache& cache) const {
+  const int64_t first_new_row = cache.used_rows_;
+  for (std::vector<int32_t>& own : cache.own_rows_) own.push_back(cache.used_rows_++);
+  const int64_t dim = options_.dim;
+  Pass pass = Pass::evaluation();
+  return run(
+      x, rows, pass,
+      [&](size_t layer, const Tensor& qkv) {
+        append_rows(cache.own_[layer], first_new_row, qkv.narrow(1, dim, 2 * dim));
+        return ops::cached_attention(qkv.narrow(1, 0, dim), cache.own_[layer], cache.own_rows_,
+                                     options_.heads);
+      },
+      [&](size_t layer, const Tensor& queries) {
+        return ops::cached_attention(queries, cache.source_[layer], cache.source_rows_,
+                                     options_.heads);
+      });
+}
+
+}  // namespace xtrain::nn

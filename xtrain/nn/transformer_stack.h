@@ -1,0 +1,94 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "xtrain/nn/layers.h"
+
+namespace xtrain::nn {
+
+enum class NormPlace : uint8_t { pre, post };
+
+constexpr auto names_of(NormPlace /*unused*/) { return std::array{"pre", "post"}; }
+
+struct StackOptions {
+  int64_t layers;
+  int64_t dim;
+  int64_t heads;
+  int64_t ff_dim;
+  NormPlace norm;
+  Activation activation;
+  bool rotary;
+  bool is_decoder;  // Causal, and attends to a source.
+  double dropout;
+  double attention_dropout;
+  double activation_dropout;
+};
+
+// An encoded source.
+struct Memory {
+  Tensor states;  // [rows, dim]
+  Packing rows;
+};
+
+// What a decoder keeps between steps, for each of its hypotheses.
+class DecoderCache {
+ public:
+  // Hypothesis i goes on from the former hypothesis parents[i].
+  void reorder(std::span<const int32_t> parents);
+
+ private:
+  friend class TransformerStack;
+
+  // For each layer, [rows, 2 * dim]. Rows are only ever appended; a hypothesis is a list of them.
+  std::vector<Tensor> own_;
+  std::vector<Tensor> source_;
+  std::vector<std::vector<int32_t>> own_rows_;
+  std::vector<std::vector<int32_t>> source_rows_;
+  int32_t used_rows_ = 0;
+};
+
+// The layers of a Transformer encoder or decoder (Vaswani et al., 2017), on packed rows.
+class TransformerStack {
+ public:
+  TransformerStack(const Scope& scope, const StackOptions& options);
+
+  // [rows, dim] -> [rows, dim]. `source` is for a decoder.
+  Tensor forward(const Tensor& x, const Packing& rows, Pass& pass,
+                 const Memory* source = nullptr) const;
+
+  // One hypothesis for each sentence.
+  DecoderCache start(const Memory& source) const;
+  // [hypotheses, dim] -> [hypotheses, dim]
+  Tensor step(const Tensor& x, const Packing& rows, DecoderCache& cache) const;
+
+ private:
+  // norm -> in -> (attention or activation) -> out -> residual
+  struct Sublayer {
+    Sublayer(const Scope& scope, int64_t dim, int64_t inner_dim, int64_t count);
+
+    LayerNorm norm;
+    Linear in;
+    Linear out;
+  };
+
+  struct Layer {
+    Sublayer self_attention;
+    std::optional<Sublayer> source_attention;
+    std::optional<Linear> source_kv;
+    Sublayer feed_forward;
+  };
+
+  // Training and decoding differ only in where attention finds its keys and values.
+  template <class AttendSelf, class AttendSource>
+  Tensor run(Tensor x, const Packing& rows, Pass& pass, const AttendSelf& attend_self,
+             const AttendSource& attend_source) const;
+
+  StackOptions options_;
+  std::vector<Layer> layers_;
+  std::optional<LayerNorm> final_norm_;
+};
+
+}  // namespace xtrain::nn

@@ -28,6 +28,8 @@ class Expression {
   // Throws an InputError if a constant index, in any branch, is out of range for `size` scores.
   void check_indices(size_t size) const;
 
+  const std::string& text() const { return text_; }
+
  private:
   std::string text_;
   std::shared_ptr<const arithmetic::Term> root_;

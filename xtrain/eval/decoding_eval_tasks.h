@@ -1,0 +1,96 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <tuple>
+
+#include "xtrain/eval/eval_task.h"
+#include "xtrain/eval/references.h"
+#include "xtrain/models/model.h"
+
+// The eval tasks that decode a file.
+namespace xtrain {
+
+class DecodingEvalTask final : public EvalTask {
+ public:
+  struct Args {
+    InputFile src_file{};
+    std::optional<OutputFile> hyp_file{};
+    Child<Model> model{};
+    Child<Inference> inference{};
+    std::optional<std::string> src_tag{};
+    int show_samples = 0;
+  };
+
+  static constexpr auto spec = component<EvalTask>(
+      "DecodingEvalTask", "Writes the model's output for a file. It gives no score.",
+      arg("src_file", &Args::src_file, "Source sentences.").required(),
+      arg("hyp_file", &Args::hyp_file,
+          "Where the output goes. Without it, `!DecodingEvalTask` prints to standard output."),
+      arg("model", &Args::model, "What decodes.").or_ref("model").required(),
+      arg("inference", &Args::inference, "How to decode, if not in the model's own way."),
+      arg("src_tag", &Args::src_tag, "Put before each source sentence."),
+      arg("show_samples", &Args::show_samples, "Log the first so many sources with their outputs.")
+          .at_least(0)
+          .may_change());
+
+  DecodingEvalTask(const Args& args, Context& context)
+      : args_(args), model_(context.build(args.model)), inference_(context.build(args.inference)) {}
+
+  void prepare(Checksum& data) override;
+  std::vector<Score> run() override;
+  size_t score_count() const override { return 0; }
+
+  // Decodes, and saves to hyp_file if there is one.
+  std::vector<std::string> decode() const;
+  size_t source_count() const { return sources_.size(); }
+  const Inference& inference() const { return inference_ ? *inference_ : model_->inference(); }
+
+ private:
+  void log_samples(const std::vector<std::string>& outputs) const;
+
+  Args args_;
+  std::shared_ptr<Model> model_;
+  std::shared_ptr<Inference> inference_;
+  std::vector<std::string> sources_;
+};
+
+class AccuracyEvalTask final : public EvalTask {
+ public:
+  struct Args {
+    DecodingEvalTask::Args decoding{};
+    std::vector<InputFile> ref_file{};
+    std::vector<Child<Evaluator>> eval_metrics{Child<Evaluator>{"bleu"}};
+    bool perform_inference = true;
+    std::optional<std::string> desc{};
+
+    void check(Problems& problems) const;
+  };
+
+  static constexpr auto spec = component<EvalTask>(
+      "AccuracyEvalTask", "Decodes a file and scores the output against references.",
+      include(&Args::decoding, DecodingEvalTask::spec.rows),
+      arg("ref_file", &Args::ref_file, "The references: one file or several.").required(),
+      arg("eval_metrics", &Args::eval_metrics,
+          "Evaluators, or their short names joined by commas."),
+      arg("perform_inference", &Args::perform_inference, "False scores hyp_file as it is."),
+      arg("desc", &Args::desc, "A label for the scores."));
+
+  AccuracyEvalTask(const Args& args, Context& context)
+      : args_(args),
+        decoding_(args.decoding, context),
+        evaluators_(context.build(args.eval_metrics)) {}
+
+  void prepare(Checksum& data) override;
+  std::vector<Score> run() override;
+  size_t score_count() const override { return evaluators_.size(); }
+
+ private:
+  Args args_;
+  DecodingEvalTask decoding_;
+  std::vector<std::shared_ptr<Evaluator>> evaluators_;
+  std::optional<References> references_;
+};
+
+}  // namespace xtrain

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "xtrain/metrics/evaluator.h"
+
+namespace xtrain {
+
+// The first entry for each index if every line is `index ||| text`; else the lines themselves.
+std::vector<std::string> best_of_each(std::vector<std::string> lines, const Path& file);
+
+// One or more reference files, line for line.
+class References {
+ public:
+  explicit References(std::vector<Path> files);
+
+  size_t size() const { return lines_.size(); }
+  const std::vector<std::vector<std::string>>& lines() const { return lines_; }
+  const Path& first_file() const { return files_.front(); }
+  void keep_first(size_t count);
+
+  // `outputs` may be an n-best list. Lines that were not decoded are left out, with their
+  // references.
+  std::vector<Score> score(std::vector<std::string> outputs, const Path& name,
+                           std::span<const std::shared_ptr<Evaluator>> evaluators) const;
+
+ private:
+  std::vector<Path> files_;
+  std::vector<std::vector<std::string>> lines_;  // [sentence][file]
+};
+
+}  // namespace xtrain

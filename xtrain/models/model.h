@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string_view>
+
+#include "xtrain/config/component.h"
+#include "xtrain/data/batch.h"
+#include "xtrain/nn/packing.h"
+#include "xtrain/nn/tensor.h"
+#include "xtrain/search/decoding.h"
+#include "xtrain/search/inference.h"
+
+namespace xtrain {
+
+class Model : public Component, public Predictor {
+ public:
+  static constexpr std::string_view kind = "model";
+
+  // The loss of the batch's targets, summed over all their tokens.
+  virtual Tensor negative_log_likelihood(const Batch& batch, Pass& pass) const = 0;
+  // How it predicts, unless an eval task says otherwise.
+  virtual const Inference& inference() const = 0;
+};
+
+void register_models(Registry& registry);
+
+}  // namespace xtrain

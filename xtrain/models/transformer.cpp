@@ -1,0 +1,104 @@
+#include "xtrain/models/transformer.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace xtrain {
+
+class Transformer::Hypotheses final : public Decoding {
+ public:
+  Hypotheses(const Transformer& model, const nn::Memory& source)
+      : model_(model), cache_(model.decoder_.start(source)) {}
+
+  Tensor step(TokenSpan tokens) override {
+    const Packing rows = Packing::at_position(std::ssize(tokens), position_++);
+    Pass pass = Pass::evaluation();
+    const Tensor hidden =
+        model_.decoder_.step(model_.embed(model_.trg_embedding_, tokens, rows, pass), rows, cache_);
+    return ops::linear(hidden, model_.output_weight_, model_.output_bias_).log_softmax(1);
+  }
+
+  void reorder(std::span<const int32_t> parents) override { cache_.reorder(parents); }
+
+ private:
+  const Transformer& model_;
+  nn::DecoderCache cache_;
+  int32_t position_ = 0;
+};
+
+void Transformer::Args::check(Problems& problems) const {
+  if (dim % heads != 0) {
+    problems.error("heads", fmt::format("dim ({}) must be a multiple of heads ({})", dim, heads));
+  } else if (positions == Positions::rotary && dim / heads % 2 != 0) {
+    problems.error("positions",
+                   fmt::format("rotary positions need an even dim / heads, got {}", dim / heads));
+  }
+}
+
+nn::StackOptions Transformer::stack_options(bool is_decoder) const {
+  return {
+      .layers = (is_decoder ? args_.decoder_layers : args_.encoder_layers).value_or(args_.layers),
+      .dim = args_.dim,
+      .heads = args_.heads,
+      .ff_dim = args_.ff_dim ? *args_.ff_dim : int64_t{4} * args_.dim,
+      .norm = args_.norm,
+      .activation = args_.activation,
+      .rotary = args_.positions == Positions::rotary,
+      .is_decoder = is_decoder,
+      .dropout = args_.dropout,
+      .attention_dropout = args_.attention_dropout,
+      .activation_dropout = args_.activation_dropout.value_or(args_.dropout)};
+}
+
+Transformer::Transformer(const Args& args, Context& context)
+    : args_(args),
+      src_reader_(context.build(args.src_reader)),
+      trg_reader_(context.build(args.trg_reader)),
+      inference_(context.build(args.inference)),
+      encoder_(Scope(parameters(), "encoder"), stack_options(false)),
+      decoder_(Scope(parameters(), "decoder"), stack_options(true)) {
+  const auto table = [&](const char* name, const Reader& reader) {
+    // Variance 1 / dim: embeddings have variance 1 once scaled, and so have the first logits.
+    return parameters().declare(name, {reader.vocab_size(), args.dim},
+                                {.spread = std::sqrt(3.0 / args.dim)});
+  };
+  const bool tied = args.tie_embeddings;
+  trg_embedding_ = table("trg_embedding", *trg_reader_);
+  src_embedding_ =
+      tied && src_reader_ == trg_reader_ ? trg_embedding_ : table("src_embedding", *src_reader_);
+  output_weight_ = tied ? trg_embedding_ : table("output.weight", *trg_reader_);
+  output_bias_ = parameters().declare("output.bias", {trg_reader_->vocab_size()}, {});
+  parameters().allocate(context.random());
+}
+
+Tensor Transformer::embed(const Tensor& table, TokenSpan ids, const Packing& rows,
+                          Pass& pass) const {
+  return ops::embed(table, ids, rows, args_.positions == Positions::sinusoidal,
+                    pass.dropout(args_.dropout, rows));
+}
+
+nn::Memory Transformer::encode(const PackedIds& sources, std::span<const uint64_t> sentence_ids,
+                               Pass& pass) const {
+  const Packing rows(sources.offsets, sentence_ids);
+  return {encoder_.forward(embed(src_embedding_, sources.ids, rows, pass), rows, pass), rows};
+}
+
+Tensor Transformer::negative_log_likelihood(const Batch& batch, Pass& pass) const {
+  const nn::Memory source = encode(batch.src, batch.sentence_ids, pass);
+  const Packing rows(batch.trg.offsets, batch.sentence_ids);
+  // Each position reads the token before it, and a sentence's first reads <s>.
+  Tokens inputs = batch.trg.ids;
+  std::shift_right(inputs.begin(), inputs.end(), 1);
+  for (size_t i = 0; i < batch.size(); ++i) inputs[batch.trg.offsets[i]] = kStartToken;
+  const Tensor hidden =
+      decoder_.forward(embed(trg_embedding_, inputs, rows, pass), rows, pass, &source);
+  return ops::output_loss(hidden, output_weight_, output_bias_, batch.trg.ids,
+                          args_.label_smoothing);
+}
+
+std::unique_ptr<Decoding> Transformer::start(const PackedIds& sources) const {
+  Pass pass = Pass::evaluation();
+  return std::make_unique<Hypotheses>(*this, encode(sources, {}, pass));
+}
+
+}  // namespace xtrain

@@ -1,0 +1,117 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <optional>
+
+#include "xtrain/models/model.h"
+#include "xtrain/nn/transformer_stack.h"
+
+namespace xtrain {
+
+enum class Positions : uint8_t { sinusoidal, rotary };
+
+constexpr auto names_of(Positions /*unused*/) { return std::array{"sinusoidal", "rotary"}; }
+
+class Transformer final : public Model, public Generator, public Weighted {
+ public:
+  struct Args {
+    Child<Reader> src_reader{};
+    Child<Reader> trg_reader{};
+    int dim = 512;
+    int layers = 6;
+    std::optional<int> encoder_layers{};
+    std::optional<int> decoder_layers{};
+    int heads = 8;
+    std::optional<int> ff_dim{};
+    nn::NormPlace norm = nn::NormPlace::pre;
+    Activation activation = Activation::relu;
+    Positions positions = Positions::sinusoidal;
+    bool tie_embeddings = true;
+    double dropout = 0.1;
+    double attention_dropout = 0;
+    std::optional<double> activation_dropout{};
+    double label_smoothing = 0.1;
+    Child<Inference> inference{R"(!AutoRegressiveInference
+      batcher: !SrcBatcher {batch_size: 32}
+      search_strategy: !BeamSearch
+        beam_size: 5
+        max_len: 1024
+        max_len_ratio: 3
+        len_norm: !PolynomialNormalization {apply_during_search: true})"};
+
+    void check(Problems& problems) const;
+  };
+
+  static constexpr auto spec = component<Model>(
+      "Transformer", "An encoder-decoder Transformer (Vaswani et al., 2017).",
+      arg("src_reader", &Args::src_reader, "Reads the source.").required(),
+      arg("trg_reader", &Args::trg_reader, "Reads and writes the target.").required(),
+      arg("dim", &Args::dim, "The width of embeddings and layers.")
+          .or_global("default_layer_dim")
+          .at_least(1),
+      arg("layers", &Args::layers, "Layers in the encoder, and in the decoder.")
+          .at_least(1)
+          .at_most(1000),
+      arg("encoder_layers", &Args::encoder_layers, "Overrides `layers` for the encoder.")
+          .at_least(1)
+          .at_most(1000),
+      arg("decoder_layers", &Args::decoder_layers, "Overrides `layers` for the decoder.")
+          .at_least(1)
+          .at_most(1000),
+      arg("heads", &Args::heads, "Attention heads. They divide `dim`.").at_least(1),
+      arg("ff_dim", &Args::ff_dim, "The feed-forward width; 4 × dim by default.").at_least(1),
+      arg("norm", &Args::norm, "Layer norm before each sublayer, or after its residual sum."),
+      arg("activation", &Args::activation, "The feed-forward function."),
+      arg("positions", &Args::positions,
+          "Sinusoids added to the embeddings, or rotations in self-attention."),
+      arg("tie_embeddings", &Args::tie_embeddings,
+          "The output layer uses the target embeddings; so does the source if both sides have one "
+          "reader (by `!Ref`)."),
+      arg("dropout", &Args::dropout, "On embeddings and on each sublayer's output.")
+          .or_global("dropout")
+          .at_least(0)
+          .below(1),
+      arg("attention_dropout", &Args::attention_dropout, "On attention weights.")
+          .at_least(0)
+          .below(1),
+      arg("activation_dropout", &Args::activation_dropout,
+          "Inside the feed-forward layer; `dropout` by default.")
+          .at_least(0)
+          .below(1),
+      arg("label_smoothing", &Args::label_smoothing,
+          "The share of the target spread over the vocabulary, in dev loss too.")
+          .at_least(0)
+          .below(1),
+      arg("inference", &Args::inference, "How it predicts."));
+
+  Transformer(const Args& args, Context& context);
+
+  const Reader& src_reader() const override { return *src_reader_; }
+  const Reader& trg_reader() const override { return *trg_reader_; }
+  const Inference& inference() const override { return *inference_; }
+
+  Tensor negative_log_likelihood(const Batch& batch, Pass& pass) const override;
+  std::unique_ptr<Decoding> start(const PackedIds& sources) const override;
+
+ private:
+  class Hypotheses;
+
+  nn::StackOptions stack_options(bool is_decoder) const;
+  Tensor embed(const Tensor& table, TokenSpan ids, const Packing& rows, Pass& pass) const;
+  nn::Memory encode(const PackedIds& sources, std::span<const uint64_t> sentence_ids,
+                    Pass& pass) const;
+
+  Args args_;
+  std::shared_ptr<Reader> src_reader_;
+  std::shared_ptr<Reader> trg_reader_;
+  std::shared_ptr<Inference> inference_;
+  nn::TransformerStack encoder_;
+  nn::TransformerStack decoder_;
+  Tensor src_embedding_;  // [vocabulary, dim], like the next two
+  Tensor trg_embedding_;
+  Tensor output_weight_;
+  Tensor output_bias_;
+};
+
+}  // namespace xtrain

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <tuple>
+#include <vector>
+
+#include "xtrain/base/state.h"
+#include "xtrain/config/component.h"
+#include "xtrain/nn/parameters.h"
+#include "xtrain/optim/noise_filter.h"
+#include "xtrain/optim/schedule.h"
+
+namespace xtrain {
+
+// What every optimizer takes.
+struct OptimizerArgs {
+  std::optional<double> rescale_grads = 5.0;
+  bool skip_noisy = false;
+  Child<Schedule> schedule{};
+};
+
+constexpr std::tuple kOptimizerRows{
+    arg("rescale_grads", &OptimizerArgs::rescale_grads,
+        "Clip the gradient's norm to this; 0 or null for no clipping.")
+        .at_least(0),
+    arg("skip_noisy", &OptimizerArgs::skip_noisy,
+        "Skip an update whose log gradient norm is 4 deviations from the mean of the last 100."),
+    arg("schedule", &OptimizerArgs::schedule,
+        "Changes the rate over time. Without one it is constant.")};
+
+// Clipping, skipping, the rate and the saved state. A subclass supplies the rule.
+class Optimizer : public Component, public Stateful {
+ public:
+  static constexpr std::string_view kind = "optimizer";
+
+  enum class Outcome : uint8_t { applied, non_finite, noisy };
+
+  struct Update {
+    Outcome outcome;
+    double gradient_norm;  // Before clipping.
+  };
+
+  // One parameter group and what is kept for it.
+  struct Slot {
+    Named<ParameterGroup> group;
+    std::vector<Tensor> moments;  // Each as flat as the weights.
+    int64_t updates = 0;          // Since the moments were last zero.
+  };
+
+  // Allocates gradients and moments for the groups that are not frozen.
+  void attach(const ParameterGroups& groups);
+
+  // Fixes the schedule's length, unless a restored state already has.
+  void plan(std::optional<int64_t> updates);
+  std::optional<int64_t> schedule_end() const;
+
+  // Makes update number `step` (from 1) with the gradients times `scale`, and zeroes them. A group
+  // whose gradient is all zero took no part, and does not move.
+  Update update(int64_t step, double scale);
+
+  double rate(int64_t step) const;
+  void decay(double factor) { decay_ *= factor; }
+  // Clears the moments and their count, but neither the schedule nor the decays.
+  void restart();
+
+  const std::vector<Slot>& slots() const { return slots_; }
+  virtual int moment_count() const = 0;
+
+  void exchange(const State& state) override;
+
+ protected:
+  Optimizer(const OptimizerArgs& args, Context& context)
+      : args_(args), schedule_(context.build(args.schedule)) {}
+
+  virtual double base_rate(int64_t step) const = 0;
+  // Moves the weights by the gradients times `scale`, and leaves the gradients zero.
+  virtual void apply(const Slot& slot, double rate, double scale) const = 0;
+
+ private:
+  OptimizerArgs args_;
+  std::shared_ptr<Schedule> schedule_;
+  std::vector<Slot> slots_;
+  std::optional<int64_t> planned_updates_;
+  double decay_ = 1;
+  NoiseFilter noise_filter_;
+};
+
+void register_optimizers(Registry& registry);
+
+}  // namespace xtrain

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <memory>
+
+#include "xtrain/search/length_normalization.h"
+#include "xtrain/search/search_strategy.h"
+
+namespace xtrain {
+
+class BeamSearch final : public SearchStrategy {
+ public:
+  struct Args {
+    int beam_size = 1;
+    LengthCap cap{};
+    Child<LengthNormalization> len_norm{"!NoNormalization {}"};
+    bool one_best = true;
+  };
+
+  static constexpr auto spec = component<SearchStrategy>(
+      "BeamSearch",
+      "Keeps the best few extensions at each step. Once beam_size hypotheses have finished, those "
+      "that score below all of the best beam_size are dropped.",
+      arg("beam_size", &Args::beam_size, "Extensions kept at each step.")
+          .at_least(1)
+          .at_most(10'000),
+      include(&Args::cap, kLengthCapRows),
+      arg("len_norm", &Args::len_norm, "Makes hypotheses of different lengths comparable."),
+      arg("one_best", &Args::one_best,
+          "False writes up to beam_size outputs, best first, as `index ||| text`."));
+
+  BeamSearch(const Args& args, Context& context)
+      : args_(args), normalization_(context.build(args.len_norm)) {}
+
+  std::vector<std::vector<Hypothesis>> search(const SearchInput& input) const override;
+  bool gives_n_best() const override { return !args_.one_best; }
+
+ private:
+  Args args_;
+  std::shared_ptr<LengthNormalization> normalization_;
+};
+
+}  // namespace xtrain

@@ -1,0 +1,124 @@
+#include "xtrain/store/model_weights.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <ranges>
+
+#include "xtrain/base/checksum.h"
+
+namespace xtrain {
+namespace {
+
+constexpr std::string_view kKeptFilePrefix = "file:";
+
+std::map<std::string, std::string> kept_checksums(const TensorTable& table) {
+  std::map<std::string, std::string> checksums;
+  for (const auto& [key, value] : table.metadata) {
+    // Only a name: a stranger's file must not point outside its folder.
+    if (key.starts_with(kKeptFilePrefix))
+      checksums[Path(key.substr(kKeptFilePrefix.size())).filename()] = value;
+  }
+  return checksums;
+}
+
+bool of_one_model(const TensorTable& a, const TensorTable& b) {
+  const auto alike = [](const auto& x, const auto& y) {
+    return x.first == y.first && x.second.shape == y.second.shape;
+  };
+  return std::ranges::equal(a.tensors, b.tensors, alike) && kept_checksums(a) == kept_checksums(b);
+}
+
+}  // namespace
+
+void save_weights(const Path& path, const WeightCopy& weights, const KeptFiles& kept,
+                  int64_t step) {
+  if (!weights.is_finite())
+    throw Error("the weights have diverged and are not saved; lower the learning rate");
+  TensorTable table{.metadata = {{"step", std::to_string(step)}}};
+  for (const auto& [name, bytes] : kept)
+    table.metadata[std::string(kKeptFilePrefix) + name] = Checksum().add(bytes).hex();
+  for (size_t i = 0; i < weights.groups().size(); ++i) {
+    const Named<ParameterGroup>& group = weights.groups()[i];
+    for (const Parameter& parameter : group.object->parameters()) {
+      table.tensors[join_path(group.path, parameter.name)] = {
+          parameter.shape, span_of(weights.flat(i)).subspan(parameter.offset, parameter.size)};
+    }
+  }
+  save_tensors(path, kWeightsFormat, std::move(table));
+}
+
+void load_weights(const TensorFile& file, const Path& name, const ParameterGroups& groups) {
+  std::map<std::string, TensorView> left = file.table().tensors;
+  for (const Named<ParameterGroup>& group : groups) {
+    for (const Parameter& parameter : group.object->parameters()) {
+      const std::string path = join_path(group.path, parameter.name);
+      const auto stored = left.extract(path);
+      if (stored.empty()) throw InputError("{} has no weights for {}", name.string(), path);
+      if (stored.mapped().shape != parameter.shape) {
+        throw InputError("{} holds {} as {}, but the config makes it {}", name.string(), path,
+                         stored.mapped().shape, parameter.shape);
+      }
+      std::ranges::copy(stored.mapped().values,
+                        span_of(group.object->weights()).begin() + parameter.offset);
+    }
+    // Other groups' weights may be there, but none of this one's may be left unused.
+    const auto unused = left.lower_bound(group.path + ".");
+    const auto owns = [&](const auto& other) {
+      return other.path.size() > group.path.size() && unused->first.starts_with(other.path + ".");
+    };
+    if (unused != left.end() && unused->first.starts_with(group.path + ".") &&
+        std::ranges::none_of(groups, owns)) {
+      throw InputError("{} holds {}, for which the config has no place", name.string(),
+                       unused->first);
+    }
+  }
+}
+
+std::vector<std::string> kept_file_names(const TensorFile& weights) {
+  std::vector<std::string> names;
+  for (const auto& [name, checksum] : kept_checksums(weights.table())) names.push_back(name);
+  return names;
+}
+
+void verify_kept_files(const TensorFile& weights, const Path& folder) {
+  for (const auto& [name, checksum] : kept_checksums(weights.table())) {
+    const Path path = folder / name;
+    if (!exists(path)) throw DamagedFile("{} is missing", path.string());
+    if (Checksum().add_content(File::open_for_reading(path)).hex() != checksum) {
+      throw DamagedFile("{} is damaged, or not the one that the model was trained with",
+                        path.string());
+    }
+  }
+}
+
+void average_weights(std::span<const Path> inputs, const Path& output) {
+  const TensorFile first(inputs.front(), kWeightsFormat);
+  std::map<std::string, std::vector<double>> sums;
+  for (const Path& input : inputs) {
+    const TensorFile file(input, kWeightsFormat);
+    if (!of_one_model(first.table(), file.table())) {
+      throw InputError("{} and {} differ in shapes or vocabularies, and cannot be averaged",
+                       inputs.front().string(), input.string());
+    }
+    for (const auto& [name, tensor] : file.table().tensors) {
+      std::vector<double>& sum = sums[name];
+      sum.resize(tensor.values.size());
+      std::ranges::transform(sum, tensor.values, sum.begin(), std::plus());
+    }
+  }
+  TensorTable mean = first.table();
+  mean.metadata.erase("step");
+  mean.metadata["averaged"] = std::to_string(inputs.size());
+  std::vector<std::vector<float>> storage;
+  for (auto& [name, sum] : sums) {
+    std::vector<float>& values = storage.emplace_back(sum.size());
+    std::ranges::transform(std::exchange(sum, {}), values.begin(), [&](double x) {
+      return static_cast<float>(x / static_cast<double>(inputs.size()));
+    });
+    mean.tensors[name].values = values;
+  }
+  save_tensors(output, kWeightsFormat, std::move(mean));
+}
+
+}  // namespace xtrain

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+
+#include "xtrain/store/run_files.h"
+#include "xtrain/store/safetensors.h"
+#include "xtrain/store/weight_copy.h"
+
+namespace xtrain {
+
+constexpr Format kWeightsFormat{"weights", 1};
+
+// Vocabularies and subword models, by file name.
+using KeptFiles = std::map<std::string, std::string>;
+
+// Names each parameter by its config path, and records the checksums of the kept files.
+void save_weights(const Path& path, const WeightCopy& weights, const KeptFiles& kept, int64_t step);
+
+// The file must hold exactly these parameters, in these shapes.
+void load_weights(const TensorFile& file, const Path& name, const ParameterGroups& groups);
+
+std::vector<std::string> kept_file_names(const TensorFile& weights);
+
+// Throws a DamagedFile unless the kept files in `folder` are those that the weights belong with.
+void verify_kept_files(const TensorFile& weights, const Path& folder);
+
+// Saves the mean of several weight files of one model.
+void average_weights(std::span<const Path> inputs, const Path& output);
+
+}  // namespace xtrain

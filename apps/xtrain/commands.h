@@ -1,0 +1,34 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+#include <string>
+#include <vector>
+
+#include "xtrain/experiment/experiment_file.h"
+
+namespace xtrain::app {
+
+// Each adds a subcommand that runs when it is chosen.
+void add_run(CLI::App& app, const Registry& registry);
+void add_check(CLI::App& app, const Registry& registry);
+void add_predict(CLI::App& app, const Registry& registry);
+void add_evaluate(CLI::App& app, const Registry& registry);
+void add_average(CLI::App& app);
+void add_describe(CLI::App& app, const Registry& registry);
+void add_schema(CLI::App& app, const Registry& registry);
+
+// Options that several commands have.
+struct ExperimentOptions {
+  std::string file;
+  Request request;
+  std::optional<int64_t> seed;
+
+  void add_to(CLI::App& command);
+  std::vector<CheckedExperiment> load(const Registry& registry) const;
+};
+
+void add_set_option(CLI::App& command, std::vector<std::string>& settings,
+                    const std::string& example);
+void add_threads_option(CLI::App& command, int& threads);
+
+}  // namespace xtrain::app

@@ -1,0 +1,35 @@
+#include "apps/xtrain/commands.h"
+#include "xtrain/base/threads.h"
+
+namespace xtrain::app {
+
+void ExperimentOptions::add_to(CLI::App& command) {
+  command.add_option("FILE", file, "The experiment file")->required();
+  command.add_option("NAME", request.names, "Only these experiments, in this order");
+  command.add_option("-D", request.defines, "Set a placeholder")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false);
+  add_set_option(command, request.settings, "train.run_for_epochs=1");
+  command.add_option("--seed", seed, "Short for --set exp_global.seed=N");
+}
+
+std::vector<CheckedExperiment> ExperimentOptions::load(const Registry& registry) const {
+  Request full = request;
+  if (seed) full.settings.push_back(fmt::format("exp_global.seed={}", *seed));
+  return load_experiments(file, full, registry);
+}
+
+void add_set_option(CLI::App& command, std::vector<std::string>& settings,
+                    const std::string& example) {
+  command.add_option("--set", settings, "Set any argument, as in " + example)
+      ->type_name("PATH=VALUE")
+      ->allow_extra_args(false);
+}
+
+void add_threads_option(CLI::App& command, int& threads) {
+  threads = thread_count();
+  command.add_option("--threads", threads, "CPU threads; by default, one for each usable CPU")
+      ->check(CLI::Range(1, 1024));
+}
+
+}  // namespace xtrain::app

@@ -1,0 +1,31 @@
+#include "xtrain/experiment/experiment.h"
+
+#include "xtrain/data/components.h"
+#include "xtrain/metrics/evaluator.h"
+#include "xtrain/search/search_strategy.h"
+#include "xtrain/train/regimen.h"
+
+namespace xtrain {
+
+void ExpGlobal::Args::check(Problems& problems) const {
+  if (!model_file.path.has_filename())
+    problems.error("model_file", "model_file must name a file, not a folder");
+  if (model_file.path == log_file.path)
+    problems.error("log_file", "log_file and model_file must differ");
+}
+
+Registry builtin_registry() {
+  Registry registry;
+  register_data(registry);
+  register_metrics(registry);
+  register_search(registry);
+  register_optimizers(registry);
+  register_models(registry);
+  register_eval_tasks(registry);
+  register_training(registry);
+  registry.add<ExpGlobal>();
+  registry.add<Experiment>();
+  return registry;
+}
+
+}  // namespace xtrain

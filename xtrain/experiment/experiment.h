@@ -1,0 +1,84 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "xtrain/data/preproc.h"
+#include "xtrain/eval/eval_task.h"
+#include "xtrain/models/loss_calculator.h"
+
+namespace xtrain {
+
+class TrainingRegimen;
+
+struct ExpGlobal final : Component {
+  static constexpr std::string_view kind = "set of globals";
+
+  struct Args {
+    OutputFile model_file{"{EXP_DIR}/models/{EXP}.mod"};
+    OutputFile log_file{"{EXP_DIR}/logs/{EXP}.log"};
+    double dropout = 0.3;
+    int default_layer_dim = 512;
+    LossCombination loss_comb_method = LossCombination::sum;
+    int64_t seed = 1;
+    std::map<std::string, std::string> placeholders{};
+
+    void check(Problems& problems) const;
+  };
+
+  static constexpr auto spec = component<ExpGlobal>(
+      "ExpGlobal", "Where an experiment writes, and the defaults that its components share.",
+      arg("model_file", &Args::model_file,
+          "The saved model. Its weights go in `<model_file>.data/`.")
+          .may_change(),
+      arg("log_file", &Args::log_file, "The log. Its JSON lines go in `<log_file>.jsonl`.")
+          .may_change(),
+      arg("dropout", &Args::dropout, "The default dropout rate.").at_least(0).below(1),
+      arg("default_layer_dim", &Args::default_layer_dim, "The default width.").at_least(1),
+      arg("loss_comb_method", &Args::loss_comb_method, kLossCombinationHelp),
+      arg("seed", &Args::seed, "Every random choice is a function of it."),
+      arg("placeholders", &Args::placeholders,
+          "Values for `{NAME}` in any text. `-D NAME=VALUE` overrides them.")
+          .may_change());
+
+  explicit ExpGlobal(Args args) : settings(std::move(args)) {}
+
+  Args settings;
+};
+
+// Its parts are built one by one, as run_experiment() comes to need them.
+struct Experiment final : Component {
+  static constexpr std::string_view kind = "experiment";
+
+  struct Args {
+    std::string name{};
+    Child<ExpGlobal> exp_global{"!ExpGlobal {}"};
+    Child<PreprocRunner> preproc{};
+    Child<Model> model{};
+    Child<TrainingRegimen> train{};
+    std::vector<Child<EvalTask>> evaluate{};
+
+    const ExpGlobal::Args& globals() const { return *exp_global.args_if<ExpGlobal>(); }
+  };
+
+  static constexpr auto spec = component<Experiment>(
+      "Experiment", "Preprocesses, builds a model, trains it and evaluates it.",
+      arg("name", &Args::name, "Stands for `{EXP}`. In a mapping of experiments, the key gives it.")
+          .required()
+          .may_change(),
+      arg("exp_global", &Args::exp_global, "Output files and shared defaults."),
+      arg("preproc", &Args::preproc, "Makes files before anything is read."),
+      arg("model", &Args::model, "The model."), arg("train", &Args::train, "How to train it."),
+      arg("evaluate", &Args::evaluate, "Run on the final model; their scores are the result."));
+
+  explicit Experiment(Args args) : parts(std::move(args)) {}
+
+  Args parts;
+};
+
+// Every component that comes with xtrain.
+Registry builtin_registry();
+
+}  // namespace xtrain

@@ -1,0 +1,152 @@
+#include "xtrain/experiment/experiment_file.h"
+
+#include <fmt/ranges.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <set>
+
+#include "xtrain/base/log.h"
+#include "xtrain/base/strings.h"
+#include "xtrain/experiment/file_checks.h"
+#include "xtrain/experiment/results.h"
+#include "xtrain/text/line_reader.h"
+
+namespace xtrain {
+namespace {
+
+std::string name_of(const Node& experiment) {
+  const Node* name = experiment.is_map() ? experiment.find("name") : nullptr;
+  if (const Node* kwargs = experiment.find("kwargs"); name == nullptr && kwargs != nullptr)
+    name = kwargs->find("name");
+  return name != nullptr ? name->text : "";
+}
+
+std::vector<Node> experiments_of_mapping(Node root, Diagnostics& diagnostics) {
+  root.erase("defaults");
+  if (root.find("model") != nullptr && root.find("model")->tag != "Experiment") {
+    diagnostics.error(root.mark, "this looks like one experiment without its tag",
+                      "put !Experiment on a line of its own above");
+    return {};
+  }
+  std::ranges::sort(root.children, {}, &Node::key);
+  for (Node& experiment : root.children) {
+    if (!experiment.is_map()) continue;
+    const std::string inner = name_of(experiment);
+    if (inner.empty()) {
+      experiment.set("name", Node::scalar(experiment.key)).move_marks_to(experiment.key_mark);
+    } else if (inner != experiment.key) {
+      diagnostics.error(experiment.key_mark,
+                        fmt::format("the experiment under '{}' is named '{}'; they must agree",
+                                    experiment.key, inner));
+    }
+  }
+  return std::move(root.children);
+}
+
+// In the order in which they run.
+std::vector<Node> experiments_of(Node root, Diagnostics& diagnostics) {
+  if (root.is_null()) return {};
+  if (root.is_map() && root.tag.empty())
+    return experiments_of_mapping(std::move(root), diagnostics);
+  if (!root.is_list()) return {std::move(root)};
+  std::erase_if(root.children,
+                [](const Node& experiment) { return name_of(experiment) == "default"; });
+  std::set<std::string> names;
+  for (const Node& experiment : root.children) {
+    if (const std::string name = name_of(experiment); !name.empty() && !names.insert(name).second) {
+      diagnostics.error(experiment.mark, fmt::format("two experiments are named '{}'", name));
+    }
+  }
+  return std::move(root.children);
+}
+
+std::vector<Node> choose(std::vector<Node> experiments, const std::vector<std::string>& wanted,
+                         const Path& file) {
+  if (wanted.empty()) return experiments;
+  std::vector<std::string> names(experiments.size());
+  std::ranges::transform(experiments, names.begin(), name_of);
+  std::vector<Node> chosen;
+  for (const std::string& name : wanted) {
+    const auto found = std::ranges::find(names, name);
+    if (found == names.end()) {
+      throw InputError("{} has no experiment '{}'; it has: {}. {}", file.string(), name,
+                       fmt::join(names, ", "), suggest(name, names));
+    }
+    chosen.push_back(experiments[found - names.begin()]);
+  }
+  return chosen;
+}
+
+Placeholders built_in_placeholders(const Path& file, const std::string& name) {
+  std::error_code unknown;
+  const Path prefix =
+      std::filesystem::read_symlink("/proc/self/exe", unknown).parent_path().parent_path();
+  return {{"EXP", name},
+          {"EXP_DIR", file.has_parent_path() ? file.parent_path().string() : "."},
+          {"PID", std::to_string(getpid())},
+          {"GIT_REV", XTRAIN_VERSION},
+          {"XTRAIN_DATA", (prefix / "share" / "xtrain").string()}};
+}
+
+Placeholders parse_defines(const Request& request, const std::string& file_text) {
+  const std::string all_text =
+      file_text + join_lines(request.defines) + join_lines(request.settings);
+  Placeholders defines;
+  for (const std::string& define : request.defines) {
+    const size_t equals = define.find('=');
+    if (equals == 0 || equals == std::string::npos)
+      throw InputError("-D takes KEY=VALUE, got '{}'", define);
+    const std::string key = define.substr(0, equals);
+    defines[key] = define.substr(equals + 1);
+    if (key != "EXP" && key != "EXP_DIR" && all_text.find("{" + key + "}") == std::string::npos) {
+      log::warn("-D {0} has no effect: the file has no {{{0}}}", key);
+    }
+  }
+  return defines;
+}
+
+}  // namespace
+
+std::vector<CheckedExperiment> load_experiments(const Path& file, const Request& request,
+                                                const Registry& registry) {
+  Diagnostics diagnostics;
+  const std::string text = read_text(file);
+  std::vector<Node> experiments =
+      experiments_of(parse_yaml({file.string(), text}, diagnostics), diagnostics);
+  if (experiments.empty()) {
+    diagnostics.settle();
+    throw InputError("{} holds no experiment", file.string());
+  }
+  Overrides overrides{.defines = parse_defines(request, text), .settings = request.settings};
+  FileChecker file_checker(diagnostics);
+  std::vector<CheckedExperiment> checked;
+  for (Node& config : choose(std::move(experiments), request.names, file)) {
+    overrides.built_in = built_in_placeholders(file, name_of(config));
+    resolve(config, registry, overrides, diagnostics);
+    Loader loader(config, registry, diagnostics);
+    const Child<Experiment> experiment(loader.load("", Experiment::kind));
+    if (!experiment) continue;
+    const Experiment::Args& args = *experiment.args_if<Experiment>();
+    // A finished experiment only reports its scores, and needs no data for that.
+    const bool finished = args.exp_global && !request.overwrite &&
+                          exists(ModelFiles{args.globals().model_file.path}.results());
+    file_checker.check(config, loader.files(), !finished);
+    checked.push_back({std::move(config), args});
+  }
+  diagnostics.settle();
+  return checked;
+}
+
+Node read_saved_config(const Path& model_file, const std::vector<std::string>& settings,
+                       const Registry& registry, Diagnostics& diagnostics) {
+  Node config = parse_yaml({model_file.string(), read_text(model_file)}, diagnostics);
+  if (config.tag != "Experiment")
+    throw InputError("{} is not a saved model: it holds no !Experiment", model_file.string());
+  resolve(config, registry,
+          {.built_in = built_in_placeholders(model_file, name_of(config)), .settings = settings},
+          diagnostics);
+  return config;
+}
+
+}  // namespace xtrain

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "xtrain/config/resolve.h"
+#include "xtrain/experiment/experiment.h"
+
+namespace xtrain {
+
+// What the command line asks of an experiment file.
+struct Request {
+  std::vector<std::string> names;     // None means all.
+  std::vector<std::string> defines;   // KEY=VALUE
+  std::vector<std::string> settings;  // path=value
+  bool overwrite = false;
+};
+
+// An experiment that has passed every check.
+struct CheckedExperiment {
+  Node config;  // Resolved.
+  Experiment::Args args;
+};
+
+// Reads a file in any of the three layouts. Throws one ConfigError for all its mistakes.
+std::vector<CheckedExperiment> load_experiments(const Path& file, const Request& request,
+                                                const Registry& registry);
+
+// Resolves the experiment in a model file, but does not check it.
+Node read_saved_config(const Path& model_file, const std::vector<std::string>& settings,
+                       const Registry& registry, Diagnostics& diagnostics);
+
+}  // namespace xtrain

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "xtrain/metrics/score.h"
+#include "xtrain/store/run_files.h"
+
+namespace xtrain {
+
+struct Results {
+  std::string name;
+  std::vector<Score> scores;
+  int64_t updates = 0;
+};
+
+void save_results(const ModelFiles& files, const Results& results);
+// Nothing unless the experiment is done.
+std::optional<Results> read_results(const ModelFiles& files);
+
+// "Experiment | Final Scores", one score to a row.
+std::string format_table(std::span<const Results> experiments);
+
+}  // namespace xtrain

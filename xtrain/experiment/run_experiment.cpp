@@ -1,0 +1,113 @@
+#include "xtrain/experiment/run_experiment.h"
+
+#include "xtrain/base/log.h"
+#include "xtrain/experiment/earlier_run.h"
+#include "xtrain/experiment/saved_model.h"
+#include "xtrain/train/runner.h"
+
+namespace xtrain {
+namespace {
+
+// An experiment's components, built and with their data read.
+class BuiltExperiment {
+ public:
+  BuiltExperiment(const Experiment::Args& args, bool resuming)
+      : files_{args.globals().model_file.path},
+        context_(Random(args.globals().seed),
+                 resuming ? std::optional(files_.data()) : std::nullopt) {
+    if (args.preproc) context_.build(args.preproc)->run();
+    context_.build(args.model);
+    regimen_ = context_.build(args.train);
+    eval_tasks_ = context_.build(args.evaluate);
+    setup_ = {.files = files_,
+              .json_log = with_suffix(args.globals().log_file.path, ".jsonl"),
+              .random = context_.random(),
+              .groups = parameter_groups(context_),
+              .kept_files = context_.kept_files(),
+              .stateful = context_.built<Stateful>()};
+    const auto prepare_evaluation = [&] {
+      Checksum unused;
+      for (const auto& task : eval_tasks_) task->prepare(unused);
+    };
+    if (!regimen_) {
+      prepare_evaluation();
+      return;
+    }
+    runner_.emplace(*regimen_, setup_);
+    runner_->open(resuming, prepare_evaluation);
+  }
+
+  const KeptFiles& kept_files() const { return setup_.kept_files; }
+
+  Results run(const std::string& name) {
+    Results results{name};
+    if (runner_) {
+      runner_->run();
+      results.updates = runner_->step();
+    } else {
+      save_weights(files_.weights(), WeightCopy::alias(setup_.groups), setup_.kept_files, 0);
+    }
+    if (!eval_tasks_.empty()) log::info("Evaluating {}", name);
+    for (const auto& task : eval_tasks_) {
+      for (Score& score : task->run()) {
+        log::info("{}", score.describe());
+        results.scores.push_back(std::move(score));
+      }
+    }
+    return results;
+  }
+
+ private:
+  ModelFiles files_;
+  Context context_;
+  std::shared_ptr<TrainingRegimen> regimen_;
+  std::vector<std::shared_ptr<EvalTask>> eval_tasks_;
+  RunSetup setup_;
+  std::optional<Runner> runner_;
+};
+
+Results report_finished(const std::string& name, const ModelFiles& files) {
+  log::info("{} is already finished; --overwrite runs it again", name);
+  Results results = read_results(files).value();
+  results.name = name;
+  return results;
+}
+
+}  // namespace
+
+Results run_experiment(const CheckedExperiment& experiment, const Registry& registry,
+                       bool overwrite) {
+  const std::string& name = experiment.args.name;
+  const ModelFiles files{experiment.args.globals().model_file.path};
+  const Path& log_file = experiment.args.globals().log_file.path;
+  // Reporting writes nothing, so it takes no lock and works on a read-only folder.
+  if (!overwrite && exists(files.results()) &&
+      decide_start(experiment, registry) == Start::report) {
+    return report_finished(name, files);
+  }
+
+  const RunLock lock(files);
+  const Start start = overwrite ? Start::afresh : decide_start(experiment, registry);
+  if (start == Start::report) return report_finished(name, files);
+  for (const Path& path : {files.config, files.weights(), log_file}) expect_writable(path);
+  log::Transcript transcript;
+  if (start == Start::resume) transcript.append_to(log_file);
+  try {
+    // Nothing of an earlier run is touched until this one has read its data and is sure to start.
+    BuiltExperiment built(experiment.args, start == Start::resume);
+    if (start == Start::afresh) {
+      clear_earlier_run(files, log_file);
+      transcript.append_to(log_file);
+    }
+    std::filesystem::remove(files.results());
+    save_model_description(files, experiment.config, built.kept_files());
+    Results results = built.run(name);
+    save_results(files, results);
+    return results;
+  } catch (const std::exception& error) {
+    log::write(log::Level::failure, error.what());
+    throw;
+  }
+}
+
+}  // namespace xtrain

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "xtrain/experiment/experiment_file.h"
+#include "xtrain/experiment/results.h"
+
+namespace xtrain {
+
+// Runs an experiment, continues it if it is unfinished, or reports it if it is finished.
+Results run_experiment(const CheckedExperiment& experiment, const Registry& registry,
+                       bool overwrite);
+
+}  // namespace xtrain

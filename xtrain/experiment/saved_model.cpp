@@ -1,0 +1,94 @@
+#include "xtrain/experiment/saved_model.h"
+
+#include "xtrain/experiment/experiment_file.h"
+#include "xtrain/train/checkpoint_shelf.h"
+
+namespace xtrain {
+namespace {
+
+void expect_weights(const ModelFiles& files) {
+  File::open_for_reading(files.config);
+  if (exists(files.weights())) return;
+  throw InputError(
+      "{} has no weights: {} is missing. A model is the file that model_file names, with "
+      "its .data folder, from the first checkpoint on",
+      files.config.string(), files.weights().string());
+}
+
+bool is_weights_file(const Path& path) { return path.extension() == ".safetensors"; }
+
+// "m.mod.checkpoints/step-1.safetensors" belongs to "m.mod".
+ModelFiles model_of(const Path& input) {
+  if (!is_weights_file(input)) return {input};
+  const ModelFiles files{absolute(input).parent_path().replace_extension()};
+  if (is_regular_file(files.config)) return files;
+  throw InputError(
+      "cannot tell which model {} belongs to: it is not in a model's .checkpoints or .data folder",
+      input.string());
+}
+
+}  // namespace
+
+void save_model_description(const ModelFiles& files, const Node& config,
+                            const KeptFiles& kept_files) {
+  for (const auto& [name, bytes] : kept_files) save_file(files.data() / name, bytes);
+  save_file(files.config,
+            "# An xtrain model. Its weights and vocabularies are in the .data folder of the same "
+            "name.\n" +
+                write_yaml(config));
+}
+
+std::shared_ptr<Model> load_model(const Path& model_file, const std::vector<std::string>& settings,
+                                  const Registry& registry) {
+  for (const std::string& setting : settings) {
+    if (setting.starts_with("model.")) continue;
+    throw InputError(
+        "--set {}: only the model is built, so the path must begin with 'model.', as in "
+        "model.inference.search_strategy.beam_size=1",
+        setting);
+  }
+  const ModelFiles files{model_file};
+  expect_weights(files);
+  Diagnostics diagnostics;
+  const Node config = read_saved_config(model_file, settings, registry, diagnostics);
+  const Child<Model> child(Loader(config, registry, diagnostics).load("model", Model::kind));
+  diagnostics.settle();
+  try {
+    const TensorFile weights(files.weights(), kWeightsFormat);
+    verify_kept_files(weights, files.data());
+    Context context(Random(), files.data());
+    std::shared_ptr<Model> model = context.build(child);
+    load_weights(weights, files.weights(), parameter_groups(context));
+    return model;
+  } catch (const DamagedFile& damage) {
+    if (!exists(files.state())) throw;
+    throw DamagedFile("{}. Running its experiment again makes the weights anew from {}",
+                      damage.what(), files.state().string());
+  }
+}
+
+size_t average_models(const std::vector<Path>& inputs, const Path& output_model_file) {
+  const ModelFiles source = model_of(inputs.at(0));
+  const ModelFiles target{output_model_file};
+  if (exists(target.config) || exists(target.weights()))
+    throw InputError("{} exists; name a new model file", target.config.string());
+  expect_weights(source);
+  std::vector<Path> weights;
+  weights.reserve(inputs.size());
+  for (const Path& input : inputs)
+    weights.push_back(is_weights_file(input) ? input : ModelFiles{input}.weights());
+  if (inputs.size() == 1 && !is_weights_file(inputs[0]))
+    weights = list_checkpoints(source.checkpoints());
+  if (weights.empty()) {
+    throw InputError("{} holds no checkpoints; train with keep_checkpoints, or name several models",
+                     source.checkpoints().string());
+  }
+  average_weights(weights, target.weights());
+  for (const std::string& name : kept_file_names(TensorFile(target.weights(), kWeightsFormat))) {
+    save_file(target.data() / name, read_file(source.data() / name));
+  }
+  save_file(target.config, read_file(source.config));
+  return weights.size();
+}
+
+}  // namespace xtrain

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "xtrain/models/model.h"
+#include "xtrain/store/run_files.h"
+
+namespace xtrain {
+
+// Writes all of a model but its weights: the resolved config, vocabularies and subword models.
+void save_model_description(const ModelFiles& files, const Node& config,
+                            const std::map<std::string, std::string>& kept_files);
+
+// Builds the `model` of a saved experiment and nothing else: it reads no training file and runs no
+// command. `settings` are those of --set.
+std::shared_ptr<Model> load_model(const Path& model_file, const std::vector<std::string>& settings,
+                                  const Registry& registry);
+
+// Saves a new model whose weights are the mean of `inputs`. An input is a weights file or a saved
+// model; a lone model stands for its kept checkpoints. Returns how many were averaged.
+size_t average_models(const std::vector<Path>& inputs, const Path& output_model_file);
+
+}  // namespace xtrain

@@ -1,0 +1,119 @@
+#include "xtrain/train/batch_feed.h"
+
+#include <algorithm>
+
+#include "xtrain/base/log.h"
+#include "xtrain/store/state_store.h"
+
+namespace xtrain {
+
+void FeedArgs::check(Problems& problems) const {
+  if (corpora.empty() && !(src_file && trg_file)) {
+    problems.error(src_file ? "trg_file" : "src_file",
+                   "training needs 'src_file' and 'trg_file', or 'corpora'");
+  } else if (!corpora.empty() && (src_file || trg_file)) {
+    problems.error("corpora",
+                   "'corpora' replaces 'src_file' and 'trg_file'; give one or the other");
+  }
+  const auto weighted = std::ranges::count_if(corpora, [](const Child<Corpus>& corpus) {
+    const Corpus::Args* own = corpus.args_if<Corpus>();
+    return own != nullptr && own->weight;
+  });
+  if (weighted > 0 && weighted < std::ssize(corpora))
+    problems.error("corpora", "give a weight to every corpus, or to none");
+  if (reload_wait && !reload_command)
+    problems.warn("reload_wait", "reload_wait has no effect without reload_command");
+}
+
+BatchFeed::BatchFeed(const FeedArgs& args, const Predictor& model, Context& context)
+    : options_{.src_reader = &model.src_reader(),
+               .trg_reader = &model.trg_reader(),
+               .limits = {args.max_src_len, args.max_trg_len},
+               .max_sentences = args.max_num_train_sents,
+               .sample_size = args.sample_train_sents},
+      batcher_(context.build(args.batcher)),
+      random_(context.random().fork("epochs")) {
+  for (const auto& corpus : context.build(args.corpora)) options_.corpora.push_back(corpus->args());
+  if (args.corpora.empty())
+    options_.corpora.push_back({args.src_file.value(), args.trg_file.value()});
+  if (args.reload_command) reload_.emplace(*args.reload_command, args.reload_wait);
+}
+
+void BatchFeed::open(const Path& cache_folder, const std::function<void()>& read_others) {
+  options_.cache_folder = cache_folder;
+  const bool resuming = !keys_.empty();
+  if (reload_ && !resuming) reload_->run_first();
+  read_others();
+  // With a reload command the files have moved on, and the run's own copy is what counts.
+  if (!reload_ || !resuming) {
+    std::vector<std::string> current = TrainingData::current_keys(options_);
+    if (resuming) check_data_is_unchanged(current);
+    keys_ = std::move(current);
+  }
+  data_ = std::make_shared<TrainingData>(options_, keys_);
+  plan_epoch(std::max<int64_t>(1, position_.epoch));
+  if (reload_) reload_->relaunch();
+}
+
+void BatchFeed::check_data_is_unchanged(const std::vector<std::string>& current) const {
+  const size_t side = std::ranges::mismatch(current, keys_).in1 - current.begin();
+  if (side == current.size()) return;
+  const Corpus::Args& corpus = options_.corpora[side / 2];
+  throw InputError(
+      "{} has changed since this run started. Put it back, or start again with --overwrite",
+      (side % 2 == 0 ? corpus.src_file : corpus.trg_file).path.string());
+}
+
+void BatchFeed::close() {
+  if (reload_) reload_->finish();
+}
+
+void BatchFeed::plan_epoch(int64_t number) {
+  epoch_.reset();  // First, since a large corpus has a large plan.
+  epoch_ = std::make_unique<Epoch>(data_, batcher_, random_.fork(number));
+}
+
+void BatchFeed::begin_epoch() {
+  if (reload_ && position_.epoch > 0) {
+    const ReloadCommand::Files files = reload_->collect();
+    if (files == ReloadCommand::Files::fresh) {
+      keys_ = TrainingData::current_keys(options_);
+      data_ = std::make_shared<TrainingData>(options_, keys_);
+    }
+    if (files == ReloadCommand::Files::being_written) {
+      log::info("reload_command has not ended yet; this epoch keeps the old data");
+    } else {
+      reload_->launch(position_.epoch);
+    }
+  }
+  if (position_.epoch > 0) plan_epoch(position_.epoch + 1);
+  position_ = {
+      .epoch = position_.epoch + 1, .in_epoch = true, .all_sentences = position_.all_sentences};
+}
+
+Batch BatchFeed::next() {
+  Batch batch = epoch_->batch(position_.batches++);
+  position_.sentences += std::ssize(batch);
+  position_.all_sentences += std::ssize(batch);
+  return batch;
+}
+
+bool BatchFeed::end_epoch_if_done() {
+  if (!position_.in_epoch || std::cmp_less(position_.batches, epoch_->batch_count())) return false;
+  position_.in_epoch = false;
+  return true;
+}
+
+void BatchFeed::exchange(const State& state) {
+  state.field("epoch", position_.epoch);
+  state.field("in_epoch", position_.in_epoch);
+  state.field("batches", position_.batches);
+  state.field("sentences", position_.sentences);
+  state.field("all_sentences", position_.all_sentences);
+  keys_.resize(2 * options_.corpora.size());
+  for (size_t i = 0; i < keys_.size(); ++i)
+    state.field(fmt::format("corpus_{}{}", i, kFileFieldSuffix), keys_[i]);
+  if (reload_) reload_->exchange(state.within("reload"));
+}
+
+}  // namespace xtrain

@@ -1,0 +1,100 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "xtrain/data/epoch.h"
+#include "xtrain/search/decoding.h"
+#include "xtrain/train/reload_command.h"
+
+namespace xtrain {
+
+struct FeedArgs {
+  std::optional<InputFile> src_file{};
+  std::optional<InputFile> trg_file{};
+  std::vector<Child<Corpus>> corpora{};
+  Child<Batcher> batcher{"!SrcBatcher {batch_size: 32}"};
+  std::optional<int> max_src_len{};
+  std::optional<int> max_trg_len{};
+  std::optional<int64_t> max_num_train_sents{};
+  std::optional<int64_t> sample_train_sents{};
+  std::optional<std::string> reload_command{};
+  bool reload_wait = false;
+
+  void check(Problems& problems) const;
+};
+
+constexpr std::tuple kFeedRows{
+    arg("src_file", &FeedArgs::src_file, "Source sentences."),
+    arg("trg_file", &FeedArgs::trg_file, "Target sentences."),
+    arg("corpora", &FeedArgs::corpora,
+        "Several corpora to mix, instead of `src_file` and `trg_file`."),
+    arg("batcher", &FeedArgs::batcher, "Groups sentences into batches."),
+    arg("max_src_len", &FeedArgs::max_src_len,
+        "Skip pairs with a longer source, `</s>` included; 4096 by default.")
+        .at_least(1),
+    arg("max_trg_len", &FeedArgs::max_trg_len,
+        "Skip pairs with a longer target, `</s>` included; 4096 by default.")
+        .at_least(1),
+    arg("max_num_train_sents", &FeedArgs::max_num_train_sents,
+        "Use only the first so many pairs of a corpus that are not skipped.")
+        .at_least(1),
+    arg("sample_train_sents", &FeedArgs::sample_train_sents,
+        "Draw this many pairs anew for each epoch, before any are skipped.")
+        .at_least(1),
+    arg("reload_command", &FeedArgs::reload_command,
+        "A shell command that rewrites the training files during each epoch. It gets ` --epoch "
+        "N`."),
+    arg("reload_wait", &FeedArgs::reload_wait,
+        "Wait for the command when an epoch starts, which makes the run repeatable.")};
+
+// A task's batches, epoch after epoch, and its place among them.
+class BatchFeed final : public Stateful {
+ public:
+  struct Position {
+    int64_t epoch = 0;  // Those begun.
+    bool in_epoch = false;
+    int64_t batches = 0;  // Taken in this epoch, like the next.
+    int64_t sentences = 0;
+    int64_t all_sentences = 0;
+
+    int64_t epochs_done() const { return epoch - (in_epoch ? 1 : 0); }
+  };
+
+  BatchFeed(const FeedArgs& args, const Predictor& model, Context& context);
+
+  // Call it after restoring. `read_others` runs when a reload command has made its files and is not
+  // running.
+  void open(const Path& cache_folder, const std::function<void()>& read_others);
+  void close();
+  bool reloads() const { return reload_.has_value(); }
+
+  void begin_epoch();
+  Batch next();
+  // Ends the epoch if it has no batch left, and says so.
+  bool end_epoch_if_done();
+
+  const Position& position() const { return position_; }
+  // The current epoch; before the first, that one.
+  const Epoch& epoch() const { return *epoch_; }
+
+  void exchange(const State& state) override;
+
+ private:
+  void check_data_is_unchanged(const std::vector<std::string>& current) const;
+  void plan_epoch(int64_t number);
+
+  TrainingData::Options options_;
+  std::shared_ptr<Batcher> batcher_;
+  Random random_;
+  std::optional<ReloadCommand> reload_;
+  std::vector<std::string> keys_;  // Of the data in use.
+  std::shared_ptr<const TrainingData> data_;
+  std::unique_ptr<Epoch> epoch_;
+  Position position_;
+};
+
+}  // namespace xtrain

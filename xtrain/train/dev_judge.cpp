@@ -1,0 +1,83 @@
+#include "xtrain/train/dev_judge.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "xtrain/base/log.h"
+
+namespace xtrain {
+
+void DevArgs::check(Problems& problems) const {
+  if (std::ranges::any_of(dev_tasks,
+                          [](const auto& task) { return task.tag() == "DecodingEvalTask"; })) {
+    problems.error("dev_tasks", "!DecodingEvalTask gives no score, so it cannot be a dev task");
+  }
+  if (dev_tasks.empty()) {
+    if (dev_combinator) problems.error("dev_combinator", "dev_combinator needs dev_tasks");
+    if (plateau.lr_decay < 1) problems.warn("lr_decay", "decay needs a dev score; add dev_tasks");
+    if (plateau.stop_patience)
+      problems.warn("stop_patience", "stopping early needs a dev score; add dev_tasks");
+  }
+  if (plateau.lr_decay < 1) return;
+  if (plateau.restart_trainer)
+    problems.warn("restart_trainer", "restart_trainer has no effect unless lr_decay is below 1");
+  if (plateau.patience > 1 || plateau.initial_patience) {
+    problems.warn(plateau.initial_patience ? "initial_patience" : "patience",
+                  "patience has no effect unless lr_decay is below 1; to stop early without decay, "
+                  "use stop_patience");
+  }
+}
+
+void DevJudge::prepare(bool may_differ) {
+  Checksum data;
+  size_t score_count = 0;
+  for (const auto& task : tasks_) {
+    task->prepare(data);
+    score_count += task->score_count();
+  }
+  if (!data_checksum_.empty() && data_checksum_ != data.hex() && !may_differ) {
+    throw InputError(
+        "the files of dev_tasks have changed since this run started, so its scores would "
+        "not compare. Put them back, or start again with --overwrite");
+  }
+  data_checksum_ = data.hex();
+  if (!tasks_.empty() && score_count == 0) throw InputError("the dev_tasks give no score");
+  try {
+    if (args_.dev_combinator) args_.dev_combinator->check_indices(score_count);
+  } catch (const InputError& error) {
+    throw InputError("dev_combinator: {}", error.what());
+  }
+}
+
+std::vector<Score> DevJudge::evaluate() const {
+  std::vector<Score> scores;
+  for (size_t i = 0; i < tasks_.size(); ++i) {
+    try {
+      std::ranges::move(tasks_[i]->run(), std::back_inserter(scores));
+    } catch (const Error& error) {
+      log::warn("dev task {} failed: {}", i, error.what());
+      scores.insert(scores.end(), tasks_[i]->score_count(),
+                    {.metric = "failed", .value = NAN, .text = "failed"});
+    }
+  }
+  return scores;
+}
+
+Checkpoint DevJudge::judge(std::vector<Score> scores) {
+  if (tasks_.empty()) return {};
+  std::vector<double> x;
+  x.reserve(scores.size());
+  for (const Score& score : scores) x.push_back(score.value);
+  const double first = scores.at(0).higher_is_better ? x[0] : -x[0];
+  const double merit = args_.dev_combinator ? (*args_.dev_combinator)(x) : first;
+  if (!std::isfinite(merit))
+    log::warn("the deciding dev score is {}, which counts as a miss", merit);
+  return {std::move(scores), merit, plateau_.judge(merit)};
+}
+
+void DevJudge::exchange(const State& state) {
+  plateau_.exchange(state);
+  state.field("data_checksum", data_checksum_);
+}
+
+}  // namespace xtrain

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <tuple>
+#include <vector>
+
+#include "xtrain/models/loss_calculator.h"
+#include "xtrain/optim/optimizer.h"
+#include "xtrain/train/events.h"
+#include "xtrain/train/keep_checkpoints.h"
+#include "xtrain/train/training_task.h"
+
+namespace xtrain {
+
+// What every regimen takes.
+struct RegimenArgs {
+  Child<Optimizer> trainer{"!SimpleSGDTrainer {}"};
+  bool dev_zero = false;
+  LossCombination loss_comb_method = LossCombination::sum;
+  std::optional<double> ema_decay{};
+  Child<KeepCheckpoints> keep_checkpoints{};
+  double save_every_minutes = 5;
+  int max_non_finite_updates = 20;
+  std::vector<Child<Attachment>> attachments{};
+
+  void check(Problems& problems) const;
+};
+
+constexpr std::tuple kRegimenRows{
+    arg("trainer", &RegimenArgs::trainer, "The optimizer."),
+    arg("dev_zero", &RegimenArgs::dev_zero,
+        "Make a checkpoint before the first update; it is the first best."),
+    arg("loss_comb_method", &RegimenArgs::loss_comb_method, kLossCombinationHelp)
+        .or_global("loss_comb_method"),
+    arg("ema_decay", &RegimenArgs::ema_decay,
+        "Evaluate and save a moving average of the weights, which keeps this share of itself at "
+        "each update.")
+        .above(0)
+        .below(1),
+    arg("keep_checkpoints", &RegimenArgs::keep_checkpoints,
+        "Keep more checkpoints than the best, and perhaps average them."),
+    arg("save_every_minutes", &RegimenArgs::save_every_minutes,
+        "The longest time between saves of the resumable state; 0 saves after every update.")
+        .at_least(0)
+        .may_change(),
+    arg("max_non_finite_updates", &RegimenArgs::max_non_finite_updates,
+        "Fail after this many updates in a row are skipped for a loss or gradient that is not "
+        "finite.")
+        .at_least(1)
+        .may_change(),
+    arg("attachments", &RegimenArgs::attachments, "Called on training's events, in this order.")
+        .may_change()};
+
+// Says which task supplies the next batches. The loop itself is the Runner's.
+class TrainingRegimen : public Component {
+ public:
+  static constexpr std::string_view kind = "training regimen";
+
+  // The first decides about saving, decay and stopping.
+  virtual std::vector<TrainingTask*> tasks() = 0;
+  // The task behind each batch of update number `step`.
+  virtual std::vector<TrainingTask*> window(int64_t step) = 0;
+  // How many updates the run would make without stopping early, if that can be told.
+  virtual std::optional<int64_t> planned_updates() = 0;
+
+  const RegimenArgs& settings() const { return settings_; }
+  Optimizer& optimizer() const { return *optimizer_; }
+  const std::shared_ptr<KeepCheckpoints>& checkpoint_policy() const { return checkpoint_policy_; }
+  const std::vector<Named<Attachment>>& attachments() const { return attachments_; }
+
+ protected:
+  TrainingRegimen(const RegimenArgs& args, Context& context);
+
+ private:
+  RegimenArgs settings_;
+  std::shared_ptr<Optimizer> optimizer_;
+  std::shared_ptr<KeepCheckpoints> checkpoint_policy_;
+  std::vector<Named<Attachment>> attachments_;
+};
+
+void register_training(Registry& registry);
+
+}  // namespace xtrain

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <vector>
+
+#include "xtrain/store/model_weights.h"
+
+namespace xtrain {
+
+// What an experiment hands to the Runner besides the regimen.
+struct RunSetup {
+  ModelFiles files;
+  Path json_log;
+  Random random;
+  ParameterGroups groups;
+  KeptFiles kept_files;
+  std::vector<Named<Stateful>> stateful;  // Every built component that has state.
+};
+
+}  // namespace xtrain

@@ -1,0 +1,287 @@
+#include "xtrain/train/runner.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "xtrain/base/log.h"
+#include "xtrain/base/signals.h"
+#include "xtrain/base/strings.h"
+#include "xtrain/nn/runtime.h"
+#include "xtrain/train/epoch_timer.h"
+#include "xtrain/train/progress_bar.h"
+#include "xtrain/train/training_log.h"
+
+namespace xtrain {
+namespace {
+
+const RunSetup& within_memory(const RunSetup& setup, const TrainingRegimen& regimen) {
+  // Gradients, the best weights, the moments and any moving average.
+  const int copies =
+      2 + regimen.optimizer().moment_count() + (regimen.settings().ema_decay ? 1 : 0);
+  double bytes = 0;
+  for (const auto& group : setup.groups)
+    bytes += static_cast<double>(group.object->weights().nbytes());
+  require_memory(copies * bytes, "training, besides the weights themselves,");
+  return setup;
+}
+
+// Known only in the last epoch.
+std::optional<int64_t> batches_left(TrainingTask& task) {
+  const BatchFeed::Position& at = task.feed().position();
+  const std::optional<int64_t> last_epoch = task.limits().run_for_epochs;
+  if (!last_epoch || at.epoch < *last_epoch) return std::nullopt;
+  if (at.epoch > *last_epoch || !at.in_epoch) return 0;
+  return static_cast<int64_t>(task.feed().epoch().batch_count()) - at.batches;
+}
+
+}  // namespace
+
+Runner::Runner(TrainingRegimen& regimen, const RunSetup& setup)
+    : regimen_(regimen),
+      setup_(within_memory(setup, regimen)),
+      main_task_(*regimen.tasks().front()),
+      optimizer_(regimen.optimizer()),
+      saver_(setup.files.state()),
+      keeper_(setup, regimen.settings().ema_decay, regimen.checkpoint_policy().get(),
+              saver_.files()),
+      platform_(describe_platform()) {
+  optimizer_.attach(setup.groups);
+  saver_.add("runner", *this);
+  saver_.add("weights", keeper_);
+  saver_.add("optimizer", optimizer_);
+  for (size_t i = 0; TrainingTask* task : regimen.tasks())
+    saver_.add(fmt::format("task_{}", i++), *task);
+
+  const auto lacks = [&](std::string_view tag) {
+    return std::ranges::find(regimen.attachments(), tag, &Named<Attachment>::tag) ==
+           regimen.attachments().end();
+  };
+  attach("log", std::make_shared<TrainingLog>(setup.json_log, main_task_.reporting()));
+  if (lacks("EpochTimer")) attach("timer", std::make_shared<EpochTimer>());
+  if (lacks("ProgressBar") && log::on_terminal())
+    attach("bar", std::make_shared<ProgressBar>(ProgressBar::Args{}));
+  for (const auto& [path, attachment, tag] : regimen.attachments())
+    attach(join_path(path, tag), attachment);
+  for (const auto& [path, component, tag] : setup.stateful) {
+    if (!saver_.has(*component)) saver_.add(path, *component);
+  }
+}
+
+void Runner::attach(const std::string& name, std::shared_ptr<Attachment> attachment) {
+  saver_.add(name, *attachment, /*optional=*/true);
+  attachments_.push_back(std::move(attachment));
+}
+
+void Runner::open(bool resuming, const std::function<void()>& read_others) {
+  if (resuming && saver_.restore()) {
+    log::info("Resuming {} after {}", main_task_.name(), count_of(step_, "update"));
+    if (platform_ != describe_platform()) {
+      log::warn(
+          "this run began with {} and goes on with {}; its bytes may differ from an unbroken run's",
+          platform_, describe_platform());
+    }
+  }
+  for (TrainingTask* task : regimen_.tasks()) {
+    task->feed().open(saver_.files(), [&] {
+      task->judge().prepare(task->feed().reloads());
+      if (task == &main_task_) read_others();
+    });
+  }
+  const std::optional<int64_t> planned = regimen_.planned_updates();
+  optimizer_.plan(planned);
+  // Epochs differ by a batch or so, hence the margin.
+  if (const auto end = optimizer_.schedule_end(); end && planned && *planned > *end + (*end / 50)) {
+    log::warn("the schedule runs out after update {} of about {}; the rate then stays at {:.3g}",
+              *end, *planned, optimizer_.rate(*planned));
+  }
+}
+
+void Runner::run() {
+  int64_t weights = 0;
+  for (const auto& group : setup_.groups) weights += group.object->count_weights();
+  log::info("Training {}: {} parameters, with {}", main_task_.name(), weights, describe_platform());
+  since_start_.lap();
+  keeper_.publish();
+  {
+    const DeferredSignals deferred;
+    try {
+      train();
+    } catch (...) {
+      if (saver_.has_unsaved_mark() && keeper_.is_finite()) save_marked_state();
+      if (stop_requested()) log::info("Stopped; the same command continues the run");
+      throw;
+    }
+  }
+  stop_if_requested();
+  close();
+}
+
+void Runner::train() {
+  emit(&Attachment::started, main_task_);
+  for (TrainingTask* task : regimen_.tasks()) {
+    if (task->feed().position().in_epoch) emit(&Attachment::epoch_started, *task, true);
+  }
+  reach_safe_point(false);
+  if (regimen_.settings().dev_zero && !checkpoint_step_) make_checkpoint(main_task_);
+  while (true) {
+    for (TrainingTask* task : regimen_.tasks()) {
+      if (task->checkpoint_due()) make_checkpoint(*task);
+    }
+    if (is_over()) break;
+    make_update();
+  }
+  if (saver_.has_unsaved_mark()) save_marked_state();
+  closing_ = true;
+}
+
+bool Runner::is_over() const {
+  const Limits& limits = main_task_.limits();
+  return main_task_.judge().stopped() || batches_left(main_task_) == 0 ||
+         (limits.run_for_steps && step_ >= *limits.run_for_steps) ||
+         (limits.run_for_minutes &&
+          earlier_seconds_ + since_start_.seconds() >= 60 * *limits.run_for_minutes);
+}
+
+void Runner::make_update() {
+  const std::vector<TrainingTask*> window = regimen_.window(step_ + 1);
+  if (const auto left = batches_left(main_task_);
+      left && *left < std::ranges::count(window, &main_task_)) {
+    // A longer run would fill this window from the next epoch.
+    if (saver_.has_unsaved_mark()) save_marked_state();
+    closing_ = true;
+  }
+  const Stopwatch watch;
+  UpdateStats stats = accumulate(window);
+  const bool per_token = regimen_.settings().loss_comb_method == LossCombination::token;
+  const double scale = per_token ? 1 / static_cast<double>(stats.batches.trg_tokens) : 1;
+
+  saver_.forget();
+  const auto [outcome, norm] =
+      optimizer_.update(++step_, std::isfinite(stats.batches.loss) ? scale : NAN);
+  keeper_.after_update(step_);
+  stats.gradient_norm = norm;
+  stats.skipped = outcome != Optimizer::Outcome::applied;
+  stats.seconds = watch.seconds();
+  non_finite_streak_ = outcome == Optimizer::Outcome::non_finite ? non_finite_streak_ + 1 : 0;
+  if (non_finite_streak_ > 0)
+    log::warn("update {} is skipped: its loss or gradient is not finite", step_);
+  if (non_finite_streak_ >= regimen_.settings().max_non_finite_updates) {
+    throw Error(
+        "{} in a row had a non-finite loss or gradient (max_non_finite_updates); lower the "
+        "learning rate",
+        count_of(non_finite_streak_, "update"));
+  }
+  emit(&Attachment::updated, main_task_, stats);
+  for (TrainingTask* task : regimen_.tasks()) end_epoch_if_done(*task);
+  reach_safe_point(false);
+}
+
+UpdateStats Runner::accumulate(const std::vector<TrainingTask*>& window) {
+  UpdateStats stats;
+  for (TrainingTask* task : window) {
+    if (batches_left(main_task_) == 0) break;
+    // A long window must not hold up a stop; the state from before it is saved instead.
+    stop_if_requested();
+    end_epoch_if_done(*task);
+    if (!task->feed().position().in_epoch) {
+      task->feed().begin_epoch();
+      emit(&Attachment::epoch_started, *task, false);
+    }
+    const Batch batch = task->feed().next();
+    // The same stream for all of a window's batches, as if they were one.
+    Pass pass = Pass::training(setup_.random.fork("update").fork(step_));
+    const Tensor loss = task->loss(batch, pass);
+    const bool per_sentence = regimen_.settings().loss_comb_method == LossCombination::avg;
+    (per_sentence ? loss.div(std::ssize(batch)) : loss).backward();
+
+    const BatchStats own{loss.item<double>(), std::ssize(batch), std::ssize(batch.src.ids),
+                         std::ssize(batch.trg.ids)};
+    stats.batches += own;
+    emit(&Attachment::batch_done, *task, own);
+  }
+  return stats;
+}
+
+void Runner::end_epoch_if_done(TrainingTask& task) {
+  if (!task.feed().end_epoch_if_done()) return;
+  EpochResults results;
+  for (const auto& attachment : attachments_) attachment->contribute(results);
+  emit(&Attachment::epoch_finished, task, results);
+}
+
+void Runner::make_checkpoint(TrainingTask& task) {
+  const bool decides = &task == &main_task_;
+  Checkpoint checkpoint;
+  keeper_.with_evaluated_weights([&] {
+    std::vector<Score> scores = task.judge().evaluate();
+    saver_.forget();
+    checkpoint = decides ? task.judge().judge(std::move(scores))
+                         : Checkpoint{std::move(scores), {}, Verdict::keep};
+    if (decides) keeper_.record(progress(task), checkpoint);
+  });
+  task.note_checkpoint();
+  if (decides) checkpoint_step_ = step_;
+  emit(&Attachment::checkpointed, task, checkpoint);
+
+  const bool restart = checkpoint.verdict == Verdict::restart;
+  if (restart) {
+    optimizer_.restart();
+    keeper_.revert();
+  }
+  if (restart || checkpoint.verdict == Verdict::decay) {
+    optimizer_.decay(task.judge().decay_factor());
+    emit(&Attachment::decayed, task, task.judge().decay_factor(), restart);
+  }
+  reach_safe_point(true);
+}
+
+// The state goes first and the model after it: a kill in between is mended on resuming.
+void Runner::reach_safe_point(bool must_save) {
+  if (!closing_) {
+    saver_.mark();
+    if (must_save || saver_.minutes_since_save() >= regimen_.settings().save_every_minutes)
+      save_marked_state();
+  }
+  if (must_save) keeper_.publish();
+  stop_if_requested();
+}
+
+void Runner::save_marked_state() {
+  if (!keeper_.is_finite())
+    throw Error("the weights have diverged and are not saved; lower the learning rate");
+  for (const auto& attachment : attachments_) attachment->saving();
+  saver_.save();
+}
+
+void Runner::close() {
+  if (step_ > checkpoint_step_.value_or(0)) make_checkpoint(main_task_);
+  if (keeper_.finish(progress(main_task_))) {
+    for (const Score& score : main_task_.judge().evaluate())
+      log::info("Its dev {}", score.describe());
+  }
+  emit(&Attachment::finished, main_task_);
+  for (TrainingTask* task : regimen_.tasks()) task->feed().close();
+}
+
+Progress Runner::progress(TrainingTask& task) const {
+  const BatchFeed::Position& at = task.feed().position();
+  return {.step = step_,
+          .epoch = at.epoch,
+          .last_epoch = task.limits().run_for_epochs,
+          .sentences = at.sentences,
+          .epoch_size = static_cast<int64_t>(task.feed().epoch().sentence_count()),
+          .rate = optimizer_.rate(std::max<int64_t>(step_, 1)),
+          .seconds = earlier_seconds_ + since_start_.seconds()};
+}
+
+void Runner::exchange(const State& state) {
+  state.field("step", step_);
+  state.field("checkpoint_step", checkpoint_step_);
+  state.field("non_finite_streak", non_finite_streak_);
+  state.field("platform", platform_);
+  double seconds = earlier_seconds_ + since_start_.seconds();
+  state.field("seconds", seconds);
+  if (state.restoring()) earlier_seconds_ = seconds;
+}
+
+}  // namespace xtrain

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "xtrain/base/stopwatch.h"
+#include "xtrain/train/regimen.h"
+#include "xtrain/train/run_saver.h"
+#include "xtrain/train/weight_keeper.h"
+
+namespace xtrain {
+
+// The one training loop. A resumed run is the same loop, entered with restored state.
+class Runner final : public Stateful {
+ public:
+  Runner(TrainingRegimen& regimen, const RunSetup& setup);
+
+  // Restores the saved state if `resuming`, and reads the data; no result of an earlier run is
+  // touched yet. `read_others` is called at a moment when no reload command is writing files.
+  void open(bool resuming, const std::function<void()>& read_others);
+  // Trains to the end and leaves the final weights in the model and in its file.
+  void run();
+
+  int64_t step() const { return step_; }
+
+  void exchange(const State& state) override;
+
+ private:
+  void attach(const std::string& name, std::shared_ptr<Attachment> attachment);
+  void train();
+  bool is_over() const;
+  void make_update();
+  UpdateStats accumulate(const std::vector<TrainingTask*>& window);
+  void end_epoch_if_done(TrainingTask& task);
+  void make_checkpoint(TrainingTask& task);
+  void reach_safe_point(bool must_save);
+  void save_marked_state();
+  void close();
+  Progress progress(TrainingTask& task) const;
+
+  template <class Event, class... Details>
+  void emit(Event event, TrainingTask& task, const Details&... details) {
+    const Progress now = progress(task);
+    for (const auto& attachment : attachments_) (*attachment.*event)(now, details...);
+  }
+
+  TrainingRegimen& regimen_;
+  const RunSetup& setup_;
+  TrainingTask& main_task_;
+  Optimizer& optimizer_;
+  RunSaver saver_;
+  WeightKeeper keeper_;
+  std::vector<std::shared_ptr<Attachment>> attachments_;
+
+  int64_t step_ = 0;
+  std::optional<int64_t> checkpoint_step_;  // Of the main task's last checkpoint.
+  int non_finite_streak_ = 0;
+  double earlier_seconds_ = 0;
+  Stopwatch since_start_;
+  std::string platform_;
+  // The steps that a longer run would not take have begun, so the state is no longer saved.
+  bool closing_ = false;
+};
+
+}  // namespace xtrain

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "xtrain/models/loss_calculator.h"
+#include "xtrain/train/training_task.h"
+
+namespace xtrain {
+
+class SimpleTrainingTask final : public TrainingTask {
+ public:
+  struct Args {
+    Child<Model> model{};
+    FeedArgs feed{};
+    Child<LossCalculator> loss_calculator{"!MLELoss {}"};
+    Limits limits{};
+    int64_t dev_every = 0;
+    DevArgs dev{};
+    std::string name = "{EXP}";
+    Child<TrainLossTracker> train_loss_tracker{"!TrainLossTracker {}"};
+    Child<DevLossTracker> dev_loss_tracker{"!DevLossTracker {}"};
+
+    void check(Problems& problems) const;
+  };
+
+  static constexpr auto spec = component<TrainingTask>(
+      "SimpleTrainingTask",
+      "One model, its corpus and its dev sets. `!SimpleTrainingRegimen` takes the same arguments.",
+      arg("model", &Args::model, "What to train.").or_ref("model").required(),
+      include(&Args::feed, kFeedRows),
+      arg("loss_calculator", &Args::loss_calculator, "What to minimise."),
+      include(
+          &Args::limits,
+          std::tuple{arg("run_for_epochs", &Limits::run_for_epochs,
+                         "Stop after this many epochs; 0 skips training.")
+                         .at_least(0)
+                         .may_change(Change::limit),
+                     arg("run_for_steps", &Limits::run_for_steps, "Stop after this many updates.")
+                         .at_least(0)
+                         .may_change(Change::limit),
+                     arg("run_for_minutes", &Limits::run_for_minutes,
+                         "Stop after this long, not counting time spent stopped.")
+                         .above(0)
+                         .may_change(Change::limit)}),
+      arg("dev_every", &Args::dev_every, "Sentences between checkpoints; 0 for each epoch's end.")
+          .at_least(0),
+      include(&Args::dev, kDevRows),
+      arg("name", &Args::name, "What the log calls it.").may_change(),
+      arg("train_loss_tracker", &Args::train_loss_tracker, "How the training loss is reported."),
+      arg("dev_loss_tracker", &Args::dev_loss_tracker, "Another way to give `dev_every`."));
+
+  SimpleTrainingTask(const Args& args, Context& context);
+
+  BatchFeed& feed() override { return feed_; }
+  DevJudge& judge() override { return judge_; }
+  const Limits& limits() const override { return args_.limits; }
+  const TrainLossTracker::Args& reporting() const override { return reporting_; }
+  const std::string& name() const override { return args_.name; }
+
+  Tensor loss(const Batch& batch, Pass& pass) const override;
+
+  bool checkpoint_due() const override;
+  void note_checkpoint() override;
+
+  void exchange(const State& state) override;
+
+ private:
+  Args args_;
+  std::shared_ptr<Model> model_;
+  std::shared_ptr<LossCalculator> loss_calculator_;
+  BatchFeed feed_;
+  DevJudge judge_;
+  TrainLossTracker::Args reporting_;
+  int64_t dev_every_;
+  // At the last checkpoint.
+  int64_t checked_sentences_ = 0;
+  int64_t checked_epochs_ = 0;
+};
+
+}  // namespace xtrain

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "xtrain/nn/packing.h"
+#include "xtrain/nn/tensor.h"
+#include "xtrain/train/batch_feed.h"
+#include "xtrain/train/dev_judge.h"
+#include "xtrain/train/trackers.h"
+
+namespace xtrain {
+
+// When a task's training ends, unless its dev scores end it sooner.
+struct Limits {
+  std::optional<int64_t> run_for_epochs{};
+  std::optional<int64_t> run_for_steps{};
+  std::optional<double> run_for_minutes{};
+};
+
+// One model, its data and its dev sets: what the Runner draws batches from.
+class TrainingTask : public Component, public Stateful {
+ public:
+  static constexpr std::string_view kind = "training task";
+
+  virtual BatchFeed& feed() = 0;
+  virtual DevJudge& judge() = 0;
+  virtual const Limits& limits() const = 0;
+  virtual const TrainLossTracker::Args& reporting() const = 0;
+  virtual const std::string& name() const = 0;
+
+  // A scalar: the sum over the batch's sentences.
+  virtual Tensor loss(const Batch& batch, Pass& pass) const = 0;
+
+  virtual bool checkpoint_due() const = 0;
+  virtual void note_checkpoint() = 0;
+};
+
+}  // namespace xtrain

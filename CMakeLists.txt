@@ -2,6 +2,8 @@ cmake_minimum_required(VERSION 3.25)
 project(xtrain VERSION 0.1.0 LANGUAGES C CXX)
 
 option(XTRAIN_TESTS "Build the tests" ON)
+option(XTRAIN_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+option(XTRAIN_FUZZ "Build xtrain-fuzz, which needs clang" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -13,6 +15,14 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 include(cmake/dependencies.cmake)
 include(cmake/folders.cmake)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -fno-semantic-interposition)
+if(XTRAIN_SANITIZE)
+  add_compile_definitions(XTRAIN_SANITIZED _GLIBCXX_ASSERTIONS)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+if(XTRAIN_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
 
 # The lower floors of the house, which know nothing of LibTorch.
 add_library(xtrain_ground SHARED)

@@ -1,8 +1,8 @@
 #include "xtrain/nn/runtime.h"
 
+#include <ATen/Context.h>
 #include <ATen/Parallel.h>
 #include <ATen/core/Tensor.h>
-#include <ATen/Context.h>
 #include <c10/core/GradMode.h>
 #include <torch/version.h>
 
@@ -41,7 +41,8 @@ void start_runtime(int threads) {
   set_thread_count(threads);
   at::set_num_threads(threads);  // Also turns off MKL's dynamic threading.
   // Gradients of unlikely words underflow, and many CPUs take a slow path on denormals.
-  at::parallel_for(0, threads, 1, [](int64_t, int64_t) { at::globalContext().setFlushDenormal(true); });
+  at::parallel_for(0, threads, 1,
+                   [](int64_t, int64_t) { at::globalContext().setFlushDenormal(true); });
 }
 
 Kernels chosen_kernels() { return kernel_choice(); }

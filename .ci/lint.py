@@ -1,0 +1,123 @@
+"""Checks layout, the direction of includes, clang-tidy, ruff and mypy. `./dev lint` runs it."""
+
+import argparse
+import hashlib
+import json
+import os
+import re
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+BUILD = ROOT / "build"
+SOURCE_FOLDERS = ("xtrain", "apps", "bench", "examples", "test")
+
+# The house, from the ground up. A folder includes only itself and folders on lower floors.
+FLOORS = (
+    ("base",),
+    ("config", "kernels"),
+    ("text",),
+    ("data", "metrics"),
+    ("nn",),
+    ("search", "optim", "store"),
+    ("models",),
+    ("eval",),
+    ("train",),
+    ("experiment",),
+)
+FLOOR_OF = {folder: floor for floor, folders in enumerate(FLOORS) for folder in folders}
+INCLUDE = re.compile(r'^#include [<"]([^>"]+)[>"]', re.MULTILINE)
+
+
+def sources() -> list[Path]:
+    found = (path for folder in SOURCE_FOLDERS for path in (ROOT / folder).rglob("*"))
+    return sorted(path for path in found if path.suffix in (".cpp", ".h"))
+
+
+def include_fault(folder: str, header: str) -> str | None:
+    top, *rest = header.split("/")
+    if header == "torch/torch.h":
+        return "is slow to compile; include the narrow headers"
+    if top in ("ATen", "c10", "torch") and FLOOR_OF[folder] < FLOOR_OF["nn"]:
+        return "is LibTorch's, which begins at nn/"
+    if top == "xtrain" and rest[0] != folder and FLOOR_OF[rest[0]] >= FLOOR_OF[folder]:
+        return f"is not below {folder}/"
+    return None
+
+
+def check_includes() -> bool:
+    faults = [
+        f"{path.relative_to(ROOT)}: {header} {fault}"
+        for path in sources()
+        if path.is_relative_to(ROOT / "xtrain")
+        for header in INCLUDE.findall(path.read_text())
+        if (fault := include_fault(path.parent.name, header))
+    ]
+    print(*faults, sep="\n", end="\n" if faults else "")
+    return not faults
+
+
+def own_files(path: Path, found: set[Path]) -> set[Path]:
+    """Adds a file and all that it includes from this repository."""
+    if path not in found and path.is_file():
+        found.add(path)
+        for header in INCLUDE.findall(path.read_text()):
+            own_files(ROOT / header, found)
+    return found
+
+
+def tidy(unit: dict[str, str]) -> bool:
+    """Runs clang-tidy on one translation unit, unless it has passed just as it is."""
+    key = hashlib.sha256(unit["command"].encode())
+    for path in sorted(own_files(Path(unit["file"]), {ROOT / ".clang-tidy"})):
+        key.update(path.read_bytes())
+    passed = BUILD / "tidy" / key.hexdigest()
+    if passed.exists():
+        return True
+    command = ["clang-tidy", "--quiet", "-p", str(BUILD), f"--config-file={ROOT}/.clang-tidy"]
+    # Some of GCC's options mean nothing to clang.
+    command += ["--extra-arg=-Wno-unknown-warning-option", "--extra-arg=-Qunused-arguments"]
+    result = subprocess.run([*command, unit["file"]], capture_output=True, text=True, check=False)
+    if result.returncode != 0:
+        print(result.stdout or result.stderr, flush=True)
+        return False
+    passed.parent.mkdir(exist_ok=True)
+    passed.touch()
+    return True
+
+
+def check_tidy() -> bool:
+    units = json.loads((BUILD / "compile_commands.json").read_text())
+    covered = set[Path]().union(*(own_files(Path(unit["file"]), set()) for unit in units))
+    strays = [path for path in sources() if path not in covered]
+    for path in strays:
+        print(f"{path.relative_to(ROOT)}: no target compiles it, so clang-tidy cannot see it")
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        return all(list(pool.map(tidy, units))) and not strays
+
+
+def run(*command: str | Path) -> bool:
+    return subprocess.run(command, cwd=ROOT, check=False).returncode == 0
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="./dev lint", description=__doc__)
+    parser.add_argument("--fix", action="store_true", help="reformat instead of complaining")
+    fix = parser.parse_args().fix
+    results = {
+        "clang-format": run("clang-format", "--Werror", "-i" if fix else "--dry-run", *sources()),
+        "includes": check_includes(),
+        "ruff format": run("ruff", "format", "--quiet", *([] if fix else ["--diff"])),
+        "ruff": run("ruff", "check", "--quiet", *(["--fix"] if fix else [])),
+        "mypy": run("mypy", "--no-error-summary"),
+        "clang-tidy": check_tidy(),
+    }
+    failed = [name for name, passed in results.items() if not passed]
+    print(f"lint failed: {', '.join(failed)}" if failed else "lint passed", file=sys.stderr)
+    return 1 if failed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

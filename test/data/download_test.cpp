@@ -1,0 +1,27 @@
+#include "xtrain/data/download.h"
+
+#include "test/support/scratch.h"
+#include "xtrain/base/strings.h"
+
+namespace xtrain::test {
+
+TEST(Download, KeepsOnlyWhatHasTheRightSum) {
+  // The SHA-256 of "abc", from FIPS 180-2.
+  const std::string sum = "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad";
+  const Scratch scratch;
+  scratch.write("server/plain", "abc");
+  scratch.write("server/packed.gz", gzip("abc"));
+  scratch.write("server/wrong", "abd");
+  const auto fetch = [&](const std::string& name) {
+    const std::string url = "file://" + replace_all((scratch / "server").string(), " ", "%20");
+    Download({url, {{name, sum}}, {scratch / "data"}}).run(false);
+  };
+  fetch("plain");
+  fetch("packed.gz");
+  EXPECT_THAT(error_of<Error>([&] { fetch("wrong"); }), HasSubstr("SHA-256 should be"));
+  EXPECT_THAT(error_of<Error>([&] { fetch("absent"); }), HasSubstr("-D DATA=folder"));
+  EXPECT_THAT(files_in(scratch / "data"),
+              ElementsAre(scratch / "data/packed.gz", scratch / "data/plain"));
+}
+
+}  // namespace xtrain::test

@@ -1,0 +1,66 @@
+#include "test/support/program.h"
+
+namespace xtrain::test {
+
+TEST(Usage, MistakesExitWithTwo) {
+  const Toy toy;
+  EXPECT_THAT(xtrain(toy, {}), exits(2, "name an experiment file"));
+  EXPECT_THAT(xtrain(toy, {"chek", "toy.yaml"}), exits(2, "did you mean 'check'?"));
+  EXPECT_THAT(xtrain(toy, {"toy.yaml", "--no-such-flag"}), exits(2, "--no-such-flag"));
+  EXPECT_THAT(xtrain(toy, {"absent.yaml"}), exits(2, "cannot read absent.yaml"));
+}
+
+TEST(Check, ReadsNoCorpusAndWritesNothing) {
+  const Toy toy;
+  toy.write("train.src", "\xff");
+  EXPECT_THAT(xtrain(toy, {"check", "toy.yaml"}), exits(0, "no errors"));
+  EXPECT_THAT(xtrain(toy, {"check", "toy.yaml", "--set", "model.layer=2"}),
+              exits(2, "did you mean 'layers'?"));
+  EXPECT_FALSE(exists(toy / "out"));
+}
+
+TEST(Check, PrintsAConfigThatResolvesToItself) {
+  const Toy toy;
+  const std::string printed = xtrain(toy, {"check", "toy.yaml", "--print", "--seed", "9"}).out;
+  EXPECT_THAT(printed, AllOf(HasSubstr("seed: 9"), HasSubstr("dim: 16")));
+  toy.write("printed.yaml", printed);
+  EXPECT_EQ(xtrain(toy, {"check", "printed.yaml", "--print"}).out, printed);
+}
+
+TEST(Describe, ListsTagsAndExplainsOne) {
+  const Scratch scratch;
+  EXPECT_THAT(xtrain(scratch, {"describe"}).out, HasSubstr("!TokenBatcher"));
+  EXPECT_THAT(xtrain(scratch, {"describe", "TokenBatcher"}).out,
+              HasSubstr("max_tokens: integer, ≥ 1 (default 2048)"));
+  EXPECT_THAT(xtrain(scratch, {"describe", "Adam"}), exits(2, "did you mean 'AdamTrainer'?"));
+}
+
+TEST(Schema, DefinesWhateverItLinksTo) {
+  const auto schema = nlohmann::json::parse(xtrain(Scratch(), {"schema"}).out);
+  EXPECT_EQ(schema["definitions"]["TokenBatcher"]["properties"]["max_tokens"]["default"], 2048);
+  const nlohmann::json flat = schema.flatten();
+  for (const auto& [place, value] : flat.items()) {
+    if (!place.ends_with("/$ref")) continue;
+    EXPECT_TRUE(schema.contains(nlohmann::json::json_pointer(value.get<std::string>().substr(1))))
+        << value;
+  }
+}
+
+TEST(Evaluate, ScoresFiles) {
+  const Scratch scratch;
+  scratch.write("hyp", "a b c d\nx\n");
+  scratch.write("one", "a b c e\ny\n");
+  scratch.write("two", "a b c e\nx\n");
+  const Strings command{"evaluate", "--metric", "wer",    "accuracy",
+                        "--hyp",    "hyp",      "--json", "--ref"};
+  EXPECT_EQ(xtrain(scratch, command + Strings{"one"}).out, "{\"wer\":0.4,\"accuracy\":0.0}\n");
+  EXPECT_EQ(xtrain(scratch, command + Strings{"one", "two"}).out,
+            "{\"wer\":0.2,\"accuracy\":0.5}\n");
+  EXPECT_THAT(
+      xtrain(scratch, {"evaluate", "--metric", "sacrebleu", "--hyp", "hyp", "--ref", "one"}).out,
+      HasSubstr("nrefs:1|case:mixed"));
+  EXPECT_THAT(xtrain(scratch, {"evaluate", "--metric", "blue", "--hyp", "hyp", "--ref", "one"}),
+              exits(2, "did you mean 'bleu'?"));
+}
+
+}  // namespace xtrain::test

@@ -1,0 +1,162 @@
+#include <ATen/ops/stack.h>
+
+#include <cmath>
+
+#include "test/support/building.h"
+#include "test/support/scratch.h"
+#include "test/support/tensors.h"
+#include "xtrain/search/search_strategy.h"
+
+namespace xtrain::test {
+namespace {
+
+constexpr Token kWords = 5;
+
+// Each source and prefix has a random distribution of its own.
+class RandomModel final : public Generator {
+ public:
+  explicit RandomModel(float end_bias = 0) : end_bias_(end_bias) {}
+
+  // `history` is the source, then <s>, then the prefix.
+  Tensor log_probs(TokenSpan history) const {
+    Random random;
+    for (const Token token : history) random = random.fork(token);
+    const Tensor logits = random_tensor({kWords}, random).mul(2);
+    logits[kEndToken].add_(end_bias_);
+    return logits.log_softmax(0);
+  }
+
+  std::unique_ptr<Decoding> start(const PackedIds& sources) const override {
+    auto rows = std::make_unique<Rows>(*this);
+    for (size_t i = 0; i < sources.size(); ++i) {
+      rows->histories.emplace_back(sources[i].begin(), sources[i].end());
+    }
+    return rows;
+  }
+
+ private:
+  struct Rows final : Decoding {
+    explicit Rows(const RandomModel& owner) : model(owner) {}
+
+    Tensor step(TokenSpan tokens) override {
+      std::vector<Tensor> rows;
+      for (size_t i = 0; i < tokens.size(); ++i) {
+        histories.at(i).push_back(tokens[i]);
+        rows.push_back(model.log_probs(histories[i]));
+      }
+      return at::stack(rows);
+    }
+
+    void reorder(std::span<const int32_t> parents) override {
+      const std::vector<Tokens> before = std::exchange(histories, {});
+      for (const int32_t parent : parents) histories.push_back(before.at(parent));
+    }
+
+    const RandomModel& model;
+    std::vector<Tokens> histories;
+  };
+
+  float end_bias_;
+};
+
+std::vector<std::vector<Hypothesis>> search(const std::string& strategy,
+                                            const std::vector<Tokens>& sources,
+                                            const RandomModel& model = RandomModel(),
+                                            const Tokens& blank_tokens = {}) {
+  static const Registry kRegistry = registry_of({register_search});
+  PackedIds packed;
+  for (const Tokens& source : sources) packed.add(source);
+  return build<SearchStrategy>(strategy, kRegistry)->search({model, packed, blank_tokens});
+}
+
+std::vector<Tokens> many_sources() {
+  std::vector<Tokens> sources;
+  for (Token i = 0; i < 30; ++i) sources.emplace_back(1 + (i % 4), 2 + i);
+  return sources;
+}
+
+using Normalize = std::function<double(double log_probability, double length)>;
+
+// The best score of any output of at most `room` more tokens.
+double best_by_brute_force(Tokens history, double so_far, int length, int room,
+                           const Normalize& normalize) {
+  const Tensor next = RandomModel().log_probs(history);
+  double best = length > 0 ? normalize(so_far + next[kEndToken].item<double>(), length + 1) : -1e9;
+  history.emplace_back();
+  for (Token token = 2; token < kWords && room > 1; ++token) {
+    history.back() = token;
+    best = std::max(best, best_by_brute_force(history, so_far + next[token].item<double>(),
+                                              length + 1, room - 1, normalize));
+  }
+  return best;
+}
+
+}  // namespace
+
+TEST(BeamSearch, OfWidthOneIsGreedy) {
+  const auto greedy = search("!GreedySearch {max_len: 6}", many_sources());
+  const auto beam = search("!BeamSearch {max_len: 6}", many_sources());
+  for (size_t i = 0; i < greedy.size(); ++i) {
+    EXPECT_EQ(beam[i][0].tokens, greedy[i][0].tokens);
+    EXPECT_EQ(beam[i][0].score, greedy[i][0].score);
+  }
+}
+
+TEST(BeamSearch, WhenWideEnoughFindsTheBestOutput) {
+  for (const auto& [name, normalize] : std::vector<std::pair<std::string, Normalize>>{
+           {"!NoNormalization {}", [](double s, double) { return s; }},
+           {"!PolynomialNormalization {m: 1.5}",
+            [](double s, double n) { return s / std::pow(n, 1.5); }},
+           {"!PolynomialNormalization {apply_during_search: true}",
+            [](double s, double n) { return s / n; }},
+           {"!AdditiveNormalization {penalty: 0.9}",
+            [](double s, double n) { return s + (0.9 * n); }}}) {
+    for (Token word = 2; word < 8; ++word) {
+      const auto found =
+          search("!BeamSearch {beam_size: 200, max_len: 4, len_norm: " + name + "}", {{word}});
+      EXPECT_NEAR(found[0][0].score, best_by_brute_force({word, kStartToken}, 0, 0, 4, normalize),
+                  1e-6)
+          << name;
+    }
+  }
+}
+
+TEST(BeamSearch, ListsDistinctOutputsBestFirst) {
+  const auto list = search("!BeamSearch {beam_size: 4, one_best: false}", {{2}})[0];
+  ASSERT_EQ(list.size(), 4);
+  EXPECT_EQ(list[0].tokens, search("!BeamSearch {beam_size: 4}", {{2}})[0][0].tokens);
+  for (size_t i = 1; i < list.size(); ++i) EXPECT_LT(list[i].score, list[i - 1].score);
+}
+
+TEST(Search, ASentenceIsUnaffectedByItsBatch) {
+  const std::vector<Tokens> sources = many_sources();
+  for (const char* strategy :
+       {"!GreedySearch {max_len_ratio: 1}", "!BeamSearch {beam_size: 3, max_len_ratio: 1}"}) {
+    const RandomModel wordy(-2);
+    const auto together = search(strategy, sources, wordy);
+    for (size_t i = 0; i < sources.size(); ++i) {
+      EXPECT_EQ(together[i][0].tokens, search(strategy, {sources[i]}, wordy)[0][0].tokens);
+    }
+  }
+}
+
+TEST(Search, StopsAtEachSentencesOwnCap) {
+  for (const char* strategy : {"!GreedySearch {max_len: 15, max_len_ratio: 2}",
+                               "!BeamSearch {beam_size: 2, max_len: 15, max_len_ratio: 2}"}) {
+    const auto found = search(strategy, {{2}, {2, 2, 2, 2}}, RandomModel(-50));
+    EXPECT_EQ(found[0][0].tokens.size(), 12);
+    EXPECT_EQ(found[1][0].tokens.size(), 15);
+    EXPECT_FALSE(found[0][0].finished);
+  }
+}
+
+TEST(Search, NeverGivesAnOutputThatPrintsAsNothing) {
+  for (const char* strategy : {"!GreedySearch {}", "!BeamSearch {beam_size: 3}"}) {
+    for (const auto& outputs : search(strategy, many_sources(), RandomModel(50), {2, 3})) {
+      EXPECT_THAT(outputs[0].tokens,
+                  AllOf(testing::Contains(4), Not(testing::Contains(kStartToken))));
+    }
+  }
+}
+
+}  // namespace xtrain::test

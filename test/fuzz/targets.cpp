@@ -1,0 +1,135 @@
+#include "test/fuzz/targets.h"
+
+#include <cstring>
+#include <stdexcept>
+
+#include "test/support/toy.h"
+#include "xtrain/base/checksum.h"
+#include "xtrain/config/compare.h"
+#include "xtrain/config/resolve.h"
+#include "xtrain/data/token_file.h"
+#include "xtrain/data/vocab_readers.h"
+#include "xtrain/eval/expression.h"
+#include "xtrain/experiment/experiment.h"
+#include "xtrain/store/safetensors.h"
+#include "xtrain/text/unicode.h"
+
+namespace xtrain::test {
+namespace {
+
+constexpr Format kFuzzFormat{"fuzz", 1};
+constexpr Token kFuzzVocabulary = 9;
+
+void require(bool holds, const char* property) {
+  if (!holds) throw std::logic_error(property);
+}
+
+// A config that loads is saved with its model, and must then load as the same config.
+bool accepts_config(const std::string& bytes) {
+  static const Registry kRegistry = builtin_registry();
+  const auto load = [](const std::string& text) -> std::optional<Node> {
+    try {
+      Diagnostics diagnostics;
+      Node root = parse_yaml({"fuzz.yaml", text}, diagnostics);
+      resolve(root, kRegistry, {.built_in = {{"EXP", "e"}, {"EXP_DIR", "d"}}}, diagnostics);
+      Loader(root, kRegistry, diagnostics).load("", Experiment::kind);
+      require(diagnostics.error_count() == 0 || !diagnostics.report().empty(), "errors are shown");
+      return diagnostics.error_count() == 0 ? std::optional(root) : std::nullopt;
+    } catch (const ConfigError&) {
+      return std::nullopt;
+    }
+  };
+  // The line reader lets nothing else through.
+  if (find_invalid_utf8(bytes) != std::string::npos || bytes.find('\0') != std::string::npos) {
+    return false;
+  }
+  const std::optional<Node> config = load(bytes);
+  if (!config) return false;
+  const std::optional<Node> saved = load(write_yaml(*config));
+  require(saved.has_value(), "a saved config loads");
+  require(compare_configs(*saved, *config, kRegistry).empty(), "a saved config is the same");
+  return true;
+}
+
+Strings config_samples() {
+  return {Toy().read("toy.yaml"), R"(!Experiment
+name: a
+_reader: &reader !PlainTextReader {kwargs: {vocab_size: 9}, output_proc: "join-bpe,{A}"}
+exp_global: !ExpGlobal {placeholders: {A: join-char, B: "{EXP}/{{b}}"}, log_file: "{B}"}
+model: !Transformer
+  src_reader: *reader
+  trg_reader: !PlainTextReader {<<: *reader}
+  dim: !Ref {path: no.such, default: !Ref model.heads}
+evaluate: !Repeat {times: 2, content: !LossEvalTask {src_file: a, ref_file: 'b c', desc: ~}}
+)"};
+}
+
+bool accepts_expression(const std::string& bytes) {
+  try {
+    const Expression expression(bytes);
+    expression.check_indices(3);
+    expression(std::array{0.5, -2.0, 1e300});
+    return true;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+Strings expression_samples() {
+  return {"x[0] - sum(x[1:]) ** -2 // 3 % 1e-3",
+          "max(x[-1], [1, 2][len(x) - 2]) if 0 < x[0] <= 1 and not x[1] else math.log(abs(x[2]))"};
+}
+
+bool accepts_tensors(const std::string& bytes) {
+  const std::vector<char> exact(bytes.begin(), bytes.end());  // So that reading past the end shows.
+  try {
+    parse_tensors({exact.data(), exact.size()}, kFuzzFormat, "fuzz");
+    return true;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+Strings tensor_samples() {
+  const Scratch scratch;
+  const std::array<float, 6> numbers{1, 2, 3, 4, 5, 6};
+  save_tensors(scratch / "file", kFuzzFormat, {{{"a", {{2, 3}, numbers}}, {"b", {{6}, numbers}}}});
+  return {scratch.read("file")};
+}
+
+bool accepts_token_file(const std::string& bytes) {
+  // The checksum is put right, or nothing behind it would ever be reached.
+  constexpr size_t kFooterBytes = 40;
+  std::vector<char> sealed(bytes.begin(), bytes.end());
+  if (sealed.size() >= kFooterBytes) {
+    const uint64_t sum = Checksum().add({sealed.data(), sealed.size() - kFooterBytes}).value();
+    std::memcpy(&sealed[sealed.size() - sizeof(sum)], &sum, sizeof(sum));
+  }
+  const auto table = TokenTable::parse({sealed.data(), sealed.size()}, kFuzzVocabulary);
+  for (size_t line = 0; table && line < table->size(); ++line) {
+    require(!(*table)[line].empty(), "no sentence is empty");
+    for (const Token id : (*table)[line]) require(id >= 0 && id < kFuzzVocabulary, "ids are known");
+  }
+  return table.has_value();
+}
+
+Strings token_file_samples() {
+  const Scratch scratch;
+  Context context;
+  const PlainTextReader reader({.vocab_size = kFuzzVocabulary}, context);
+  write_token_file({scratch.write("text", "2 3 8\n\n4\n"), &reader}, scratch / "file");
+  return {scratch.read("file")};
+}
+
+}  // namespace
+
+const std::vector<FuzzTarget>& fuzz_targets() {
+  static const std::vector<FuzzTarget> kTargets{
+      {"config", accepts_config, config_samples},
+      {"expression", accepts_expression, expression_samples},
+      {"safetensors", accepts_tensors, tensor_samples},
+      {"token_file", accepts_token_file, token_file_samples}};
+  return kTargets;
+}
+
+}  // namespace xtrain::test

@@ -22,11 +22,11 @@ TEST(EveryComponent, HasDefaultsThatPassItsRulesAndSurviveWriting) {
     const auto resolved = [&](const std::string& yaml, Diagnostics& diagnostics) {
       Node root = parse_yaml(yaml);
       resolve(root, registry, {.built_in = {{"EXP", "e"}, {"EXP_DIR", "d"}}}, diagnostics);
-      Loader(root, registry, diagnostics).load("", type.interface);
+      Loader(root, registry, diagnostics).load("it", type.interface);
       return write_yaml(root);
     };
     Diagnostics diagnostics;
-    const std::string written = resolved("!" + tag + " {}", diagnostics);
+    const std::string written = resolved("it: !" + tag + " {}", diagnostics);
     EXPECT_THAT(diagnostics.report(), AllOf(Not(HasSubstr(", got ")), Not(HasSubstr("unknown")),
                                             Not(HasSubstr("has no argument"))))
         << tag;

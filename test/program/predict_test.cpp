@@ -65,7 +65,8 @@ TEST_F(Predict, GivesOneLineForEachLine) {
 TEST_F(Predict, WritesNBestLists) {
   using testing::StartsWith;
   const Outcome outcome =
-      predict("a b\nc d\n", set({"model.inference.search_strategy.one_best=false"}));
+      predict("a b\nc d\n",
+              set({"model.inference.search_strategy=!BeamSearch {beam_size: 2, one_best: false}"}));
   EXPECT_THAT(split(outcome.out, '\n'),
               ElementsAre(StartsWith("0 ||| "), StartsWith("0 ||| "), StartsWith("1 ||| "),
                           StartsWith("1 ||| "), ""));

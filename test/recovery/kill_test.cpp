@@ -47,7 +47,7 @@ TEST(Kill, AtSeededMomentsLosesNothing) {
   const Stopwatch watch;
   const Finished unbroken(command);
   const std::chrono::duration<double> whole_run(watch.seconds());
-  expect_a_restart_and_a_later_best(unbroken);
+  EXPECT_THAT(unbroken.read("out/toy.log"), HasSubstr("restarting from the best weights"));
 
   Random random(1);
   for (int left = wanted != nullptr ? std::stoi(wanted) : 10; left > 0 && !HasFailure();) {

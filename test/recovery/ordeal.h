@@ -4,16 +4,17 @@
 
 namespace xtrain::test {
 
-// A run with everything on that has state. Its rate is high enough for the dev loss to rise at
-// times, so that it decays and restarts; its accumulation windows straddle epochs.
+// A run with everything on that has state. The best dev loss is one that training passes on its way
+// down, so that it decays and restarts; its accumulation windows straddle epochs.
 inline Strings ordeal(const Strings& settings = {}) {
   return toy_command(
       Strings{R"(model.src_reader=!SubwordReader {sample_train: true, vocab_size: 20,
                    train_files: ["{EXP_DIR}/train.src", "{EXP_DIR}/train.trg"]})",
-              "train.trainer=!AdamTrainer {alpha: 0.3, schedule: !InverseSqrtSchedule {warmup: 2}}",
+              "train.trainer=!AdamTrainer {alpha: 0.1, schedule: !InverseSqrtSchedule {warmup: 2}}",
               "train.update_every=4", "train.run_for_epochs=5", "train.dev_every=60",
               "train.lr_decay=0.5", "train.lr_decay_times=99", "train.restart_trainer=true",
-              "train.ema_decay=0.5", "train.keep_checkpoints=!KeepCheckpoints {count: 2}",
+              "train.dev_combinator=-abs(x[0] - 3.3)", "train.ema_decay=0.5",
+              "train.keep_checkpoints=!KeepCheckpoints {count: 2}",
               "train.attachments=[!MeanReducer {name: mean_loss}]"} +
       settings);
 }

@@ -44,7 +44,7 @@ TEST(Reducers, MustDifferInName) {
 
 TEST(EpochTimer, SpeaksOnlyOfSeveralEpochs) {
   EXPECT_THAT(train({}).log,
-              AllOf(HasSubstr("Starting epoch 2 of 2"), HasSubstr("Epoch 2 took 0:00:")));
+              AllOf(HasSubstr("Starting epoch 2 of 2"), HasSubstr("Epoch 2 of 2 took 0:00:")));
   EXPECT_THAT(train({"train.run_for_epochs=1"}).log, Not(HasSubstr("Starting epoch")));
 }
 

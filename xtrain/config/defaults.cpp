@@ -23,7 +23,8 @@ void spell_out_list(Node& value, std::string_view interface, const Registry& reg
   Node list = Node::list();
   list.mark = value.mark;
   list.defaulted = value.defaulted;
-  for (const Node& item : value.is_list() ? value.children : std::vector{value}) {
+  for (const Node& item :
+       value.is_list() && value.tag.empty() ? value.children : std::vector{value}) {
     if (!item.is_scalar() || !item.tag.empty() || item.text.find('{') != std::string::npos) {
       list.children.push_back(item);
       continue;

@@ -60,6 +60,10 @@ TensorTable parse_layout(std::string_view bytes) {
       header_size % sizeof(float) != 0) {
     throw DamagedFile("it is cut off, or no safetensors file");
   }
+  // The JSON parser would take a NUL for the end of the text.
+  if (bytes.substr(0, header_size).find('\0') != std::string_view::npos) {
+    throw DamagedFile("its header cannot be read");
+  }
   const auto limit_depth = [](int depth, nlohmann::json::parse_event_t, nlohmann::json&) {
     if (depth > kMaxHeaderDepth) throw DamagedFile("its header is nested too deep");
     return true;

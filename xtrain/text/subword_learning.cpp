@@ -24,6 +24,10 @@ std::vector<std::string> sample_lines(std::span<const Path> files, size_t limit)
     LineReader reader(file);
     for (std::string line; reader.next(line);) {
       if (trim(line).empty() || line.size() > kLongestTrainingLine) continue;
+      // sentencepiece would delete these, and so never learn their characters.
+      for (const char* special : {"<s", "</s", "<unk"}) {
+        line = replace_all(line, special + std::string(">"), special + std::string(" >"));
+      }
       if (++seen <= limit) {
         lines.push_back(line);
       } else if (const uint64_t place = random.below(seen); place < limit) {

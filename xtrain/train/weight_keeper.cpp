@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "xtrain/base/checksum.h"
 #include "xtrain/base/log.h"
 #include "xtrain/base/strings.h"
 
@@ -13,6 +14,9 @@ WeightKeeper::WeightKeeper(const RunSetup& setup, std::optional<double> ema_deca
       live_(WeightCopy::alias(setup.groups)),
       best_(setup.groups),
       ema_decay_(ema_decay.value_or(0)) {
+  for (const auto& [name, bytes] : setup.kept_files) {
+    kept_checksums_[name] = Checksum().add(bytes).hex();
+  }
   if (ema_decay) average_.emplace(setup.groups);
   if (policy != nullptr) shelf_.emplace(policy->settings, state_files, setup.files.checkpoints());
 }
@@ -80,6 +84,13 @@ bool WeightKeeper::finish(const Progress& progress) {
 }
 
 void WeightKeeper::exchange(const State& state) {
+  for (const auto& [name, checksum] : kept_checksums_) {
+    std::string saved = checksum;
+    state.within("kept").field(name, saved);
+    if (saved == checksum) continue;
+    throw InputError("{} is damaged. Put it back, or start again with --overwrite",
+                     (setup_.files.data() / name).string());
+  }
   live_.exchange(state.within("live"));
   state.field("best_step", best_step_);
   state.field("best_seconds", best_seconds_);

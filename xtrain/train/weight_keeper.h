@@ -40,6 +40,7 @@ class WeightKeeper final : public Stateful {
 
  private:
   const RunSetup& setup_;
+  std::map<std::string, std::string> kept_checksums_;  // Of the vocabularies that the weights fit.
   WeightCopy live_;
   WeightCopy best_;
   std::optional<int64_t> best_step_;

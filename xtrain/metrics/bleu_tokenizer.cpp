@@ -1,36 +1,19 @@
 #include "xtrain/metrics/bleu_tokenizer.h"
 
-#include <utf8proc.h>
-
 #include <algorithm>
 #include <utility>
 
 #include "xtrain/base/strings.h"
+#include "xtrain/metrics/spacing.h"
 #include "xtrain/text/unicode.h"
 
 namespace xtrain {
 namespace {
 
-using CharacterTest = bool (*)(char32_t);
-
-// 'P' for any punctuation, and so on.
-char major_category(char32_t c) {
-  return utf8proc_category_string(static_cast<utf8proc_int32_t>(c))[0];
-}
-
 bool is_anything(char32_t /*c*/) { return true; }
 bool is_unicode_punctuation(char32_t c) { return major_category(c) == 'P'; }
 bool is_unicode_symbol(char32_t c) { return major_category(c) == 'S'; }
 bool is_not_unicode_number(char32_t c) { return major_category(c) != 'N'; }
-bool is_ascii_digit(char32_t c) { return c >= '0' && c <= '9'; }
-bool is_not_ascii_digit(char32_t c) { return !is_ascii_digit(c); }
-bool is_stop_or_comma(char32_t c) { return c == '.' || c == ','; }
-bool is_hyphen(char32_t c) { return c == '-'; }
-
-// ASCII punctuation but for the four marks that occur inside words and numbers: ' , - .
-bool always_stands_alone(char32_t c) {
-  return std::u32string_view(UR"(!"#$%&()*+/:;<=>?@[\]^_`{|}~)").find(c) != std::u32string::npos;
-}
 
 // sacreBLEU means to include CJK Extension B (U+20000 to U+2A6D6), but in effect includes the
 // first range here instead, which holds dashes, quotation marks, arrows and other symbols.
@@ -52,51 +35,8 @@ bool counts_as_chinese(char32_t c) {
                              [c](auto range) { return range.first <= c && c <= range.second; });
 }
 
-void append_alone(std::string& text, char32_t character) {
-  text += ' ';
-  append_utf8(text, character);
-  text += ' ';
-}
-
-std::string isolate_each(std::string_view text, CharacterTest wanted) {
-  std::string spaced;
-  while (!text.empty()) {
-    const char32_t character = take_character(text);
-    (wanted(character) ? append_alone : append_utf8)(spaced, character);
-  }
-  return spaced;
-}
-
-enum class OfPair : uint8_t { first, second };
-
-// Isolates one character of each pair of neighbours that pass the two tests. Pairs do not overlap,
-// as the matches of a regular expression do not, and that shows in runs such as "a..5".
-std::string isolate_in_pairs(std::string_view text, CharacterTest first, CharacterTest second,
-                             OfPair isolated) {
-  const std::u32string characters = to_characters(text);
-  std::string spaced;
-  for (size_t i = 0; i < characters.size(); ++i) {
-    if (i + 1 < characters.size() && first(characters[i]) && second(characters[i + 1])) {
-      (isolated == OfPair::first ? append_alone : append_utf8)(spaced, characters[i]);
-      (isolated == OfPair::second ? append_alone : append_utf8)(spaced, characters[++i]);
-    } else {
-      append_utf8(spaced, characters[i]);
-    }
-  }
-  return spaced;
-}
-
-// Leaves "3.5" and "1,000" whole.
-std::string isolate_outside_numbers(std::string_view text, CharacterTest mark,
-                                    CharacterTest not_digit) {
-  return isolate_in_pairs(isolate_in_pairs(text, not_digit, mark, OfPair::second), mark, not_digit,
-                          OfPair::first);
-}
-
 std::string isolate_ascii_punctuation(std::string_view text) {
-  std::string spaced = isolate_each(text, always_stands_alone);
-  spaced = isolate_outside_numbers(spaced, is_stop_or_comma, is_not_ascii_digit);
-  return isolate_in_pairs(spaced, is_ascii_digit, is_hyphen, OfPair::second);
+  return isolate_number_marks(isolate_each(text, always_stands_alone));
 }
 
 // What is left of the SGML that NIST's scorer read. The order matters: "&amp;lt;" becomes "<".

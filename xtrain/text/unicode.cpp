@@ -70,6 +70,10 @@ std::u32string to_characters(std::string_view text) {
   return characters;
 }
 
+char major_category(char32_t character) {
+  return utf8proc_category_string(static_cast<utf8proc_int32_t>(character))[0];
+}
+
 bool is_space(char32_t character) {
   const char32_t c = character;
   if (c < 0x80) return (c >= 0x09 && c <= 0x0D) || (c >= 0x1C && c <= 0x20);

@@ -15,6 +15,9 @@ char32_t take_character(std::string_view& text);
 void append_utf8(std::string& text, char32_t character);
 std::u32string to_characters(std::string_view text);
 
+// The first letter of the general category: 'P' for any punctuation, and so on.
+char major_category(char32_t character);
+
 // White space as Python's str.split() sees it, so that tokens agree with other NLP tools.
 bool is_space(char32_t character);
 std::vector<std::string_view> split_words(std::string_view text);

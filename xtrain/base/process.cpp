@@ -10,13 +10,28 @@
 #include <chrono>
 #include <csignal>
 #include <thread>
+#include <vector>
 
 #include "xtrain/base/error.h"
 #include "xtrain/base/signals.h"
 
 namespace xtrain {
+namespace {
 
-BackgroundCommand::BackgroundCommand(const std::string& command) {
+std::vector<std::string> environment_with(const BackgroundCommand::Variables& variables) {
+  std::vector<std::string> entries;
+  for (char* const* inherited = environ; *inherited != nullptr; ++inherited) {
+    const std::string entry = *inherited;
+    if (!variables.contains(entry.substr(0, entry.find('=')))) entries.push_back(entry);
+  }
+  for (const auto& [name, value] : variables) entries.push_back(fmt::format("{}={}", name, value));
+  return entries;
+}
+
+}  // namespace
+
+BackgroundCommand::BackgroundCommand(const std::string& command, const Variables& variables,
+                                     const File* output) {
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0)
     throw Error("cannot make a pipe: {}", system_error_text());
@@ -26,17 +41,22 @@ BackgroundCommand::BackgroundCommand(const std::string& command) {
   // A watcher reads the pipe, which closes however we die, and then kills the process group.
   const char* script = R"((read -r _ <&3; kill -KILL 0) >/dev/null 2>&1 & exec sh -c "$1" 3<&-)";
   const std::array<const char*, 6> arguments{"sh", "-c", script, "sh", command.c_str(), nullptr};
+  std::vector<std::string> entries = environment_with(variables);
+  std::vector<char*> environment(entries.size() + 1);
+  for (size_t i = 0; i < entries.size(); ++i) environment[i] = entries[i].data();
 
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
+  // This comes first, since the output's descriptor may be 3.
+  posix_spawn_file_actions_adddup2(
+      &actions, output != nullptr ? output->descriptor() : STDERR_FILENO, STDOUT_FILENO);
   posix_spawn_file_actions_adddup2(&actions, watched_end.descriptor(), 3);
   posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
   const int error = posix_spawn(&pid_, "/bin/sh", &actions, &attributes,
-                                const_cast<char* const*>(arguments.data()), environ);
+                                const_cast<char* const*>(arguments.data()), environment.data());
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   if (error != 0) {

@@ -2,6 +2,7 @@
 
 #include <sys/types.h>
 
+#include <map>
 #include <optional>
 #include <string>
 
@@ -9,11 +10,15 @@
 
 namespace xtrain {
 
-// A shell command running in the background, its output going to standard error. It ends, with
-// all its children, when this object or this process does, even by SIGKILL.
+// A shell command running in the background. It ends, with all its children, when this object or
+// this process does, even by SIGKILL.
 class BackgroundCommand {
  public:
-  explicit BackgroundCommand(const std::string& command);
+  using Variables = std::map<std::string, std::string>;
+
+  // `variables` are added to its environment. Without `output`, it prints to standard error.
+  explicit BackgroundCommand(const std::string& command, const Variables& variables = {},
+                             const File* output = nullptr);
   BackgroundCommand(const BackgroundCommand&) = delete;
   BackgroundCommand& operator=(const BackgroundCommand&) = delete;
   ~BackgroundCommand();

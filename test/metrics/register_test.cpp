@@ -8,7 +8,11 @@
 namespace xtrain::scoring {
 namespace {
 
-Lines metric_names() { return registry().short_names(Evaluator::kind); }
+Lines metric_names() {
+  Lines names = registry().short_names(Evaluator::kind);
+  std::erase(names, "fmeasure");  // It takes labels, not sentences.
+  return names;
+}
 
 TEST(EveryMetric, ReportsItsShortNameAndDirection) {
   ASSERT_FALSE(metric_names().empty());

@@ -64,9 +64,12 @@ std::vector<double> BleuCounts::precisions() const {
   std::vector<double> precisions(totals_.size());
   // Smoothing gives nothing to output that has no word right.
   double credit = smoothing_ == Smoothing::exponential && matches_.front() > 0 ? 1 : 0;
-  for (size_t i = 0; i < totals_.size() && totals_[i] > 0; ++i) {
-    if (matches_[i] == 0) credit /= 2;
-    precisions[i] = (matches_[i] > 0 ? matches_[i] : credit) / totals_[i];
+  for (size_t i = 0; i < totals_.size(); ++i) {
+    const double matches = matches_[i] + (i > 0 ? added_ : 0);
+    const double total = totals_[i] + (i > 0 ? added_ : 0);
+    if (total == 0) break;
+    if (matches == 0) credit /= 2;
+    precisions[i] = (matches > 0 ? matches : credit) / total;
   }
   return precisions;
 }

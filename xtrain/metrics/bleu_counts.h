@@ -18,8 +18,9 @@ class BleuCounts {
     exponential,
   };
 
-  BleuCounts(size_t max_order, Smoothing smoothing)
-      : smoothing_(smoothing), matches_(max_order), totals_(max_order) {}
+  // `added` goes to both counts of every order above the first (Lin and Och, 2004).
+  BleuCounts(size_t max_order, Smoothing smoothing, double added = 0)
+      : smoothing_(smoothing), added_(added), matches_(max_order), totals_(max_order) {}
 
   // Words are separated by white space. There must be a reference.
   void add(std::string_view hypothesis, std::span<const std::string> references);
@@ -35,6 +36,7 @@ class BleuCounts {
   double brevity_penalty() const;
 
   Smoothing smoothing_;
+  double added_;
   std::vector<size_t> matches_;  // By order, unigrams first.
   std::vector<size_t> totals_;
   size_t hypothesis_length_ = 0;

@@ -18,6 +18,13 @@ class Evaluator : public Component {
   // `references[i]` holds every reference of `hypotheses[i]`: at least one.
   virtual Score evaluate(std::span<const std::string> hypotheses,
                          std::span<const std::vector<std::string>> references) const = 0;
+
+  // For callers that have the lines which were translated. Few metrics look at them.
+  virtual Score evaluate_with_sources(std::span<const std::string> /*sources*/,
+                                      std::span<const std::string> hypotheses,
+                                      std::span<const std::vector<std::string>> references) const {
+    return evaluate(hypotheses, references);
+  }
 };
 
 void register_metrics(Registry& registry);

@@ -3,7 +3,12 @@
 #include "xtrain/metrics/chrf.h"
 #include "xtrain/metrics/error_rate.h"
 #include "xtrain/metrics/evaluator.h"
+#include "xtrain/metrics/external.h"
+#include "xtrain/metrics/f_measure.h"
+#include "xtrain/metrics/fast_bleu.h"
+#include "xtrain/metrics/gleu.h"
 #include "xtrain/metrics/sacrebleu.h"
+#include "xtrain/metrics/ter.h"
 
 namespace xtrain {
 
@@ -14,6 +19,11 @@ void register_metrics(Registry& registry) {
   registry.add<WEREvaluator>();
   registry.add<CEREvaluator>();
   registry.add<SequenceAccuracyEvaluator>();
+  registry.add<GLEUEvaluator>();
+  registry.add<FMeasureEvaluator>();
+  registry.add<FastBLEUEvaluator>();
+  registry.add<TEREvaluator>();
+  registry.add<ExternalEvaluator>();
 
   registry.add_short_name("bleu", "!BLEUEvaluator {}");
   registry.add_short_name("sacrebleu", "!SacreBLEUEvaluator {}");
@@ -22,6 +32,9 @@ void register_metrics(Registry& registry) {
   registry.add_short_name("wer", "!WEREvaluator {}");
   registry.add_short_name("cer", "!CEREvaluator {}");
   registry.add_short_name("accuracy", "!SequenceAccuracyEvaluator {}");
+  registry.add_short_name("gleu", "!GLEUEvaluator {}");
+  registry.add_short_name("fmeasure", "!FMeasureEvaluator {}");
+  registry.add_short_name("ter", "!TEREvaluator {}");
 }
 
 }  // namespace xtrain

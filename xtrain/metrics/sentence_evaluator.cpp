@@ -45,7 +45,9 @@ Score SentenceEvaluator::evaluate(std::span<const std::string> hypotheses,
   }
 
   const double value = share_or_nan(sum.count, sum.total);
-  const std::string shown = std::isnan(value) ? "undefined" : fmt::format("{:.2f}%", 100 * value);
+  std::string shown = metric_.shown_as_percentage ? fmt::format("{:.2f}%", 100 * value)
+                                                  : fmt::format("{:.4f}", value);
+  if (std::isnan(value)) shown = "undefined";
   return {
       .metric = std::string(metric_.name),
       .value = value,
@@ -63,10 +65,12 @@ SentenceEvaluator::Fraction SentenceEvaluator::compare_with_best(
   std::vector<Fraction> fractions;
   for (const std::string& line : references) fractions.push_back(compare(folded, fold(line)));
 
-  // An empty reference is the best there is for an empty line, and the worst for any other.
+  // With nothing to count, as between two empty lines, nothing is wrong. An empty reference is the
+  // worst for a line that needs edits.
   return std::ranges::min(fractions, {}, [&](const Fraction& fraction) {
-    double share = share_or_nan(fraction.count, fraction.total);
-    if (std::isnan(share)) share = fraction.count > 0 ? std::numeric_limits<double>::infinity() : 0;
+    constexpr double kWorst = std::numeric_limits<double>::infinity();
+    if (fraction.total == 0) return fraction.count > 0 ? kWorst : -kWorst;
+    const double share = share_or_nan(fraction.count, fraction.total);
     return metric_.higher_is_better ? -share : share;
   });
 }

@@ -18,10 +18,12 @@ class SentenceEvaluator : public Evaluator {
     std::optional<OutputFile> write_sentence_scores{};
   };
 
+  static constexpr std::string_view kSentenceScoresHelp =
+      "A YAML file for the list of each line's score, as a fraction.";
+
   static constexpr std::tuple kOptionRows{
       arg("case_sensitive", &Options::case_sensitive, "Tell upper from lower case."),
-      arg("write_sentence_scores", &Options::write_sentence_scores,
-          "A YAML file for the list of each line's score, as a fraction.")};
+      arg("write_sentence_scores", &Options::write_sentence_scores, kSentenceScoresHelp)};
 
   Score evaluate(std::span<const std::string> hypotheses,
                  std::span<const std::vector<std::string>> references) const final;
@@ -34,6 +36,7 @@ class SentenceEvaluator : public Evaluator {
     std::string_view counted;  // In the singular, as is `unit`.
     std::string_view unit;
     bool higher_is_better;
+    bool shown_as_percentage = true;
   };
 
   struct Fraction {

@@ -161,6 +161,28 @@ void Loader::read_items(const Node& node, const std::function<void(const Node&)>
   path_ = list_path;
 }
 
+void Loader::read_fields(const Node& node, const std::vector<std::string>& keys,
+                         const std::function<void(const Node&)>& read_field) {
+  if (!node.is_map() || !node.tag.empty()) {
+    return mismatch(node, fmt::format("a mapping of {}", fmt::join(keys, " and ")));
+  }
+  const std::string map_path = path_;
+  for (const Node& value : node.children) {
+    path_ = join_path(map_path, value.key);
+    if (std::ranges::find(keys, value.key) != keys.end()) {
+      read_field(value);
+    } else if (!value.key.starts_with('_')) {
+      diagnostics_.error(value.key_mark, fmt::format("{} has no key '{}'", map_path, value.key),
+                         suggest_or_list(value.key, keys));
+    }
+  }
+  path_ = map_path;
+  for (const std::string& key : keys) {
+    if (node.find(key) != nullptr) continue;
+    diagnostics_.error(node.mark, fmt::format("{} needs the key '{}'", path_, key));
+  }
+}
+
 void Loader::mismatch(const Node& node, std::string_view expected, std::string hint) {
   if (node.is_null() && !node.text.empty()) return diagnostics_.error(node.mark, node.text);
   diagnostics_.error(node.mark,

@@ -66,6 +66,9 @@ class Loader {
   size_t read_choice(const Node& node, std::span<const std::string> choices);
   std::map<std::string, std::string> read_mapping(const Node& node);
   void read_items(const Node& node, const std::function<void(const Node&)>& read_item);
+  // Reads an untagged mapping that must have exactly these keys.
+  void read_fields(const Node& node, const std::vector<std::string>& keys,
+                   const std::function<void(const Node&)>& read_field);
   std::shared_ptr<const Blueprint> read_component(const Node& node, std::string_view interface);
   // Reports "<path> must be <expected>, got <node>".
   void mismatch(const Node& node, std::string_view expected, std::string hint = "");

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <functional>
+#include <string_view>
+
+#include "xtrain/base/files.h"
+
+namespace xtrain {
+
+using LineSink = std::function<void(std::string_view line)>;
+
+// Saves the lines that `produce` gives to its sink, as save_file() does and without holding them
+// all. A name that ends in .gz gets gzip.
+void save_lines(const Path& path, const std::function<void(const LineSink&)>& produce);
+
+}  // namespace xtrain

@@ -19,7 +19,7 @@ FLOORS = (
     ("base",),
     ("config", "kernels"),
     ("text",),
-    ("data", "metrics"),
+    ("data", "metrics", "preproc"),
     ("nn",),
     ("search", "optim", "store"),
     ("models",),

@@ -2,10 +2,8 @@
 
 #include "xtrain/data/batcher.h"
 #include "xtrain/data/corpus.h"
-#include "xtrain/data/download.h"
 #include "xtrain/data/output_processors.h"
 #include "xtrain/data/reader.h"
-#include "xtrain/data/split_lexicon.h"
 
 namespace xtrain {
 
@@ -14,9 +12,6 @@ void register_data(Registry& registry) {
   register_output_processors(registry);
   register_readers(registry);
   registry.add<Corpus>();
-  registry.add<Download>();
-  registry.add<PreprocRunner>();
-  registry.add<SplitLexicon>();
 }
 
 }  // namespace xtrain

@@ -18,6 +18,7 @@ Registry builtin_registry() {
   Registry registry;
   register_data(registry);
   register_metrics(registry);
+  register_preprocessing(registry);
   register_search(registry);
   register_optimizers(registry);
   register_models(registry);

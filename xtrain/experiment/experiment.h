@@ -5,9 +5,9 @@
 #include <string_view>
 #include <vector>
 
-#include "xtrain/data/preproc.h"
 #include "xtrain/eval/eval_task.h"
 #include "xtrain/models/loss_calculator.h"
+#include "xtrain/preproc/preproc.h"
 
 namespace xtrain {
 

@@ -1,4 +1,4 @@
-#include "xtrain/data/split_lexicon.h"
+#include "xtrain/preproc/split_lexicon.h"
 
 #include <fmt/ranges.h>
 

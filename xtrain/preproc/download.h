@@ -3,7 +3,7 @@
 #include <map>
 #include <string>
 
-#include "xtrain/data/preproc.h"
+#include "xtrain/preproc/preproc.h"
 
 namespace xtrain {
 

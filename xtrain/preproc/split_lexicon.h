@@ -1,6 +1,6 @@
 #pragma once
 
-#include "xtrain/data/preproc.h"
+#include "xtrain/preproc/preproc.h"
 
 namespace xtrain {
 

@@ -1,4 +1,4 @@
-#include "xtrain/data/download.h"
+#include "xtrain/preproc/download.h"
 
 #include "test/support/scratch.h"
 #include "xtrain/base/strings.h"

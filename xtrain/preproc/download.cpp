@@ -1,4 +1,4 @@
-#include "xtrain/data/download.h"
+#include "xtrain/preproc/download.h"
 
 #include <curl/curl.h>
 #include <fmt/ranges.h>

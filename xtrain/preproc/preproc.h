@@ -43,4 +43,6 @@ class PreprocRunner final : public Component {
   bool overwrite_;
 };
 
+void register_preprocessing(Registry& registry);
+
 }  // namespace xtrain

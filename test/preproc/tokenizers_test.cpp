@@ -1,0 +1,39 @@
+#include "xtrain/preproc/tokenizers.h"
+
+#include "test/preproc/tasks.h"
+#include "xtrain/text/unicode.h"
+
+namespace xtrain::test {
+
+TEST(CharacterTokenizer, SpellsOutSpaces) {
+  EXPECT_EQ(CharacterTokenizer().rewrite("né  猫"), "n é __ __ 猫");
+}
+
+TEST(UnicodeTokenizer, MarksTheSpacesThatItAdds) {
+  EXPECT_EQ(UnicodeTokenizer({}).rewrite("(it's €3.5)!"), " ↹(↹ it ↹'↹ s €↹ 3 ↹.↹ 5 ↹) ↹!");
+  EXPECT_EQ(UnicodeTokenizer({}).rewrite("e\u0301 - 猫"), "e\u0301 - 猫");
+  EXPECT_EQ(UnicodeTokenizer({.merge_symbol = "@@"}).rewrite("a-b"), "a @@-@@ b");
+  EXPECT_EQ(UnicodeTokenizer({.use_merge_symbol = false}).rewrite("a-b."), "a - b .");
+}
+
+TEST(UnicodeTokenizer, ReversesItself) {
+  const std::array letters{"a", "é", "1", " ", ".", "«"};
+  Random random;
+  for (int trial = 0; trial < 500; ++trial) {
+    std::string text;
+    for (int i = 0; i < 8; ++i) text += letters[random.below(letters.size())];
+    const std::string_view line = strip_spaces(text);
+    const std::string tokens = UnicodeTokenizer({}).rewrite(line);
+    EXPECT_EQ(UnicodeTokenizer({.reverse = true}).rewrite(tokens), line);
+    EXPECT_EQ(UnicodeTokenizer({.reverse = true}).rewrite(strip_spaces(tokens)), line);
+  }
+}
+
+TEST(UnicodeTokenizer, RefusesSettingsThatWouldEatSpaces) {
+  for (const std::string options :
+       {"{reverse: true, use_merge_symbol: false}", "{merge_symbol: ''}"}) {
+    EXPECT_THROW(build<Tokenizer>("!UnicodeTokenizer " + options, preproc_registry()), InputError);
+  }
+}
+
+}  // namespace xtrain::test

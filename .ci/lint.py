@@ -20,6 +20,7 @@ FLOORS = (
     ("config", "kernels"),
     ("text",),
     ("data", "metrics", "preproc"),
+    ("reports",),
     ("nn",),
     ("search", "optim", "store"),
     ("models",),

@@ -1,0 +1,76 @@
+#include "xtrain/reports/attention_reporter.h"
+
+#include <algorithm>
+#include <limits>
+
+#include "xtrain/base/log.h"
+#include "xtrain/base/strings.h"
+#include "xtrain/reports/heat_map.h"
+#include "xtrain/reports/page.h"
+
+namespace xtrain {
+
+void AttentionReporter::Args::check(Problems& problems) const {
+  if (report_name.empty() || report_name.find('/') != std::string::npos) {
+    problems.error("report_name", "report_name must be a file name; the folder is report_path");
+  }
+}
+
+size_t AttentionReporter::attention_wanted() const {
+  return args_.max_num_sents.value_or(std::numeric_limits<int>::max());
+}
+
+void AttentionReporter::prepare() {
+  expect_writable(page_file());
+  expect_writable(image_file(1));
+}
+
+void AttentionReporter::report(std::span<const ReportedSentence> sentences) const {
+  const auto shown = sentences.first(std::min(sentences.size(), attention_wanted()));
+  std::string body = fmt::format(
+      "<p>{} of {}. Each row is an output token and each column a source position; the darker a "
+      "cell, the greater its weight. Click a map, then point at a cell for its value.</p>\n",
+      shown.size(), count_of(sentences.size(), "sentence"));
+  size_t number = 0;
+  for (const ReportedSentence& sentence : shown) {
+    body += fmt::format("<section id=\"{0}\">\n<h2>Sentence {0}</h2>\n<dl>\n", ++number);
+    body += labelled_line("Source", escape_markup(sentence.source));
+    body += labelled_line("Output", escape_markup(sentence.output));
+    if (sentence.reference) body += labelled_line("Reference", escape_markup(*sentence.reference));
+    body += "</dl>\n" + save_figure(sentence, number) + "\n</section>\n";
+  }
+  save_file(page_file(), html_page("Attention", body));
+  remove_stale_images(shown);
+
+  const auto lacks_attention = [](const ReportedSentence& one) { return one.attention.empty(); };
+  if (!shown.empty() && std::ranges::all_of(shown, lacks_attention)) {
+    log::warn("{} has no heat maps: the model gave no attention weights", page_file().string());
+  }
+}
+
+Path AttentionReporter::image_file(size_t number) const {
+  return args_.folder / fmt::format("img/{}.{}.svg", args_.report_name, number);
+}
+
+std::string AttentionReporter::save_figure(const ReportedSentence& sentence, size_t number) const {
+  if (sentence.attention.empty()) return "<p>No attention weights.</p>";
+  const Path image = image_file(number);
+  save_file(image,
+            draw_heat_map(sentence.attention, sentence.output_tokens, sentence.source_tokens));
+  return fmt::format(
+      R"(<figure><a href="img/{0}"><img src="img/{0}" alt="Heat map {1}"></a></figure>)",
+      escape_link(image.filename().string()), number);
+}
+
+// Those of an earlier report would pass for this model's.
+void AttentionReporter::remove_stale_images(std::span<const ReportedSentence> shown) const {
+  for (const Path& file : files_in(args_.folder / "img")) {
+    const std::string stem = file.stem();
+    const size_t number = parse_number<size_t>(split(stem, '.').back()).value_or(0);
+    if (number == 0 || file != image_file(number)) continue;
+    std::error_code ignored;
+    if (number > shown.size() || shown[number - 1].attention.empty()) remove(file, ignored);
+  }
+}
+
+}  // namespace xtrain

@@ -21,6 +21,7 @@ class Summary:
 
 @dataclass(frozen=True)
 class Report:
+    workload: str
     cpu: str
     versions: dict[str, str]
     threads: int
@@ -54,7 +55,8 @@ class Report:
         lines = [
             *_table([header, *map(self._row, self.rounds)]),
             "",
-            f"Workload T: {self.flops_per_trg_token / 1e6:.1f} MFLOP per target token",
+            f"Workload {self.workload.upper()}: "
+            f"{self.flops_per_trg_token / 1e6:.1f} MFLOP per target token",
             f"Rounds: {len(sgemm)}; updates in each: {self.warmup} to warm up, "
             f"{self.updates} timed; threads: {self.threads}",
             f"SGEMM: {max(sgemm):.0f} GFLOP/s in the best round, {min(sgemm):.0f} in the worst",

@@ -1,17 +1,42 @@
 """Starts the trainers and the yardstick, and turns their logs into measurements."""
 
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+import workload
+import workload_lstm
 from child import BenchError, Command, run_child
 from update_log import read_updates
 from workload import Workload
 
 BENCH = Path(__file__).resolve().parent
 PROGRAMS = BENCH.parent / "build" / "bin"
-CONFIG = BENCH / "workload_t.yaml"
 TRAINERS = ("xtrain", "pytorch", "sockeye")
+
+
+@dataclass(frozen=True)
+class Contest:
+    """A workload, and the scripts with which other trainers run it."""
+
+    name: str
+    peers: dict[str, str]
+    flops: Callable[[Workload], int]
+
+    @property
+    def config(self) -> Path:
+        return BENCH / f"workload_{self.name}.yaml"
+
+    @property
+    def trainers(self) -> list[str]:
+        return ["xtrain", *self.peers]
+
+
+CONTESTS = {
+    "t": Contest("t", {"pytorch": "pytorch_peer.py", "sockeye": "sockeye_peer.py"}, workload.flops),
+    "lstm": Contest("lstm", {"pytorch": "pytorch_lstm_peer.py"}, workload_lstm.flops),
+}
 
 
 @dataclass(frozen=True)
@@ -27,8 +52,15 @@ class Runner:
     """Exports xtrain's batches to `scratch` once, then runs any trainer on them."""
 
     def __init__(
-        self, scratch: Path, data: Path | None, threads: int, warmup: int, updates: int
+        self,
+        contest: Contest,
+        scratch: Path,
+        data: Path | None,
+        threads: int,
+        warmup: int,
+        updates: int,
     ) -> None:
+        self._contest = contest
         self._scratch = scratch
         self._threads = threads
         self._warmup = warmup
@@ -46,7 +78,7 @@ class Runner:
         return float(result.read_text())
 
     def measure(self, trainer: str) -> Measurement:
-        log = self._scratch / "workload-t.log.jsonl"
+        log = self._scratch / f"workload-{self._contest.name}.log.jsonl"
         log.unlink(missing_ok=True)
         peak_bytes = self._run(trainer, self._command(trainer, log))
         seconds = self._update_seconds(trainer, log)[self._warmup :]
@@ -57,7 +89,7 @@ class Runner:
 
     def _export_batches(self, count: int) -> Workload:
         name = "xtrain-export-batches"
-        self._run(name, [PROGRAMS / name, CONFIG, self._batches_file, *self._defines])
+        self._run(name, [PROGRAMS / name, self._contest.config, self._batches_file, *self._defines])
         epoch = Workload.load(self._batches_file)
         if len(epoch.batches) < count:
             raise BenchError(
@@ -70,10 +102,10 @@ class Runner:
 
     def _command(self, trainer: str, log: Path) -> Command:
         if trainer != "xtrain":
-            return [sys.executable, BENCH / f"{trainer}_peer.py", self._batches_file, log]
+            return [sys.executable, BENCH / self._contest.peers[trainer], self._batches_file, log]
         steps = f"train.run_for_steps={len(self._work.batches)}"
         options = ["--threads", str(self._threads), "--overwrite", "--set", steps]
-        return [PROGRAMS / "xtrain", CONFIG, *self._defines, *options]
+        return [PROGRAMS / "xtrain", self._contest.config, *self._defines, *options]
 
     def _update_seconds(self, trainer: str, log: Path) -> list[float]:
         """Reads the timings, having checked that they are those of the exported batches."""

@@ -76,7 +76,7 @@ def to_tensor(sentences: Sentences) -> torch.Tensor:
 def write_corpus(work: Workload, folder: Path) -> None:
     """Writes what Sockeye's start-up reads: a vocabulary, and text to trace the model on."""
     reserved = constants.VOCAB_SYMBOLS
-    words = [*reserved, *map(str, range(len(reserved), work.vocab_size))]
+    words = [*reserved, *map(str, range(len(reserved), work.trg_vocab_size))]
     (folder / "vocab.json").write_text(json.dumps({word: i for i, word in enumerate(words)}))
     for name, sentences in (("src", work.batches[0].src), ("trg", work.batches[0].trg)):
         (folder / name).write_text("".join(" ".join(map(str, s[:-1])) + "\n" for s in sentences))

@@ -1,4 +1,4 @@
-"""Times workload T in xtrain, a plain PyTorch script and Sockeye, all on the same batches.
+"""Times a workload in xtrain, a plain PyTorch script and Sockeye, all on the same batches.
 
 Each round measures large float32 matrix products (SGEMM), then runs each trainer in a process
 of its own. Speeds are real target tokens a second (no padding, </s> included), without start-up
@@ -14,7 +14,7 @@ from pathlib import Path
 import machine
 from child import BenchError
 from report import Report
-from runner import TRAINERS, Measurement, Runner
+from runner import CONTESTS, TRAINERS, Measurement, Runner
 
 
 def at_least(minimum: int) -> Callable[[str], int]:
@@ -49,7 +49,15 @@ def output_file(text: str) -> Path:
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="./dev bench train", description=__doc__)
     add = parser.add_argument
-    add("--data", type=folder, metavar="FOLDER", help="Multi30k (default: download it)")
+    add(
+        "--workload",
+        choices=CONTESTS,
+        type=str.lower,
+        default="t",
+        help="t: a Transformer on Multi30k (default); lstm: an attentional LSTM on Tanaka, "
+        "without Sockeye",
+    )
+    add("--data", type=folder, metavar="FOLDER", help="its corpus (default: download it)")
     add("-D", dest="data", type=data_definition, metavar="DATA=FOLDER", help="same as --data")
     for option, minimum, default, meaning in (
         ("--rounds", 1, 3, "runs of each trainer"),
@@ -59,9 +67,14 @@ def parse_arguments() -> argparse.Namespace:
     ):
         text = f"{meaning} (default: {default})"
         add(option, type=at_least(minimum), default=default, metavar="N", help=text)
-    add("--only", nargs="+", choices=TRAINERS, default=TRAINERS, help="trainers (default: all)")
+    add("--only", nargs="+", choices=TRAINERS, help="trainers (default: all)")
     add("--json", type=output_file, metavar="FILE", help="also write every measurement here")
-    return parser.parse_args()
+    args = parser.parse_args()
+    able = CONTESTS[args.workload].trainers
+    if unable := [name for name in args.only or () if name not in able]:
+        parser.error(f"{unable[0]} cannot run workload {args.workload}; use {' or '.join(able)}")
+    args.only = [name for name in able if name in (args.only or able)]
+    return args
 
 
 def progress(message: str) -> None:
@@ -70,9 +83,10 @@ def progress(message: str) -> None:
 
 def benchmark(args: argparse.Namespace, scratch: Path) -> Report:
     progress("preparing the batches")
-    runner = Runner(scratch, args.data, args.threads, args.warmup, args.updates)
+    contest = CONTESTS[args.workload]
+    runner = Runner(contest, scratch, args.data, args.threads, args.warmup, args.updates)
     sgemm: list[float] = []
-    rounds: dict[str, list[Measurement]] = {name: [] for name in TRAINERS if name in args.only}
+    rounds: dict[str, list[Measurement]] = {name: [] for name in args.only}
     for number in range(1, args.rounds + 1):
         label = f"round {number}/{args.rounds}"
         sgemm.append(runner.sgemm_flops_per_s())
@@ -81,12 +95,13 @@ def benchmark(args: argparse.Namespace, scratch: Path) -> Report:
             measurements.append(runner.measure(trainer))
             progress(f"{label}: {trainer} {measurements[-1].trg_tokens_per_s:,.0f} tokens/s")
     return Report(
+        workload=contest.name,
         cpu=machine.cpu_model(),
         versions=machine.versions(),
         threads=args.threads,
         warmup=args.warmup,
         updates=args.updates,
-        flops_per_trg_token=runner.timed_work.flops / runner.timed_work.trg_tokens,
+        flops_per_trg_token=contest.flops(runner.timed_work) / runner.timed_work.trg_tokens,
         sgemm_flops_per_s=sgemm,
         rounds=rounds,
     )

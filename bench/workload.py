@@ -1,10 +1,10 @@
-"""Workload T as the peers need it: its settings, its batches and its arithmetic.
+"""The batches of any workload, and workload T's settings and arithmetic.
 
 The settings repeat those of workload_t.yaml; change both together.
 """
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Self
 
@@ -27,7 +27,7 @@ type Sentences = list[list[int]]
 
 @dataclass(frozen=True)
 class Batch:
-    """Sentence pairs as subword ids; each sentence ends in EOS and has no BOS."""
+    """Sentence pairs as token ids; each sentence ends in EOS and has no BOS."""
 
     src: Sentences
     trg: Sentences
@@ -45,34 +45,38 @@ class Batch:
 class Workload:
     """Batches in training order, stored in the format of xtrain-export-batches."""
 
-    vocab_size: int
+    src_vocab_size: int
+    trg_vocab_size: int
     batches: list[Batch]
 
     @classmethod
     def load(cls, path: Path) -> Self:
         data = json.loads(path.read_text())
-        return cls(data["vocab_size"], [Batch(b["src"], b["trg"]) for b in data["batches"]])
+        batches = [Batch(b["src"], b["trg"]) for b in data["batches"]]
+        return cls(data["src_vocab_size"], data["trg_vocab_size"], batches)
 
     def save(self, path: Path) -> None:
         path.write_text(json.dumps(asdict(self)))
 
     def __getitem__(self, updates: slice) -> Self:
-        return type(self)(self.vocab_size, self.batches[updates])
+        return replace(self, batches=self.batches[updates])
 
     @property
     def trg_tokens(self) -> int:
         return sum(batch.trg_tokens for batch in self.batches)
 
-    @property
-    def flops(self) -> int:
+    def flops(self, weights_per_src: int, weights_per_trg: int) -> int:
         """Counts the weight products, forward and backward: 6 x weights x real tokens.
 
         Padding, attention scores and elementwise work earn nothing.
         """
-        projection = DIM * DIM
-        # Both sides have self-attention, a feed-forward block and half of the cross-attention:
-        # keys and values run over source tokens, queries and outputs over target tokens.
-        per_side = LAYERS * (4 * projection + 2 * DIM * FF_DIM + 2 * projection)
-        output = DIM * self.vocab_size
         src_tokens = sum(batch.src_tokens for batch in self.batches)
-        return 6 * (per_side * src_tokens + (per_side + output) * self.trg_tokens)
+        return 6 * (weights_per_src * src_tokens + weights_per_trg * self.trg_tokens)
+
+
+def flops(work: Workload) -> int:
+    projection = DIM * DIM
+    # Both sides have self-attention, a feed-forward block and half of the cross-attention:
+    # keys and values run over source tokens, queries and outputs over target tokens.
+    per_side = LAYERS * (4 * projection + 2 * DIM * FF_DIM + 2 * projection)
+    return work.flops(per_side, per_side + DIM * work.trg_vocab_size)

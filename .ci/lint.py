@@ -23,6 +23,7 @@ FLOORS = (
     ("reports",),
     ("nn",),
     ("search", "optim", "store"),
+    ("parts",),
     ("models",),
     ("eval",),
     ("train",),
@@ -52,7 +53,7 @@ def check_includes() -> bool:
     faults = [
         f"{path.relative_to(ROOT)}: {header} {fault}"
         for path in sources()
-        if path.is_relative_to(ROOT / "xtrain")
+        if path.parent.parent == ROOT / "xtrain"
         for header in INCLUDE.findall(path.read_text())
         if (fault := include_fault(path.parent.name, header))
     ]

@@ -42,9 +42,11 @@ void export_batches(const std::vector<std::string>& arguments) {
     batches.push_back(
         fmt::format(R"({{"src": {}, "trg": {}}})", as_json(batch.src), as_json(batch.trg)));
   }
-  save_file(arguments[1], fmt::format(R"({{"vocab_size": {}, "batches": [{}]}})",
-                                      context.build(args.model)->trg_reader().vocab_size(),
-                                      fmt::join(batches, ",\n")));
+  save_file(
+      arguments[1],
+      fmt::format(R"({{"src_vocab_size": {}, "trg_vocab_size": {}, "batches": [{}]}})",
+                  context.build(args.model)->src_reader().vocab_size(),
+                  context.build(args.model)->trg_reader().vocab_size(), fmt::join(batches, ",\n")));
 }
 
 }  // namespace

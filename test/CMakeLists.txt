@@ -25,7 +25,7 @@ function(xtrain_add_tests library)
 endfunction()
 
 xtrain_add_tests(xtrain_ground base config text data metrics preproc reports program recovery)
-xtrain_add_tests(xtrain nn optim search store models eval train experiment fuzz)
+xtrain_add_tests(xtrain nn optim search store parts models eval train experiment fuzz)
 target_link_libraries(nn_test PRIVATE hwy::hwy)
 
 add_library(faults MODULE faults/faults.cpp)
@@ -41,4 +41,13 @@ if(XTRAIN_FUZZ)
   add_executable(xtrain-fuzz fuzz/targets.cpp)
   target_link_libraries(xtrain-fuzz PRIVATE fuzz_entry test_support xtrain)
   target_link_options(xtrain-fuzz PRIVATE -fsanitize=fuzzer)
+endif()
+
+# The examples are built against an installed tree. They are targets here too, for the lint.
+add_subdirectory(../examples/plugin plugin EXCLUDE_FROM_ALL)
+add_subdirectory(../examples/api api EXCLUDE_FROM_ALL)
+if(NOT XTRAIN_SANITIZE)
+  add_test(NAME installed_tree COMMAND ${CMAKE_COMMAND}
+    -DBUILD=${PROJECT_BINARY_DIR} -DGENERATOR=${CMAKE_GENERATOR} -DCOMPILER=${CMAKE_CXX_COMPILER}
+    -DTORCH_DIR=${Torch_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/installed_tree.cmake)
 endif()

@@ -17,6 +17,13 @@ void add_average(CLI::App& app);
 void add_describe(CLI::App& app, const Registry& registry);
 void add_schema(CLI::App& app, const Registry& registry);
 
+struct XnmtFlags {
+  std::string settings = "standard";
+
+  void add_to(CLI::App& command);
+  void apply(Request& request) const;
+};
+
 // Options that several commands have.
 struct ExperimentOptions {
   std::string file;

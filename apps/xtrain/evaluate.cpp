@@ -2,6 +2,7 @@
 
 #include "apps/xtrain/commands.h"
 #include "xtrain/base/strings.h"
+#include "xtrain/data/pair_filter.h"
 #include "xtrain/eval/references.h"
 #include "xtrain/eval/score_json.h"
 #include "xtrain/text/line_reader.h"
@@ -12,6 +13,7 @@ namespace {
 struct EvaluateOptions {
   std::vector<std::string> metrics;
   std::string hypotheses;
+  std::optional<std::string> sources;
   std::vector<std::string> references;
   bool json = false;
 };
@@ -46,9 +48,15 @@ void evaluate(const EvaluateOptions& options, const Registry& registry) {
   }
   const References references({options.references.begin(), options.references.end()});
   const Path hypotheses = options.hypotheses == "-" ? "/dev/stdin" : options.hypotheses;
+  std::vector<std::string> sources;
+  if (options.sources) {
+    sources = read_lines(*options.sources);
+    expect_parallel(*options.sources, sources.size(), references.first_file(), references.size());
+  }
   Json object = Json::object();
   std::string text;
-  for (const Score& score : references.score(read_lines(hypotheses), hypotheses, evaluators)) {
+  for (const Score& score :
+       references.score(read_lines(hypotheses), hypotheses, evaluators, sources)) {
     if (options.json && object.contains(score.metric))
       throw InputError("JSON has room for only one '{}'", score.metric);
     object[score.metric] = score.value;
@@ -72,6 +80,7 @@ void add_evaluate(CLI::App& app, const Registry& registry) {
                   "The outputs, or an n-best list; - for standard input")
       ->required();
   command.add_option("--ref", options->references, "One or more reference files")->required();
+  command.add_option("--src", options->sources, "The sources, for an !ExternalEvaluator");
   command.add_flag("--json", options->json, "Print {\"<metric>\": number, ...}");
   command.callback([options, &registry] { evaluate(*options, registry); });
 }

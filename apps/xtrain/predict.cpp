@@ -1,5 +1,7 @@
+#include <deque>
 #include "apps/xtrain/commands.h"
 #include "xtrain/base/strings.h"
+#include "xtrain/data/pair_filter.h"
 #include "xtrain/experiment/saved_model.h"
 #include "xtrain/nn/runtime.h"
 #include "xtrain/text/line_reader.h"
@@ -9,7 +11,7 @@ namespace {
 
 struct PredictOptions {
   std::string model_file;
-  std::string input = "-";
+  std::vector<std::string> inputs{"-"};
   std::string output = "-";
   std::optional<std::string> src_tag;
   std::vector<std::string> settings;
@@ -18,37 +20,62 @@ struct PredictOptions {
 
 // Works in blocks, so that memory is bounded. A block also ends when input stops to wait for a
 // writer, who may be waiting for the answer.
-void predict_stream(const Model& model, File input, const std::optional<std::string>& tag,
-                    const File& output) {
+void predict_stream(const Model& model, std::vector<File> inputs,
+                    const std::optional<std::string>& tag, const File& output) {
   constexpr size_t kBlockLines = 2048;
-  InputLines block{.file = input.name()};
-  LineReader reader(std::move(input));
-  std::vector<std::string> lines;
-  const auto flush = [&] {
-    block.lines = lines;
-    output.write(join_lines(model.inference().predict(model, block)));
-    block.first_index += std::ssize(lines);
-    lines.clear();
+  const Inference& inference = model.inference();
+  InputLines block;
+  std::deque<LineReader> readers;
+  for (File& input : inputs) {
+    block.columns.push_back({input.name()});
+    readers.emplace_back(std::move(input));
+  }
+  const auto read_line = [&] {
+    size_t found = 0;
+    for (size_t i = 0; i < readers.size(); ++i) {
+      if (std::string line; readers[i].next(line)) {
+        block.columns[i].lines.push_back(with_tag(tag, std::move(line)));
+        ++found;
+      }
+    }
+    if (found == 0 || found == readers.size()) return found > 0;
+    for (size_t i = 0; i < readers.size(); ++i) {
+      for (std::string rest; readers[i].next(rest);) {
+      }
+      expect_parallel(block.file(), readers[0].line_number(), block.columns[i].file,
+                      readers[i].line_number());
+    }
+    return false;
   };
-  for (std::string line;
-       reader.line_number() != model.inference().sentence_limit() && reader.next(line);) {
-    lines.push_back(with_tag(tag, line));
-    if (lines.size() == kBlockLines || !reader.ready()) flush();
+  const auto flush = [&] {
+    output.write(join_lines(inference.predict(model, block)));
+    block.first_index += static_cast<int64_t>(block.size());
+    for (InputLines::Column& column : block.columns) column.lines.clear();
+  };
+  while (readers[0].line_number() != inference.sentence_limit()) {
+    if (!read_line()) {
+      inference.expect_source_count(block.file(), readers[0].line_number());
+      break;
+    }
+    if (block.size() == kBlockLines || !readers[0].ready()) flush();
   }
   flush();
 }
 
 void predict(const PredictOptions& options, const Registry& registry) {
-  if (std::error_code missing;
-      std::filesystem::equivalent(options.input, options.output, missing)) {
-    throw InputError("-o would overwrite the input, {}", options.input);
-  }
   start_runtime(options.threads);
   const std::shared_ptr<Model> model = load_model(options.model_file, options.settings, registry);
   expect_known_tag(options.src_tag, model->src_reader());
-  File input = options.input == "-" ? standard_input() : File::open_for_reading(options.input);
+  expect_file_count(model->src_reader(), options.inputs.size(), "-i");
+  std::vector<File> inputs;
+  for (const std::string& name : options.inputs) {
+    if (std::error_code missing; std::filesystem::equivalent(name, options.output, missing)) {
+      throw InputError("-o would overwrite the input, {}", name);
+    }
+    inputs.push_back(name == "-" ? standard_input() : File::open_for_reading(name));
+  }
   const auto write = [&](const File& output) {
-    predict_stream(*model, std::move(input), options.src_tag, output);
+    predict_stream(*model, std::move(inputs), options.src_tag, output);
   };
   if (options.output == "-") return write(standard_output());
   save_file(options.output, write);
@@ -58,10 +85,13 @@ void predict(const PredictOptions& options, const Registry& registry) {
 
 void add_predict(CLI::App& app, const Registry& registry) {
   const auto options = std::make_shared<PredictOptions>();
-  CLI::App& command =
-      *app.add_subcommand("predict", "Translate with a saved model, one line for each line");
+  CLI::App& command = *app.add_subcommand(
+      "predict", "Translate or label with a saved model, one line for each line");
   command.add_option("MODEL", options->model_file, "The model_file of a run")->required();
-  command.add_option("-i,--input", options->input, "Instead of standard input");
+  command
+      .add_option("-i,--input", options->inputs,
+                  "Instead of standard input; for a source with factors, once for each file")
+      ->allow_extra_args(false);
   command.add_option("-o,--output", options->output, "Instead of standard output");
   command.add_option("--src-tag", options->src_tag,
                      "Put before each line, as a corpus's src_tag was");

@@ -7,6 +7,7 @@ namespace xtrain::app {
 void add_run(CLI::App& app, const Registry& registry) {
   struct Options : ExperimentOptions {
     int threads = 1;
+    XnmtFlags xnmt;
   };
   const auto options = std::make_shared<Options>();
   CLI::App& command = *app.add_subcommand("run",
@@ -16,7 +17,9 @@ void add_run(CLI::App& app, const Registry& registry) {
   add_threads_option(command, options->threads);
   command.add_flag("--overwrite", options->request.overwrite,
                    "Discard earlier runs and start again");
+  options->xnmt.add_to(command);
   command.callback([options, &registry] {
+    options->xnmt.apply(options->request);
     const std::vector<CheckedExperiment> experiments = options->load(registry);
     start_runtime(options->threads);
     std::vector<Results> results;

@@ -1,3 +1,4 @@
+#include <set>
 #include "test/config/workshop.h"
 
 namespace xtrain::test {
@@ -101,6 +102,32 @@ TEST(Settings, AreCheckedLikeTheFile) {
   EXPECT_THAT(complaint("parts: big", {.settings = {"prats.0.teeth=1"}}),
               HasSubstr("did you mean 'parts'?"));
   EXPECT_THAT(complaint("parts: big", {.settings = {"parts"}}), HasSubstr("takes path=value"));
+}
+
+TEST(Ref, FindsAComponentByItsId) {
+  const Machine built = machine("parts: [!Ref {name: it}, !Pair {right: !Gear {_xnmt_id: it}}]");
+  EXPECT_EQ(built.parts[0], dynamic_cast<Pair&>(*built.parts[1]).right);
+  EXPECT_THAT(complaint("parts: [!Ref {name: gaer}, !Gear {_xnmt_id: gear}]"),
+              HasSubstr("did you mean 'gear'?"));
+  EXPECT_THAT(complaint("parts: [&a !Gear {_xnmt_id: it}, *a]"), HasSubstr("used twice"));
+}
+
+TEST(RandomParam, IsAFunctionOfTheNameAndSharedByAliases) {
+  const auto draw = [](int name) {
+    const Machine built = machine(R"(parts:
+        - !Gear {teeth: &n !RandomParam {values: [1, 2, 3]}}
+        - !Gear {teeth: *n}
+        - !RandomParam {values: [!Gear {teeth: 1}, !Gear {teeth: 2}, !Gear {teeth: 3}]})",
+                                  {.built_in = {{"EXP", std::to_string(name)}}});
+    EXPECT_EQ(built.gear(0).teeth, built.gear(1).teeth);
+    return std::pair(built.gear(0).teeth, built.gear(2).teeth);
+  };
+  std::set<std::pair<int, int>> seen;
+  for (int name = 0; name < 80; ++name) seen.insert(draw(name));
+  EXPECT_EQ(seen.size(), 9);
+  EXPECT_EQ(draw(7), draw(7));
+  EXPECT_THAT(complaint("parts: !Gear {teeth: !RandomParam {values: []}}"),
+              HasSubstr("needs a list"));
 }
 
 }  // namespace xtrain::test

@@ -70,10 +70,10 @@ TEST(Batchers, KeepEverySentenceOnceAndMixByTheirStream) {
   EXPECT_EQ(groups(fixed, examples, 1), groups(fixed, examples, 2));
 }
 
-TEST(Batchers, PadSourcesToAMultiple) {
-  Tokens source{7, kEndToken};
-  build_data<Batcher>("!InOrderBatcher {pad_src_to_multiple: 4}")->prepare_source(source);
-  EXPECT_THAT(source, ElementsAre(7, kEndToken, kEndToken, kEndToken));
+TEST(Batchers, SayThatTheyNeverPad) {
+  EXPECT_EQ(log_of([] { groups("!InOrderBatcher {pad_src_to_multiple: 1}"); }), "");
+  EXPECT_THAT(log_of([] { groups("!InOrderBatcher {pad_src_to_multiple: 4}"); }),
+              HasSubstr("pad_src_to_multiple has no effect"));
 }
 
 }  // namespace xtrain::test

@@ -59,4 +59,18 @@ TEST(SubwordReaders, TakeRawTextThereAndBack) {
   }
 }
 
+TEST(RamlTextReader, ReplacesAsManyWordsAsItsTemperatureSays) {
+  const auto reader = build_data<Reader>("!RamlTextReader {tau: 0.693147}");
+  reader->fit_to(100'000, "table");
+  const Tokens ids = reader->encode("2 2 2");
+  double replaced = 0;
+  for (uint64_t seed = 0; seed < 20'000; ++seed) {
+    const Tokens varied = reader->vary(ids, Random(seed));
+    ASSERT_THAT(varied, ElementsAre(testing::Ge(2), testing::Ge(2), testing::Ge(2), kEndToken));
+    replaced += 3 - static_cast<double>(std::ranges::count(varied, 2));
+  }
+  // n is 0 to 3 with weights 8, 4, 2 and 1, and each of 3 words goes with chance n / 4.
+  EXPECT_NEAR(replaced / 20'000, 11.0 / 15 * 3 / 4, 0.02);
+}
+
 }  // namespace xtrain::test

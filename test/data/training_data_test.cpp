@@ -13,8 +13,9 @@ class TrainingDataTest : public testing::Test {
  protected:
   Corpus::Args& add_corpus(const std::string& sources, const std::string& targets) {
     const std::string name = std::to_string(options.corpora.size());
-    return options.corpora.emplace_back(InputFile{scratch.write(name + ".src", sources)},
-                                        InputFile{scratch.write(name + ".trg", targets)});
+    return options.corpora.emplace_back(
+        std::vector{InputFile{scratch.write(name + ".src", sources)}},
+        InputFile{scratch.write(name + ".trg", targets)});
   }
 
   std::shared_ptr<TrainingData> open() const {
@@ -28,7 +29,7 @@ class TrainingDataTest : public testing::Test {
   }
 
   Tokens first_source() const {
-    return Epoch(open(), build_data<Batcher>("!InOrderBatcher {batch_size: 99}"), Random())
+    return Epoch(open(), *build_data<Batcher>("!InOrderBatcher {batch_size: 99}"), Random())
         .batch(0)
         .src.ids;
   }
@@ -123,20 +124,20 @@ TEST_F(TrainingDataTest, KeepsTheOrderOfLinesAcrossThreads) {
   }
   add_corpus(text, text);
   const auto batcher = build_data<Batcher>("!InOrderBatcher {batch_size: 1000000}");
-  EXPECT_TRUE(Epoch(open(), batcher, Random()).batch(0).src.ids == expected);
+  EXPECT_TRUE(Epoch(open(), *batcher, Random()).batch(0).src.ids == expected);
 }
 
 TEST_F(TrainingDataTest, AnEpochSeeksToAnyBatch) {
   add_corpus(repeat("a\n", 40), repeat("b\n", 40));
   const auto batcher = build_data<Batcher>("!InOrderBatcher {batch_size: 2}");
   const auto order = [&](uint64_t seed) {
-    Epoch epoch(open(), batcher, Random(seed));
+    Epoch epoch(open(), *batcher, Random(seed));
     std::vector<uint64_t> firsts;
     for (size_t i = 0; i < epoch.batch_count(); ++i)
       firsts.push_back(epoch.batch(i).sentence_ids[0]);
     return firsts;
   };
-  EXPECT_EQ(Epoch(open(), batcher, Random(1)).batch(13).sentence_ids[0], order(1)[13]);
+  EXPECT_EQ(Epoch(open(), *batcher, Random(1)).batch(13).sentence_ids[0], order(1)[13]);
   EXPECT_NE(order(1), order(2));
 }
 

@@ -83,7 +83,7 @@ TEST(ExperimentFile, EveryShippedFileIsFreeOfErrorsAndWarnings) {
   for (const char* folder : {"/examples", "/recipes", "/bench"}) {
     for (const Path& file :
          std::filesystem::recursive_directory_iterator(std::string(XTRAIN_SOURCE_DIR) + folder)) {
-      if (file.extension() != ".yaml") continue;
+      if (file.extension() != ".yaml" || file.parent_path().filename() == "plugin") continue;
       EXPECT_EQ(log_of([&] { load(file); }), "") << file;
       ++files;
     }

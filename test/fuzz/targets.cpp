@@ -24,6 +24,19 @@ void require(bool holds, const char* property) {
   if (!holds) throw std::logic_error(property);
 }
 
+// What every !LoadSerialized finds.
+Node saved_model(const Path& /*file*/) {
+  static const Node kSaved = [] {
+    Node config =
+        parse_yaml(R"(!Experiment {name: old, exp_global: !ExpGlobal {model_file: m, log_file: l},
+        model: !DefaultTranslator {src_reader: !PlainTextReader {}, trg_reader: !Ref model.src_reader}})");
+    Diagnostics diagnostics;
+    resolve(config, builtin_registry(), {}, diagnostics);
+    return parse_yaml(write_yaml(config));
+  }();
+  return kSaved;
+}
+
 // A config that loads is saved with its model, and must then load as the same config.
 bool accepts_config(const std::string& bytes) {
   static const Registry kRegistry = builtin_registry();
@@ -31,7 +44,9 @@ bool accepts_config(const std::string& bytes) {
     try {
       Diagnostics diagnostics;
       Node root = parse_yaml({"fuzz.yaml", text}, diagnostics);
-      resolve(root, kRegistry, {.built_in = {{"EXP", "e"}, {"EXP_DIR", "d"}}}, diagnostics);
+      resolve(root, kRegistry,
+              {.built_in = {{"EXP", "e"}, {"EXP_DIR", "d"}}, .read_model = saved_model},
+              diagnostics);
       Loader(root, kRegistry, diagnostics).load("", Experiment::kind);
       require(diagnostics.error_count() == 0 || !diagnostics.report().empty(), "errors are shown");
       return diagnostics.error_count() == 0 ? std::optional(root) : std::nullopt;
@@ -61,6 +76,14 @@ model: !Transformer
   trg_reader: !PlainTextReader {<<: *reader}
   dim: !Ref {path: no.such, default: !Ref model.heads}
 evaluate: !Repeat {times: 2, content: !LossEvalTask {src_file: a, ref_file: 'b c', desc: ~}}
+)",
+          R"(!LoadSerialized
+filename: "{EXP_DIR}/m"
+overwrite:
+- {path: model.trg_embedder, val: !DenseWordEmbedder {_xnmt_id: e, emb_dim: !RandomParam {values: [8, 9]}}}
+- {path: model.decoder.scorer.output_projector, val: !Ref {name: e}}
+- {path: model.attender, val: !LoadSerialized {filename: m, path: model.attender}}
+- {path: exp_global, val: !ExpGlobal {dropout: 0, truncate_dec_batches: no}}
 )"};
 }
 

@@ -191,4 +191,20 @@ TEST(Schedules, DecayMultipliesNoamsRateAndSurvivesARestart) {
   EXPECT_DOUBLE_EQ(noam->rate(400), 0.0125);
 }
 
+TEST(Optimizers, TheClassicOnesTakeHandWorkedSteps) {
+  // For the gradients 3 and then 4.
+  const double first_adadelta = 3 / std::sqrt(5.5);
+  for (const auto& [yaml, distance] : std::map<std::string, double>{
+           {"!MomentumSGDTrainer {e0: 0.1, mom: 0.5}", 0.3 + 0.15 + 0.4},
+           {"!AdagradTrainer {e0: 0.1}", 0.1 + (0.1 * 4 / 5)},
+           {"!AdadeltaTrainer {eps: 1, rho: 0.5}",
+            first_adadelta +
+                (4 * std::sqrt(((first_adadelta * first_adadelta / 2) + 1) / 11.25))}}) {
+    Bench bench(yaml, {1});
+    const Tensor before = bench.values();
+    for (const int gradient : {6, 8}) bench.update(before.new_full({1}, gradient), 0.5);
+    EXPECT_NEAR(before.sub(bench.values()).item<double>(), distance, 1e-5) << yaml;
+  }
+}
+
 }  // namespace xtrain::test

@@ -88,4 +88,31 @@ TEST_F(Predict, AverageMakesTheModelThatTheSettingMakes) {
   EXPECT_THAT(xtrain(here, {"average", "m", "m", "-o", "mean"}), exits(2, "exists"));
 }
 
+TEST_F(Predict, ScoringTheBeamsOwnOutputReturnsTheBeamsScores) {
+  const std::string sources = trained().read("dev.src");
+  const std::string beam =
+      predict(sources,
+              set({"model.inference.search_strategy=!BeamSearch {beam_size: 3, one_best: false}",
+                   "model.inference.write_scores=true"}))
+          .out;
+  here.write("list", beam);
+  const auto in_mode = [&](const std::string& mode) {
+    return predict(sources, set({"model.inference.mode=" + mode, "model.inference.ref_file=list"}));
+  };
+  const std::string scored = in_mode("score").out;
+  const std::vector<std::string_view> expected = split(trim(beam), '\n');
+  const std::vector<std::string_view> found = split(trim(scored), '\n');
+  ASSERT_EQ(expected.size(), 3 * Toy::kDevPairs);
+  ASSERT_EQ(found.size(), expected.size());
+  for (size_t i = 0; i < found.size(); ++i) {
+    EXPECT_EQ(split(found[i], '=')[0], split(expected[i], '=')[0]);
+    EXPECT_NEAR(*parse_number<double>(split(found[i], '=')[1]),
+                *parse_number<double>(split(expected[i], '=')[1]), 1e-4);
+  }
+  here.write("list", trained().read("dev.trg"));
+  EXPECT_EQ(in_mode("forceddebug").out, trained().read("dev.trg"));
+  here.write("list", "0 ||| A\n8 ||| A\n");
+  EXPECT_THAT(in_mode("score"), exits(2, "list:2: index 8"));
+}
+
 }  // namespace xtrain::test

@@ -51,4 +51,16 @@ TEST(ReloadCommand, ThatFailsEndsTheRunResumably) {
   EXPECT_TRUE(toy.weights() == unbroken.weights());
 }
 
+TEST(ReloadCommand, TakesAPlaceholderAsTextWhateverQuotesItStandsIn) {
+  const Toy toy;
+  const std::string odd = R"(a b'c"d $HOME `x` <e;\)";
+  ASSERT_THAT(
+      xtrain(toy,
+             toy_command({R"(train.reload_command=printf '%s\n' {X} "<{X}>" '({X})' > seen; true)",
+                          "train.reload_wait=true"}) +
+                 Strings{"-D", "X=" + odd}),
+      exits(0));
+  EXPECT_EQ(toy.read("seen"), fmt::format("{0}\n<{0}>\n({0})\n", odd));
+}
+
 }  // namespace xtrain::test

@@ -77,13 +77,32 @@ TEST(Run, FindsBadDataAndUnwritablePathsBeforeTraining) {
 TEST(Run, TheQuickStartWorksOnAFewWords) {
   const Scratch scratch;
   EXPECT_THAT(
-      xtrain(
-          scratch,
-          Strings{
-              XTRAIN_SOURCE_DIR "/examples/g2p.yaml", "--threads", "1", "-D", "OUT=out", "-D",
-              "LEXICON=" + scratch.write("lexicon", "ab A B\nba B A\naa A A\nbb B B\n").string()} +
-              set({"preproc.tasks.0.dev_words=1", "preproc.tasks.0.test_words=1"})),
+      xtrain(scratch,
+             Strings{Path(XTRAIN_SOURCE_DIR) / "examples/g2p.yaml", "--threads", "1", "-D",
+                     "OUT=out", "-D",
+                     "LEXICON=" +
+                         scratch.write("lexicon", "ab A B\nba B A\naa A A\nbb B B\n").string()} +
+                 set({"preproc.tasks.0.dev_words=1", "preproc.tasks.0.test_words=1"})),
       exits(0, "  ->  "));
+}
+
+TEST(Run, InScoreModeWritesScoresAndComparesNothing) {
+  const Toy toy;
+  toy.write("list", "7 ||| A B\n7 ||| C\n");
+  const Outcome outcome = xtrain(
+      toy,
+      toy_command({"evaluate.0.ref_file=list",
+                   "evaluate.0.inference=!AutoRegressiveInference {mode: score, ref_file: list}"}));
+  EXPECT_THAT(outcome.out, HasSubstr("Not evaluated"));
+  EXPECT_THAT(toy.read("out/toy.hyp"),
+              testing::MatchesRegex("7 ... A B ... score=-[0-9.]+\n7 ... C ... score=-[0-9.]+\n"));
+}
+
+TEST(Run, TakesAGzippedFileForAMissingOne) {
+  const Toy toy;
+  toy.write("train.src.gz", gzip(toy.read("train.src")));
+  remove(toy / "train.src");
+  EXPECT_THAT(xtrain(toy, toy_command()), exits(0, "Training on 48 pairs"));
 }
 
 }  // namespace xtrain::test

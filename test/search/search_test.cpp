@@ -159,4 +159,16 @@ TEST(Search, NeverGivesAnOutputThatPrintsAsNothing) {
   }
 }
 
+TEST(SamplingSearch, DrawsByTheModelsProbabilities) {
+  const auto samples = search("!SamplingSearch {sample_size: 3000, max_len: 1}", {{2}})[0];
+  const Tensor expected =
+      RandomModel().log_probs(Tokens{2, kStartToken}).narrow(0, 2, 3).softmax(0);
+  for (Token token = 2; token < kWords; ++token) {
+    EXPECT_NEAR(
+        static_cast<double>(std::ranges::count(samples, Tokens{token}, &Hypothesis::tokens)) / 3000,
+        expected[token - 2].item<double>(), 0.03);
+  }
+  EXPECT_TRUE(std::ranges::is_sorted(samples, std::greater(), &Hypothesis::score));
+}
+
 }  // namespace xtrain::test

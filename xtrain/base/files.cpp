@@ -112,9 +112,15 @@ File standard_input() { return {fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0), "<stand
 
 File standard_output() { return {fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0), "<standard output>"}; }
 
+Path or_gzipped(const Path& path) {
+  std::error_code ignored;
+  const Path packed = with_suffix(path, ".gz");
+  return !exists(path, ignored) && exists(packed, ignored) ? packed : path;
+}
+
 File open_input(const Path& path) {
   std::error_code ignored;
-  if (!std::filesystem::is_fifo(path, ignored)) return File::open_for_reading(path);
+  if (!std::filesystem::is_fifo(path, ignored)) return File::open_for_reading(or_gzipped(path));
 
   static std::mutex mutex;
   static std::map<Path, File> copies;
@@ -170,6 +176,11 @@ std::vector<Path> files_in(const Path& folder) {
   std::vector<Path> files(std::filesystem::directory_iterator(folder, missing), {});
   std::ranges::sort(files);
   return files;
+}
+
+Path normal_form(const Path& path) {
+  const Path normal = std::filesystem::absolute(path.empty() ? "." : path).lexically_normal();
+  return normal.has_filename() ? normal : normal.parent_path();
 }
 
 void make_folder(const Path& folder) {

@@ -62,6 +62,9 @@ class MappedFile {
 File standard_input();
 File standard_output();
 
+// `path`, or if there is no such file but one with ".gz" added, that one.
+Path or_gzipped(const Path& path);
+
 // Opens a user's input. A named pipe can be read only once, so the first call copies it to a
 // temporary file and every call reads that copy.
 File open_input(const Path& path);
@@ -80,6 +83,9 @@ void make_folder(const Path& folder);
 
 // Sorted; none if there is no such folder.
 std::vector<Path> files_in(const Path& folder);
+
+// Absolute, without dots or a final slash: equal for two spellings of a path that need not exist.
+Path normal_form(const Path& path);
 
 // "a/b.mod" + ".data"
 inline Path with_suffix(Path path, std::string_view suffix) { return path += suffix; }

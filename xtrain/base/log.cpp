@@ -15,6 +15,7 @@ namespace xtrain::log {
 namespace {
 
 std::mutex log_mutex;
+Level least_shown = Level::progress;
 std::ostringstream early_lines;
 std::unique_ptr<spdlog::logger> file_logger;
 
@@ -28,13 +29,16 @@ void write_down_in(spdlog::sink_ptr sink) {
 
 bool on_terminal() { return isatty(STDERR_FILENO) != 0; }
 
+void show_only_warnings() { least_shown = Level::warning; }
+
 void write(Level level, std::string_view line) {
   const std::string_view prefix = level == Level::warning   ? "warning: "
                                   : level == Level::failure ? "error: "
                                                             : "";
   const std::scoped_lock lock(log_mutex);
   if (file_logger) file_logger->info("{}{}", prefix, line);
-  if (level == Level::failure || (level == Level::progress && on_terminal())) return;
+  if (level < least_shown || level == Level::failure || (level == Level::progress && on_terminal()))
+    return;
   const std::string_view erase_bar = on_terminal() ? "\r\033[K" : "";
   const std::string text = fmt::format("{}{}{}\n", erase_bar, prefix, line);
   std::fwrite(text.data(), 1, text.size(), stderr);

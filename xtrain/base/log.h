@@ -21,6 +21,8 @@ enum class Level : uint8_t {
 void write(Level level, std::string_view line);
 
 bool on_terminal();
+// On standard error; the file still gets everything.
+void show_only_warnings();
 
 template <class... Values>
 void info(fmt::format_string<Values...> text, Values&&... values) {

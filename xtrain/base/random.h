@@ -1,7 +1,9 @@
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <numbers>
 #include <span>
 #include <string_view>
 #include <utility>
@@ -27,6 +29,12 @@ class Random {
 
   // In [0, 1).
   constexpr double uniform() { return static_cast<double>(next() >> 11) * 0x1p-53; }
+
+  // Standard normal, by Box and Muller's method.
+  double normal() {
+    const double radius = std::sqrt(-2 * std::log(1 - uniform()));
+    return radius * std::cos(2 * std::numbers::pi * uniform());
+  }
 
   // In [0, bound). The bias of the remainder, at most bound / 2^64, is of no consequence.
   constexpr uint64_t below(uint64_t bound) { return next() % bound; }

@@ -21,9 +21,16 @@ class Child {
   explicit Child(const char* default_yaml) : default_yaml_(default_yaml) {}
   explicit Child(std::shared_ptr<const Blueprint> blueprint) : blueprint_(std::move(blueprint)) {}
 
+  static Child from_draft(std::shared_ptr<const Node> draft) {
+    Child child;
+    child.draft_ = std::move(draft);
+    return child;
+  }
+
   explicit operator bool() const { return blueprint_ != nullptr; }
 
   std::string_view default_yaml() const { return default_yaml_; }
+  const std::shared_ptr<const Node>& draft() const { return draft_; }
   const std::shared_ptr<const Blueprint>& blueprint() const { return blueprint_; }
   std::string_view tag() const { return blueprint_ ? std::string_view(blueprint_->type->tag) : ""; }
 
@@ -35,6 +42,7 @@ class Child {
 
  private:
   std::string_view default_yaml_;
+  std::shared_ptr<const Node> draft_;
   std::shared_ptr<const Blueprint> blueprint_;
 };
 

@@ -147,6 +147,7 @@ struct Codec<Child<Interface>> {
     return Child<Interface>(loader.read_component(node, Interface::kind));
   }
   static Node write(const Child<Interface>& child) {
+    if (child.draft()) return *child.draft();
     return child.default_yaml().empty() ? Node{} : parse_yaml(std::string(child.default_yaml()));
   }
 };

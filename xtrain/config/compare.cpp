@@ -30,7 +30,7 @@ class Comparison {
       if (after.find(name) == nullptr) names.push_back(name);
     }
     for (const std::string& name : names) {
-      if (type != nullptr && name.starts_with('_')) continue;
+      if (type != nullptr && name.starts_with('_') && name != kOriginKey) continue;
       const ArgInfo* own = type != nullptr ? type->find_arg(name) : nullptr;
       const bool own_rule = own != nullptr && change == Change::refused;
       visit(or_null(before.find(name)), or_null(after.find(name)), join_path(path, name), own,

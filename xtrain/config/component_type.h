@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "xtrain/base/files.h"
 #include "xtrain/config/node.h"
 
 namespace xtrain {
@@ -48,6 +49,8 @@ struct ArgRules {
   std::string_view name;
   std::string_view help;
   bool required = false;
+  bool for_new_model = false;  // What it makes is saved, and a loaded model has no use for it.
+  bool is_command = false;     // It is never taken from a loaded model.
   Change change = Change::refused;
   std::string_view global;  // The default comes from this argument of exp_global...
   std::string_view ref;     // ...or from this path, if anything is there.
@@ -67,6 +70,20 @@ struct ArgInfo {
   Node default_value;
   // Reads a node into this argument's member of `args`.
   std::function<void(std::any& args, const Node& node, Loader& loader)> read;
+  std::function<Node(std::any& args)> write;
+};
+
+// An older spelling of an argument. `path` may lead into a child: "decoder.embedder".
+struct Renamed {
+  std::string_view old_name;
+  std::string_view path;
+};
+
+// An argument that is accepted but has nothing to do here. Any value but the harmless one warns.
+struct Retired {
+  std::string_view name;
+  std::string_view harmless_value;
+  std::string_view reason;
 };
 
 // A component's declaration with its C++ types erased. Everything else is a walk over this.
@@ -74,16 +91,30 @@ struct ComponentType {
   std::string tag;
   std::string_view help;
   std::string_view interface;
+  std::string_view second_interface;
   std::string owner;  // The C++ type, for telling two of one tag apart.
   std::vector<ArgInfo> args;
   std::vector<std::vector<std::string_view>> shared_widths;
+  std::vector<Renamed> renamed;
+  std::vector<Retired> retired;
   std::any default_args;
   std::vector<std::function<void(std::any& args, Problems& problems)>> checks;
   std::shared_ptr<Component> (*build)(const std::any& args, Context& context) = nullptr;
 
+  bool serves_as(std::string_view kind) const {
+    return kind == interface || kind == second_interface;
+  }
   const ArgInfo* find_arg(std::string_view name) const;
   std::vector<std::string> arg_names() const;
 };
+
+// The place in a saved model that a component was loaded from. A config has it under kOriginKey, as
+// "model_file#path".
+struct Origin {
+  Path model_file;
+  std::string path;
+};
+constexpr std::string_view kOriginKey = "_loaded_from";
 
 // One tagged node of a config: checked, but not yet built.
 struct Blueprint {
@@ -91,6 +122,7 @@ struct Blueprint {
   std::string path;
   Mark mark;
   std::any args;
+  std::optional<Origin> origin{};
 };
 
 }  // namespace xtrain

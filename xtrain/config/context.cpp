@@ -6,17 +6,21 @@ std::shared_ptr<Component> Context::build_once(const std::shared_ptr<const Bluep
   for (const auto& [known, object] : built_) {
     if (known == blueprint) return object;
   }
-  std::string parent_path = std::exchange(path_, blueprint->path);
+  std::shared_ptr<const Blueprint> parent = std::exchange(current_, blueprint);
   std::shared_ptr<Component> object = blueprint->type->build(blueprint->args, *this);
-  path_ = std::move(parent_path);
+  current_ = std::move(parent);
   built_.emplace_back(blueprint, object);
   return object;
 }
 
 std::string Context::keep_with_model(std::string_view suffix,
                                      const std::function<std::string()>& make) {
-  const std::string name = path_ + std::string(suffix);
-  return kept_files_[name] = saved_folder_ ? read_file(*saved_folder_ / name) : make();
+  const std::string name = path() + std::string(suffix);
+  const std::optional<Origin>& origin = current_->origin;
+  if (saved_) return kept_files_[name] = read_file(saved_->folder / name);
+  if (!origin) return kept_files_[name] = make();
+  return kept_files_[name] = read_file(with_suffix(origin->model_file, ".data") /
+                                       (origin->path + std::string(suffix)));
 }
 
 }  // namespace xtrain

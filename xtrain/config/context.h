@@ -20,14 +20,20 @@ struct Named {
   std::string path;
   std::shared_ptr<T> object;
   std::string tag{};
+  std::optional<Origin> origin{};
 };
 
 // Builds components: one object per node, which is how !Ref shares.
 class Context {
  public:
-  // `saved_folder` holds the files kept with a model that is being loaded or resumed.
-  explicit Context(Random random = Random(), std::optional<Path> saved_folder = {})
-      : random_(random), saved_folder_(std::move(saved_folder)) {}
+  // The folder of the files kept with a model, when that model is built again.
+  struct Saved {
+    Path folder;
+    bool has_weights;  // They will replace the initial ones.
+  };
+
+  explicit Context(Random random = Random(), std::optional<Saved> saved = {})
+      : random_(random), saved_(std::move(saved)) {}
 
   // Null for a null child.
   template <class Interface>
@@ -49,17 +55,18 @@ class Context {
     std::vector<Named<T>> found;
     for (const auto& [blueprint, object] : built_) {
       if (auto cast = std::dynamic_pointer_cast<T>(object))
-        found.push_back({blueprint->path, cast, blueprint->type->tag});
+        found.push_back({blueprint->path, cast, blueprint->type->tag, blueprint->origin});
     }
     return found;
   }
 
   // The following concern the component being built.
-  const std::string& path() const { return path_; }
-  Random random() const { return random_.fork(path_); }
-
+  const std::string& path() const { return current_->path; }
+  Random random() const { return random_.fork(path()); }
+  // Whether saved weights will replace its initial ones.
+  bool has_saved_weights() const { return (saved_ && saved_->has_weights) || current_->origin; }
   // The bytes of a file that travels with the model, such as a vocabulary: the saved copy if there
-  // is a saved model, else what `make` returns.
+  // is a saved or loaded model, else what `make` returns.
   std::string keep_with_model(std::string_view suffix, const std::function<std::string()>& make);
 
   // By file name.
@@ -69,8 +76,8 @@ class Context {
   std::shared_ptr<Component> build_once(const std::shared_ptr<const Blueprint>& blueprint);
 
   Random random_;
-  std::optional<Path> saved_folder_;
-  std::string path_;
+  std::optional<Saved> saved_;
+  std::shared_ptr<const Blueprint> current_ = std::make_shared<Blueprint>();
   std::vector<std::pair<std::shared_ptr<const Blueprint>, std::shared_ptr<Component>>> built_;
   std::map<std::string, std::string> kept_files_;
 };

@@ -66,6 +66,21 @@ std::string capitalised(std::string_view text) {
   return static_cast<char>(std::toupper(text.front())) + std::string(text.substr(1));
 }
 
+// Whole sentences on what the table of arguments does not show.
+std::vector<std::string> remarks_on(const ComponentType& type) {
+  std::vector<std::string> remarks;
+  if (!type.second_interface.empty())
+    remarks.push_back(fmt::format("Also serves as: {}.", type.second_interface));
+  for (const auto& paths : type.shared_widths)
+    remarks.push_back(fmt::format("Shared: `{}`.", fmt::join(paths, "` = `")));
+  for (const auto& [old_name, path] : type.renamed)
+    remarks.push_back(fmt::format("`{}` is an older spelling of `{}`.", old_name, path));
+  for (const Retired& retired : type.retired)
+    remarks.push_back(
+        fmt::format("`{}` is accepted, to no effect: {}.", retired.name, retired.reason));
+  return remarks;
+}
+
 std::string reference_entry(const ComponentType& type) {
   std::string text = fmt::format("\n### !{}\n\n{}\n", type.tag, wrap(type.help, 0, 0));
   if (!type.args.empty()) text += "\n| Argument | Type | Default | Meaning |\n|---|---|---|---|\n";
@@ -75,7 +90,8 @@ std::string reference_entry(const ComponentType& type) {
                         value.empty() ? "required" : "`" + value + "`",
                         replace_all(arg.rules.help, "|", "\\|"));
   }
-  return text;
+  const std::vector<std::string> remarks = remarks_on(type);
+  return remarks.empty() ? text : text + fmt::format("\n- {}\n", fmt::join(remarks, "\n- "));
 }
 
 }  // namespace
@@ -109,8 +125,8 @@ std::string describe_tag(const Registry& registry, std::string_view tag) {
                                          value.empty() ? "required" : "default " + value);
     text += fmt::format("  {}\n      {}\n", wrap(head, 4, 2), wrap(arg.rules.help, 6, 6));
   }
-  for (const auto& paths : type->shared_widths)
-    text += fmt::format("  Shared: {}\n", fmt::join(paths, " = "));
+  for (const std::string& remark : remarks_on(*type))
+    text += fmt::format("  {}\n", wrap(remark, 4, 2));
   return type->args.empty() ? text + "  It takes no arguments.\n" : text;
 }
 

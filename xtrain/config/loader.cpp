@@ -19,7 +19,7 @@ std::string with_article(std::string_view noun) {
 }
 
 std::string suggest_or_list(std::string_view word, const std::vector<std::string>& candidates) {
-  const std::string suggestion = suggest(word, candidates);
+  std::string suggestion = suggest(word, candidates);
   if (!suggestion.empty() || candidates.empty()) return suggestion;
   return fmt::format("choose from {}", fmt::join(candidates, ", "));
 }
@@ -46,18 +46,9 @@ const Mark& Problems::mark_of(std::string_view argument) const {
 
 std::shared_ptr<const Blueprint> Loader::load(const std::string& path, std::string_view interface) {
   const Node nothing{.mark = root_.mark};
-  const Node* node = node_at(path);
+  const Node* node = root_.find_path(path);
   path_ = path;
   return read_component(node != nullptr ? *node : nothing, interface);
-}
-
-const Node* Loader::node_at(std::string_view path) const {
-  const Node* node = &root_;
-  if (path.empty()) return node;
-  for (const std::string_view name : split(path, '.')) {
-    if (node != nullptr) node = node->find(name);
-  }
-  return node;
 }
 
 std::shared_ptr<const Blueprint> Loader::read_component(const Node& node,
@@ -66,7 +57,7 @@ std::shared_ptr<const Blueprint> Loader::read_component(const Node& node,
     return nullptr;
   }
   const std::string target_path = node.is_ref() ? node.find("path")->text : path_;
-  const Node* target = node.is_ref() ? node_at(target_path) : &node;
+  const Node* target = node.is_ref() ? root_.find_path(target_path) : &node;
   const ComponentType* type = type_of(target != nullptr ? *target : Node{}, node, interface);
   if (type == nullptr) return nullptr;
   if (const auto found = loaded_.find(target); found != loaded_.end()) return found->second;
@@ -95,9 +86,12 @@ const ComponentType* Loader::type_of(const Node& node, const Node& written,
     std::string hint = tags.empty() ? "" : fmt::format("write a tag: !{}", fmt::join(tags, ", !"));
     if (node.is_scalar() && !names.empty()) hint = suggest_or_list(node.text, names);
     mismatch(written, with_article(interface), hint);
+  } else if (type == nullptr && registry_.unsupported().contains(node.tag)) {
+    diagnostics_.error(node.mark, fmt::format("!{} is not supported: {}", node.tag,
+                                              registry_.unsupported().at(node.tag)));
   } else if (type == nullptr) {
     diagnostics_.error(node.mark, "unknown tag !" + node.tag, suggest_or_list(node.tag, tags));
-  } else if (type->interface != interface) {
+  } else if (!type->serves_as(interface)) {
     diagnostics_.error(
         written.mark,
         fmt::format("{} must be {}, but !{} is {}", path_.empty() ? "this" : path_,
@@ -115,7 +109,8 @@ const ComponentType* Loader::type_of(const Node& node, const Node& written,
 std::shared_ptr<const Blueprint> Loader::load_arguments(const Node& node,
                                                         const ComponentType& type) {
   const size_t errors_before = diagnostics_.error_count();
-  auto blueprint = std::make_shared<Blueprint>(&type, path_, node.mark, type.default_args);
+  auto blueprint =
+      std::make_shared<Blueprint>(&type, path_, node.mark, type.default_args, read_origin(node));
   for (const ArgInfo& arg : type.args) load_argument(node, arg, *blueprint);
   // Rules across arguments would only echo a mistake in one of them.
   if (diagnostics_.error_count() == errors_before) {
@@ -129,6 +124,15 @@ std::shared_ptr<const Blueprint> Loader::load_arguments(const Node& node,
     diagnostics_.recommend_describing(type.tag);
   }
   return blueprint;
+}
+
+std::optional<Origin> Loader::read_origin(const Node& node) {
+  const Node* written = node.find(kOriginKey);
+  const size_t joint = written != nullptr ? written->text.rfind('#') : std::string::npos;
+  if (joint == std::string::npos) return std::nullopt;
+  const Origin origin{written->text.substr(0, joint), written->text.substr(joint + 1)};
+  files_.inputs.push_back({origin.model_file, written->mark, join_path(path_, kOriginKey)});
+  return origin;
 }
 
 void Loader::load_argument(const Node& node, const ArgInfo& arg, Blueprint& blueprint) {
@@ -146,7 +150,9 @@ void Loader::load_argument(const Node& node, const ArgInfo& arg, Blueprint& blue
                        fmt::format("!{} needs the argument '{}'", node.tag, arg.rules.name));
     diagnostics_.recommend_describing(node.tag);
   } else if (value != nullptr) {
+    const size_t inputs = files_.inputs.size();
     arg.read(blueprint.args, *value, *this);
+    if (arg.rules.for_new_model && blueprint.origin) files_.inputs.resize(inputs);
   }
 }
 

@@ -74,7 +74,7 @@ class Loader {
   void mismatch(const Node& node, std::string_view expected, std::string hint = "");
 
  private:
-  const Node* node_at(std::string_view path) const;
+  std::optional<Origin> read_origin(const Node& node);
   const ComponentType* type_of(const Node& node, const Node& written, std::string_view interface);
   std::shared_ptr<const Blueprint> load_arguments(const Node& node, const ComponentType& type);
   void load_argument(const Node& node, const ArgInfo& arg, Blueprint& blueprint);

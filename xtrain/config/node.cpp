@@ -11,6 +11,13 @@ Node Node::scalar(std::string text, bool quoted) {
   return {.kind = Kind::scalar, .text = std::move(text), .quoted = quoted};
 }
 
+Node Node::ref(std::string path, const Mark& mark) {
+  Node node = map("Ref");
+  node.set("path", scalar(std::move(path)));
+  node.move_marks_to(mark);
+  return node;
+}
+
 Node Node::list() { return {.kind = Kind::list}; }
 
 Node Node::map(std::string tag) { return {.kind = Kind::map, .tag = std::move(tag)}; }
@@ -26,6 +33,27 @@ const Node* Node::find(std::string_view name) const {
 
 Node* Node::find(std::string_view name) {
   return const_cast<Node*>(std::as_const(*this).find(name));
+}
+
+const Node* Node::find_path(std::string_view path) const {
+  const Node* node = this;
+  if (path.empty()) return node;
+  for (const std::string_view name : split(path, '.')) {
+    if (node != nullptr) node = node->find(name);
+  }
+  return node;
+}
+
+Node* Node::find_path(std::string_view path) {
+  return const_cast<Node*>(std::as_const(*this).find_path(path));
+}
+
+void Node::walk(const std::string& path,
+                const std::function<void(Node&, const std::string&)>& visit) {
+  visit(*this, path);
+  for (size_t i = 0; i < children.size(); ++i) {
+    children[i].walk(join_path(path, is_list() ? std::to_string(i) : children[i].key), visit);
+  }
 }
 
 std::vector<std::string> Node::child_names() const {
@@ -75,7 +103,7 @@ std::string Node::summary() const {
 }
 
 std::string join_path(std::string_view parent, std::string_view name) {
-  return parent.empty() ? std::string(name) : std::string(parent).append(".").append(name);
+  return std::string(parent).append(parent.empty() || name.empty() ? "" : ".").append(name);
 }
 
 }  // namespace xtrain

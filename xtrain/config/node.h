@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -39,6 +40,7 @@ struct Node {
   Mark key_mark;
 
   static Node scalar(std::string text, bool quoted = false);
+  static Node ref(std::string path, const Mark& mark);
   static Node list();
   static Node map(std::string tag = "");
 
@@ -51,6 +53,13 @@ struct Node {
   // The value under a key of a map, or at a 0-based position of a list.
   const Node* find(std::string_view name) const;
   Node* find(std::string_view name);
+  // Along "train.dev_tasks.0", without following references. The empty path is this node.
+  const Node* find_path(std::string_view path) const;
+  Node* find_path(std::string_view path);
+  // Visits this node, which is at `path`, and then whatever children it has by then.
+  void walk(const std::string& path,
+            const std::function<void(Node&, const std::string& path)>& visit);
+
   // The key or position of each child.
   std::vector<std::string> child_names() const;
 

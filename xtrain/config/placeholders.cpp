@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "xtrain/base/strings.h"
+#include "xtrain/config/registry.h"
 #include "xtrain/config/resolve.h"
 
 namespace xtrain {
@@ -21,18 +22,46 @@ bool is_placeholder_name(std::string_view name) {
   });
 }
 
+// `value` as a shell must be given it after `before`, to take it as text.
+std::string escape_for_shell(const std::string& value, std::string_view before) {
+  char quote = 0;
+  for (size_t i = 0; i < before.size(); ++i) {
+    if (before[i] == '\\' && quote != '\'') {
+      ++i;
+    } else if (quote == 0 ? before[i] == '"' || before[i] == '\'' : before[i] == quote) {
+      quote = quote == 0 ? before[i] : '\0';
+    }
+  }
+  const auto is_plain = [](unsigned char letter) {
+    return letter >= 0x80 || std::isalnum(letter) != 0 ||
+           std::string_view("/._-+,:=@").find(static_cast<char>(letter)) != std::string_view::npos;
+  };
+  if (std::ranges::all_of(value, is_plain)) return value;
+  const std::string outside = quote == 0 ? "" : std::string(1, quote);
+  return outside + "'" + replace_all(value, "'", "'\\''") + "'" + outside;
+}
+
 class Expander {
  public:
-  Expander(const Placeholders& built_in, Placeholders own, Diagnostics& diagnostics)
-      : built_in_(built_in), own_(std::move(own)), diagnostics_(diagnostics) {
+  Expander(const Overrides& overrides, Placeholders own, const Registry& registry,
+           Diagnostics& diagnostics)
+      : built_in_(overrides.built_in),
+        defines_(overrides.defines),
+        registry_(registry),
+        own_(std::move(own)),
+        diagnostics_(diagnostics) {
     for (const auto& [name, value] : built_in_) names_.push_back(name);
     for (const auto& [name, value] : own_) names_.push_back(name);
   }
 
-  void visit(Node& node) {
-    for (Node& child : node.children) visit(child);
+  void visit(Node& node, bool is_command = false) {
+    const ComponentType* type = registry_.find(node.tag);
+    for (Node& child : node.children) {
+      const ArgInfo* arg = type != nullptr ? type->find_arg(child.key) : nullptr;
+      visit(child, arg != nullptr && arg->rules.is_command);
+    }
     if (!node.is_scalar() || node.text.find_first_of("{}") == std::string::npos) return;
-    Expansion expansion{.mark = node.mark};
+    Expansion expansion{.mark = node.mark, .is_command = is_command};
     if (!append(node.text, expansion)) return;
     node.text = std::move(expansion.text);
     if (expansion.saved_text != node.text) node.saved_text = std::move(expansion.saved_text);
@@ -41,6 +70,7 @@ class Expander {
  private:
   struct Expansion {
     Mark mark;
+    bool is_command;
     std::string text;
     std::string saved_text;
     std::vector<std::string> open_names;
@@ -85,8 +115,10 @@ class Expander {
     if (built_in_.contains(name) && (open || !own_.contains(name))) {
       // These stay placeholders in a saved model, so that a run made from it has its own files.
       const bool stays = name == "EXP" || name == "EXP_DIR";
-      out.text += built_in_.at(name);
-      out.saved_text += stays ? "{" + name + "}" : escape_braces(built_in_.at(name));
+      const std::string value =
+          out.is_command ? escape_for_shell(built_in_.at(name), out.text) : built_in_.at(name);
+      out.text += value;
+      out.saved_text += stays ? "{" + name + "}" : escape_braces(value);
       return true;
     }
     if (open || ++out.substitutions > kMostSubstitutions || out.text.size() > kLongestExpansion) {
@@ -97,10 +129,13 @@ class Expander {
     const size_t text_size = out.text.size();
     const size_t saved_size = out.saved_text.size();
     const size_t errors = diagnostics_.error_count();
-    if (!append(own_.at(name), out)) {
+    // The file's own placeholders may hold parts of a command; those of the command line are text.
+    const bool as_text = out.is_command && defines_.contains(name);
+    const std::string value = as_text ? escape_for_shell(own_.at(name), out.text) : own_.at(name);
+    if (!append(value, out)) {
       out.text.resize(text_size);
       out.saved_text.resize(saved_size);
-      out.add(own_.at(name));
+      out.add(value);
     }
     out.open_names.pop_back();
     return diagnostics_.error_count() == errors;
@@ -118,6 +153,8 @@ class Expander {
   }
 
   const Placeholders& built_in_;
+  const Placeholders& defines_;
+  const Registry& registry_;
   Placeholders own_;
   std::vector<std::string> names_;
   Diagnostics& diagnostics_;
@@ -125,7 +162,8 @@ class Expander {
 
 }  // namespace
 
-void expand_placeholders(Node& root, const Overrides& overrides, Diagnostics& diagnostics) {
+void expand_placeholders(Node& root, const Registry& registry, const Overrides& overrides,
+                         Diagnostics& diagnostics) {
   Placeholders own = overrides.defines;
   Node* global = root.find("exp_global");
   if (Node* written = global != nullptr ? global->find("placeholders") : nullptr) {
@@ -137,7 +175,7 @@ void expand_placeholders(Node& root, const Overrides& overrides, Diagnostics& di
       if (value.is_scalar()) own.emplace(value.key, value.text);
     }
   }
-  Expander(overrides.built_in, std::move(own), diagnostics).visit(root);
+  Expander(overrides, std::move(own), registry, diagnostics).visit(root);
 }
 
 }  // namespace xtrain

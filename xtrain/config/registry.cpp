@@ -35,7 +35,8 @@ void Registry::add(ComponentType type, const std::type_info& owner) {
     throw Error("!{} is registered twice: by {} and by {}", type.tag, other->owner, type.owner);
   }
   for (ArgInfo& arg : type.args) {
-    if (arg.type.kind == ValueType::Kind::component && arg.default_value.is_null()) {
+    if (arg.type.kind == ValueType::Kind::component &&
+        (arg.default_value.is_null() || arg.default_value.is_ref())) {
       arg.type.nullable = true;
     }
     if (arg.rules.required) arg.type.nullable = false;
@@ -66,7 +67,7 @@ const Node* Registry::find_short_name(std::string_view interface, std::string_vi
 std::vector<std::string> Registry::tags(std::string_view interface) const {
   std::vector<std::string> tags;
   for (const auto& [tag, type] : types_) {
-    if (interface.empty() || type.interface == interface) tags.push_back(tag);
+    if (interface.empty() || type.serves_as(interface)) tags.push_back(tag);
   }
   return tags;
 }

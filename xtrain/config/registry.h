@@ -46,6 +46,9 @@ void add_row(ComponentType& type, const Locator<Args>& locate, const Arg<Args, V
       {row.rules, Codec<Value>::type(), Codec<Value>::write(locate(type.default_args).*row.member),
        [locate, member = row.member](std::any& args, const Node& node, Loader& loader) {
          locate(args).*member = Codec<Value>::read(node, loader);
+       },
+       [locate, member = row.member](std::any& args) {
+         return Codec<Value>::write(locate(args).*member);
        }});
 }
 
@@ -61,6 +64,16 @@ void add_row(ComponentType& type, const Locator<Args>& locate,
 template <class Args, size_t Count>
 void add_row(ComponentType& type, const Locator<Args>& /*locate*/, const SharedWidth<Count>& row) {
   type.shared_widths.emplace_back(row.paths.begin(), row.paths.end());
+}
+
+template <class Args>
+void add_row(ComponentType& type, const Locator<Args>& /*locate*/, const Renamed& row) {
+  type.renamed.push_back(row);
+}
+
+template <class Args>
+void add_row(ComponentType& type, const Locator<Args>& /*locate*/, const Retired& row) {
+  type.retired.push_back(row);
 }
 
 template <class Row>
@@ -91,6 +104,24 @@ std::shared_ptr<Component> build(const std::any& erased, Context& context) {
   }
 }
 
+// A component that can also stand where another interface is asked for names it as `AlsoA`.
+template <class Concrete>
+ComponentType describe() {
+  using Args = typename Concrete::Args;
+  using Interface = typename decltype(Concrete::spec)::Interface;
+  static_assert(std::is_base_of_v<Interface, Concrete>);
+  ComponentType type{.tag = std::string(Concrete::spec.tag),
+                     .help = Concrete::spec.help,
+                     .interface = Interface::kind,
+                     .default_args = Args{},
+                     .build = &build<Concrete>};
+  if constexpr (requires { Concrete::AlsoA::kind; }) type.second_interface = Concrete::AlsoA::kind;
+  add_rows<Args>(
+      type, [](std::any& args) -> Args& { return std::any_cast<Args&>(args); },
+      Concrete::spec.rows);
+  return type;
+}
+
 }  // namespace registration
 
 // The components that a config may name. It must outlive the configs that were loaded with it.
@@ -98,24 +129,19 @@ class Registry {
  public:
   template <class Concrete>
   void add() {
-    using Args = typename Concrete::Args;
-    using Interface = typename decltype(Concrete::spec)::Interface;
-    static_assert(std::is_base_of_v<Interface, Concrete>);
-    ComponentType type{.tag = std::string(Concrete::spec.tag),
-                       .help = Concrete::spec.help,
-                       .interface = Interface::kind,
-                       .default_args = Args{},
-                       .build = &registration::build<Concrete>};
-    registration::add_rows<Args>(
-        type, [](std::any& args) -> Args& { return std::any_cast<Args&>(args); },
-        Concrete::spec.rows);
-    add(std::move(type), typeid(Concrete));
+    add(registration::describe<Concrete>(), typeid(Concrete));
+  }
+
+  // Makes the error for a tag say that it is known, but not supported.
+  void add_unsupported(const std::string& tag, std::string reason) {
+    unsupported_[tag] = std::move(reason);
   }
 
   // Lets a word stand for a component in a list of them: "chrf++", "join-bpe".
   void add_short_name(const std::string& name, std::string yaml);
 
   const ComponentType* find(std::string_view tag) const;
+  const std::map<std::string, std::string>& unsupported() const { return unsupported_; }
   const Node* find_short_name(std::string_view interface, std::string_view name) const;
 
   const std::map<std::string, ComponentType, std::less<>>& types() const { return types_; }
@@ -127,6 +153,7 @@ class Registry {
   void add(ComponentType type, const std::type_info& owner);
 
   std::map<std::string, ComponentType, std::less<>> types_;
+  std::map<std::string, std::string> unsupported_;
   std::map<std::pair<std::string_view, std::string>, Node> short_names_;  // By interface and name.
 };
 

@@ -16,11 +16,21 @@ class Registry;
 
 using Placeholders = std::map<std::string, std::string>;
 
+// A value for every argument of some name, wherever it is left out or, if forced, wherever it is.
+struct Preset {
+  std::string argument;
+  std::string value;
+  bool forced = false;
+};
+
 // What the command line and the file's place add to an experiment.
 struct Overrides {
   Placeholders built_in;              // {EXP} and the like; the file may override them.
   Placeholders defines;               // -D, which overrides the file.
   std::vector<std::string> settings;  // --set path=value
+  std::vector<Preset> presets;
+  // Gives the experiment in a model file, without sugar. Without it, !LoadSerialized is an error.
+  std::function<Node(const Path&)> read_model;
 };
 
 // Rewrites an experiment so that every argument is written out and no sugar is left. Only a !Ref
@@ -29,14 +39,32 @@ struct Overrides {
 void resolve(Node& root, const Registry& registry, const Overrides& overrides,
              Diagnostics& diagnostics);
 
+// Returns the draws, by path.
+Node draw_random_params(Node& root, const Overrides& overrides, Diagnostics& diagnostics);
 // `kwargs`, !Repeat and the short form of !Ref.
 void remove_sugar(Node& node, Diagnostics& diagnostics);
+void load_serialized(Node& root, const Registry& registry, const Overrides& overrides,
+                     Diagnostics& diagnostics);
+void update_spellings(Node& node, const Registry& registry, Diagnostics& diagnostics);
 void fill_defaults(Node& node, const Registry& registry);
+// Turns `!Ref {name: ...}` into a path, and updates the spelling of paths.
+void give_refs_paths(Node& root, const Registry& registry, Diagnostics& diagnostics);
 void apply_setting(Node& root, const std::string& setting, const Registry& registry,
                    Diagnostics& diagnostics);
-void expand_placeholders(Node& root, const Overrides& overrides, Diagnostics& diagnostics);
+void apply_presets(Node& root, const std::vector<Preset>& presets);
+void expand_placeholders(Node& root, const Registry& registry, const Overrides& overrides,
+                         Diagnostics& diagnostics);
 void share_widths(Node& root, const Registry& registry, Diagnostics& diagnostics);
 void link_refs(Node& root, Diagnostics& diagnostics);
+
+// What the passes share.
+void allow_only_keys(const Node& node, const std::vector<std::string>& keys,
+                     Diagnostics& diagnostics);
+std::string update_path(const Node& root, std::string_view path, const Registry& registry);
+// Follows references on the way, and returns the true path. `mark` is where the path is written.
+std::optional<std::string> set_at_path(Node& root, std::string_view written_path, Node value,
+                                       Mark mark, const Registry& registry,
+                                       Diagnostics& diagnostics);
 
 // Resolves and loads one component that stands alone. Throws a ConfigError on any mistake.
 std::shared_ptr<const Blueprint> load_component(Node root, std::string_view interface,

@@ -15,6 +15,9 @@ Schema link_to(std::string_view definition) {
 
 Schema of_type(std::string_view type) { return {{"type", type}}; }
 
+Schema with_key(std::string_view key) {
+  return {{"type", "object"}, {"required", Schema::array({key})}};
+}
 Schema any_of(Schema choices) { return {{"anyOf", std::move(choices)}}; }
 
 Schema item_schema(const ArgInfo& arg) {
@@ -62,6 +65,8 @@ Schema argument_schema(const ArgInfo& arg) {
 Schema component_schema(const ComponentType& type) {
   Schema properties{{"kwargs", of_type("object")}};
   for (const ArgInfo& arg : type.args) properties[arg.rules.name] = argument_schema(arg);
+  for (const Renamed& renamed : type.renamed) properties[renamed.old_name] = {{"deprecated", true}};
+  for (const Retired& retired : type.retired) properties[retired.name] = {{"deprecated", true}};
   return {{"title", "!" + type.tag},
           {"description", type.help},
           {"type", "object"},
@@ -75,16 +80,21 @@ Schema component_schema(const ComponentType& type) {
 std::string write_schema(const Registry& registry, std::string_view root_tag) {
   Schema definitions;
   definitions["indirect"] = {
-      {"description", "A !Ref, or text that becomes a value: a placeholder, or 1e-3 in YAML 1.1."},
-      {"anyOf", Schema::array({of_type("string"),
-                               {{"type", "object"}, {"required", Schema::array({"path"})}}})}};
+      {"description",
+       "A !Ref, !LoadSerialized or !RandomParam, or text that becomes a value: a placeholder, or "
+       "1e-3 in YAML 1.1."},
+      {"anyOf", Schema::array({of_type("string"), with_key("path"), with_key("name"),
+                               with_key("filename"), with_key("values")})}};
   definitions["Repeat"] = {{"type", "object"}, {"required", Schema::array({"times", "content"})}};
   for (const auto& [tag, type] : registry.types()) {
     definitions[tag] = component_schema(type);
     // JSON Schema cannot see YAML tags, so a child may be any component of its interface.
-    definitions[replace_all(type.interface, " ", "_")]["anyOf"].push_back(link_to(tag));
+    for (const std::string_view interface : {type.interface, type.second_interface}) {
+      if (!interface.empty())
+        definitions[replace_all(interface, " ", "_")]["anyOf"].push_back(link_to(tag));
+    }
   }
-  const Schema root = link_to(root_tag);
+  const Schema root = any_of(Schema::array({link_to(root_tag), with_key("filename")}));
   const Schema layouts = Schema::array(
       {root,
        {{"type", "array"}, {"items", root}},

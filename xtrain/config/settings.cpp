@@ -1,4 +1,5 @@
 #include "xtrain/base/strings.h"
+#include "xtrain/config/registry.h"
 #include "xtrain/config/resolve.h"
 #include "xtrain/config/yaml.h"
 
@@ -19,27 +20,68 @@ Node parse_setting_value(const std::string& text, const Mark& mark, Diagnostics&
   return value;
 }
 
-// The node at `path`, or where it leads if it is a !Ref. On failure, says why.
-Node* descend(Node& root, std::string_view path, std::string& failure, int refs_left) {
-  Node* node = &root;
-  if (path.empty()) return node;
-  for (const std::string_view name : split(path, '.')) {
-    Node* next = node->find(name);
-    if (next != nullptr && next->is_ref() && refs_left > 0) {
-      next = descend(root, next->find("path")->text, failure, --refs_left / 2);
-    }
+// The true path of the node at `path`, or of where it leads if it is a !Ref. On failure, says why.
+std::optional<std::string> descend(const Node& root, std::string_view path, std::string& failure,
+                                   int& refs_left) {
+  std::optional<std::string> at = "";
+  for (const std::string_view name :
+       path.empty() ? std::vector<std::string_view>() : split(path, '.')) {
+    const Node& node = *root.find_path(*at);
+    const Node* next = node.find(name);
     if (next == nullptr) {
-      failure = fmt::format("there is no '{}' in {}", name, node->summary());
-      const std::string suggestion = suggest(name, node->child_names());
-      if (!suggestion.empty()) failure += "; " + suggestion;
-      return nullptr;
+      const std::string suggestion = suggest(name, node.child_names());
+      failure = fmt::format("there is no '{}' in {}{}{}", name, node.summary(),
+                            suggestion.empty() ? "" : "; ", suggestion);
+      return std::nullopt;
     }
-    node = next;
+    const Node* target = next->is_ref() && refs_left-- > 0 ? next->find("path") : nullptr;
+    at = target != nullptr ? descend(root, target->text, failure, refs_left) : join_path(*at, name);
+    if (!at) break;
   }
-  return node;
+  return at;
+}
+
+void warn_if_kept(const Node& owner, std::string_view name, const Mark& mark,
+                  const Registry& registry, Diagnostics& diagnostics) {
+  const ComponentType* type = registry.find(owner.tag);
+  const ArgInfo* arg = type != nullptr ? type->find_arg(name) : nullptr;
+  if (arg != nullptr && arg->rules.for_new_model && owner.find(kOriginKey) != nullptr) {
+    diagnostics.warn(mark,
+                     fmt::format("{} has no effect: a loaded !{} keeps what it was trained with",
+                                 name, owner.tag),
+                     "to start it anew, replace the whole component");
+  }
 }
 
 }  // namespace
+
+std::optional<std::string> set_at_path(Node& root, std::string_view written_path, Node value,
+                                       Mark mark, const Registry& registry,
+                                       Diagnostics& diagnostics) {
+  const std::string path = update_path(root, written_path, registry);
+  const size_t last = path.rfind('.') + 1;  // 0 without a dot.
+  std::string name = path.substr(last);
+  std::string failure;
+  int refs_left = kMostRefsOnAPath;
+  const auto parent_path =
+      descend(root, path.substr(0, last > 0 ? last - 1 : 0), failure, refs_left);
+  Node* parent = parent_path ? root.find_path(*parent_path) : nullptr;
+  if (parent != nullptr && parent->is_list() &&
+      (name == "append" || name == std::to_string(parent->children.size()))) {
+    name = std::to_string(parent->children.size());
+    parent->children.emplace_back();
+  } else if (parent == nullptr || parent->is_ref() ||
+             (!parent->is_map() && parent->find(name) == nullptr)) {
+    if (parent != nullptr) failure = fmt::format("there is no '{}' in {}", name, parent->summary());
+    diagnostics.error(mark, fmt::format("cannot set {}: {}", path, failure));
+    return std::nullopt;
+  }
+  mark.column += static_cast<int>(written_path.rfind('.') + 1);
+  warn_if_kept(*parent, name, mark, registry, diagnostics);
+  value.key_mark = std::move(mark);
+  parent->set(name, std::move(value));
+  return join_path(*parent_path, name);
+}
 
 void apply_setting(Node& root, const std::string& setting, const Registry& registry,
                    Diagnostics& diagnostics) {
@@ -49,25 +91,21 @@ void apply_setting(Node& root, const std::string& setting, const Registry& regis
   if (equals == std::string::npos || equals == 0) {
     return diagnostics.error(at(0), "--set takes path=value", "as in train.run_for_epochs=1");
   }
-  const std::string path = setting.substr(0, equals);
-  const size_t last = path.rfind('.') + 1;  // 0 without a dot.
-  const std::string name = path.substr(last);
+  set_at_path(root, setting.substr(0, equals),
+              parse_setting_value(setting.substr(equals + 1), at(equals + 1), diagnostics), at(0),
+              registry, diagnostics);
+}
 
-  std::string failure;
-  Node* parent = descend(root, path.substr(0, last > 0 ? last - 1 : 0), failure, kMostRefsOnAPath);
-  if (parent == nullptr) return diagnostics.error(at(0), "cannot set " + path + ": " + failure);
-  if (parent->is_list() && (name == "append" || name == std::to_string(parent->children.size()))) {
-    parent->children.emplace_back();
-  } else if (parent->is_ref() || (!parent->is_map() && parent->find(name) == nullptr)) {
-    return diagnostics.error(at(last), fmt::format("cannot set {}: there is no '{}' in {}", path,
-                                                   name, parent->summary()));
-  }
-
-  Node value = parse_setting_value(setting.substr(equals + 1), at(equals + 1), diagnostics);
-  value.key_mark = at(last);
-  const bool appending = parent->is_list() && name == "append";
-  parent->set(appending ? std::to_string(parent->children.size() - 1) : name, std::move(value));
-  fill_defaults(root, registry);
+void apply_presets(Node& root, const std::vector<Preset>& presets) {
+  if (presets.empty()) return;
+  root.walk("", [&](Node& node, const std::string& /*path*/) {
+    for (const Preset& preset : presets) {
+      Node* value = node.tag.empty() ? nullptr : node.find(preset.argument);
+      if (value == nullptr || (!value->defaulted && !preset.forced)) continue;
+      value->become(Node::scalar(preset.value));
+      value->move_marks_to(node.mark);
+    }
+  });
 }
 
 }  // namespace xtrain

@@ -16,6 +16,8 @@ struct Arg {
   ArgRules rules;
 
   constexpr Arg required() const { return with(&ArgRules::required, true); }
+  constexpr Arg for_new_model() const { return with(&ArgRules::for_new_model, true); }
+  constexpr Arg command() const { return with(&ArgRules::is_command, true); }
   constexpr Arg may_change(Change change = Change::harmless) const {
     return with(&ArgRules::change, change);
   }

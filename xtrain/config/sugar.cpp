@@ -36,17 +36,8 @@ class SugarRemover {
     }
   }
 
-  void allow_only(const Node& node, std::span<const std::string> keys) {
-    for (const Node& value : node.children) {
-      if (value.key.starts_with('_') || std::ranges::find(keys, value.key) != keys.end()) continue;
-      diagnostics_.error(value.key_mark,
-                         fmt::format("!{} has no argument '{}'", node.tag, value.key),
-                         suggest(value.key, keys));
-    }
-  }
-
   void expand_repeat(Node& node) {
-    allow_only(node, std::array<std::string, 2>{"times", "content"});
+    allow_only_keys(node, {"times", "content"}, diagnostics_);
     const Node* times = node.find("times");
     const Node* content = node.find("content");
     const auto count = times != nullptr ? parse_number<size_t>(times->text) : std::nullopt;
@@ -79,10 +70,14 @@ class SugarRemover {
       node.text.clear();
       node.set("path", std::move(path));
     }
-    allow_only(node, std::array<std::string, 2>{"path", "default"});
+    allow_only_keys(node, {"path", "name", "default"}, diagnostics_);
     const Node* path = node.is_map() ? node.find("path") : nullptr;
-    if (path == nullptr || !path->is_scalar() || !path->tag.empty()) {
-      node.become({.text = "!Ref needs a path, as in !Ref model.src_reader", .mark = node.mark});
+    const Node* name = node.is_map() ? node.find("name") : nullptr;
+    const Node* target = path != nullptr ? path : name;
+    if (target == nullptr || (path != nullptr && name != nullptr) || !target->is_scalar() ||
+        !target->tag.empty()) {
+      node.become({.text = "!Ref needs either a path or a name, as in !Ref model.src_reader",
+                   .mark = node.mark});
     }
   }
 
@@ -91,6 +86,15 @@ class SugarRemover {
 };
 
 }  // namespace
+
+void allow_only_keys(const Node& node, const std::vector<std::string>& keys,
+                     Diagnostics& diagnostics) {
+  for (const Node& value : node.children) {
+    if (value.key.starts_with('_') || std::ranges::find(keys, value.key) != keys.end()) continue;
+    diagnostics.error(value.key_mark, fmt::format("!{} has no argument '{}'", node.tag, value.key),
+                      suggest(value.key, keys));
+  }
+}
 
 void remove_sugar(Node& node, Diagnostics& diagnostics) { SugarRemover(diagnostics).visit(node); }
 

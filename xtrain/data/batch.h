@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include <algorithm>
 #include "xtrain/text/token.h"
 
 namespace xtrain {
@@ -13,15 +14,39 @@ struct PackedIds {
   Tokens ids;
   std::vector<int64_t> offsets{0};  // Sentence i is ids[offsets[i], offsets[i + 1]).
 
+  std::vector<Tokens> factors;  // Further ids for each token, from a !CompoundReader.
+
   size_t size() const { return offsets.size() - 1; }
 
   TokenSpan operator[](size_t i) const {
     return TokenSpan(ids).subspan(offsets[i], offsets[i + 1] - offsets[i]);
   }
 
-  void add(TokenSpan sentence) {
+  void add(TokenSpan sentence, std::span<const Tokens> its_factors = {}) {
     ids.insert(ids.end(), sentence.begin(), sentence.end());
     offsets.push_back(static_cast<int64_t>(ids.size()));
+    factors.resize(its_factors.size());
+    for (size_t i = 0; i < factors.size(); ++i) {
+      factors[i].insert(factors[i].end(), its_factors[i].begin(), its_factors[i].end());
+    }
+  }
+
+  // Adds sentence i of another.
+  void add(const PackedIds& other, size_t i) {
+    std::vector<Tokens> own;
+    for (const Tokens& all : other.factors)
+      own.emplace_back(all.begin() + other.offsets[i], all.begin() + other.offsets[i + 1]);
+    add(other[i], own);
+  }
+
+  // What a decoder reads: at each place the token before it, and at a sentence's first, <s>.
+  Tokens shifted() const {
+    Tokens before(ids.size(), kStartToken);
+    for (size_t i = 0; i < size(); ++i) {
+      std::copy(ids.begin() + offsets[i], ids.begin() + offsets[i + 1] - 1,
+                before.begin() + offsets[i] + 1);
+    }
+    return before;
   }
 };
 
@@ -34,6 +59,13 @@ struct Batch {
 
   void add(TokenSpan source, TokenSpan target, uint64_t sentence_id) {
     src.add(source);
+    trg.add(target);
+    sentence_ids.push_back(sentence_id);
+  }
+
+  // With source i of `sources`, factors included.
+  void add(const PackedIds& sources, size_t i, TokenSpan target, uint64_t sentence_id) {
+    src.add(sources, i);
     trg.add(target);
     sentence_ids.push_back(sentence_id);
   }

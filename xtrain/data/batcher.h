@@ -25,9 +25,6 @@ class Batcher : public Component {
 
   // Reorders `examples` and returns the batches as slices of it. Training shuffles their order.
   virtual std::vector<std::span<Example>> cut(std::span<Example> examples, Random random) const = 0;
-
-  // A chance to change a source as it enters a batch.
-  virtual void prepare_source(Tokens& /*source*/) const {}
 };
 
 void register_batchers(Registry& registry);

@@ -46,13 +46,8 @@ class OrderedBatcher : public Batcher {
     return batches;
   }
 
-  void prepare_source(Tokens& source) const final {
-    while (source.size() % src_multiple_ != 0) source.push_back(kEndToken);
-  }
-
  protected:
-  OrderedBatcher(Order order, bool random_ties, int src_multiple)
-      : order_(order), random_ties_(random_ties), src_multiple_(src_multiple) {}
+  OrderedBatcher(Order order, bool random_ties) : order_(order), random_ties_(random_ties) {}
 
   // Whether a batch may hold so much. A single sentence always makes a batch.
   virtual std::function<bool(const Load&)> limit(std::span<const Example> examples) const = 0;
@@ -73,15 +68,11 @@ class OrderedBatcher : public Batcher {
 
   Order order_;
   bool random_ties_;
-  size_t src_multiple_;
 };
 
-template <class Args>
-constexpr auto kMultipleRow =
-    arg("pad_src_to_multiple", &Args::pad_src_to_multiple,
-        "Append `</s>` to each source until its length is a multiple of this.")
-        .at_least(1)
-        .at_most(4096);
+constexpr Retired kMultipleRow{
+    "pad_src_to_multiple", "1",
+    "batches have no padding, and layers that shorten a sentence fill it up themselves"};
 
 template <class Args>
 constexpr auto kTiesRow = arg("break_ties_randomly", &Args::break_ties_randomly,
@@ -119,8 +110,8 @@ constexpr auto batcher_spec(const std::array<BatcherName, 6>& names, Order order
 
 class CountingBatcher : public OrderedBatcher {
  protected:
-  CountingBatcher(Order order, bool random_ties, int src_multiple, int batch_size)
-      : OrderedBatcher(order, random_ties, src_multiple), batch_size_(batch_size) {}
+  CountingBatcher(Order order, bool random_ties, int batch_size)
+      : OrderedBatcher(order, random_ties), batch_size_(batch_size) {}
 
   std::function<bool(const Load&)> limit(std::span<const Example> /*examples*/) const final {
     return [this](const Load& load) { return load.sentences <= batch_size_; };
@@ -135,17 +126,16 @@ class UnsortedSentenceBatcher final : public CountingBatcher {
  public:
   struct Args {
     int batch_size = 1;
-    int pad_src_to_multiple = 1;
   };
 
   static constexpr auto kSizeRow =
       arg("batch_size", &Args::batch_size, "Sentences in a batch.").at_least(1);
   static constexpr auto spec =
       batcher_spec(kSentenceBatchers, kOrder,
-                   kOrder == Order::file ? kSizeRow : kSizeRow.required(), kMultipleRow<Args>);
+                   kOrder == Order::file ? kSizeRow : kSizeRow.required(), kMultipleRow);
 
   explicit UnsortedSentenceBatcher(const Args& args)
-      : CountingBatcher(kOrder, false, args.pad_src_to_multiple, args.batch_size) {}
+      : CountingBatcher(kOrder, false, args.batch_size) {}
 };
 
 template <Order kOrder>
@@ -154,17 +144,15 @@ class SortedSentenceBatcher final : public CountingBatcher {
   struct Args {
     int batch_size = 1;
     bool break_ties_randomly = true;
-    int pad_src_to_multiple = 1;
   };
 
   static constexpr auto spec = batcher_spec(
       kSentenceBatchers, kOrder,
       arg("batch_size", &Args::batch_size, "Sentences in a batch.").required().at_least(1),
-      kTiesRow<Args>, kMultipleRow<Args>);
+      kTiesRow<Args>, kMultipleRow);
 
   explicit SortedSentenceBatcher(const Args& args)
-      : CountingBatcher(kOrder, args.break_ties_randomly, args.pad_src_to_multiple,
-                        args.batch_size) {}
+      : CountingBatcher(kOrder, args.break_ties_randomly, args.batch_size) {}
 };
 
 constexpr std::string_view kWordBudgetHelp =
@@ -174,17 +162,15 @@ class WordShuffleBatcher final : public OrderedBatcher {
  public:
   struct Args {
     int words_per_batch = 1;
-    int pad_src_to_multiple = 1;
   };
 
   static constexpr auto spec = batcher_spec(
       kWordBatchers, Order::random,
       arg("words_per_batch", &Args::words_per_batch, kWordBudgetHelp).required().at_least(1),
-      kMultipleRow<Args>);
+      kMultipleRow);
 
   explicit WordShuffleBatcher(const Args& args)
-      : OrderedBatcher(Order::random, false, args.pad_src_to_multiple),
-        budget_(args.words_per_batch) {}
+      : OrderedBatcher(Order::random, false), budget_(args.words_per_batch) {}
 
  private:
   std::function<bool(const Load&)> limit(std::span<const Example> /*examples*/) const override {
@@ -201,7 +187,6 @@ class SortedWordBatcher final : public OrderedBatcher {
     std::optional<int> words_per_batch{};
     std::optional<double> avg_batch_size{};
     bool break_ties_randomly = true;
-    int pad_src_to_multiple = 1;
 
     void check(Problems& problems) const {
       if (words_per_batch.has_value() == avg_batch_size.has_value()) {
@@ -216,10 +201,10 @@ class SortedWordBatcher final : public OrderedBatcher {
       arg("words_per_batch", &Args::words_per_batch, kWordBudgetHelp).at_least(1),
       arg("avg_batch_size", &Args::avg_batch_size, "Or the budget in pairs of mean length.")
           .above(0),
-      kTiesRow<Args>, kMultipleRow<Args>);
+      kTiesRow<Args>, kMultipleRow);
 
   explicit SortedWordBatcher(const Args& args)
-      : OrderedBatcher(kOrder, args.break_ties_randomly, args.pad_src_to_multiple), args_(args) {}
+      : OrderedBatcher(kOrder, args.break_ties_randomly), args_(args) {}
 
  private:
   std::function<bool(const Load&)> limit(std::span<const Example> examples) const override {
@@ -252,7 +237,7 @@ class TokenBatcher final : public OrderedBatcher {
           "False draws each batch at random, which costs little on the fused path."));
 
   explicit TokenBatcher(const Args& args)
-      : OrderedBatcher(args.sort_by_length ? Order::trg_src : Order::random, true, 1),
+      : OrderedBatcher(args.sort_by_length ? Order::trg_src : Order::random, true),
         max_tokens_(args.max_tokens) {}
 
  private:

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "xtrain/config/component.h"
+#include "xtrain/data/input_lines.h"
 
 namespace xtrain {
 
@@ -13,7 +14,7 @@ class Corpus final : public Component {
   static constexpr std::string_view kind = "corpus";
 
   struct Args {
-    InputFile src_file{};
+    std::vector<InputFile> src_file{};
     InputFile trg_file{};
     std::optional<double> weight{};
     std::optional<std::string> src_tag{};
@@ -21,12 +22,11 @@ class Corpus final : public Component {
 
   static constexpr auto spec = component<Corpus>(
       "Corpus", "One of several parallel corpora that a task trains on.",
-      arg("src_file", &Args::src_file, "Source sentences.").required(),
+      arg("src_file", &Args::src_file, kSourceFilesHelp).required(),
       arg("trg_file", &Args::trg_file, "Target sentences.").required(),
       arg("weight", &Args::weight,
           "Its share of each epoch, relative to the others' weights. Give it for all corpora or "
-          "for "
-          "none, which takes each one whole.")
+          "for none, which takes each one whole.")
           .above(0),
       arg("src_tag", &Args::src_tag, "Put before each source sentence, such as `<2de>`."));
 

@@ -2,13 +2,12 @@
 
 namespace xtrain {
 
-Epoch::Epoch(std::shared_ptr<const TrainingData> data, std::shared_ptr<const Batcher> batcher,
-             Random random)
+Epoch::Epoch(std::shared_ptr<const TrainingData> data, const Batcher& batcher, Random random)
     : data_(std::move(data)),
-      batcher_(std::move(batcher)),
+
       random_(random),
       examples_(data_->draw(random)),
-      batches_(batcher_->cut(examples_, random.fork("batcher"))) {
+      batches_(batcher.cut(examples_, random.fork("batcher"))) {
   random.fork("batch order").shuffle(std::span(batches_));
 }
 

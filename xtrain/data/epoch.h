@@ -13,8 +13,7 @@ namespace xtrain {
 // is how a resumed run seeks.
 class Epoch {
  public:
-  Epoch(std::shared_ptr<const TrainingData> data, std::shared_ptr<const Batcher> batcher,
-        Random random);
+  Epoch(std::shared_ptr<const TrainingData> data, const Batcher& batcher, Random random);
   Epoch(const Epoch&) = delete;
   Epoch& operator=(const Epoch&) = delete;
 
@@ -25,12 +24,10 @@ class Epoch {
   Batch batch(size_t index);
 
  private:
-  Batch make(size_t index) const {
-    return data_->make_batch(batches_.at(index), *batcher_, random_);
-  }
+  Batch make(size_t index) const { return data_->make_batch(batches_.at(index), random_); }
 
   std::shared_ptr<const TrainingData> data_;
-  std::shared_ptr<const Batcher> batcher_;
+
   Random random_;
   std::vector<Example> examples_;
   std::vector<std::span<Example>> batches_;

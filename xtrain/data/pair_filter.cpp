@@ -39,6 +39,14 @@ void SkippedPairs::report(const Path& src_file, const Path& trg_file) const {
   if (!parts.empty()) log::warn("{}: {}", files, skipped);
 }
 
+void expect_aligned(const Path& first, size_t first_len, const Path& second, size_t second_len,
+                    int64_t line) {
+  if (first_len == second_len) return;
+  throw InputError("{}:{}: {}, but {} has {} on that line; these files must match token for token",
+                   second.string(), line, count_of(second_len - 1, "token"), first.string(),
+                   first_len - 1);
+}
+
 void expect_parallel(const Path& first, size_t first_lines, const Path& second,
                      size_t second_lines) {
   if (first_lines == second_lines) return;

@@ -54,6 +54,10 @@ class SkippedPairs {
   Tally too_long_;
 };
 
+// For files that must match token for token. Lengths count </s>.
+void expect_aligned(const Path& first, size_t first_len, const Path& second, size_t second_len,
+                    int64_t line);
+
 void expect_parallel(const Path& first, size_t first_lines, const Path& second,
                      size_t second_lines);
 

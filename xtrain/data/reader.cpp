@@ -2,11 +2,29 @@
 
 #include <algorithm>
 
+#include "xtrain/base/strings.h"
+#include "xtrain/data/compound_reader.h"
+#include "xtrain/data/id_reader.h"
+#include "xtrain/data/raml_text_reader.h"
 #include "xtrain/data/subword_reader.h"
 #include "xtrain/data/vocab_readers.h"
 #include "xtrain/text/unicode.h"
 
 namespace xtrain {
+
+void Reader::fit_to(Token size, std::string_view path) {
+  if (vocab_size() > 0 && size >= vocab_size()) return;
+  throw InputError("{} has room for {} ids, but its reader has {}", path, size, vocab_size());
+}
+
+void expect_file_count(const Reader& reader, size_t count, std::string_view argument) {
+  const size_t wanted = 1 + reader.factor_readers().size();
+  if (count == wanted) return;
+  throw InputError(
+      "{} names {}, but its reader takes {}. Several files need a !CompoundReader with one reader "
+      "for each; to train on several corpora, use 'corpora'",
+      argument, count_of(count, "file"), wanted);
+}
 
 Tokens encode_line(const Reader& reader, std::string_view line, const Path& file, int64_t number) {
   try {
@@ -35,6 +53,9 @@ void register_readers(Registry& registry) {
   registry.add<PlainTextReader>();
   registry.add<SentencePieceTextReader>();
   registry.add<SubwordReader>();
+  registry.add<RamlTextReader>();
+  registry.add<IDReader>();
+  registry.add<CompoundReader>();
 }
 
 }  // namespace xtrain

@@ -9,12 +9,21 @@
 
 namespace xtrain {
 
+constexpr Token kFirstLabel = kEndToken + 1;
+
 // Turns a line into ids and back. Its methods are called from several threads at once.
 class Reader : public Component {
  public:
   static constexpr std::string_view kind = "reader";
 
+  // 0 for a reader of plain numbers, until fit_to() has told it.
   virtual Token vocab_size() const = 0;
+  // A model has a table with `size` ids at `path`. Throws an InputError if that is too few.
+  virtual void fit_to(Token size, std::string_view path);
+  // Whether a line is one number, which stands as the id kFirstLabel + number.
+  virtual bool reads_labels() const { return false; }
+  // Each reads a further file, which has something more to say of each token.
+  virtual std::span<const std::shared_ptr<Reader>> factor_readers() const { return {}; }
 
   // Ends in </s>, and holds no other </s> or <s>. An InputError is reported with file and line.
   virtual Tokens encode(std::string_view line) const = 0;
@@ -34,6 +43,9 @@ class Reader : public Component {
 
 // `reader.encode(line)`, its errors headed by the line's place.
 Tokens encode_line(const Reader& reader, std::string_view line, const Path& file, int64_t number);
+
+// Throws an InputError unless the reader takes so many files.
+void expect_file_count(const Reader& reader, size_t count, std::string_view argument);
 
 // "<2de>" and "Hello" give "<2de> Hello". An empty line stays empty.
 std::string with_tag(const std::optional<std::string>& tag, std::string line);

@@ -31,19 +31,26 @@ class SubwordReader final : public Reader {
       "SubwordReader",
       "Reads and writes raw text. It learns a sentencepiece model once and keeps it with the "
       "model.",
-      arg("train_files", &Args::train_files, "Text to learn the vocabulary from.").required(),
+      arg("train_files", &Args::train_files, "Text to learn the vocabulary from.")
+          .for_new_model()
+          .required(),
       arg("vocab_size", &Args::vocab_size, "At most this many tokens; a small corpus gives fewer.")
+          .for_new_model()
           .at_least(4)
           .at_most(10'000'000),
-      arg("model_type", &Args::model_type, "The kind of token."),
+      arg("model_type", &Args::model_type, "The kind of token.").for_new_model(),
       arg("character_coverage", &Args::character_coverage,
           "The share of characters to cover; the rarest others become `<unk>`.")
+          .for_new_model()
           .at_least(0.98)
           .at_most(1),
-      arg("byte_fallback", &Args::byte_fallback, "Spell unknown characters in bytes."),
-      arg("normalize", &Args::normalize, "Apply Unicode NFKC."),
-      arg("symbols", &Args::symbols, "Strings that are always one token, such as language tags."),
+      arg("byte_fallback", &Args::byte_fallback, "Spell unknown characters in bytes.")
+          .for_new_model(),
+      arg("normalize", &Args::normalize, "Apply Unicode NFKC.").for_new_model(),
+      arg("symbols", &Args::symbols, "Strings that are always one token, such as language tags.")
+          .for_new_model(),
       arg("max_train_lines", &Args::max_train_lines, "Learn from a sample of this many lines.")
+          .for_new_model()
           .at_least(1),
       arg("sample_train", &Args::sample_train, "Draw new training segmentations each epoch."),
       arg("alpha", &Args::alpha,

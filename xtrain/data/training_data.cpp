@@ -12,18 +12,20 @@
 #include "xtrain/base/threads.h"
 
 namespace xtrain {
-namespace {
 
-std::vector<TextSource> sources_of(const TrainingData::Options& options) {
+std::vector<TextSource> TrainingData::sources_of(const Options& options) {
   std::vector<TextSource> sources;
+  expect_file_count(*options.trg_reader, 1, "trg_file");
   for (const Corpus::Args& corpus : options.corpora) {
-    sources.push_back({corpus.src_file.path, options.src_reader, corpus.src_tag});
+    expect_file_count(*options.src_reader, corpus.src_file.size(), "src_file");
+    sources.push_back({corpus.src_file[0].path, options.src_reader, corpus.src_tag});
+    for (size_t i = 1; const auto& reader : options.src_reader->factor_readers()) {
+      sources.push_back({corpus.src_file[i++].path, reader.get(), corpus.src_tag});
+    }
     sources.push_back({corpus.trg_file.path, options.trg_reader, {}});
   }
   return sources;
 }
-
-}  // namespace
 
 std::vector<std::string> TrainingData::current_keys(const Options& options) {
   const std::vector<TextSource> sources = sources_of(options);
@@ -41,10 +43,17 @@ std::vector<std::string> TrainingData::current_keys(const Options& options) {
 TrainingData::TrainingData(Options options, const std::vector<std::string>& keys)
     : options_(std::move(options)) {
   const std::vector<TextSource> sources = sources_of(options_);
-  for (size_t i = 0; i < sources.size(); i += 2) {
-    expect_known_tag(sources[i].tag, *options_.src_reader);
-    Side src = open_side(sources[i], keys.at(i));
-    add_part(options_.corpora[i / 2], std::move(src), open_side(sources[i + 1], keys.at(i + 1)));
+  size_t opened = 0;
+  const auto open_next = [&] {
+    const size_t i = opened++;
+    return open_side(sources[i], keys.at(i));
+  };
+  for (const Corpus::Args& corpus : options_.corpora) {
+    expect_known_tag(corpus.src_tag, *options_.src_reader);
+    Side src = open_next();
+    std::vector<Side> factors;
+    while (factors.size() + 1 < corpus.src_file.size()) factors.push_back(open_next());
+    add_part(corpus, {std::move(src), std::move(factors), open_next()});
   }
 }
 
@@ -69,22 +78,39 @@ TrainingData::Side TrainingData::open_side(const TextSource& source, const std::
               source.file.string());
 }
 
-void TrainingData::add_part(const Corpus::Args& corpus, Side src, Side trg) {
-  expect_parallel(corpus.src_file.path, src.table.size(), corpus.trg_file.path, trg.table.size());
+void TrainingData::add_part(const Corpus::Args& corpus, Part part) {
+  const Path& src_file = corpus.src_file[0].path;
+  const Path& trg_file = corpus.trg_file.path;
+  const TokenTable& src = part.src.table;
+  std::vector<std::pair<Path, const TokenTable*>> aligned;
+  for (const Side& factor : part.factors)
+    aligned.emplace_back(corpus.src_file[aligned.size() + 1].path, &factor.table);
+  if (options_.aligned) aligned.emplace_back(trg_file, &part.trg.table);
+  expect_parallel(src_file, src.size(), trg_file, part.trg.table.size());
+  for (const auto& [file, table] : aligned)
+    expect_parallel(src_file, src.size(), file, table->size());
+
   SkippedPairs skipped(options_.limits);
-  size_t lines = 0;
-  for (; lines < src.table.size() && skipped.kept() != options_.max_sentences; ++lines) {
-    skipped.accept(src.table.length(lines), trg.table.length(lines),
-                   static_cast<int64_t>(lines) + 1);
+  for (size_t& line = part.lines; line < src.size() && skipped.kept() != options_.max_sentences;
+       ++line) {
+    const auto number = static_cast<int64_t>(line) + 1;
+    if (!skipped.accept(src.length(line), part.trg.table.length(line), number)) continue;
+    for (const auto& [file, table] : aligned)
+      expect_aligned(src_file, src.length(line), file, table->length(line), number);
   }
-  skipped.report(corpus.src_file.path, corpus.trg_file.path);
-  log::info("Training on {} of {} and {}", count_of(skipped.kept(), "pair"),
-            corpus.src_file.path.string(), corpus.trg_file.path.string());
-  const size_t first_index = parts_.empty() ? 0 : parts_.back().first_index + parts_.back().lines;
-  if (first_index + lines > std::numeric_limits<uint32_t>::max()) {
+  skipped.report(src_file, trg_file);
+  log::info("Training on {} of {} and {}", count_of(skipped.kept(), "pair"), src_file.string(),
+            trg_file.string());
+
+  part.first_index = parts_.empty() ? 0 : parts_.back().first_index + parts_.back().lines;
+  if (part.first_index + part.lines > std::numeric_limits<uint32_t>::max()) {
     throw InputError("the corpora pass the limit of 2^32 sentence pairs");
   }
-  parts_.push_back({std::move(src), std::move(trg), first_index, lines});
+  parts_.push_back(std::move(part));
+}
+
+const TrainingData::Part& TrainingData::part_at(size_t index) const {
+  return *std::prev(std::ranges::upper_bound(parts_, index, {}, &Part::first_index));
 }
 
 std::vector<size_t> TrainingData::draws_per_part() const {
@@ -144,7 +170,7 @@ std::vector<Example> TrainingData::draw(Random epoch) const {
 }
 
 std::pair<Tokens, Tokens> TrainingData::pair_at(size_t index, Random epoch) const {
-  const Part& part = *std::prev(std::ranges::upper_bound(parts_, index, {}, &Part::first_index));
+  const Part& part = part_at(index);
   const TokenSpan src = part.src.table[index - part.first_index];
   const TokenSpan trg = part.trg.table[index - part.first_index];
   const auto variant = [&](const Reader& reader, TokenSpan ids, std::string_view side) {
@@ -157,13 +183,19 @@ std::pair<Tokens, Tokens> TrainingData::pair_at(size_t index, Random epoch) cons
   return {{src.begin(), src.end()}, {trg.begin(), trg.end()}};  // A variant may be too long.
 }
 
-Batch TrainingData::make_batch(std::span<const Example> examples, const Batcher& batcher,
-                               Random epoch) const {
+Batch TrainingData::make_batch(std::span<const Example> examples, Random epoch) const {
   Batch batch;
   for (const Example& example : examples) {
-    auto [src, trg] = pair_at(example.index, epoch);
-    batcher.prepare_source(src);
-    batch.add(src, trg, example.index);
+    const auto [src, trg] = pair_at(example.index, epoch);
+    const Part& part = part_at(example.index);
+    std::vector<Tokens> factors;
+    for (const Side& side : part.factors) {
+      const TokenSpan ids = side.table[example.index - part.first_index];
+      factors.emplace_back(ids.begin(), ids.end());
+    }
+    batch.src.add(src, factors);
+    batch.trg.add(trg);
+    batch.sentence_ids.push_back(example.index);
   }
   return batch;
 }

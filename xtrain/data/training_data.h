@@ -26,9 +26,13 @@ class TrainingData {
     std::optional<int64_t> max_sentences;  // Of each corpus.
     std::optional<int64_t> sample_size;    // Of each epoch.
     Path cache_folder;
+    bool aligned = false;  // A target must be as long as its source.
   };
 
-  // The names in the cache of the files as they are now: source and target of each corpus.
+  // The source files and then the target file of each corpus.
+  static std::vector<TextSource> sources_of(const Options& options);
+
+  // The names in the cache of the files as they are now, in that order.
   static std::vector<std::string> current_keys(const Options& options);
 
   // Tokenises whatever the cache lacks, provided that the text still has that key.
@@ -36,7 +40,7 @@ class TrainingData {
 
   // The pairs of one epoch, in corpus order.
   std::vector<Example> draw(Random epoch) const;
-  Batch make_batch(std::span<const Example> examples, const Batcher& batcher, Random epoch) const;
+  Batch make_batch(std::span<const Example> examples, Random epoch) const;
 
  private:
   struct Side {
@@ -46,13 +50,15 @@ class TrainingData {
 
   struct Part {
     Side src;
+    std::vector<Side> factors;
     Side trg;
     size_t first_index;  // Indices run on through all corpora.
     size_t lines;        // Up to the last pair that max_sentences lets in.
   };
 
   Side open_side(const TextSource& source, const std::string& key) const;
-  void add_part(const Corpus::Args& corpus, Side src, Side trg);
+  void add_part(const Corpus::Args& corpus, Part part);
+  const Part& part_at(size_t index) const;
   std::vector<size_t> draws_per_part() const;
   std::pair<Tokens, Tokens> pair_at(size_t index, Random epoch) const;
 

@@ -36,17 +36,22 @@ std::shared_ptr<Vocab> vocab_of_pieces(const SubwordModel& model) {
 }  // namespace
 
 void PlainTextReader::Args::check(Problems& problems) const {
-  if (static_cast<bool>(vocab) == vocab_size.has_value()) {
-    problems.error("vocab",
-                   "!PlainTextReader takes exactly one of 'vocab' and, for files of ids, "
-                   "'vocab_size'. To learn the words, use !SubwordReader {model_type: word}");
-  }
+  if (vocab && vocab_size)
+    problems.error("vocab_size", "give either 'vocab' or, for files of ids, 'vocab_size'");
 }
 
 PlainTextReader::PlainTextReader(const Args& args, Context& context)
     : vocab_(context.build(args.vocab)),
-      size_(vocab_ ? vocab_->size() : args.vocab_size.value()),
-      processors_(context.build(args.output_proc)) {}
+      size_(vocab_ ? vocab_->size() : args.vocab_size.value_or(0)),
+      processors_(context.build(args.output_proc)) {
+  if (args.read_sent_len) labels_.emplace();
+}
+
+void PlainTextReader::fit_to(Token size, std::string_view path) {
+  if (labels_) return labels_->fit_to(size, path);
+  if (size_ == 0) size_ = size;
+  Reader::fit_to(size, path);
+}
 
 Token PlainTextReader::parse_id(std::string_view word) const {
   const std::optional<Token> id = parse_number<Token>(word);
@@ -55,6 +60,7 @@ Token PlainTextReader::parse_id(std::string_view word) const {
 }
 
 Tokens PlainTextReader::encode(std::string_view line) const {
+  if (labels_) return labels_->encode(std::to_string(split_words(line).size()));
   if (vocab_) return look_up(split_words(line), *vocab_);
   Tokens ids;
   for (const std::string_view word : split_words(line)) ids.push_back(parse_id(word));
@@ -63,10 +69,12 @@ Tokens PlainTextReader::encode(std::string_view line) const {
 }
 
 std::string PlainTextReader::spell(TokenSpan ids) const {
+  if (labels_) return labels_->spell(ids);
   return vocab_ ? join_words(ids, *vocab_) : fmt::to_string(fmt::join(ids, " "));
 }
 
 std::string PlainTextReader::fingerprint() const {
+  if (labels_) return "lengths as " + labels_->fingerprint();
   return vocab_ ? "words " + vocab_->fingerprint() : fmt::format("ids below {}", size_);
 }
 

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "xtrain/data/id_reader.h"
 #include "xtrain/data/output_processors.h"
 #include "xtrain/data/reader.h"
 #include "xtrain/text/subword_sampler.h"
@@ -12,11 +13,12 @@
 // The readers whose ids come from a Vocab.
 namespace xtrain {
 
-class PlainTextReader final : public Reader {
+class PlainTextReader : public Reader {
  public:
   struct Args {
     Child<Vocab> vocab{};
     std::optional<int> vocab_size{};
+    bool read_sent_len = false;
     std::vector<Child<OutputProcessor>> output_proc{};
 
     void check(Problems& problems) const;
@@ -25,13 +27,17 @@ class PlainTextReader final : public Reader {
   static constexpr auto spec = component<Reader>(
       "PlainTextReader", "Splits text at white space.",
       arg("vocab", &Args::vocab, "The words. Without it, tokens are ids from 2 up."),
-      arg("vocab_size", &Args::vocab_size, "Without `vocab`: one more than the highest id.")
+      arg("vocab_size", &Args::vocab_size,
+          "Without `vocab`: one more than the highest id. By default, as many as the model has.")
           .at_least(3),
+      arg("read_sent_len", &Args::read_sent_len, "Read a line's number of tokens, as a label."),
       arg("output_proc", &Args::output_proc, "Applied to output, in order."));
 
   PlainTextReader(const Args& args, Context& context);
 
-  Token vocab_size() const override { return size_; }
+  Token vocab_size() const override { return labels_ ? labels_->vocab_size() : size_; }
+  void fit_to(Token size, std::string_view path) override;
+  bool reads_labels() const override { return labels_.has_value(); }
   Tokens encode(std::string_view line) const override;
   std::string spell(TokenSpan ids) const override;
   std::string decode(TokenSpan ids) const override {
@@ -45,6 +51,7 @@ class PlainTextReader final : public Reader {
 
   std::shared_ptr<Vocab> vocab_;
   Token size_;
+  std::optional<IDReader> labels_;
   OutputProcessors processors_;
 };
 
@@ -62,7 +69,8 @@ class SentencePieceTextReader final : public Reader {
   static constexpr auto spec = component<Reader>(
       "SentencePieceTextReader", "Segments raw text with an existing sentencepiece model.",
       arg("model_file", &Args::model_file, "The model. A copy is kept with the trained model.")
-          .required(),
+          .required()
+          .for_new_model(),
       arg("sample_train", &Args::sample_train, "Draw new training segmentations each epoch."),
       arg("l", &Args::l, "Unigram: draw from the l best segmentations; negative for all."),
       arg("alpha", &Args::alpha,

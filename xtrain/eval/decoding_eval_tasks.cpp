@@ -19,20 +19,30 @@ void expect_distinct(const Path& hyp_file, const Path& input) {
 
 }  // namespace
 
-void DecodingEvalTask::prepare(Checksum& data) {
-  expect_known_tag(args_.src_tag, model_->src_reader());
-  sources_ = read_lines(args_.src_file.path);
-  for (std::string& line : sources_) line = with_tag(args_.src_tag, std::move(line));
-  data.add(join_lines(sources_));
+void DecodingEvalTask::read_sources(Checksum& data) {
+  sources_ = InputLines::read(args_.src_file, args_.src_tag, model_->src_reader());
+  for (const InputLines::Column& column : sources_.columns) data.add(join_lines(column.lines));
+}
+
+void DecodingEvalTask::prepare_decoding(bool has_references) const {
+  PackedIds encoded;
+  for (size_t i = 0; i < sources_.size(); ++i) sources_.encode(i, model_->src_reader(), encoded);
+  inference().prepare(*model_, has_references);
+  inference().expect_source_count(sources_.file(), sources_.size());
   if (!args_.hyp_file) return;
-  expect_distinct(args_.hyp_file->path, args_.src_file.path);
+  for (const InputFile& file : args_.src_file) expect_distinct(args_.hyp_file->path, file.path);
   expect_writable(args_.hyp_file->path);
 }
 
-std::vector<std::string> DecodingEvalTask::decode() const {
-  std::vector<std::string> outputs = inference().predict(*model_, {sources_, args_.src_file.path});
+void DecodingEvalTask::prepare(Checksum& data) {
+  read_sources(data);
+  prepare_decoding(false);
+}
+
+std::vector<std::string> DecodingEvalTask::decode(std::span<const std::string> references) const {
+  std::vector<std::string> outputs = inference().predict_and_report(*model_, sources_, references);
   if (args_.hyp_file) save_file(args_.hyp_file->path, join_lines(outputs));
-  if (args_.show_samples > 0) log_samples(best_of_each(outputs, args_.src_file.path));
+  if (args_.show_samples > 0) log_samples(best_of_each(outputs, sources_.file()));
   return outputs;
 }
 
@@ -40,10 +50,11 @@ void DecodingEvalTask::log_samples(const std::vector<std::string>& outputs) cons
   constexpr size_t kWidestColumn = 24;
   const size_t count = std::min<size_t>(args_.show_samples, outputs.size());
   size_t width = 0;
-  for (size_t i = 0; i < count; ++i) width = std::max(width, to_characters(sources_[i]).size());
-  log::info("Samples from {}:", args_.src_file.path.string());
+  for (size_t i = 0; i < count; ++i)
+    width = std::max(width, to_characters(sources_.lines()[i]).size());
+  log::info("Samples from {}:", sources_.file().string());
   for (size_t i = 0; i < count; ++i) {
-    log::info("  {:{}}  ->  {}", sources_[i], std::min(width, kWidestColumn), outputs[i]);
+    log::info("  {:{}}  ->  {}", sources_.lines()[i], std::min(width, kWidestColumn), outputs[i]);
   }
 }
 
@@ -64,23 +75,31 @@ void AccuracyEvalTask::prepare(Checksum& data) {
   std::vector<Path> files;
   files.reserve(args_.ref_file.size());
   for (const InputFile& file : args_.ref_file) files.push_back(file.path);
+  for (const Path& file : files) {
+    if (args_.decoding.hyp_file && args_.perform_inference)
+      expect_distinct(args_.decoding.hyp_file->path, file);
+  }
+  if (!compares()) return decoding_.prepare(data);
   references_.emplace(files);
   for (const std::vector<std::string>& own : references_->lines()) data.add(join_lines(own));
-  if (!args_.perform_inference) return;
-  decoding_.prepare(data);
-  expect_parallel(args_.decoding.src_file.path, decoding_.source_count(), files[0],
+  decoding_.read_sources(data);
+  expect_parallel(decoding_.sources().file(), decoding_.sources().size(), files[0],
                   references_->size());
+  if (!args_.perform_inference) return;
+  decoding_.prepare_decoding(true);
   if (const auto limit = decoding_.inference().sentence_limit()) references_->keep_first(*limit);
-  for (const Path& file : files) {
-    if (args_.decoding.hyp_file) expect_distinct(args_.decoding.hyp_file->path, file);
-  }
 }
 
 std::vector<Score> AccuracyEvalTask::run() {
+  if (!compares()) return decoding_.run();
+  std::vector<std::string> first_references;
+  for (const std::vector<std::string>& own : references_.value().lines())
+    first_references.push_back(own[0]);
   const std::optional<OutputFile>& hyp_file = args_.decoding.hyp_file;
-  std::vector<Score> scores = references_.value().score(
-      args_.perform_inference ? decoding_.decode() : read_lines(hyp_file->path),
-      hyp_file ? hyp_file->path : args_.decoding.src_file.path, evaluators_);
+  std::vector<Score> scores = references_->score(
+      args_.perform_inference ? decoding_.decode(first_references) : read_lines(hyp_file->path),
+      hyp_file ? hyp_file->path : decoding_.sources().file(), evaluators_,
+      decoding_.sources().lines());
   for (Score& score : scores) score.desc = args_.desc.value_or("");
   return scores;
 }

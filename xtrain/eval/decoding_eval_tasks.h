@@ -15,7 +15,7 @@ namespace xtrain {
 class DecodingEvalTask final : public EvalTask {
  public:
   struct Args {
-    InputFile src_file{};
+    std::vector<InputFile> src_file{};
     std::optional<OutputFile> hyp_file{};
     Child<Model> model{};
     Child<Inference> inference{};
@@ -25,7 +25,7 @@ class DecodingEvalTask final : public EvalTask {
 
   static constexpr auto spec = component<EvalTask>(
       "DecodingEvalTask", "Writes the model's output for a file. It gives no score.",
-      arg("src_file", &Args::src_file, "Source sentences.").required(),
+      arg("src_file", &Args::src_file, kSourceFilesHelp).required(),
       arg("hyp_file", &Args::hyp_file,
           "Where the output goes. Without it, `!DecodingEvalTask` prints to standard output."),
       arg("model", &Args::model, "What decodes.").or_ref("model").required(),
@@ -43,8 +43,11 @@ class DecodingEvalTask final : public EvalTask {
   size_t score_count() const override { return 0; }
 
   // Decodes, and saves to hyp_file if there is one.
-  std::vector<std::string> decode() const;
-  size_t source_count() const { return sources_.size(); }
+  std::vector<std::string> decode(std::span<const std::string> references = {}) const;
+  void read_sources(Checksum& data);
+  // Checks the inference and the output file.
+  void prepare_decoding(bool has_references) const;
+  const InputLines& sources() const { return sources_; }
   const Inference& inference() const { return inference_ ? *inference_ : model_->inference(); }
 
  private:
@@ -53,7 +56,7 @@ class DecodingEvalTask final : public EvalTask {
   Args args_;
   std::shared_ptr<Model> model_;
   std::shared_ptr<Inference> inference_;
-  std::vector<std::string> sources_;
+  InputLines sources_;
 };
 
 class AccuracyEvalTask final : public EvalTask {
@@ -84,9 +87,13 @@ class AccuracyEvalTask final : public EvalTask {
 
   void prepare(Checksum& data) override;
   std::vector<Score> run() override;
-  size_t score_count() const override { return evaluators_.size(); }
+  size_t score_count() const override { return compares() ? evaluators_.size() : 0; }
 
  private:
+  bool compares() const {
+    return !args_.perform_inference || decoding_.inference().writes_outputs();
+  }
+
   Args args_;
   DecodingEvalTask decoding_;
   std::vector<std::shared_ptr<Evaluator>> evaluators_;

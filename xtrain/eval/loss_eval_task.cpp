@@ -11,35 +11,32 @@
 namespace xtrain {
 
 void LossEvalTask::prepare(Checksum& data) {
-  const Path& src_file = args_.src_file.path;
-  const Path& ref_file = args_.ref_file.path;
-  const std::vector<std::string> sources = read_lines(src_file);
+  const InputLines input = InputLines::read(args_.src_file, args_.src_tag, model_->src_reader());
+  const Path ref_file = args_.ref_file.value_or(args_.src_file[0]).path;
   const std::vector<std::string> references = read_lines(ref_file);
-  expect_parallel(src_file, sources.size(), ref_file, references.size());
-  data.add(join_lines(sources)).add(join_lines(references));
-  expect_known_tag(args_.src_tag, model_->src_reader());
+  expect_parallel(input.file(), input.size(), ref_file, references.size());
+  for (const InputLines::Column& column : input.columns) data.add(join_lines(column.lines));
+  data.add(join_lines(references));
 
   SkippedPairs skipped({args_.max_src_len, args_.max_trg_len});
-  std::vector<std::pair<Tokens, Tokens>> pairs;
+  PackedIds sources;
+  PackedIds targets;
   std::vector<Example> examples;
-  for (int64_t i = 0; i < std::ssize(sources) && skipped.kept() != args_.max_num_sents; ++i) {
-    Tokens src =
-        encode_line(model_->src_reader(), with_tag(args_.src_tag, sources[i]), src_file, i + 1);
-    Tokens trg = encode_line(model_->trg_reader(), references[i], ref_file, i + 1);
-    if (!skipped.accept(src.size(), trg.size(), i + 1)) continue;
-    examples.emplace_back(pairs.size(), src.size(), trg.size());
-    pairs.emplace_back(std::move(src), std::move(trg));
+  for (uint32_t i = 0; i < input.size() && skipped.kept() != args_.max_num_sents; ++i) {
+    input.encode(i, model_->src_reader(), sources);
+    targets.add(encode_line(model_->trg_reader(), references[i], ref_file, i + 1));
+    if (!skipped.accept(sources[i].size(), targets[i].size(), i + 1)) continue;
+    if (model_->needs_aligned_targets())
+      expect_aligned(input.file(), sources[i].size(), ref_file, targets[i].size(), i + 1);
+    examples.emplace_back(i, sources[i].size(), targets[i].size());
   }
-  skipped.report(src_file, ref_file);
+  skipped.report(input.file(), ref_file);
 
   batches_.clear();
   for (const std::span<Example> members : batcher_->cut(examples, Random())) {
     Batch& batch = batches_.emplace_back();
-    for (const Example& example : members) {
-      auto& [src, trg] = pairs[example.index];
-      batcher_->prepare_source(src);
-      batch.add(src, trg, example.index);
-    }
+    for (const Example& example : members)
+      batch.add(sources, example.index, targets[example.index], example.index);
   }
 }
 

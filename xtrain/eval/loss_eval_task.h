@@ -13,8 +13,8 @@ namespace xtrain {
 class LossEvalTask final : public EvalTask {
  public:
   struct Args {
-    InputFile src_file{};
-    InputFile ref_file{};
+    std::vector<InputFile> src_file{};
+    std::optional<InputFile> ref_file{};
     Child<Model> model{};
     Child<Batcher> batcher{"!SrcBatcher {batch_size: 32}"};
     Child<LossCalculator> loss_calculator{"!MLELoss {}"};
@@ -23,12 +23,18 @@ class LossEvalTask final : public EvalTask {
     std::optional<int64_t> max_num_sents{};
     std::optional<std::string> src_tag{};
     std::optional<std::string> desc{};
+
+    void check(Problems& problems) const {
+      if (!ref_file && model.tag() != "LanguageModel")
+        problems.error("ref_file", "!LossEvalTask needs a ref_file");
+    }
   };
 
   static constexpr auto spec = component<EvalTask>(
       "LossEvalTask", "The loss per reference token, not counting `</s>`. Lower is better.",
-      arg("src_file", &Args::src_file, "Source sentences.").required(),
-      arg("ref_file", &Args::ref_file, "Their references.").required(),
+      arg("src_file", &Args::src_file, kSourceFilesHelp).required(),
+      arg("ref_file", &Args::ref_file,
+          "Their references; for a language model, `src_file` serves."),
       arg("model", &Args::model, "What to measure.").or_ref("model").required(),
       arg("batcher", &Args::batcher, "Groups the sentences.").or_ref("train.batcher"),
       arg("loss_calculator", &Args::loss_calculator, "The loss."),
@@ -36,7 +42,8 @@ class LossEvalTask final : public EvalTask {
       arg("max_trg_len", &Args::max_trg_len, "Skip pairs with a longer reference.").at_least(1),
       arg("max_num_sents", &Args::max_num_sents, "Use only the first so many pairs.").at_least(1),
       arg("src_tag", &Args::src_tag, "Put before each source sentence."),
-      arg("desc", &Args::desc, "A label for the score."));
+      arg("desc", &Args::desc, "A label for the score."),
+      Retired{"loss_comb_method", "sum", "the loss is always given per token"});
 
   LossEvalTask(const Args& args, Context& context)
       : args_(args),

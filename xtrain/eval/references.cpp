@@ -5,32 +5,18 @@
 #include "xtrain/base/log.h"
 #include "xtrain/base/strings.h"
 #include "xtrain/data/pair_filter.h"
+#include "xtrain/search/given_targets.h"
 #include "xtrain/search/inference.h"
 #include "xtrain/text/line_reader.h"
 
 namespace xtrain {
-namespace {
-
-constexpr std::string_view kNBestSeparator = " |||";
-
-std::optional<size_t> n_best_index(std::string_view line) {
-  const size_t separator = line.find(kNBestSeparator);
-  return separator != std::string_view::npos ? parse_number<size_t>(line.substr(0, separator))
-                                             : std::nullopt;
-}
-
-}  // namespace
 
 std::vector<std::string> best_of_each(std::vector<std::string> lines, const Path& file) {
-  if (!std::ranges::all_of(lines,
-                           [](const std::string& line) { return n_best_index(line).has_value(); }))
-    return lines;
   std::map<size_t, std::string> best;
   for (const std::string& line : lines) {
-    // Some tools add further fields, such as a score.
-    const std::string_view rest =
-        std::string_view(line).substr(line.find(kNBestSeparator) + kNBestSeparator.size());
-    best.try_emplace(*n_best_index(line), trim(rest.substr(0, rest.find(" ||| "))));
+    const std::optional<NBestEntry> entry = parse_n_best(line);
+    if (!entry) return lines;
+    best.try_emplace(entry->index, entry->text);
   }
   lines.clear();
   for (auto& [index, text] : best) {
@@ -54,12 +40,16 @@ References::References(std::vector<Path> files) : files_(std::move(files)) {
 void References::keep_first(size_t count) { lines_.resize(std::min(count, size())); }
 
 std::vector<Score> References::score(std::vector<std::string> outputs, const Path& name,
-                                     std::span<const std::shared_ptr<Evaluator>> evaluators) const {
+                                     std::span<const std::shared_ptr<Evaluator>> evaluators,
+                                     std::span<const std::string> all_sources) const {
   outputs = best_of_each(std::move(outputs), name);
   expect_parallel(name, outputs.size(), first_file(), size());
+  std::vector<std::string> sources;
   std::vector<std::vector<std::string>> references;
   for (size_t i = 0; i < size(); ++i) {
-    if (outputs[i] != kNoDecodingAttempted) references.push_back(lines_[i]);
+    if (outputs[i] == kNoDecodingAttempted) continue;
+    references.push_back(lines_[i]);
+    if (!all_sources.empty()) sources.push_back(all_sources[i]);
   }
   if (const size_t dropped = std::erase(outputs, kNoDecodingAttempted); dropped > 0) {
     log::warn("{}: the scores leave out {} over max_src_len", name.string(),
@@ -67,7 +57,7 @@ std::vector<Score> References::score(std::vector<std::string> outputs, const Pat
   }
   std::vector<Score> scores;
   for (const auto& evaluator : evaluators)
-    scores.push_back(evaluator->evaluate(outputs, references));
+    scores.push_back(evaluator->evaluate_with_sources(sources, outputs, references));
   return scores;
 }
 

@@ -25,7 +25,8 @@ class References {
   // `outputs` may be an n-best list. Lines that were not decoded are left out, with their
   // references.
   std::vector<Score> score(std::vector<std::string> outputs, const Path& name,
-                           std::span<const std::shared_ptr<Evaluator>> evaluators) const;
+                           std::span<const std::shared_ptr<Evaluator>> evaluators,
+                           std::span<const std::string> all_sources = {}) const;
 
  private:
   std::vector<Path> files_;

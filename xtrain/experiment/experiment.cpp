@@ -1,7 +1,10 @@
 #include "xtrain/experiment/experiment.h"
 
 #include "xtrain/data/components.h"
+#include "xtrain/experiment/unsupported.h"
 #include "xtrain/metrics/evaluator.h"
+#include "xtrain/parts/sequence.h"
+#include "xtrain/reports/reporter.h"
 #include "xtrain/search/search_strategy.h"
 #include "xtrain/train/regimen.h"
 
@@ -21,9 +24,12 @@ Registry builtin_registry() {
   register_preprocessing(registry);
   register_search(registry);
   register_optimizers(registry);
+  register_reporters(registry);
+  register_parts(registry);
   register_models(registry);
   register_eval_tasks(registry);
   register_training(registry);
+  register_unsupported_tags(registry);
   registry.add<ExpGlobal>();
   registry.add<Experiment>();
   return registry;

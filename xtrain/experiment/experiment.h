@@ -7,6 +7,7 @@
 
 #include "xtrain/eval/eval_task.h"
 #include "xtrain/models/loss_calculator.h"
+#include "xtrain/nn/initializer.h"
 #include "xtrain/preproc/preproc.h"
 
 namespace xtrain {
@@ -20,7 +21,11 @@ struct ExpGlobal final : Component {
     OutputFile model_file{"{EXP_DIR}/models/{EXP}.mod"};
     OutputFile log_file{"{EXP_DIR}/logs/{EXP}.log"};
     double dropout = 0.3;
+    double weight_noise = 0;
     int default_layer_dim = 512;
+    Child<Initializer> param_init{"!GlorotInitializer {}"};
+    Child<Initializer> bias_init{"!ZeroInitializer {}"};
+    int save_num_checkpoints = 1;
     LossCombination loss_comb_method = LossCombination::sum;
     int64_t seed = 1;
     std::map<std::string, std::string> placeholders{};
@@ -36,12 +41,22 @@ struct ExpGlobal final : Component {
       arg("log_file", &Args::log_file, "The log. Its JSON lines go in `<log_file>.jsonl`.")
           .may_change(),
       arg("dropout", &Args::dropout, "The default dropout rate.").at_least(0).below(1),
+      arg("weight_noise", &Args::weight_noise,
+          "The default deviation of noise on embeddings and LSTM weights.")
+          .at_least(0),
       arg("default_layer_dim", &Args::default_layer_dim, "The default width.").at_least(1),
+      arg("param_init", &Args::param_init, "The default for the parts that take a `param_init`."),
+      arg("bias_init", &Args::bias_init, "The default for the parts that take a `bias_init`."),
+      arg("save_num_checkpoints", &Args::save_num_checkpoints,
+          "Keep so many of the best checkpoints.")
+          .at_least(1),
       arg("loss_comb_method", &Args::loss_comb_method, kLossCombinationHelp),
       arg("seed", &Args::seed, "Every random choice is a function of it."),
       arg("placeholders", &Args::placeholders,
           "Values for `{NAME}` in any text. `-D NAME=VALUE` overrides them.")
-          .may_change());
+          .may_change(),
+      Retired{"commandline_args", "", "the command line is read by xtrain itself"},
+      Retired{"truncate_dec_batches", "false", "a sentence that has ended never costs anything"});
 
   explicit ExpGlobal(Args args) : settings(std::move(args)) {}
 
@@ -59,6 +74,7 @@ struct Experiment final : Component {
     Child<Model> model{};
     Child<TrainingRegimen> train{};
     std::vector<Child<EvalTask>> evaluate{};
+    std::map<std::string, std::string> random_search_report{};
 
     const ExpGlobal::Args& globals() const { return *exp_global.args_if<ExpGlobal>(); }
   };
@@ -71,7 +87,12 @@ struct Experiment final : Component {
       arg("exp_global", &Args::exp_global, "Output files and shared defaults."),
       arg("preproc", &Args::preproc, "Makes files before anything is read."),
       arg("model", &Args::model, "The model."), arg("train", &Args::train, "How to train it."),
-      arg("evaluate", &Args::evaluate, "Run on the final model; their scores are the result."));
+      arg("evaluate", &Args::evaluate, "Run on the final model; their scores are the result."),
+      arg("random_search_report", &Args::random_search_report,
+          "What each `!RandomParam` drew. xtrain fills it in.")
+          .may_change(),
+      Retired{"status", "",
+              "an experiment does what its config asks, unless its own results are there"});
 
   explicit Experiment(Args args) : parts(std::move(args)) {}
 

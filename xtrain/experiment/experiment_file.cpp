@@ -10,6 +10,7 @@
 #include "xtrain/base/strings.h"
 #include "xtrain/experiment/file_checks.h"
 #include "xtrain/experiment/results.h"
+#include "xtrain/experiment/unsupported.h"
 #include "xtrain/text/line_reader.h"
 
 namespace xtrain {
@@ -106,43 +107,103 @@ Placeholders parse_defines(const Request& request, const std::string& file_text)
   return defines;
 }
 
+Node parse_saved(const Path& model_file, std::string text, Diagnostics& diagnostics) {
+  Node config = parse_yaml({model_file.string(), std::move(text)}, diagnostics);
+  refuse_xnmt_model(config);
+  if (config.tag != "Experiment")
+    throw InputError("{} is not a saved model: it holds no !Experiment", model_file.string());
+  return config;
+}
+
+// Checks the experiments of one file in turn.
+class ExperimentChecker {
+ public:
+  ExperimentChecker(Path file, Overrides overrides, bool overwrite, const Registry& registry,
+                    Diagnostics& diagnostics)
+      : file_(std::move(file)),
+        overrides_(std::move(overrides)),
+        overwrite_(overwrite),
+        registry_(registry),
+        diagnostics_(diagnostics),
+        files_(diagnostics) {}
+
+  void add(Node config) {
+    overrides_.built_in = built_in_placeholders(file_, name_of(config));
+    overrides_.read_model = [this](const Path& model_file) { return read_model(model_file); };
+    resolve(config, registry_, overrides_, diagnostics_);
+    Loader loader(config, registry_, diagnostics_);
+    const Child<Experiment> experiment(loader.load("", Experiment::kind));
+    if (!experiment || !experiment.args_if<Experiment>()->exp_global) return;
+    const Experiment::Args& args = *experiment.args_if<Experiment>();
+    // A finished experiment only reports its scores, and needs no data for that.
+    const bool finished =
+        !overwrite_ && exists(ModelFiles{args.globals().model_file.path}.results());
+    files_.check(config, loader.files(), !finished);
+    checked_.push_back({std::move(config), args});
+  }
+
+  std::vector<CheckedExperiment> finish() {
+    diagnostics_.settle();
+    return std::move(checked_);
+  }
+
+ private:
+  // An earlier experiment of the file will have saved its model by the time that it is needed.
+  Node read_model(const Path& model_file) const {
+    const auto maker =
+        std::ranges::find(checked_, normal_form(model_file), [](const CheckedExperiment& earlier) {
+          return normal_form(earlier.args.globals().model_file.path);
+        });
+    Node saved = parse_saved(
+        model_file, maker != checked_.end() ? write_yaml(maker->config) : read_text(model_file),
+        diagnostics_);
+    remove_sugar(saved, diagnostics_);
+    give_refs_paths(saved, registry_, diagnostics_);
+    return saved;
+  }
+
+  Path file_;
+  Overrides overrides_;
+  bool overwrite_;
+  const Registry& registry_;
+  Diagnostics& diagnostics_;
+  FileChecker files_;
+  std::vector<CheckedExperiment> checked_;
+};
+
 }  // namespace
+
+CheckedExperiment check_experiment(const Draft& experiment, const Registry& registry) {
+  Diagnostics diagnostics;
+  ExperimentChecker checker({}, {}, false, registry, diagnostics);
+  checker.add(experiment.assemble());
+  return checker.finish().at(0);
+}
 
 std::vector<CheckedExperiment> load_experiments(const Path& file, const Request& request,
                                                 const Registry& registry) {
   Diagnostics diagnostics;
   const std::string text = read_text(file);
-  std::vector<Node> experiments =
-      experiments_of(parse_yaml({file.string(), text}, diagnostics), diagnostics);
+  Node root = parse_yaml({file.string(), text}, diagnostics);
+  refuse_xnmt_model(root);
+  std::vector<Node> experiments = experiments_of(std::move(root), diagnostics);
   if (experiments.empty()) {
     diagnostics.settle();
     throw InputError("{} holds no experiment", file.string());
   }
-  Overrides overrides{.defines = parse_defines(request, text), .settings = request.settings};
-  FileChecker file_checker(diagnostics);
-  std::vector<CheckedExperiment> checked;
-  for (Node& config : choose(std::move(experiments), request.names, file)) {
-    overrides.built_in = built_in_placeholders(file, name_of(config));
-    resolve(config, registry, overrides, diagnostics);
-    Loader loader(config, registry, diagnostics);
-    const Child<Experiment> experiment(loader.load("", Experiment::kind));
-    if (!experiment) continue;
-    const Experiment::Args& args = *experiment.args_if<Experiment>();
-    // A finished experiment only reports its scores, and needs no data for that.
-    const bool finished = args.exp_global && !request.overwrite &&
-                          exists(ModelFiles{args.globals().model_file.path}.results());
-    file_checker.check(config, loader.files(), !finished);
-    checked.push_back({std::move(config), args});
-  }
-  diagnostics.settle();
-  return checked;
+  ExperimentChecker checker(file,
+                            {.defines = parse_defines(request, text),
+                             .settings = request.settings,
+                             .presets = request.presets},
+                            request.overwrite, registry, diagnostics);
+  for (Node& config : choose(std::move(experiments), request.names, file))
+    checker.add(std::move(config));
+  return checker.finish();
 }
 
 Node read_saved_config(const Path& model_file, const std::vector<std::string>& settings,
                        const Registry& registry, Diagnostics& diagnostics) {
-  Node config = parse_yaml({model_file.string(), read_text(model_file)}, diagnostics);
-  if (config.tag != "Experiment")
-    throw InputError("{} is not a saved model: it holds no !Experiment", model_file.string());
+  Node config = parse_saved(model_file, read_text(model_file), diagnostics);
   resolve(config, registry,
           {.built_in = built_in_placeholders(model_file, name_of(config)), .settings = settings},
           diagnostics);

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "xtrain/config/draft.h"
 #include "xtrain/config/resolve.h"
 #include "xtrain/experiment/experiment.h"
 
@@ -14,6 +15,7 @@ struct Request {
   std::vector<std::string> names;     // None means all.
   std::vector<std::string> defines;   // KEY=VALUE
   std::vector<std::string> settings;  // path=value
+  std::vector<Preset> presets;
   bool overwrite = false;
 };
 
@@ -26,6 +28,9 @@ struct CheckedExperiment {
 // Reads a file in any of the three layouts. Throws one ConfigError for all its mistakes.
 std::vector<CheckedExperiment> load_experiments(const Path& file, const Request& request,
                                                 const Registry& registry);
+
+// The same for an experiment that was put together in C++. {EXP_DIR} is the working directory.
+CheckedExperiment check_experiment(const Draft& experiment, const Registry& registry);
 
 // Resolves the experiment in a model file, but does not check it.
 Node read_saved_config(const Path& model_file, const std::vector<std::string>& settings,

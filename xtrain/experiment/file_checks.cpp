@@ -9,11 +9,6 @@
 namespace xtrain {
 namespace {
 
-Path normal_form(const Path& path) {
-  const Path normal = std::filesystem::absolute(path).lexically_normal();
-  return normal.has_filename() ? normal : normal.parent_path();
-}
-
 bool has_reload_command(const Node& node) {
   return (node.key == "reload_command" && !node.is_null()) ||
          std::ranges::any_of(node.children, has_reload_command);
@@ -23,7 +18,7 @@ std::string suggest_neighbour(const Path& missing) {
   std::vector<std::string> names;
   for (const Path& path : files_in(missing.has_parent_path() ? missing.parent_path() : "."))
     names.push_back(path.filename());
-  const std::string suggestion = suggest(missing.filename().string(), names);
+  std::string suggestion = suggest(missing.filename().string(), names);
   if (!suggestion.empty() || missing.is_absolute()) return suggestion;
   return "paths start from the working directory; {EXP_DIR} is this file's folder";
 }
@@ -52,7 +47,7 @@ void FileChecker::check_input(const NamedFile& input) const {
   if (input.path.string().find('{') != std::string::npos && diagnostics_.error_count() > 0) {
     return;  // Most likely a misspelt placeholder, which has been reported.
   }
-  if (access(input.path.c_str(), R_OK) != 0) {
+  if (access(or_gzipped(input.path).c_str(), R_OK) != 0) {
     const std::string cause = system_error_text();
     diagnostics_.error(input.mark, fmt::format("cannot read {}: {}", input.path.string(), cause),
                        suggest_neighbour(input.path));

@@ -14,11 +14,14 @@ class BuiltExperiment {
   BuiltExperiment(const Experiment::Args& args, bool resuming)
       : files_{args.globals().model_file.path},
         context_(Random(args.globals().seed),
-                 resuming ? std::optional(files_.data()) : std::nullopt) {
+                 resuming ? std::optional(Context::Saved{files_.data(), false}) : std::nullopt) {
+    for (const auto& [path, value] : args.random_search_report)
+      log::info("Drew {}: {}", path, value);
     if (args.preproc) context_.build(args.preproc)->run();
     context_.build(args.model);
     regimen_ = context_.build(args.train);
     eval_tasks_ = context_.build(args.evaluate);
+    load_inherited_weights(context_);
     setup_ = {.files = files_,
               .json_log = with_suffix(args.globals().log_file.path, ".jsonl"),
               .random = context_.random(),

@@ -1,5 +1,7 @@
 #include "xtrain/experiment/saved_model.h"
 
+#include "xtrain/base/log.h"
+#include "xtrain/base/strings.h"
 #include "xtrain/experiment/experiment_file.h"
 #include "xtrain/train/checkpoint_shelf.h"
 
@@ -48,15 +50,17 @@ std::shared_ptr<Model> load_model(const Path& model_file, const std::vector<std:
         setting);
   }
   const ModelFiles files{model_file};
-  expect_weights(files);
   Diagnostics diagnostics;
   const Node config = read_saved_config(model_file, settings, registry, diagnostics);
+  expect_weights(files);
   const Child<Model> child(Loader(config, registry, diagnostics).load("model", Model::kind));
   diagnostics.settle();
   try {
     const TensorFile weights(files.weights(), kWeightsFormat);
     verify_kept_files(weights, files.data());
-    Context context(Random(), files.data());
+    const Node* seed = config.find_path("exp_global.seed");
+    Context context(Random(seed != nullptr ? parse_number<int64_t>(seed->text).value_or(0) : 0),
+                    Context::Saved{files.data(), true});
     std::shared_ptr<Model> model = context.build(child);
     load_weights(weights, files.weights(), parameter_groups(context));
     return model;
@@ -64,6 +68,25 @@ std::shared_ptr<Model> load_model(const Path& model_file, const std::vector<std:
     if (!exists(files.state())) throw;
     throw DamagedFile("{}. Running its experiment again makes the weights anew from {}",
                       damage.what(), files.state().string());
+  }
+}
+
+void load_inherited_weights(const Context& context) {
+  std::map<Path, TensorFile> parents;
+  for (const Named<Component>& component : context.built<Component>()) {
+    if (!component.origin) continue;
+    const ModelFiles files{component.origin->model_file};
+    if (!parents.contains(files.config)) {
+      expect_weights(files);
+      verify_kept_files(
+          parents.try_emplace(files.config, files.weights(), kWeightsFormat).first->second,
+          files.data());
+      log::info("Loading from {}", files.config.string());
+    }
+    if (auto* owner = dynamic_cast<Weighted*>(component.object.get())) {
+      load_group(parents.at(files.config), files.weights(), component.origin->path,
+                 owner->parameters());
+    }
   }
 }
 

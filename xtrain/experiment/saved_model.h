@@ -19,6 +19,9 @@ void save_model_description(const ModelFiles& files, const Node& config,
 std::shared_ptr<Model> load_model(const Path& model_file, const std::vector<std::string>& settings,
                                   const Registry& registry);
 
+// Gives the components that came from a !LoadSerialized their weights.
+void load_inherited_weights(const Context& context);
+
 // Saves a new model whose weights are the mean of `inputs`. An input is a weights file or a saved
 // model; a lone model stands for its kept checkpoints. Returns how many were averaged.
 size_t average_models(const std::vector<Path>& inputs, const Path& output_model_file);

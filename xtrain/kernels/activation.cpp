@@ -11,10 +11,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace xtrain::kernels::HWY_NAMESPACE {
 
-HWY_INLINE Vec sigmoid(Vec x) {
-  return hn::Div(splat(1), hn::Add(splat(1), exponential(hn::Min(hn::Neg(x), splat(80)))));
-}
-
 // exp(-x^2 / 2)
 HWY_INLINE Vec bell(Vec x) { return exponential(hn::Mul(hn::Mul(x, x), splat(-0.5F))); }
 

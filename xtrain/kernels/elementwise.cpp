@@ -19,6 +19,14 @@ void add_column_sums(Block block, ConstRows x, float* sums) {
   }
 }
 
+void drop(Block block, ConstRows x, const DropoutMask& mask, Rows out) {
+  for (size_t row = block.begin; row < block.end; ++row) {
+    const RowDropout dropout(mask, row);
+    sweep(block.width,
+          [&](auto at) HWY_ATTR { at.store(dropout(at.load(x[row]), at.column), out[row]); });
+  }
+}
+
 void residual(Block block, ConstRows x, ConstRows branch, const float* bias,
               const DropoutMask& mask, Rows out) {
   for (size_t row = block.begin; row < block.end; ++row) {
@@ -97,6 +105,7 @@ HWY_AFTER_NAMESPACE();
 namespace xtrain::kernels {
 
 HWY_EXPORT(add_column_sums);
+HWY_EXPORT(drop);
 HWY_EXPORT(residual);
 HWY_EXPORT(residual_backward);
 HWY_EXPORT(rotate);
@@ -132,6 +141,10 @@ void embed_backward(Block block, const Embedding& embedding, const DropoutMask& 
 }
 
 const char* instruction_set() { return HWY_DYNAMIC_DISPATCH(instruction_set)(); }
+
+void drop(Block block, ConstRows x, const DropoutMask& mask, Rows out) {
+  HWY_DYNAMIC_DISPATCH(drop)(block, x, mask, out);
+}
 
 }  // namespace xtrain::kernels
 #endif

@@ -8,6 +8,8 @@ namespace xtrain::kernels {
 // sums += the sum of the rows of x
 void add_column_sums(Block block, ConstRows x, float* sums);
 
+void drop(Block block, ConstRows x, const DropoutMask& mask, Rows out);
+
 // out = x + dropout(branch + bias)
 void residual(Block block, ConstRows x, ConstRows branch, const float* bias,
               const DropoutMask& mask, Rows out);

@@ -29,6 +29,19 @@ HWY_INLINE Vec exponential(Vec x) { return hn::Exp(kFloats, x); }
 HWY_INLINE float sum_of(Vec x) { return hn::ReduceSum(kFloats, x); }
 HWY_INLINE float max_of(Vec x) { return hn::ReduceMax(kFloats, x); }
 
+HWY_INLINE Vec sigmoid(Vec x) {
+  return hn::Div(splat(1), hn::Add(splat(1), exponential(hn::Min(hn::Neg(x), splat(80)))));
+}
+
+HWY_INLINE Vec hyperbolic_tangent(Vec x) {
+  return hn::MulSub(splat(2), sigmoid(hn::Add(x, x)), splat(1));
+}
+
+// The gradient before a tanh whose result was y.
+HWY_INLINE Vec through_tanh(Vec gradient, Vec y) {
+  return hn::Mul(gradient, hn::NegMulAdd(y, y, splat(1)));
+}
+
 // A whole vector at some column of a row...
 struct Whole {
   size_t column;

@@ -22,7 +22,8 @@ class ExternalEvaluator final : public Evaluator {
       arg("command", &Args::command,
           "A shell command that reads the files `$XTRAIN_SRC`, `$XTRAIN_HYP` and `$XTRAIN_REF`, "
           "then `$XTRAIN_REF2` and so on. The score is the last number on its last line of output.")
-          .required(),
+          .required()
+          .command(),
       arg("name", &Args::name, "What the score is called in logs and results."),
       arg("higher_is_better", &Args::higher_is_better, "Whether a rise is an improvement."));
 

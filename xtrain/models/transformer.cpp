@@ -20,6 +20,11 @@ class Transformer::Hypotheses final : public Decoding {
 
   void reorder(std::span<const int32_t> parents) override { cache_.reorder(parents); }
 
+  std::vector<float> attention(int32_t row) const override {
+    const Tensor weights = cache_.attention(row, model_.args_.heads);
+    return {span_of(weights).begin(), span_of(weights).end()};
+  }
+
  private:
   const Transformer& model_;
   nn::DecoderCache cache_;
@@ -57,7 +62,10 @@ Transformer::Transformer(const Args& args, Context& context)
       inference_(context.build(args.inference)),
       encoder_(Scope(parameters(), "encoder"), stack_options(false)),
       decoder_(Scope(parameters(), "decoder"), stack_options(true)) {
-  const auto table = [&](const char* name, const Reader& reader) {
+  const auto table = [&](const std::string& name, const Reader& reader) {
+    if (reader.vocab_size() == 0 || reader.reads_labels()) {
+      throw InputError("{} needs readers of text with a vocab or a vocab_size", context.path());
+    }
     // Variance 1 / dim: embeddings have variance 1 once scaled, and so have the first logits.
     return parameters().declare(name, {reader.vocab_size(), args.dim},
                                 {.spread = std::sqrt(3.0 / args.dim)});
@@ -68,6 +76,10 @@ Transformer::Transformer(const Args& args, Context& context)
       tied && src_reader_ == trg_reader_ ? trg_embedding_ : table("src_embedding", *src_reader_);
   output_weight_ = tied ? trg_embedding_ : table("output.weight", *trg_reader_);
   output_bias_ = parameters().declare("output.bias", {trg_reader_->vocab_size()}, {});
+  for (const auto& factor : src_reader_->factor_readers()) {
+    factor_embeddings_.push_back(
+        table(fmt::format("factor_{}", factor_embeddings_.size() + 1), *factor));
+  }
   parameters().allocate(context.random());
 }
 
@@ -80,20 +92,30 @@ Tensor Transformer::embed(const Tensor& table, TokenSpan ids, const Packing& row
 nn::Memory Transformer::encode(const PackedIds& sources, std::span<const uint64_t> sentence_ids,
                                Pass& pass) const {
   const Packing rows(sources.offsets, sentence_ids);
-  return {encoder_.forward(embed(src_embedding_, sources.ids, rows, pass), rows, pass), rows};
+  Tensor x = embed(src_embedding_, sources.ids, rows, pass);
+  for (size_t i = 0; i < factor_embeddings_.size(); ++i) {
+    x = x.add(ops::embed(factor_embeddings_[i], sources.factors.at(i), rows, false,
+                         pass.dropout(args_.dropout, rows)));
+  }
+  return {encoder_.forward(x, rows, pass), rows};
+}
+
+Tensor Transformer::follow(const Batch& batch, Pass& pass) const {
+  const nn::Memory source = encode(batch.src, batch.sentence_ids, pass);
+  const Packing rows(batch.trg.offsets, batch.sentence_ids);
+  return decoder_.forward(embed(trg_embedding_, batch.trg.shifted(), rows, pass), rows, pass,
+                          &source);
 }
 
 Tensor Transformer::negative_log_likelihood(const Batch& batch, Pass& pass) const {
-  const nn::Memory source = encode(batch.src, batch.sentence_ids, pass);
-  const Packing rows(batch.trg.offsets, batch.sentence_ids);
-  // Each position reads the token before it, and a sentence's first reads <s>.
-  Tokens inputs = batch.trg.ids;
-  std::shift_right(inputs.begin(), inputs.end(), 1);
-  for (size_t i = 0; i < batch.size(); ++i) inputs[batch.trg.offsets[i]] = kStartToken;
-  const Tensor hidden =
-      decoder_.forward(embed(trg_embedding_, inputs, rows, pass), rows, pass, &source);
-  return ops::output_loss(hidden, output_weight_, output_bias_, batch.trg.ids,
+  return ops::output_loss(follow(batch, pass), output_weight_, output_bias_, batch.trg.ids,
                           args_.label_smoothing);
+}
+
+Tensor Transformer::log_probabilities(const Batch& batch, Pass& pass) const {
+  return ops::sum_by_sentence(
+      ops::target_log_probs(follow(batch, pass), output_weight_, output_bias_, batch.trg.ids),
+      Packing(batch.trg.offsets));
 }
 
 std::unique_ptr<Decoding> Transformer::start(const PackedIds& sources) const {

@@ -45,7 +45,9 @@ class Transformer final : public Model, public Generator, public Weighted {
 
   static constexpr auto spec = component<Model>(
       "Transformer", "An encoder-decoder Transformer (Vaswani et al., 2017).",
-      arg("src_reader", &Args::src_reader, "Reads the source.").required(),
+      arg("src_reader", &Args::src_reader,
+          "Reads the source. The embeddings of any factors are added to the words'.")
+          .required(),
       arg("trg_reader", &Args::trg_reader, "Reads and writes the target.").required(),
       arg("dim", &Args::dim, "The width of embeddings and layers.")
           .or_global("default_layer_dim")
@@ -92,6 +94,7 @@ class Transformer final : public Model, public Generator, public Weighted {
   const Inference& inference() const override { return *inference_; }
 
   Tensor negative_log_likelihood(const Batch& batch, Pass& pass) const override;
+  Tensor log_probabilities(const Batch& batch, Pass& pass) const override;
   std::unique_ptr<Decoding> start(const PackedIds& sources) const override;
 
  private:
@@ -99,6 +102,7 @@ class Transformer final : public Model, public Generator, public Weighted {
 
   nn::StackOptions stack_options(bool is_decoder) const;
   Tensor embed(const Tensor& table, TokenSpan ids, const Packing& rows, Pass& pass) const;
+  Tensor follow(const Batch& batch, Pass& pass) const;
   nn::Memory encode(const PackedIds& sources, std::span<const uint64_t> sentence_ids,
                     Pass& pass) const;
 
@@ -112,6 +116,7 @@ class Transformer final : public Model, public Generator, public Weighted {
   Tensor trg_embedding_;
   Tensor output_weight_;
   Tensor output_bias_;
+  std::vector<Tensor> factor_embeddings_;
 };
 
 }  // namespace xtrain

@@ -9,33 +9,27 @@
 #include "xtrain/nn/op_support.h"
 
 namespace xtrain::ops {
-namespace {
 
-// For each place of a [sentences, longest] grid: the packed row, and whether there is one.
-struct Padding {
-  Tensor rows;
-  Tensor real;
-
-  Padding(const Packing& packing, const Tensor& like) {
-    std::vector<int32_t> places(packing.sentences() * packing.longest(), -1);
-    for (int64_t sentence = 0; sentence < packing.sentences(); ++sentence) {
-      for (int64_t i = 0; i < packing.length(sentence); ++i) {
-        places[(sentence * packing.longest()) + i] =
-            static_cast<int32_t>(packing.offset(sentence) + i);
-      }
+Padding::Padding(const Packing& packing, const Tensor& like) {
+  std::vector<int32_t> places(packing.sentences() * packing.longest(), -1);
+  for (int64_t sentence = 0; sentence < packing.sentences(); ++sentence) {
+    for (int64_t i = 0; i < packing.length(sentence); ++i) {
+      places[(sentence * packing.longest()) + i] =
+          static_cast<int32_t>(packing.offset(sentence) + i);
     }
-    const Tensor grid = index_tensor(places, like).view({packing.sentences(), -1});
-    rows = grid.clamp_min(0);
-    real = grid.ge(0);
   }
+  const Tensor grid = index_tensor(places, like).view({packing.sentences(), -1});
+  rows = grid.clamp_min(0);
+  real = grid.ge(0);
+}
 
-  // [rows, heads * dim] -> [sentences, heads, longest, dim]
-  Tensor split_heads(const Tensor& x, int64_t heads) const {
-    return x.index_select(0, rows.flatten())
-        .view({rows.size(0), rows.size(1), heads, -1})
-        .transpose(1, 2);
-  }
-};
+Tensor Padding::split_heads(const Tensor& x, int64_t heads) const {
+  return x.index_select(0, rows.flatten())
+      .view({rows.size(0), rows.size(1), heads, -1})
+      .transpose(1, 2);
+}
+
+namespace {
 
 // [sentences, heads, longest, dim] -> [rows, heads * dim]
 Tensor join_heads(const Tensor& x, const Packing& packing) {

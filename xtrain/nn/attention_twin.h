@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include <ATen/core/Tensor.h>
 #include "xtrain/nn/ops.h"
 
 namespace xtrain::ops {
@@ -14,6 +15,17 @@ struct AttentionPattern {
   int64_t heads;
   bool causal;
   Dropout dropout;
+};
+
+// For each place of a [sentences, longest] grid: the packed row, and whether there is one.
+struct Padding {
+  Padding(const Packing& packing, const Tensor& like);
+
+  // [rows, heads * dim] -> [sentences, heads, longest, dim]
+  Tensor split_heads(const Tensor& x, int64_t heads) const;
+
+  Tensor rows;
+  Tensor real;
 };
 
 // The twins pad to [sentences, heads, longest, head_dim]. A row of `kv` is [key, value].

@@ -6,6 +6,8 @@
 #include <ATen/ops/silu.h>
 #include <c10/core/GradMode.h>
 
+#include <ATen/CPUGeneratorImpl.h>
+#include <ATen/ops/randn.h>
 #include "xtrain/kernels/elementwise.h"
 #include "xtrain/kernels/layer_norm.h"
 #include "xtrain/nn/op_support.h"
@@ -70,6 +72,27 @@ Tensor layer_norm(const Tensor& x, const Tensor& gain, const Tensor& bias) {
     return {d_x, pass_gradient(gain, both.narrow(0, 0, width)),
             pass_gradient(bias, both.narrow(0, width, width))};
   });
+}
+
+Tensor drop(const Tensor& x, const Dropout& dropout) {
+  if (dropout.rate() == 0 || !runs_fused(x)) return twin_dropout(x, dropout);
+  const auto apply = [dropout](const Tensor& in) {
+    Tensor out = new_rows(in.size(0), in.size(1));
+    for_each_block(in.size(0), in.size(1), [&](kernels::Block block) {
+      kernels::drop(block, read_rows(in), dropout.mask(), write_rows(out));
+    });
+    return out;
+  };
+  return with_gradient(apply(x), {x},
+                       [=](const Tensor& d_out) { return std::vector{apply(d_out)}; });
+}
+
+Tensor gather_rows(const Tensor& x, std::span<const int32_t> rows) {
+  return x.index_select(0, index_tensor(rows, x));
+}
+
+Tensor gaussian(at::IntArrayRef sizes, Random random) {
+  return at::randn(sizes, at::detail::createCPUGenerator(random.next()), at::kFloat);
 }
 
 Tensor activate(const Tensor& x, const Tensor& bias, Activation activation,

@@ -1,9 +1,12 @@
 #pragma once
 
+#include "xtrain/nn/initializer.h"
 #include "xtrain/nn/ops.h"
 #include "xtrain/nn/parameters.h"
 
 namespace xtrain::nn {
+
+enum class Bias : uint8_t { with, without };
 
 // `count` linear maps of one input, their outputs side by side.
 struct Linear {
@@ -11,6 +14,14 @@ struct Linear {
       : weight(scope.declare("weight", {count * outputs, inputs},
                              Init::glorot(inputs, count * outputs), count)),
         bias(scope.declare("bias", {count * outputs}, {})) {}
+
+  Linear(const Scope& scope, int64_t inputs, int64_t outputs, const Initializers& init,
+         Bias has_bias = Bias::with, int64_t count = 1)
+      : weight(scope.declare("weight", {count * outputs, inputs},
+                             init.weights->for_matrix(inputs, outputs), count)),
+        bias(has_bias == Bias::with
+                 ? scope.declare("bias", {count * outputs}, init.biases->for_vector(outputs))
+                 : Tensor()) {}
 
   Tensor operator()(const Tensor& x) const { return ops::linear(x, weight, bias); }
   // For an operation that adds the bias as it goes.

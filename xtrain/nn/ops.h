@@ -21,11 +21,24 @@ Tensor linear(const Tensor& x, const Tensor& weight, const Tensor& bias = {});
 
 Tensor layer_norm(const Tensor& x, const Tensor& gain, const Tensor& bias);
 
+Tensor drop(const Tensor& x, const Dropout& dropout);
+
+Tensor gather_rows(const Tensor& x, std::span<const int32_t> rows);
+
+// [rows] -> [sentences]
+Tensor sum_by_sentence(const Tensor& x, const Packing& rows);
+
+// Standard normal.
+Tensor gaussian(at::IntArrayRef sizes, Random random);
+
 // dropout(activation(x + bias))
 Tensor activate(const Tensor& x, const Tensor& bias, Activation activation, const Dropout& dropout);
 
 // x + dropout(branch + bias)
 Tensor residual(const Tensor& x, const Tensor& branch, const Tensor& bias, const Dropout& dropout);
+
+// table[ids]
+Tensor look_up(const Tensor& table, TokenSpan ids);
 
 // dropout(sqrt(dim) * table[ids]), with sinusoids of the rows' positions added first if asked.
 Tensor embed(const Tensor& table, TokenSpan ids, const Packing& rows, bool add_sinusoids,
@@ -51,6 +64,10 @@ Tensor cached_attention(const Tensor& queries, const Tensor& cache,
 // works through the rows in chunks and never holds all the logits.
 Tensor output_loss(const Tensor& hidden, const Tensor& weight, const Tensor& bias,
                    TokenSpan targets, double smoothing);
+
+// [rows]: the log-probability of each row's target, without smoothing.
+Tensor target_log_probs(const Tensor& hidden, const Tensor& weight, const Tensor& bias,
+                        TokenSpan targets);
 
 struct TopK {
   Tensor values;   // [rows, k], largest first

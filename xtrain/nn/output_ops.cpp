@@ -72,6 +72,13 @@ Tensor output_loss(const Tensor& hidden, const Tensor& weight, const Tensor& bia
       });
 }
 
+Tensor target_log_probs(const Tensor& hidden, const Tensor& weight, const Tensor& bias,
+                        TokenSpan targets) {
+  return at::cross_entropy_loss(linear(hidden, weight, bias), index_tensor(targets, hidden), {},
+                                at::Reduction::None)
+      .neg();
+}
+
 TopK top_k(const Tensor& x, int64_t k) {
   TORCH_CHECK(k >= 1 && k <= x.size(1), "top_k: k is ", k, " for sizes ", x.sizes());
   if (!runs_fused(x)) {

@@ -29,6 +29,22 @@ Packing Packing::at_position(int64_t rows, int32_t position) {
   return packing;
 }
 
+Packing Packing::of_keys(std::vector<uint32_t> keys) {
+  Packing packing = at_position(std::ssize(keys), 0);
+  packing.data_->row_keys = std::move(keys);
+  return packing;
+}
+
+Packing Packing::shortened(int64_t factor) const {
+  std::vector<int64_t> offsets{0};
+  std::vector<uint64_t> ids;
+  for (int64_t sentence = 0; sentence < sentences(); ++sentence) {
+    offsets.push_back(offsets.back() + ((length(sentence) + factor - 1) / factor));
+    ids.push_back(sentence_key(sentence));
+  }
+  return Packing(std::move(offsets), ids);
+}
+
 kernels::DropoutMask Dropout::mask() const {
   if (!rows_) return {};
   return {rows_->row_keys().data(), site_, static_cast<uint32_t>(rate_ * 0x1p32),

@@ -19,6 +19,11 @@ class Packing {
   // One row a sentence, all at the same position: a step of decoding.
   static Packing at_position(int64_t rows, int32_t position);
 
+  // One row a sentence, with these keys.
+  static Packing of_keys(std::vector<uint32_t> keys);
+  // The same sentences with a row for every `factor` rows, and for the rest.
+  Packing shortened(int64_t factor) const;
+
   int64_t sentences() const { return static_cast<int64_t>(data_->offsets.size()) - 1; }
   int64_t rows() const { return data_->offsets.back(); }
   int64_t offset(int64_t sentence) const { return data_->offsets[sentence]; }
@@ -29,6 +34,7 @@ class Packing {
   std::span<const int32_t> positions() const { return data_->positions; }
   // A hash of each row's sentence and position.
   std::span<const uint32_t> row_keys() const { return data_->row_keys; }
+  uint32_t sentence_key(int64_t sentence) const { return data_->row_keys[offset(sentence)]; }
 
  private:
   struct Data {
@@ -63,6 +69,10 @@ class Pass {
  public:
   static Pass training(Random random) { return {true, random}; }
   static Pass evaluation() { return {false, Random()}; }
+
+  bool is_training() const { return training_; }
+  // A stream for one use. The n-th is the same for all batches of an update.
+  Random draw() { return Random(random_.next()); }
 
   Dropout dropout(double rate, const Packing& rows) {
     if (!training_ || rate == 0) return {};

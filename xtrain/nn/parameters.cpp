@@ -52,8 +52,8 @@ void ParameterGroup::allocate(Random random) {
     } else {
       Random stream = random.fork(parameter.name);
       for (float& weight : span_of(view)) {
-        weight = static_cast<float>(parameter.init.centre +
-                                    (parameter.init.spread * ((2 * stream.uniform()) - 1)));
+        const double draw = parameter.init.normal ? stream.normal() : (2 * stream.uniform()) - 1;
+        weight = static_cast<float>(parameter.init.centre + (parameter.init.spread * draw));
       }
     }
     parameter.tensor.set_data(view);
@@ -79,8 +79,9 @@ int64_t ParameterGroup::count_weights() const {
 
 ParameterGroups parameter_groups(const Context& context) {
   ParameterGroups groups;
-  for (const auto& [path, owner, tag] : context.built<Weighted>()) {
-    groups.push_back({path, {owner, &owner->parameters()}, tag});
+  for (const auto& [path, owner, tag, origin] : context.built<Weighted>()) {
+    if (owner->parameters().parameters().empty()) continue;
+    groups.push_back({path, {owner, &owner->parameters()}, tag, origin});
   }
   return groups;
 }

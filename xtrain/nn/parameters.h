@@ -15,10 +15,11 @@
 
 namespace xtrain {
 
-// Initial values: uniform in centre ± spread.
+// Initial values: uniform in centre ± spread, or normal with that mean and deviation.
 struct Init {
   double centre = 0;
   double spread = 0;
+  bool normal = false;
 
   static Init glorot(int64_t inputs, int64_t outputs);
 };

@@ -58,15 +58,17 @@ Tensor sinusoids(int64_t count, int64_t dim) {
   return table;
 }
 
-Tensor embed(const Tensor& table, TokenSpan ids, const Packing& rows, bool add_sinusoids,
-             const Dropout& dropout) {
+namespace {
+
+Tensor embed_scaled(const Tensor& table, TokenSpan ids, const Packing& rows, float scale,
+                    bool add_sinusoids, const Dropout& dropout) {
   TORCH_CHECK(std::ssize(ids) == rows.rows(), "embed: ", ids.size(), " ids for ", rows.rows(),
               " rows");
   for (const Token id : ids) {
     TORCH_CHECK(id >= 0 && id < table.size(0), "embed: id ", id, " in a table of ", table.size(0));
   }
   const int64_t dim = table.size(1);
-  const float scale = std::sqrt(static_cast<float>(dim));
+
   if (!runs_fused(table)) {
     const Tensor words = table.index_select(0, index_tensor(ids, table)).mul(scale);
     return twin_dropout(add_sinusoids ? words.add(twin_sinusoids(rows, dim, table)) : words,
@@ -90,6 +92,24 @@ Tensor embed(const Tensor& table, TokenSpan ids, const Packing& rows, bool add_s
                                 read_rows(d_out), write_rows(d_table.buffer()));
         return {d_table.result()};
       });
+}
+
+}  // namespace
+
+Tensor look_up(const Tensor& table, TokenSpan ids) {
+  return embed_scaled(table, ids, Packing({0, std::ssize(ids)}), 1, false, {});
+}
+
+Tensor embed(const Tensor& table, TokenSpan ids, const Packing& rows, bool add_sinusoids,
+             const Dropout& dropout) {
+  return embed_scaled(table, ids, rows, std::sqrt(static_cast<float>(table.size(1))), add_sinusoids,
+                      dropout);
+}
+
+Tensor sum_by_sentence(const Tensor& x, const Packing& rows) {
+  std::vector<int32_t> owners;
+  for (int32_t i = 0; i < rows.sentences(); ++i) owners.insert(owners.end(), rows.length(i), i);
+  return x.new_zeros({rows.sentences()}).index_add(0, index_tensor(owners, x), x);
 }
 
 Tensor rotate(const Tensor& x, const Packing& rows, int64_t heads, int64_t head_dim) {

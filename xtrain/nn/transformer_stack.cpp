@@ -1,5 +1,6 @@
 #include "xtrain/nn/transformer_stack.h"
 
+#include <cmath>
 #include <numeric>
 #include <string>
 
@@ -26,6 +27,17 @@ void DecoderCache::reorder(std::span<const int32_t> parents) {
     for (const int32_t parent : parents) reordered.push_back(lists->at(parent));
     *lists = std::move(reordered);
   }
+}
+
+Tensor DecoderCache::attention(int64_t hypothesis, int64_t heads) const {
+  const Tensor query = last_queries_[hypothesis].view({heads, -1});
+  const Tensor keys = ops::gather_rows(source_.back(), source_rows_.at(hypothesis)).chunk(2, 1)[0];
+  return keys.reshape({keys.size(0), heads, -1})
+      .mul(query)
+      .sum(2)
+      .div(std::sqrt(query.size(1)))
+      .softmax(0)
+      .mean(1);
 }
 
 TransformerStack::Sublayer::Sublayer(const Scope& scope, int64_t dim, int64_t inner_dim,
@@ -123,6 +135,7 @@ Tensor TransformerStack::step(const Tensor& x, const Packing& rows, DecoderCache
                                      options_.heads);
       },
       [&](size_t layer, const Tensor& queries) {
+        cache.last_queries_ = queries;
         return ops::cached_attention(queries, cache.source_[layer], cache.source_rows_,
                                      options_.heads);
       });

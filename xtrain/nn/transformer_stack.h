@@ -39,6 +39,9 @@ class DecoderCache {
   // Hypothesis i goes on from the former hypothesis parents[i].
   void reorder(std::span<const int32_t> parents);
 
+  // Where a hypothesis looked in the source at the last step: the mean of the top layer's heads.
+  Tensor attention(int64_t hypothesis, int64_t heads) const;
+
  private:
   friend class TransformerStack;
 
@@ -48,6 +51,7 @@ class DecoderCache {
   std::vector<std::vector<int32_t>> own_rows_;
   std::vector<std::vector<int32_t>> source_rows_;
   int32_t used_rows_ = 0;
+  Tensor last_queries_;
 };
 
 // The layers of a Transformer encoder or decoder (Vaswani et al., 2017), on packed rows.

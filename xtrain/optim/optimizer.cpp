@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "xtrain/optim/adam.h"
+#include "xtrain/optim/classic_trainers.h"
 #include "xtrain/optim/muon.h"
 #include "xtrain/optim/sgd.h"
 #include "xtrain/optim/updates.h"
@@ -83,6 +84,9 @@ void register_optimizers(Registry& registry) {
   registry.add<AdamTrainer>();
   registry.add<NoamTrainer>();
   registry.add<MuonTrainer>();
+  registry.add<MomentumSGDTrainer>();
+  registry.add<AdagradTrainer>();
+  registry.add<AdadeltaTrainer>();
 }
 
 }  // namespace xtrain

@@ -78,7 +78,7 @@ void Download::Args::check(Problems& problems) const {
 void Download::run(bool overwrite) const {
   for (const auto& [name, expected] : args_.files) {
     const Path path = args_.folder.path / name;
-    if (!overwrite && std::filesystem::exists(path)) continue;
+    if (!overwrite && exists(or_gzipped(path))) continue;
     const std::string url = args_.url + (args_.url.ends_with('/') ? "" : "/") + name;
     log::info("Downloading {}", url);
     save_file(path, [&](const File& out) {

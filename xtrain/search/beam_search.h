@@ -26,7 +26,8 @@ class BeamSearch final : public SearchStrategy {
       include(&Args::cap, kLengthCapRows),
       arg("len_norm", &Args::len_norm, "Makes hypotheses of different lengths comparable."),
       arg("one_best", &Args::one_best,
-          "False writes up to beam_size outputs, best first, as `index ||| text`."));
+          "False writes up to beam_size outputs, best first, as `index ||| text`."),
+      Retired{"scores_proc", "", "xnmt never applied it either"});
 
   BeamSearch(const Args& args, Context& context)
       : args_(args), normalization_(context.build(args.len_norm)) {}

@@ -2,9 +2,11 @@
 
 #include <memory>
 #include <span>
+#include <vector>
 
 #include "xtrain/data/batch.h"
 #include "xtrain/data/reader.h"
+#include "xtrain/nn/packing.h"
 #include "xtrain/nn/tensor.h"
 
 namespace xtrain {
@@ -19,6 +21,8 @@ class Decoding {
   virtual Tensor step(TokenSpan tokens) = 0;
   // Row i becomes a copy of row parents[i]. Rows may be repeated or left out.
   virtual void reorder(std::span<const int32_t> parents) = 0;
+  // Where a row looked in its source at the last step. Empty if the model has no attention.
+  virtual std::vector<float> attention(int32_t /*row*/) const { return {}; }
 };
 
 // What inference needs of a model.
@@ -28,6 +32,10 @@ class Predictor {
 
   virtual const Reader& src_reader() const = 0;
   virtual const Reader& trg_reader() const = 0;
+  // [sentences]: the log-probability of each target, without label smoothing.
+  virtual Tensor log_probabilities(const Batch& batch, Pass& pass) const = 0;
+  // Whether a target must be as long as its source.
+  virtual bool needs_aligned_targets() const { return false; }
 };
 
 // A model that writes its output token by token.
@@ -37,6 +45,15 @@ class Generator {
 
   // One row for each source.
   virtual std::unique_ptr<Decoding> start(const PackedIds& sources) const = 0;
+};
+
+// A model that chooses all its labels at once.
+class Labeler {
+ public:
+  virtual ~Labeler() = default;
+
+  // For each source, the likeliest ids, without </s>.
+  virtual std::vector<Tokens> label(const PackedIds& sources) const = 0;
 };
 
 }  // namespace xtrain

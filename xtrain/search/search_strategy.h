@@ -16,6 +16,13 @@ struct Hypothesis {
   double log_probability = 0;
   double score = 0;  // After length normalisation.
   bool finished = false;
+
+  // As a training target.
+  Tokens with_end() const {
+    Tokens target = tokens;
+    if (finished) target.push_back(kEndToken);
+    return target;
+  }
 };
 
 struct SearchInput {
@@ -23,6 +30,9 @@ struct SearchInput {
   const PackedIds& sources;
   // Tokens that print as nothing on their own, such as a bare word-start mark.
   TokenSpan blank_tokens = {};
+  // Random choices for a source come from `random.fork(its id)`; without ids, its place serves.
+  Random random = Random();
+  std::span<const uint64_t> sentence_ids = {};
 };
 
 class SearchStrategy : public Component {
@@ -54,6 +64,20 @@ constexpr std::tuple kLengthCapRows{
 // leave the output empty.
 void forbid_empty_output(const Tensor& log_probs, int64_t row, TokenSpan so_far, size_t cap,
                          TokenSpan blank_tokens);
+
+// A path that is being extended.
+struct Walker {
+  size_t sentence;
+  size_t path;
+  size_t length;
+};
+
+// Extends `count` paths for each source, on their own, by the tokens that `choose` picks for them
+// from their rows of log-probabilities.
+using ChooseTokens =
+    std::function<Tokens(const Tensor& log_probs, std::span<const Walker> walkers)>;
+std::vector<std::vector<Hypothesis>> follow_paths(const SearchInput& input, const LengthCap& cap,
+                                                  size_t count, const ChooseTokens& choose);
 
 // Reports a model that gives no token a probability.
 [[noreturn]] void fail_on_dead_end();

@@ -48,27 +48,32 @@ void save_weights(const Path& path, const WeightCopy& weights, const KeptFiles& 
   save_tensors(path, kWeightsFormat, std::move(table));
 }
 
+void load_group(const TensorFile& file, const Path& name, const std::string& group_path,
+                const ParameterGroup& group) {
+  for (const Parameter& parameter : group.parameters()) {
+    const std::string path = join_path(group_path, parameter.name);
+    const auto stored = file.table().tensors.find(path);
+    if (stored == file.table().tensors.end())
+      throw InputError("{} has no weights for {}", name.string(), path);
+    if (stored->second.shape != parameter.shape) {
+      throw InputError("{} holds {} as {}, but the config makes it {}", name.string(), path,
+                       stored->second.shape, parameter.shape);
+    }
+    std::ranges::copy(stored->second.values, span_of(group.weights()).begin() + parameter.offset);
+  }
+}
+
 void load_weights(const TensorFile& file, const Path& name, const ParameterGroups& groups) {
   std::map<std::string, TensorView> left = file.table().tensors;
   for (const Named<ParameterGroup>& group : groups) {
-    for (const Parameter& parameter : group.object->parameters()) {
-      const std::string path = join_path(group.path, parameter.name);
-      const auto stored = left.extract(path);
-      if (stored.empty()) throw InputError("{} has no weights for {}", name.string(), path);
-      if (stored.mapped().shape != parameter.shape) {
-        throw InputError("{} holds {} as {}, but the config makes it {}", name.string(), path,
-                         stored.mapped().shape, parameter.shape);
-      }
-      std::ranges::copy(stored.mapped().values,
-                        span_of(group.object->weights()).begin() + parameter.offset);
-    }
-    // Other groups' weights may be there, but none of this one's may be left unused.
+    load_group(file, name, group.path, *group.object);
+    for (const Parameter& parameter : group.object->parameters())
+      left.erase(join_path(group.path, parameter.name));
+  }
+  // Other groups' weights may be there, but none of these ones' may be left unused.
+  for (const Named<ParameterGroup>& group : groups) {
     const auto unused = left.lower_bound(group.path + ".");
-    const auto owns = [&](const auto& other) {
-      return other.path.size() > group.path.size() && unused->first.starts_with(other.path + ".");
-    };
-    if (unused != left.end() && unused->first.starts_with(group.path + ".") &&
-        std::ranges::none_of(groups, owns)) {
+    if (unused != left.end() && unused->first.starts_with(group.path + ".")) {
       throw InputError("{} holds {}, for which the config has no place", name.string(),
                        unused->first);
     }

@@ -18,6 +18,10 @@ using KeptFiles = std::map<std::string, std::string>;
 // Names each parameter by its config path, and records the checksums of the kept files.
 void save_weights(const Path& path, const WeightCopy& weights, const KeptFiles& kept, int64_t step);
 
+// Fills a group from the tensors under `group_path`.
+void load_group(const TensorFile& file, const Path& name, const std::string& group_path,
+                const ParameterGroup& group);
+
 // The file must hold exactly these parameters, in these shapes.
 void load_weights(const TensorFile& file, const Path& name, const ParameterGroups& groups);
 

@@ -6,7 +6,7 @@
 
 #include "xtrain/base/files.h"
 
-struct z_stream_s;
+struct z_stream_s;  // NOLINT(readability-identifier-naming): zlib's.
 
 namespace xtrain {
 

@@ -32,7 +32,7 @@ bool is_case_ignorable(char32_t character) {
 }
 
 template <class Iterator>
-bool next_letter_has_case(Iterator begin, Iterator end) {
+bool next_letter_has_case(const Iterator& begin, const Iterator& end) {
   const Iterator letter = std::find_if_not(begin, end, is_case_ignorable);
   return letter != end && has_case(*letter);
 }

@@ -28,9 +28,11 @@ class Vocab final : public Component {
   static constexpr auto spec = component<Vocab>(
       "Vocab", "A fixed list of words. It is kept with the model.",
       arg("i2w", &Args::i2w, "The words in id order, beginning with `<s>` and `</s>`."),
-      arg("vocab_file", &Args::vocab_file, "One word a line, without counts or special tokens."),
+      arg("vocab_file", &Args::vocab_file, "One word a line, without counts or special tokens.")
+          .for_new_model(),
       arg("sentencepiece_vocab", &Args::sentencepiece_vocab,
-          "The file is sentencepiece's .vocab: scores and special tokens are skipped."));
+          "The file is sentencepiece's .vocab: scores and special tokens are skipped.")
+          .for_new_model());
 
   Vocab(const Args& args, Context& context);
   // `words` begins with <s> and </s>.

@@ -8,10 +8,10 @@
 namespace xtrain {
 
 void FeedArgs::check(Problems& problems) const {
-  if (corpora.empty() && !(src_file && trg_file)) {
-    problems.error(src_file ? "trg_file" : "src_file",
+  if (corpora.empty() && (src_file.empty() || !trg_file)) {
+    problems.error(src_file.empty() ? "src_file" : "trg_file",
                    "training needs 'src_file' and 'trg_file', or 'corpora'");
-  } else if (!corpora.empty() && (src_file || trg_file)) {
+  } else if (!corpora.empty() && (!src_file.empty() || trg_file)) {
     problems.error("corpora",
                    "'corpora' replaces 'src_file' and 'trg_file'; give one or the other");
   }
@@ -30,12 +30,12 @@ BatchFeed::BatchFeed(const FeedArgs& args, const Predictor& model, Context& cont
                .trg_reader = &model.trg_reader(),
                .limits = {args.max_src_len, args.max_trg_len},
                .max_sentences = args.max_num_train_sents,
-               .sample_size = args.sample_train_sents},
+               .sample_size = args.sample_train_sents,
+               .aligned = model.needs_aligned_targets()},
       batcher_(context.build(args.batcher)),
       random_(context.random().fork("epochs")) {
   for (const auto& corpus : context.build(args.corpora)) options_.corpora.push_back(corpus->args());
-  if (args.corpora.empty())
-    options_.corpora.push_back({args.src_file.value(), args.trg_file.value()});
+  if (args.corpora.empty()) options_.corpora.push_back({args.src_file, args.trg_file.value()});
   if (args.reload_command) reload_.emplace(*args.reload_command, args.reload_wait);
 }
 
@@ -58,10 +58,10 @@ void BatchFeed::open(const Path& cache_folder, const std::function<void()>& read
 void BatchFeed::check_data_is_unchanged(const std::vector<std::string>& current) const {
   const size_t side = std::ranges::mismatch(current, keys_).in1 - current.begin();
   if (side == current.size()) return;
-  const Corpus::Args& corpus = options_.corpora[side / 2];
+
   throw InputError(
       "{} has changed since this run started. Put it back, or start again with --overwrite",
-      (side % 2 == 0 ? corpus.src_file : corpus.trg_file).path.string());
+      TrainingData::sources_of(options_)[side].file.string());
 }
 
 void BatchFeed::close() {
@@ -70,7 +70,7 @@ void BatchFeed::close() {
 
 void BatchFeed::plan_epoch(int64_t number) {
   epoch_.reset();  // First, since a large corpus has a large plan.
-  epoch_ = std::make_unique<Epoch>(data_, batcher_, random_.fork(number));
+  epoch_ = std::make_unique<Epoch>(data_, *batcher_, random_.fork(number));
 }
 
 void BatchFeed::begin_epoch() {
@@ -110,7 +110,7 @@ void BatchFeed::exchange(const State& state) {
   state.field("batches", position_.batches);
   state.field("sentences", position_.sentences);
   state.field("all_sentences", position_.all_sentences);
-  keys_.resize(2 * options_.corpora.size());
+  keys_.resize(TrainingData::sources_of(options_).size());
   for (size_t i = 0; i < keys_.size(); ++i)
     state.field(fmt::format("corpus_{}{}", i, kFileFieldSuffix), keys_[i]);
   if (reload_) reload_->exchange(state.within("reload"));

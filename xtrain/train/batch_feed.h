@@ -13,7 +13,7 @@
 namespace xtrain {
 
 struct FeedArgs {
-  std::optional<InputFile> src_file{};
+  std::vector<InputFile> src_file{};
   std::optional<InputFile> trg_file{};
   std::vector<Child<Corpus>> corpora{};
   Child<Batcher> batcher{"!SrcBatcher {batch_size: 32}"};
@@ -28,7 +28,7 @@ struct FeedArgs {
 };
 
 constexpr std::tuple kFeedRows{
-    arg("src_file", &FeedArgs::src_file, "Source sentences."),
+    arg("src_file", &FeedArgs::src_file, kSourceFilesHelp),
     arg("trg_file", &FeedArgs::trg_file, "Target sentences."),
     arg("corpora", &FeedArgs::corpora,
         "Several corpora to mix, instead of `src_file` and `trg_file`."),
@@ -46,8 +46,8 @@ constexpr std::tuple kFeedRows{
         "Draw this many pairs anew for each epoch, before any are skipped.")
         .at_least(1),
     arg("reload_command", &FeedArgs::reload_command,
-        "A shell command that rewrites the training files during each epoch. It gets ` --epoch "
-        "N`."),
+        "A shell command that rewrites the training files during each epoch. It gets ` --epoch N`.")
+        .command(),
     arg("reload_wait", &FeedArgs::reload_wait,
         "Wait for the command when an epoch starts, which makes the run repeatable.")};
 

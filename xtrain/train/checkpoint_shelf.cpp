@@ -10,7 +10,7 @@ namespace xtrain {
 
 void CheckpointShelf::offer(const WeightCopy& weights, const KeptFiles& kept, int64_t step,
                             std::optional<double> merit) {
-  const double rank = policy_.which == Shelving::best ? merit.value() : static_cast<double>(step);
+  const double rank = policy_.which == Shelving::best && merit ? *merit : static_cast<double>(step);
   const auto place = std::ranges::upper_bound(entries_, rank, std::greater(), &Entry::rank);
   if (!std::isfinite(rank) || place - entries_.begin() >= policy_.count || !weights.is_finite())
     return;

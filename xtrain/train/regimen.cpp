@@ -32,6 +32,10 @@ TrainingRegimen::TrainingRegimen(const RegimenArgs& args, Context& context)
     : settings_(args),
       optimizer_(context.build(args.trainer)),
       checkpoint_policy_(context.build(args.keep_checkpoints)) {
+  if (!checkpoint_policy_ && args.save_num_checkpoints > 1) {
+    checkpoint_policy_ = std::make_shared<KeepCheckpoints>(
+        KeepCheckpoints::Args{args.save_num_checkpoints, Shelving::best});
+  }
   for (const Child<Attachment>& child : args.attachments) {
     attachments_.push_back(
         {child.blueprint()->path, context.build(child), std::string(child.tag())});

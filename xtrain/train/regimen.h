@@ -21,6 +21,7 @@ struct RegimenArgs {
   LossCombination loss_comb_method = LossCombination::sum;
   std::optional<double> ema_decay{};
   Child<KeepCheckpoints> keep_checkpoints{};
+  int save_num_checkpoints = 1;
   double save_every_minutes = 5;
   int max_non_finite_updates = 20;
   std::vector<Child<Attachment>> attachments{};
@@ -41,6 +42,10 @@ constexpr std::tuple kRegimenRows{
         .below(1),
     arg("keep_checkpoints", &RegimenArgs::keep_checkpoints,
         "Keep more checkpoints than the best, and perhaps average them."),
+    arg("save_num_checkpoints", &RegimenArgs::save_num_checkpoints,
+        "Without `keep_checkpoints`: keep so many of the best.")
+        .or_global("save_num_checkpoints")
+        .at_least(1),
     arg("save_every_minutes", &RegimenArgs::save_every_minutes,
         "The longest time between saves of the resumable state; 0 saves after every update.")
         .at_least(0)
@@ -51,7 +56,8 @@ constexpr std::tuple kRegimenRows{
         .at_least(1)
         .may_change(),
     arg("attachments", &RegimenArgs::attachments, "Called on training's events, in this order.")
-        .may_change()};
+        .may_change(),
+    Retired{"commandline_args", "", "the command line is read by xtrain itself"}};
 
 // Says which task supplies the next batches. The loop itself is the Runner's.
 class TrainingRegimen : public Component {

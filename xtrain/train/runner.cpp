@@ -14,15 +14,15 @@
 namespace xtrain {
 namespace {
 
-const RunSetup& within_memory(const RunSetup& setup, const TrainingRegimen& regimen) {
+const RunSetup& within_memory(const RunSetup* setup, const TrainingRegimen& regimen) {
   // Gradients, the best weights, the moments and any moving average.
   const int copies =
       2 + regimen.optimizer().moment_count() + (regimen.settings().ema_decay ? 1 : 0);
   double bytes = 0;
-  for (const auto& group : setup.groups)
+  for (const auto& group : setup->groups)
     bytes += static_cast<double>(group.object->weights().nbytes());
   require_memory(copies * bytes, "training, besides the weights themselves,");
-  return setup;
+  return *setup;
 }
 
 // Known only in the last epoch.
@@ -38,7 +38,7 @@ std::optional<int64_t> batches_left(TrainingTask& task) {
 
 Runner::Runner(TrainingRegimen& regimen, const RunSetup& setup)
     : regimen_(regimen),
-      setup_(within_memory(setup, regimen)),
+      setup_(within_memory(&setup, regimen)),
       main_task_(*regimen.tasks().front()),
       optimizer_(regimen.optimizer()),
       saver_(setup.files.state()),
@@ -60,10 +60,10 @@ Runner::Runner(TrainingRegimen& regimen, const RunSetup& setup)
   if (lacks("EpochTimer")) attach("timer", std::make_shared<EpochTimer>());
   if (lacks("ProgressBar") && log::on_terminal())
     attach("bar", std::make_shared<ProgressBar>(ProgressBar::Args{}));
-  for (const auto& [path, attachment, tag] : regimen.attachments())
-    attach(join_path(path, tag), attachment);
-  for (const auto& [path, component, tag] : setup.stateful) {
-    if (!saver_.has(*component)) saver_.add(path, *component);
+  for (const Named<Attachment>& own : regimen.attachments())
+    attach(join_path(own.path, own.tag), own.object);
+  for (const Named<Stateful>& part : setup.stateful) {
+    if (!saver_.has(*part.object)) saver_.add(part.path, *part.object);
   }
 }
 

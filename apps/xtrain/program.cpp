@@ -7,6 +7,8 @@
 #include "apps/xtrain/commands.h"
 #include "xtrain/base/signals.h"
 #include "xtrain/base/strings.h"
+#include "xtrain/experiment/plugins.h"
+#include "xtrain/program.h"
 
 namespace xtrain::app {
 namespace {
@@ -26,11 +28,32 @@ void name_the_command(const CLI::App& app, std::vector<std::string>& arguments) 
   arguments.insert(arguments.begin(), "run");
 }
 
-int dispatch(std::vector<std::string> arguments) {
-  const Registry registry = builtin_registry();
-  CLI::App app("Trains translators from one YAML file: xtrain experiment.yaml", "xtrain");
+// Before the rest is parsed, since even the help depends on what is registered.
+void take_plugins(std::vector<std::string>& arguments, Registry& registry) {
+  constexpr std::string_view kJoined = "--plugin=";
+  for (auto at = arguments.begin(); at != arguments.end() && *at != "--";) {
+    if (*at == "--plugin" && at + 1 != arguments.end()) {
+      load_plugin(at[1], registry);
+      at = arguments.erase(at, at + 2);
+    } else if (at->starts_with(kJoined)) {
+      load_plugin(at->substr(kJoined.size()), registry);
+      at = arguments.erase(at);
+    } else if (*at++ == "--plugin") {
+      throw InputError("--plugin takes a shared library");
+    }
+  }
+}
+
+int dispatch(std::vector<std::string> arguments, void (*add_components)(Registry&)) {
+  Registry registry = builtin_registry();
+  if (add_components != nullptr) add_components(registry);
+  take_plugins(arguments, registry);
+  CLI::App app(
+      "Trains translators, taggers and classifiers from one YAML file: xtrain experiment.yaml",
+      "xtrain");
   app.set_version_flag("--version", "xtrain " XTRAIN_VERSION);
   app.require_subcommand(1);
+  app.footer("Every command takes --plugin LIBRARY, which adds that library's components.");
   add_run(app, registry);
   add_check(app, registry);
   add_predict(app, registry);
@@ -57,11 +80,11 @@ int fail(const char* prefix, const char* message, int status) {
 }  // namespace
 }  // namespace xtrain::app
 
-int main(int argc, char** argv) {
+int xtrain::run_program(int argc, char** argv, void (*add_components)(Registry&)) {
   using xtrain::app::fail;
   xtrain::exit_on_signals();
   try {
-    return xtrain::app::dispatch({argv + 1, argv + argc});
+    return xtrain::app::dispatch({argv + 1, argv + argc}, add_components);
   } catch (const xtrain::ConfigError& error) {
     return fail("", error.what(), error.exit_status());
   } catch (const xtrain::Error& error) {

@@ -1,0 +1,7 @@
+# What `./dev package` needs.
+name: xtrain-package
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - rattler-build

@@ -1,0 +1,76 @@
+#include "test/models/model_bench.h"
+#include "test/support/tensors.h"
+#include "xtrain/search/search_strategy.h"
+
+namespace xtrain::test {
+namespace {
+
+Batch two_pairs() {
+  Batch batch;
+  batch.add(Tokens{2, 3, 4, 1}, Tokens{6, 7, 1}, 0);
+  batch.add(Tokens{9, 1}, Tokens{2, 2, 8, 1}, 1);
+  return batch;
+}
+
+double loss_of(const std::string& calculator, const Model& model,
+               const Batch& batch = two_pairs()) {
+  Pass pass = Pass::evaluation();
+  return build_any<LossCalculator>(calculator)->loss(model, batch, pass).item<double>();
+}
+
+}  // namespace
+
+TEST(MinRiskLoss, IsTheExpectedMetricOverTheOutputsFound) {
+  Context context;
+  const auto model = small_model("!DefaultTranslator", "", context);
+  const std::string beam = "!BeamSearch {beam_size: 6, max_len: 4, one_best: false}";
+  const Batch batch = two_pairs();
+  const auto found =
+      build_any<SearchStrategy>(beam)->search({dynamic_cast<const Generator&>(*model), batch.src});
+  double expected = 0;
+  for (size_t i = 0; i < batch.size(); ++i) {
+    const std::vector reference{
+        model->trg_reader().decode(batch.trg[i].first(batch.trg[i].size() - 1))};
+    double risk = 0;
+    double total = 0;
+    for (const Hypothesis& output : found[i]) {
+      const std::vector text{model->trg_reader().decode(output.tokens)};
+      const double weight = std::exp(3 * output.log_probability);
+      risk +=
+          weight * build_any<Evaluator>("!WEREvaluator {}")->evaluate(text, {&reference, 1}).value;
+      total += weight;
+    }
+    expected += risk / total;
+  }
+  const std::string arguments =
+      "alpha: 3, evaluation_metric: !WEREvaluator {}, search_strategy: " + beam;
+  EXPECT_NEAR(loss_of("!MinRiskLoss {inv_eval: false, " + arguments + "}", *model), expected, 1e-5);
+  EXPECT_NEAR(loss_of("!MinRiskLoss {" + arguments + "}", *model), -expected, 1e-5);
+}
+
+TEST(MinRiskLoss, SamplesASentenceAlikeInAnyBatch) {
+  Context context;
+  const auto model = small_model("!Transformer", "layers: 1", context);
+  const std::string risk =
+      "!MinRiskLoss {alpha: 0.5, search_strategy: !SamplingSearch {sample_size: 20, max_len: 5}}";
+  const Batch batch = two_pairs();
+  double apart = 0;
+  for (size_t i = 0; i < batch.size(); ++i) {
+    Batch alone;
+    alone.add(batch.src, i, batch.trg[i], i);
+    apart += loss_of(risk, *model, alone);
+  }
+  EXPECT_LT(apart, 0);
+  EXPECT_NEAR(loss_of(risk, *model), apart, 1e-5);
+}
+
+TEST(CompositeLoss, IsAWeightedSum) {
+  Context context;
+  const auto model = small_model("!DefaultTranslator", "", context);
+  EXPECT_NEAR(
+      loss_of("!CompositeLoss {pt_losses: [!MLELoss {}, !MLELoss {}], loss_weight: [2, 0.5]}",
+              *model),
+      2.5 * loss_of("!MLELoss {}", *model), 1e-4);
+}
+
+}  // namespace xtrain::test

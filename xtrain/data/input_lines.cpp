@@ -1,0 +1,42 @@
+#include "xtrain/data/input_lines.h"
+
+#include "xtrain/base/log.h"
+#include "xtrain/data/pair_filter.h"
+#include "xtrain/text/line_reader.h"
+
+namespace xtrain {
+
+InputLines InputLines::read(std::span<const InputFile> files, const std::optional<std::string>& tag,
+                            const Reader& reader) {
+  expect_file_count(reader, files.size(), "src_file");
+  expect_known_tag(tag, reader);
+  InputLines input;
+  for (const InputFile& file : files) {
+    Column& column = input.columns.emplace_back(file.path, read_lines(file.path));
+    for (std::string& line : column.lines) line = with_tag(tag, std::move(line));
+    expect_parallel(input.file(), input.size(), column.file, column.lines.size());
+  }
+  return input;
+}
+
+void InputLines::encode(size_t i, const Reader& reader, PackedIds& sources,
+                        std::optional<size_t> crop) const {
+  const int64_t number = first_index + static_cast<int64_t>(i) + 1;
+  std::vector<Tokens> all{encode_line(reader, lines()[i], file(), number)};
+  for (const auto& factor_reader : reader.factor_readers()) {
+    const Column& column = columns.at(all.size());
+    all.push_back(encode_line(*factor_reader, column.lines[i], column.file, number));
+    expect_aligned(file(), all[0].size(), column.file, all.back().size(), number);
+  }
+  if (crop && all[0].size() > *crop) {
+    log::warn("{}:{}: cropped from {} tokens to the limit of {} (crop_src_len)", file().string(),
+              number, all[0].size(), *crop);
+    for (Tokens& ids : all) {
+      ids.resize(*crop);
+      ids.back() = kEndToken;
+    }
+  }
+  sources.add(all[0], std::span(all).subspan(1));
+}
+
+}  // namespace xtrain

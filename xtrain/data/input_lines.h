@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "xtrain/config/codec.h"
+#include "xtrain/data/batch.h"
+#include "xtrain/data/reader.h"
+
+namespace xtrain {
+
+constexpr std::string_view kSourceFilesHelp =
+    "Source sentences; for a `!CompoundReader`, one file for each of its readers.";
+
+// Consecutive lines of a source file, and of the files that hold its factors.
+struct InputLines {
+  struct Column {
+    Path file;
+    std::vector<std::string> lines{};
+  };
+
+  // Whole files.
+  static InputLines read(std::span<const InputFile> files, const std::optional<std::string>& tag,
+                         const Reader& reader);
+
+  size_t size() const { return lines().size(); }
+  const Path& file() const { return columns[0].file; }
+  const std::vector<std::string>& lines() const { return columns[0].lines; }
+
+  // Appends line i to `sources`. A line of more than `crop` tokens is cut, with a warning.
+  void encode(size_t i, const Reader& reader, PackedIds& sources,
+              std::optional<size_t> crop = {}) const;
+
+  std::vector<Column> columns;
+  int64_t first_index = 0;  // From 0.
+};
+
+}  // namespace xtrain

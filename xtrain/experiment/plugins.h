@@ -1,0 +1,14 @@
+#pragma once
+
+#include "xtrain/base/files.h"
+#include "xtrain/config/registry.h"
+
+// What a plugin defines.
+extern "C" void xtrain_plugin_v1(xtrain::Registry& registry);
+
+namespace xtrain {
+
+// Adds the components of a shared library, which is never unloaded.
+void load_plugin(const Path& library, Registry& registry);
+
+}  // namespace xtrain

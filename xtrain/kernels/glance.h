@@ -1,0 +1,31 @@
+#pragma once
+
+#include "xtrain/kernels/rows.h"
+
+namespace xtrain::kernels {
+
+// One query's attention over one sentence, as a recurrent decoder makes it at each step. A key's
+// score is readout · tanh(key + query), or without a readout, key · query.
+struct Glance {
+  const float* query;
+  const float* readout;
+  ConstRows keys;
+  ConstRows values;
+  size_t length;
+  size_t key_dim;
+  size_t value_dim;
+};
+
+// All are added to.
+struct GlanceGradients {
+  float* query;
+  float* readout;
+  Rows keys;
+  Rows values;
+};
+
+void glance(const Glance& at, float* weights, float* context);
+void glance_backward(const Glance& at, const float* weights, const float* context,
+                     const float* d_context, const GlanceGradients& gradients);
+
+}  // namespace xtrain::kernels

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "xtrain/models/labelers.h"
+
+namespace xtrain {
+
+class LanguageModel final : public RowScoringModel {
+ public:
+  struct Args {
+    Child<Reader> src_reader{};
+    Child<Embedder> src_embedder{"!SimpleWordEmbedder {}"};
+    Child<SeqTransducer> rnn{"!UniLSTMSeqTransducer {}"};
+    HeadArgs head{};
+  };
+  static constexpr auto spec = component<Model>(
+      "LanguageModel",
+      "Predicts each token of the source, from the second on. Give the same text as `trg_file`, "
+      "whose "
+      "words are only counted. Its prediction for a line is that line's log-probability.",
+      arg("src_reader", &Args::src_reader, "Reads the text.").required(),
+      arg("src_embedder", &Args::src_embedder, "Embeds it."),
+      arg("rnn", &Args::rnn, "It must not look ahead."), include(&Args::head, kHeadRows),
+      shared_width("src_embedder.emb_dim", "rnn.input_dim"),
+      shared_width("rnn.hidden_dim", "transform.input_dim"));
+
+  LanguageModel(const Args& args, Context& context);
+
+ private:
+  std::pair<Tensor, PackedIds> rows_and_classes(const Batch& batch, Pass& pass) const override;
+};
+
+}  // namespace xtrain

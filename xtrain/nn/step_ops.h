@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+
+#include "xtrain/nn/loop_inputs.h"
+#include "xtrain/nn/packing.h"
+
+// The operations of one step of a recurrent loop. Like those of ops.h, each has an ATen twin.
+namespace xtrain::ops {
+
+// `projected` is the input's share of the gates, bias included: [rows, 4 * dim], in the order
+// input, forget, candidate, output. A row of state is [h, c]; `before` may have further rows, of
+// sentences that have ended. `dropout` applies to the h that is fed back.
+Tensor lstm_step(const Tensor& projected, const Tensor& before, const LoopWeight& recurrent,
+                 const Dropout& dropout);
+
+// What a decoder attends to. A key's score is readout · tanh(key + query), or without a readout,
+// key · query.
+struct AttendedSource {
+  LoopInput keys;
+  LoopInput values;
+  std::optional<LoopInput> readout;
+  Packing rows;
+};
+
+struct Glance {
+  Tensor context;  // [queries, value dim]
+  Tensor weights;  // [queries, longest source]; they pass on no gradient
+};
+
+// Query i attends to sentence `sentences[i]`. In training, no two may attend to the same one.
+Glance glance(const Tensor& queries, std::span<const int32_t> sentences,
+              const AttendedSource& source);
+
+}  // namespace xtrain::ops

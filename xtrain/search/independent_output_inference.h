@@ -1,0 +1,48 @@
+#pragma once
+
+#include <ATen/core/Tensor.h>
+
+#include "xtrain/search/line_inference.h"
+
+namespace xtrain {
+
+class IndependentOutputInference final : public LineInference {
+ public:
+  struct Args {
+    InferenceArgs common{};
+  };
+  static constexpr auto spec = component<Inference>(
+      "IndependentOutputInference",
+      "Takes the likeliest label at each place. An empty line gives an empty line.",
+      include(&Args::common, kInferenceRows));
+
+  IndependentOutputInference(const Args& args, Context& context)
+      : LineInference(args.common, context), scores_wanted_(args.common.write_scores) {}
+
+ private:
+  void expect_suitable(const Predictor& model) const override {
+    if (dynamic_cast<const Labeler*>(&model) != nullptr) return;
+    throw InputError("!IndependentOutputInference needs a labeler or a classifier");
+  }
+
+  std::vector<std::vector<Hypothesis>> find(const Predictor& model, const PackedIds& sources,
+                                            std::span<const uint64_t> indices) const override {
+    std::vector<std::vector<Hypothesis>> outputs;
+    Batch labelled{.src = sources, .sentence_ids = {indices.begin(), indices.end()}};
+    for (Tokens& labels : dynamic_cast<const Labeler&>(model).label(sources)) {
+      outputs.push_back({{.tokens = labels, .finished = true}});
+      labels.push_back(kEndToken);
+      labelled.trg.add(labels);
+    }
+    if (!scores_wanted_) return outputs;
+    Pass pass = Pass::evaluation();
+    const Tensor scores = model.log_probabilities(labelled, pass);
+    for (int64_t i = 0; i < scores.size(0); ++i)
+      outputs[i][0].log_probability = scores[i].item<double>();
+    return outputs;
+  }
+
+  bool scores_wanted_;
+};
+
+}  // namespace xtrain

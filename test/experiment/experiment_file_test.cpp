@@ -56,6 +56,7 @@ TEST(ExperimentFile, FindsMissingFilesWithTheOtherErrors) {
   EXPECT_THAT(toy_error({"train.src_file={EXP_DIR}/trian.src", "model.heads=3"}),
               AllOf(HasSubstr("did you mean 'train.src'?"), HasSubstr("multiple of heads"),
                     HasSubstr("2 errors")));
+  EXPECT_THAT(toy_error({"evaluate.0.hyp_file={EXP_DIR}/train.trg"}), HasSubstr("would overwrite"));
   EXPECT_THAT(toy_error({"exp_global.log_file={EXP_DIR}/train.src"}), HasSubstr("would overwrite"));
 }
 

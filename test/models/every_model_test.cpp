@@ -28,7 +28,8 @@ class Trial : public Toy {
                  "train.src_file=" + sources,
                  "train.trg_file=" + targets,
                  "train.batcher.batch_size=4",
-                 "train.dev_every=1000",
+                 "train.dev_every=10000",
+                 "train.trainer.schedule=!LinearSchedule {steps: 800}",
                  "train.dev_tasks.0.src_file=" + sources,
                  "train.dev_tasks.0.ref_file=" + targets,
                  "evaluate.0.src_file=" + sources,
@@ -111,7 +112,7 @@ TEST(Zoo, HasEveryKindOfModel) {
 }
 
 TEST_P(EveryModel, OverfitsAndPredictsTheSameOnceReloaded) {
-  trial.train(300);
+  trial.train(800);
   const std::string outputs = trial.read("out/toy.hyp");
   if (untrained->inference().writes_outputs()) {
     EXPECT_EQ(outputs, trial.read("dev." + specimen.target));

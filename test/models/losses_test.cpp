@@ -1,5 +1,6 @@
 #include "test/models/model_bench.h"
 #include "test/support/tensors.h"
+#include "xtrain/metrics/evaluator.h"
 #include "xtrain/search/search_strategy.h"
 
 namespace xtrain::test {

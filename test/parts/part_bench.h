@@ -5,6 +5,7 @@
 #include "test/support/tensors.h"
 #include "xtrain/data/components.h"
 #include "xtrain/parts/sequence.h"
+#include "xtrain/text/token.h"
 
 namespace xtrain::test {
 

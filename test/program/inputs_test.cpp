@@ -78,6 +78,10 @@ TEST(ExternalEvaluator, SteersTraining) {
       xtrain(toy, toy_command({"train.run_for_epochs=3", R"(train.dev_tasks=!AccuracyEvalTask
                 {src_file: dev.src, ref_file: dev.trg, eval_metrics: !ExternalEvaluator {command: sh score.sh}})"})),
       exits(0, "from update 12 of 18"));
+  EXPECT_EQ(xtrain(toy, {"evaluate", "--metric", "!ExternalEvaluator {command: echo 2}", "--hyp",
+                         "dev.trg", "--ref", "dev.trg"})
+                .out,
+            "external: 2\n");
 }
 
 }  // namespace xtrain::test

@@ -14,7 +14,9 @@ class LoadSerialized : public testing::Test {
                                    src_reader: !PlainTextReader {vocab: !Vocab {vocab_file: vocab}},
                                    inference: !AutoRegressiveInference {search_strategy: !BeamSearch {beam_size: 3}}})",
                      "train.run_for_epochs=15", "train.reload_command=touch command-ran; true",
-                     "train.reload_wait=true"}));
+                     "train.reload_wait=true", "evaluate.0.src_file={SET}.src",
+                     "evaluate.0.ref_file={SET}.trg"}) +
+            Strings{"-D", "SET=dev"});
     ASSERT_THAT(kRun, exits(0));
     copy(kParent / "out", toy / "out", std::filesystem::copy_options::recursive);
     remove(toy / "vocab");
@@ -110,6 +112,36 @@ TEST_F(LoadSerialized, ExplainsMistakes) {
               exits(2, "but the config makes it"));
   EXPECT_THAT(run_whole("{path: model.src_reader.vocab.vocab_file, val: other}"),
               exits(0, "keeps what it was trained with"));
+}
+
+TEST_F(LoadSerialized, FallsBackWhereADefaultPointedIntoWhatIsGone) {
+  ASSERT_THAT(
+      run_whole("{path: evaluate, val: !LossEvalTask {src_file: dev.src, ref_file: dev.trg}}"),
+      exits(0));
+  EXPECT_THAT(
+      run("a: !LoadSerialized {filename: out/child.mod, overwrite: [{path: train, val: null}]}"),
+      exits(0, "Loss: "));
+}
+
+TEST_F(LoadSerialized, ExpandsPlaceholdersAgain) {
+  const auto lines = [&](const std::string& change) {
+    EXPECT_THAT(
+        run("a: !LoadSerialized {filename: out/toy.mod, overwrite: [{path: train, val: null}, " +
+                change + "]}",
+            {"--overwrite", "--set", "evaluate.0.hyp_file=hyp"}),
+        exits(0));
+    return std::ranges::count(toy.read("hyp"), '\n');
+  };
+  EXPECT_EQ(lines("{path: exp_global.placeholders.SET, val: train}"), Toy::kTrainPairs);
+  EXPECT_EQ(lines("{path: exp_global, val: !ExpGlobal {placeholders: {OTHER: 1}}}"),
+            Toy::kDevPairs);
+}
+
+TEST_F(LoadSerialized, EvaluatesAgainOnceTheParentHasChanged) {
+  ASSERT_THAT(run_whole("{path: train, val: null}"), exits(0));
+  EXPECT_THAT(run_whole("{path: train, val: null}"), exits(0, "already finished"));
+  toy.write("out/toy.mod", toy.read("out/toy.mod"));
+  EXPECT_THAT(run_whole("{path: train, val: null}"), exits(0, "Evaluating child"));
 }
 
 }  // namespace xtrain::test

@@ -30,6 +30,16 @@ TEST(FullDisk, NamesThePathAndLeavesTheRunWhole) {
   }
 }
 
+TEST(FullDisk, InADevTaskIsNoMiss) {
+  const Strings command = ordeal(
+      {R"(train.dev_tasks.append=!AccuracyEvalTask {src_file: dev.src, ref_file: dev.trg, hyp_file: dev.hyp})"});
+  const Toy toy;
+  EXPECT_THAT(Program(toy.path(), with_fault(command, "full", 3, "dev.hyp")).wait(),
+              exits(1, "No space left on device"));
+  ASSERT_THAT(xtrain(toy, command), exits(0));
+  expect_same_end(toy, Finished(command));
+}
+
 TEST(DamagedState, FallsBackToThePreviousOneAndSaysSo) {
   const Finished unbroken(ordeal());
   for (const auto damage :

@@ -79,4 +79,19 @@ TEST(Overwrite, KeepsTheEarlierRunIfTheNewOneCannotStart) {
   EXPECT_TRUE(toy.weights() == weights);
 }
 
+TEST(ChangedEvaluation, RunsWithoutTrainingAgain) {
+  const Toy toy;
+  EXPECT_THAT(
+      xtrain(toy, toy_command({"evaluate.0.eval_metrics=!ExternalEvaluator {command: exit 3}"})),
+      exits(1, "status 3"));
+  const std::string weights = toy.weights();
+  EXPECT_THAT(xtrain(toy, toy_command()), exits(0, "WER"));
+  const Outcome outcome = xtrain(toy, toy_command({"evaluate.0.eval_metrics=cer"}));
+  EXPECT_THAT(outcome, AllOf(exits(0, "CER"), Not(exits(0, "Starting epoch"))));
+  EXPECT_TRUE(toy.weights() == weights);
+  toy.write("dev.trg", toy.read("dev.trg"));
+  EXPECT_THAT(xtrain(toy, toy_command({"evaluate.0.eval_metrics=cer"})),
+              exits(0, "dev.trg was written since"));
+}
+
 }  // namespace xtrain::test

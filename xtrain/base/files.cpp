@@ -13,12 +13,13 @@
 #include <vector>
 
 #include "xtrain/base/error.h"
+#include "xtrain/base/outside_failure.h"
 
 namespace xtrain {
 namespace {
 
 [[noreturn]] void fail_to_write(const Path& path) {
-  throw Error("cannot write {}: {}", path.string(), system_error_text());
+  throw OutsideFailure("cannot write {}: {}", path.string(), system_error_text());
 }
 
 Path folder_of(const Path& path) { return path.has_parent_path() ? path.parent_path() : "."; }
@@ -186,7 +187,8 @@ Path normal_form(const Path& path) {
 void make_folder(const Path& folder) {
   std::error_code error;
   std::filesystem::create_directories(folder, error);
-  if (error) throw Error("cannot create the folder {}: {}", folder.string(), error.message());
+  if (error)
+    throw OutsideFailure("cannot create the folder {}: {}", folder.string(), error.message());
 }
 
 }  // namespace xtrain

@@ -40,7 +40,7 @@ struct ValueType {
 // What it means if an argument differs when a run is started again.
 enum class Change : uint8_t {
   refused,
-  limit,     // The run goes on to the new limit.
+  limit,     // The run goes on to the new limit, and is evaluated again.
   harmless,  // Logging, and where files go.
 };
 

@@ -62,6 +62,10 @@ class Context {
 
   // The following concern the component being built.
   const std::string& path() const { return current_->path; }
+  // Where its weights were made: in a saved model, or here.
+  const std::string& first_path() const {
+    return current_->origin ? current_->origin->path : path();
+  }
   Random random() const { return random_.fork(path()); }
   // Whether saved weights will replace its initial ones.
   bool has_saved_weights() const { return (saved_ && saved_->has_weights) || current_->origin; }

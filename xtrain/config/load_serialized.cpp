@@ -47,10 +47,21 @@ class Transplant {
         ref->become(copy(std::string(target), path));
       }
     }
+    part.walk(to, [&](Node& node, const std::string& /*path*/) { drop_default_refs(node); });
     return part;
   }
 
  private:
+  // As defaults again, they have something to fall back on if their target is overwritten with
+  // null.
+  void drop_default_refs(Node& node) const {
+    const ComponentType* type = registry_.find(node.tag);
+    std::erase_if(node.children, [&](const Node& value) {
+      const ArgInfo* arg = type != nullptr && value.is_ref() ? type->find_arg(value.key) : nullptr;
+      return arg != nullptr && value.find("path")->text == arg->rules.ref;
+    });
+  }
+
   void mark_as_loaded(Node& node, const std::string& saved_path) const {
     const ComponentType* type = registry_.find(node.tag);
     if (type == nullptr || !node.is_map()) return;
@@ -129,6 +140,7 @@ class ModelSplicer {
     if (const Node* name = request.find("name")) node.set("name", *name);
 
     const bool whole = from->empty() && saved.find("exp_global") != nullptr;
+    if (whole && path.empty()) restore_placeholders(node);
     const std::vector<Node> followed = whole ? follow_globals(node) : std::vector<Node>();
     if (const Node* changes = request.find("overwrite");
         changes != nullptr && !changes->is_null()) {
@@ -136,10 +148,21 @@ class ModelSplicer {
         overwrite(change, path);
       }
     }
-    // A new exp_global changes only what it states.
-    for (const Node& value : followed) {
-      Node& global = *node.find("exp_global");
-      if (global.is_map() && global.find(value.key) == nullptr) global.set(value.key, value);
+    if (Node* globals = whole ? node.find("exp_global") : nullptr;
+        globals != nullptr && globals->is_map()) {
+      keep_unstated(*globals, followed);
+    }
+  }
+
+  // A new exp_global changes only what it states.
+  static void keep_unstated(Node& map, const std::vector<Node>& old_values) {
+    for (const Node& old : old_values) {
+      Node* stated = map.find(old.key);
+      if (stated == nullptr) {
+        map.set(old.key, old);
+      } else if (stated->is_map()) {
+        keep_unstated(*stated, old.children);
+      }
     }
   }
 
@@ -148,6 +171,7 @@ class ModelSplicer {
   std::vector<Node> follow_globals(Node& experiment) const {
     const Node globals = *experiment.find("exp_global");
     std::vector<Node> followed;
+    if (const Node* placeholders = globals.find("placeholders")) followed.push_back(*placeholders);
     experiment.walk("", [&](Node& node, const std::string& /*path*/) {
       const ComponentType* type = registry_.find(node.tag);
       for (Node& value : node.children) {

@@ -11,6 +11,8 @@ namespace {
 
 constexpr size_t kLongestExpansion = 1 << 16;
 constexpr int kMostSubstitutions = 1000;
+// By path: the text as it was written, and as it is saved.
+constexpr std::string_view kTemplatesKey = "_templates";
 
 std::string escape_braces(std::string_view text) {
   return replace_all(replace_all(text, "{", "{{"), "}", "}}");
@@ -54,15 +56,25 @@ class Expander {
     for (const auto& [name, value] : own_) names_.push_back(name);
   }
 
-  void visit(Node& node, bool is_command = false) {
+  const Node& templates() const { return templates_; }
+
+  void visit(Node& node, const std::string& path, bool is_command) {
     const ComponentType* type = registry_.find(node.tag);
-    for (Node& child : node.children) {
+    for (size_t i = 0; i < node.children.size(); ++i) {
+      Node& child = node.children[i];
+      if (child.key == kTemplatesKey) continue;
       const ArgInfo* arg = type != nullptr ? type->find_arg(child.key) : nullptr;
-      visit(child, arg != nullptr && arg->rules.is_command);
+      visit(child, join_path(path, node.is_list() ? std::to_string(i) : child.key),
+            arg != nullptr && arg->rules.is_command);
     }
     if (!node.is_scalar() || node.text.find_first_of("{}") == std::string::npos) return;
     Expansion expansion{.mark = node.mark, .is_command = is_command};
     if (!append(node.text, expansion)) return;
+    if (expansion.substitutions > 0) {
+      Node& pair = templates_.children.emplace_back(Node::list());
+      pair.key = path;
+      pair.children = {Node::scalar(node.text, true), Node::scalar(expansion.saved_text, true)};
+    }
     node.text = std::move(expansion.text);
     if (expansion.saved_text != node.text) node.saved_text = std::move(expansion.saved_text);
   }
@@ -157,6 +169,7 @@ class Expander {
   const Registry& registry_;
   Placeholders own_;
   std::vector<std::string> names_;
+  Node templates_ = Node::map();
   Diagnostics& diagnostics_;
 };
 
@@ -167,15 +180,32 @@ void expand_placeholders(Node& root, const Registry& registry, const Overrides& 
   Placeholders own = overrides.defines;
   Node* global = root.find("exp_global");
   if (Node* written = global != nullptr ? global->find("placeholders") : nullptr) {
-    for (Node& value : written->children) {
-      if (overrides.defines.contains(value.key)) {
-        value.kind = Node::Kind::scalar;
-        value.text = overrides.defines.at(value.key);
-      }
+    // Those of the command line are saved too.
+    if (written->is_null() && !own.empty()) written->kind = Node::Kind::map;
+    for (const auto& [name, value] : written->is_map() ? overrides.defines : Placeholders()) {
+      written->set(name, Node::scalar(value, true)).move_marks_to(written->mark);
+    }
+    for (const Node& value : written->children) {
       if (value.is_scalar()) own.emplace(value.key, value.text);
     }
   }
-  Expander(overrides, std::move(own), registry, diagnostics).visit(root);
+  Expander expander(overrides, std::move(own), registry, diagnostics);
+  expander.visit(root, "", false);
+  if (global != nullptr && !expander.templates().children.empty())
+    root.set(kTemplatesKey, expander.templates());
+}
+
+void restore_placeholders(Node& root) {
+  const Node* found = root.find(kTemplatesKey);
+  for (const Node& pair : found != nullptr ? found->children : std::vector<Node>()) {
+    Node* value = root.find_path(pair.key);
+    // Unless someone has edited it since.
+    if (value != nullptr && value->is_scalar() && pair.children.size() == 2 &&
+        value->text == pair.children[1].text) {
+      value->text = pair.children[0].text;
+    }
+  }
+  root.erase(kTemplatesKey);
 }
 
 }  // namespace xtrain

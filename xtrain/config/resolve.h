@@ -58,6 +58,8 @@ void share_widths(Node& root, const Registry& registry, Diagnostics& diagnostics
 void link_refs(Node& root, Diagnostics& diagnostics);
 
 // What the passes share.
+// Puts back the experiment's own placeholders, which expand_placeholders() has made a note of.
+void restore_placeholders(Node& root);
 void allow_only_keys(const Node& node, const std::vector<std::string>& keys,
                      Diagnostics& diagnostics);
 std::string update_path(const Node& root, std::string_view path, const Registry& registry);

@@ -27,7 +27,8 @@ class DecodingEvalTask final : public EvalTask {
       "DecodingEvalTask", "Writes the model's output for a file. It gives no score.",
       arg("src_file", &Args::src_file, kSourceFilesHelp).required(),
       arg("hyp_file", &Args::hyp_file,
-          "Where the output goes. Without it, `!DecodingEvalTask` prints to standard output."),
+          "Where the output goes. Without it, `!DecodingEvalTask` prints to standard output.")
+          .may_change(),
       arg("model", &Args::model, "What decodes.").or_ref("model").required(),
       arg("inference", &Args::inference, "How to decode, if not in the model's own way."),
       arg("src_tag", &Args::src_tag, "Put before each source sentence."),

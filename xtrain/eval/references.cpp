@@ -57,7 +57,9 @@ std::vector<Score> References::score(std::vector<std::string> outputs, const Pat
   }
   std::vector<Score> scores;
   for (const auto& evaluator : evaluators)
-    scores.push_back(evaluator->evaluate_with_sources(sources, outputs, references));
+    scores.push_back(all_sources.empty()
+                         ? evaluator->evaluate(outputs, references)
+                         : evaluator->evaluate_with_sources(sources, outputs, references));
   return scores;
 }
 

@@ -10,7 +10,7 @@
 namespace xtrain {
 namespace {
 
-// Whether a limit has changed.
+// Whether a limit or the final evaluation has changed.
 bool compare_with_saved(const CheckedExperiment& experiment, const ModelFiles& files,
                         const Registry& registry) {
   if (!exists(files.config)) {
@@ -31,7 +31,8 @@ bool compare_with_saved(const CheckedExperiment& experiment, const ModelFiles& f
   }
   if (refused.empty()) return new_limit;
   throw InputError(
-      "{} comes from a run with other settings:\n{}Only limits and logging may change. To "
+      "{} comes from a run with other settings:\n{}Only limits, logging and `evaluate` may change. "
+      "To "
       "start again, use --overwrite; to keep both, give this run another name or model_file",
       files.config.string(), refused);
 }
@@ -48,6 +49,17 @@ bool model_is_sound(const ModelFiles& files) {
 
 }  // namespace
 
+std::optional<Path> input_newer_than_results(const CheckedExperiment& experiment) {
+  std::error_code missing;
+  const auto finished =
+      last_write_time(ModelFiles{experiment.args.globals().model_file.path}.results(), missing);
+  for (const NamedFile& input : experiment.inputs) {
+    if (is_regular_file(input.path, missing) && last_write_time(input.path, missing) > finished)
+      return input.path;
+  }
+  return std::nullopt;
+}
+
 Start decide_start(const CheckedExperiment& experiment, const Registry& registry) {
   const ModelFiles files{experiment.args.globals().model_file.path};
   const bool done = read_results(files).has_value();
@@ -62,11 +74,15 @@ Start decide_start(const CheckedExperiment& experiment, const Registry& registry
     return Start::afresh;
   }
   const bool new_limit = compare_with_saved(experiment, files, registry);
+  if (!experiment.args.train) {
+    // Nothing was trained, so nothing is lost by doing it again.
+    return new_limit || input_newer_than_results(experiment) ? Start::afresh : Start::report;
+  }
   if (has_state) return done && !new_limit && model_is_sound(files) ? Start::report : Start::resume;
   if (!new_limit) return Start::report;
   throw InputError(
-      "the limit has changed, but {} has no state to continue from. To start again, use "
-      "--overwrite",
+      "a limit or `evaluate` has changed, but {} has no state to continue from. To go on from the "
+      "model, load it with !LoadSerialized under another name; to start again, use --overwrite",
       files.state().string());
 }
 

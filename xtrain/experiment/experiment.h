@@ -87,7 +87,8 @@ struct Experiment final : Component {
       arg("exp_global", &Args::exp_global, "Output files and shared defaults."),
       arg("preproc", &Args::preproc, "Makes files before anything is read."),
       arg("model", &Args::model, "The model."), arg("train", &Args::train, "How to train it."),
-      arg("evaluate", &Args::evaluate, "Run on the final model; their scores are the result."),
+      arg("evaluate", &Args::evaluate, "Run on the final model; their scores are the result.")
+          .may_change(Change::limit),
       arg("random_search_report", &Args::random_search_report,
           "What each `!RandomParam` drew. xtrain fills it in.")
           .may_change(),

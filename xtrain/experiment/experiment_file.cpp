@@ -100,7 +100,8 @@ Placeholders parse_defines(const Request& request, const std::string& file_text)
       throw InputError("-D takes KEY=VALUE, got '{}'", define);
     const std::string key = define.substr(0, equals);
     defines[key] = define.substr(equals + 1);
-    if (key != "EXP" && key != "EXP_DIR" && all_text.find("{" + key + "}") == std::string::npos) {
+    if (key != "EXP" && key != "EXP_DIR" && all_text.find("!LoadSerialized") == std::string::npos &&
+        all_text.find("{" + key + "}") == std::string::npos) {
       log::warn("-D {0} has no effect: the file has no {{{0}}}", key);
     }
   }
@@ -139,7 +140,7 @@ class ExperimentChecker {
     const bool finished =
         !overwrite_ && exists(ModelFiles{args.globals().model_file.path}.results());
     files_.check(config, loader.files(), !finished);
-    checked_.push_back({std::move(config), args});
+    checked_.push_back({std::move(config), args, loader.files().inputs});
   }
 
   std::vector<CheckedExperiment> finish() {

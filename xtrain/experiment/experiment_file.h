@@ -23,6 +23,7 @@ struct Request {
 struct CheckedExperiment {
   Node config;  // Resolved.
   Experiment::Args args;
+  std::vector<NamedFile> inputs;
 };
 
 // Reads a file in any of the three layouts. Throws one ConfigError for all its mistakes.

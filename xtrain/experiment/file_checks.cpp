@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "xtrain/base/strings.h"
+#include "xtrain/config/registry.h"
 
 namespace xtrain {
 namespace {
@@ -12,6 +13,14 @@ namespace {
 bool has_reload_command(const Node& node) {
   return (node.key == "reload_command" && !node.is_null()) ||
          std::ranges::any_of(node.children, has_reload_command);
+}
+
+// A hyp_file without inference is read, not written.
+bool is_only_scored(const Node& experiment, const NamedFile& output) {
+  const Node* decodes = experiment.find_path(output.argument.substr(0, output.argument.rfind('.')) +
+                                             ".perform_inference");
+  Diagnostics ignored;
+  return decodes != nullptr && !Loader(experiment, Registry(), ignored).read_boolean(*decodes);
 }
 
 std::string suggest_neighbour(const Path& missing) {
@@ -27,8 +36,11 @@ std::string suggest_neighbour(const Path& missing) {
 
 void FileChecker::check(const Node& experiment, const NamedFiles& files, bool needs_inputs) {
   for (const NamedFile& output : files.outputs) {
-    if (output.argument.starts_with("exp_global.")) check_own_file(output, files);
-    if (output.argument.starts_with("preproc.")) made_.push_back(normal_form(output.path));
+    if (output.argument.starts_with("preproc.")) {
+      made_.push_back(normal_form(output.path));
+    } else if (!is_only_scored(experiment, output)) {
+      check_own_file(output, files);
+    }
   }
   const bool reloads = has_reload_command(experiment);
   for (const NamedFile& input : files.inputs) {
@@ -64,7 +76,9 @@ void FileChecker::check_own_file(const NamedFile& output, const NamedFiles& file
       })) {
     diagnostics_.error(output.mark, fmt::format("{} would overwrite {}, which the experiment reads",
                                                 output.argument, output.path.string()));
-  } else if (std::ranges::find(models_and_logs_, path) != models_and_logs_.end()) {
+  }
+  if (!output.argument.starts_with("exp_global.")) return;
+  if (std::ranges::find(models_and_logs_, path) != models_and_logs_.end()) {
     diagnostics_.error(output.mark, fmt::format("{} is written twice", output.path.string()),
                        "put {EXP} in its name");
   }

@@ -69,8 +69,12 @@ class BuiltExperiment {
   std::optional<Runner> runner_;
 };
 
-Results report_finished(const std::string& name, const ModelFiles& files) {
+Results report_finished(const CheckedExperiment& experiment, const ModelFiles& files) {
+  const std::string& name = experiment.args.name;
   log::info("{} is already finished; --overwrite runs it again", name);
+  if (const auto newer = input_newer_than_results(experiment)) {
+    log::warn("{} was written since, so these scores may be out of date", newer->string());
+  }
   Results results = read_results(files).value();
   results.name = name;
   return results;
@@ -86,12 +90,12 @@ Results run_experiment(const CheckedExperiment& experiment, const Registry& regi
   // Reporting writes nothing, so it takes no lock and works on a read-only folder.
   if (!overwrite && exists(files.results()) &&
       decide_start(experiment, registry) == Start::report) {
-    return report_finished(name, files);
+    return report_finished(experiment, files);
   }
 
   const RunLock lock(files);
   const Start start = overwrite ? Start::afresh : decide_start(experiment, registry);
-  if (start == Start::report) return report_finished(name, files);
+  if (start == Start::report) return report_finished(experiment, files);
   for (const Path& path : {files.config, files.weights(), log_file}) expect_writable(path);
   log::Transcript transcript;
   if (start == Start::resume) transcript.append_to(log_file);

@@ -9,6 +9,7 @@
 #include <cstdlib>
 
 #include "xtrain/base/error.h"
+#include "xtrain/base/outside_failure.h"
 #include "xtrain/base/process.h"
 #include "xtrain/base/strings.h"
 #include "xtrain/metrics/corpus.h"
@@ -23,7 +24,7 @@ class TemporaryFolder {
   TemporaryFolder() {
     std::string name = std::filesystem::temp_directory_path() / "xtrain-XXXXXX";
     if (mkdtemp(name.data()) == nullptr) {
-      throw Error("cannot create the folder {}: {}", name, system_error_text());
+      throw OutsideFailure("cannot create the folder {}: {}", name, system_error_text());
     }
     path_ = name;
   }
@@ -131,13 +132,13 @@ Score ExternalEvaluator::run(std::optional<std::span<const std::string>> sources
   const std::string printed = read_file(output.name());
   const std::vector<std::string_view> lines = split(trim(printed), '\n');
   if (status != 0) {
-    throw Error("the command '{}' ended with status {}. {}", args_.command, status,
-                quote_output(lines));
+    throw OutsideFailure("the command '{}' ended with status {}. {}", args_.command, status,
+                         quote_output(lines));
   }
   const std::optional<double> value = last_number(lines.back());
   if (!value || !std::isfinite(*value)) {
-    throw Error("the command '{}' gave no finite number on its last line. {}", args_.command,
-                quote_output(lines));
+    throw OutsideFailure("the command '{}' gave no finite number on its last line. {}",
+                         args_.command, quote_output(lines));
   }
   return {.metric = args_.name,
           .value = *value,

@@ -16,7 +16,9 @@ int64_t count_classes(const Softmax::Args& args, Context& context) {
 }  // namespace
 
 Softmax::Softmax(const Args& args, Context& context)
-    : input_(context, "input_dim", args.input_dim),
+    : input_(context, args.output_projector ? "output_projector's input width" : "input_dim",
+             args.output_projector ? context.build(args.output_projector)->weight().size(1)
+                                   : args.input_dim),
       path_(context.path()),
       smoothing_(args.label_smoothing),
       projector_(context.build(args.output_projector)) {
@@ -24,11 +26,9 @@ Softmax::Softmax(const Args& args, Context& context)
     weight_ = projector_->weight();
     bias_ =
         projector_->bias().defined() ? projector_->bias() : weight_.new_zeros({weight_.size(0)});
-    if (weight_.size(1) != args.input_dim ||
-        weight_.size(0) != args.vocab_size.value_or(weight_.size(0))) {
-      throw InputError(
-          "{}.output_projector maps {} to {}, which does not fit its input_dim ({}) or vocab_size",
-          path_, weight_.size(1), weight_.size(0), args.input_dim);
+    if (weight_.size(0) != args.vocab_size.value_or(weight_.size(0))) {
+      throw InputError("{}.vocab_size is {}, but its output_projector has {} outputs", path_,
+                       *args.vocab_size, weight_.size(0));
     }
   } else {
     const int64_t classes = count_classes(args, context);

@@ -35,7 +35,8 @@ class Softmax final : public Scorer, public Weighted {
   };
   static constexpr auto spec = component<Scorer>(
       "Softmax", "A linear map and a softmax.",
-      width_arg("input_dim", &Args::input_dim, "The input's width."),
+      width_arg("input_dim", &Args::input_dim,
+                "The input's width, unless `output_projector` gives it."),
       arg("vocab_size", &Args::vocab_size,
           "How many classes; by default as many as `vocab`, or else the reader, has.")
           .at_least(1)

@@ -59,7 +59,7 @@ Tensor Width::of(const Tensor& x) const {
 }
 
 bool stands_under(const Context& context, std::string_view key) {
-  return ("." + context.path() + ".").find(fmt::format(".{}.", key)) != std::string::npos;
+  return ("." + context.first_path() + ".").find(fmt::format(".{}.", key)) != std::string::npos;
 }
 
 void register_parts(Registry& registry) {

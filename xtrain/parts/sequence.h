@@ -64,7 +64,8 @@ constexpr auto layers_arg(std::string_view name, int Args::* member, std::string
 constexpr Retired kTruncateDecBatches{"truncate_dec_batches", "false",
                                       "a sentence that has ended never costs anything"};
 
-// Whether the component being built stands somewhere under this key.
+// Whether the component being built stands somewhere under this key, or did in the model that it
+// was loaded from.
 bool stands_under(const Context& context, std::string_view key);
 
 void register_parts(Registry& registry);

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "xtrain/base/log.h"
+#include "xtrain/base/outside_failure.h"
 
 namespace xtrain {
 
@@ -54,6 +55,8 @@ std::vector<Score> DevJudge::evaluate() const {
   for (size_t i = 0; i < tasks_.size(); ++i) {
     try {
       std::ranges::move(tasks_[i]->run(), std::back_inserter(scores));
+    } catch (const OutsideFailure&) {
+      throw;
     } catch (const Error& error) {
       log::warn("dev task {} failed: {}", i, error.what());
       scores.insert(scores.end(), tasks_[i]->score_count(),

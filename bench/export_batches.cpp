@@ -23,8 +23,9 @@ std::string as_json(const PackedIds& sentences) {
 
 void export_batches(const std::vector<std::string>& arguments) {
   Request request{.overwrite = true};
-  for (size_t i = 2; i + 1 < arguments.size() && arguments[i] == "-D"; i += 2)
+  for (size_t i = 2; i + 1 < arguments.size() && arguments[i] == "-D"; i += 2) {
     request.defines.push_back(arguments[i + 1]);
+  }
   if (arguments.size() != 2 + (2 * request.defines.size())) {
     throw InputError("usage: xtrain-export-batches EXPERIMENT.yaml OUT.json [-D KEY=VALUE]...");
   }

@@ -4,7 +4,7 @@ a-lstm: &first !Experiment
   model: !DefaultTranslator
     src_reader: !PlainTextReader {vocab: !Vocab {vocab_file: "{EXP_DIR}/data/vocab"}}
     trg_reader: !Ref model.src_reader
-  train: !SimpleTrainingRegimen
+  train: &training !SimpleTrainingRegimen
     src_file: "{EXP_DIR}/data/train.digits"
     trg_file: "{EXP_DIR}/data/train.words"
     trainer: !AdamTrainer {alpha: 0.02}
@@ -21,6 +21,9 @@ b-transformer: !Experiment
     trg_reader: !Ref model.src_reader
     layers: 1
     heads: 2
+  train: !SimpleTrainingRegimen
+    <<: *training
+    trainer: !MuonTrainer {alpha: 0.01}
 
 c-ensemble: !Experiment
   model: !EnsembleTranslator

@@ -16,10 +16,12 @@ void add_check(CLI::App& app, const Registry& registry) {
   command.callback([options, &registry] {
     const std::vector<CheckedExperiment> experiments = options->load(registry);
     Node list = Node::list();
-    for (const CheckedExperiment& experiment : experiments)
+    for (const CheckedExperiment& experiment : experiments) {
       list.children.push_back(experiment.config);
-    if (options->print)
+    }
+    if (options->print) {
       standard_output().write(write_yaml(experiments.size() == 1 ? list.children[0] : list));
+    }
     log::info("{}: {}, no errors", options->file, count_of(experiments.size(), "experiment"));
   });
 }

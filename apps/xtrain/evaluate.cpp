@@ -43,8 +43,9 @@ void evaluate(const EvaluateOptions& options, const Registry& registry) {
   Context context;
   std::vector<std::shared_ptr<Evaluator>> evaluators;
   for (const std::string& text : options.metrics) {
-    for (const Node& node : parse_metrics(text, registry))
+    for (const Node& node : parse_metrics(text, registry)) {
       evaluators.push_back(context.build(load_component<Evaluator>(node, registry)));
+    }
   }
   const References references({options.references.begin(), options.references.end()});
   const Path hypotheses = options.hypotheses == "-" ? "/dev/stdin" : options.hypotheses;
@@ -57,8 +58,9 @@ void evaluate(const EvaluateOptions& options, const Registry& registry) {
   std::string text;
   for (const Score& score :
        references.score(read_lines(hypotheses), hypotheses, evaluators, sources)) {
-    if (options.json && object.contains(score.metric))
+    if (options.json && object.contains(score.metric)) {
       throw InputError("JSON has room for only one '{}'", score.metric);
+    }
     object[score.metric] = score.value;
     text += score.describe() + "\n";
   }

@@ -15,8 +15,9 @@ namespace {
 
 // `xtrain FILE` is short for `xtrain run FILE`.
 void name_the_command(const CLI::App& app, std::vector<std::string>& arguments) {
-  if (arguments.empty())
+  if (arguments.empty()) {
     throw InputError("name an experiment file or a command\n\n{}", trim(app.help()));
+  }
   std::vector<std::string> known{"-h", "--help", "--version"};
   for (const CLI::App* command : app.get_subcommands({})) known.push_back(command->get_name());
   const std::string& first = arguments[0];

@@ -10,12 +10,10 @@ namespace xtrain::app {
 void XnmtFlags::add_to(CLI::App& command) {
   constexpr const char* kGroup = "For xnmt's scripts";
   command
-      .add_option(
-          "--settings", settings,
-          "All but standard imply --overwrite, as OVERWRITE_LOG=1 does. debug: report every "
-          "update. "
-          "pretend: also train and decode one batch only. unittest: log only warnings, and write "
-          "under test/tmp by default")
+      .add_option("--settings", settings,
+                  "All but standard imply --overwrite, as OVERWRITE_LOG=1 does. debug: report "
+                  "every update. pretend: also train and decode one batch only. unittest: log only "
+                  "warnings, and write under test/tmp by default")
       ->envname("XNMT_SETTINGS")
       ->check(CLI::IsMember({"standard", "debug", "unittest", "pretend"}))
       ->group(kGroup);
@@ -31,8 +29,9 @@ void XnmtFlags::add_to(CLI::App& command) {
             flag, note(flag, no_dynet + (flag == "--dynet-seed" ? "; use --seed" : "")))
         ->group("");
   }
-  for (const char* flag : {"--dynet-gpu", "--dynet-viz"})
+  for (const char* flag : {"--dynet-gpu", "--dynet-viz"}) {
     command.add_flag_callback(flag, note(flag, no_dynet))->group("");
+  }
   command.add_option_function<std::string>("--backend", note("--backend", "xtrain has one"))
       ->check(CLI::IsMember({"dynet", "torch"}))
       ->group("");
@@ -52,8 +51,9 @@ void XnmtFlags::apply(Request& request) const {
                             : overwrite_log != "0" && overwrite_log != "false") {
     request.overwrite = true;
   }
-  if (settings == "debug" || settings == "pretend")
+  if (settings == "debug" || settings == "pretend") {
     request.presets.push_back({"report_every", "1"});
+  }
   if (settings == "pretend") {
     request.presets.insert(request.presets.end(),
                            {{"run_for_steps", "1", true}, {"max_num_sents", "1", true}});

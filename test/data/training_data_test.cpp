@@ -133,8 +133,9 @@ TEST_F(TrainingDataTest, AnEpochSeeksToAnyBatch) {
   const auto order = [&](uint64_t seed) {
     Epoch epoch(open(), *batcher, Random(seed));
     std::vector<uint64_t> firsts;
-    for (size_t i = 0; i < epoch.batch_count(); ++i)
+    for (size_t i = 0; i < epoch.batch_count(); ++i) {
       firsts.push_back(epoch.batch(i).sentence_ids[0]);
+    }
     return firsts;
   };
   EXPECT_EQ(Epoch(open(), *batcher, Random(1)).batch(13).sentence_ids[0], order(1)[13]);

@@ -50,8 +50,9 @@ class Trial : public Toy {
 
   InputLines input() const {
     InputLines lines{{{"src", read_lines(path() / "dev.src")}}};
-    if (specimen_.has_factor)
+    if (specimen_.has_factor) {
       lines.columns.push_back({"factor", read_lines(path() / "dev.factor")});
+    }
     return lines;
   }
 
@@ -118,8 +119,9 @@ TEST_P(EveryModel, OverfitsAndPredictsTheSameOnceReloaded) {
     EXPECT_EQ(outputs, trial.read("dev." + specimen.target));
   } else {
     // A language model cannot do better than to share out the lines that begin alike.
-    for (const std::string& score : read_lines(trial / "out/toy.hyp"))
+    for (const std::string& score : read_lines(trial / "out/toy.hyp")) {
       EXPECT_GT(std::stod(score), -std::log(8));
+    }
   }
   remove(trial / "vocab");
   const auto reloaded = load_model(trial / "out/toy.mod", {}, Trial::registry());
@@ -178,8 +180,9 @@ TEST_P(EveryModel, ThatGeneratesDecodesStepByStepAsItTrains) {
   const Tensor found = expected.new_zeros(expected.sizes());
   for (size_t position = 0; !sentences.empty(); ++position) {
     Tokens last;
-    for (const size_t i : sentences)
+    for (const size_t i : sentences) {
       last.push_back(position > 0 ? batch.trg[i][position - 1] : kStartToken);
+    }
     const Tensor log_probs = decoding->step(last);
     const std::vector<float> attention = decoding->attention(0);
     EXPECT_NEAR(std::accumulate(attention.begin(), attention.end(), 0.0), 1, 1e-5);

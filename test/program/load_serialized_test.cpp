@@ -58,8 +58,9 @@ TEST_F(LoadSerialized, FineTunesWithItsOwnCountersAndWithoutTheParentsCommand) {
 
   const std::string log = toy.read("out/child.log.jsonl");
   double best = -1e9;
-  for (const nlohmann::json& record : toy.records("checkpoint"))
+  for (const nlohmann::json& record : toy.records("checkpoint")) {
     best = std::max<double>(best, record["deciding_score"]);
+  }
   EXPECT_NEAR(nlohmann::json::parse(log.substr(0, log.find('\n')))["deciding_score"].get<double>(),
               best, 1e-6);
 

@@ -52,8 +52,9 @@ TEST(Run, TakesFilesHoweverTheyWereSaved) {
   const Toy messy;
   for (const char* name : {"toy.yaml", "vocab", "train.src", "train.trg", "dev.src", "dev.trg"}) {
     std::string text = "\uFEFF";
-    for (const char letter : messy.read(name))
+    for (const char letter : messy.read(name)) {
       text += letter == '\n' ? "\r\n" : std::string{letter};
+    }
     messy.write(name, gzip(text.substr(0, text.size() - 2)));
   }
   ASSERT_THAT(xtrain(messy, toy_command()), exits(0));

@@ -40,8 +40,9 @@ inline void expect_same_end(const Toy& toy, const Toy& unbroken) {
   EXPECT_EQ(toy.read("out/toy.hyp"), unbroken.read("out/toy.hyp"));
   const auto checkpoints = [](const Toy& run) {
     Strings contents;
-    for (const Path& file : files_in(run / "out/toy.mod.checkpoints"))
+    for (const Path& file : files_in(run / "out/toy.mod.checkpoints")) {
       contents.push_back(read_file(file));
+    }
     return contents;
   };
   EXPECT_TRUE(checkpoints(toy) == checkpoints(unbroken)) << "the kept checkpoints differ";

@@ -14,8 +14,9 @@ std::string learned(SubwordType type, int vocab_size = 60) {
   Random random(1);
   std::string text;
   for (int word = 1; word <= 3000; ++word) {
-    for (uint64_t i = random.below(3); i < 3; ++i)
+    for (uint64_t i = random.below(3); i < 3; ++i) {
       text += syllables[random.below(syllables.size())];
+    }
     text += word % 6 == 0 ? '\n' : ' ';
   }
   const Scratch scratch;

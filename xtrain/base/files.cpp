@@ -165,8 +165,9 @@ void save_file(const Path& path, std::string_view bytes) {
 void expect_writable(const Path& path) {
   std::error_code ignored;
   if (std::filesystem::is_other(path, ignored)) return;
-  if (std::filesystem::is_directory(path, ignored))
+  if (std::filesystem::is_directory(path, ignored)) {
     throw InputError("cannot write {}: it is a folder", path.string());
+  }
   const Path aside = with_suffix(path, ".part");
   File::open_for_writing(aside, 0);
   unlink(aside.c_str());
@@ -187,8 +188,9 @@ Path normal_form(const Path& path) {
 void make_folder(const Path& folder) {
   std::error_code error;
   std::filesystem::create_directories(folder, error);
-  if (error)
+  if (error) {
     throw OutsideFailure("cannot create the folder {}: {}", folder.string(), error.message());
+  }
 }
 
 }  // namespace xtrain

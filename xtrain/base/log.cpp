@@ -37,8 +37,10 @@ void write(Level level, std::string_view line) {
                                                             : "";
   const std::scoped_lock lock(log_mutex);
   if (file_logger) file_logger->info("{}{}", prefix, line);
-  if (level < least_shown || level == Level::failure || (level == Level::progress && on_terminal()))
+  if (level < least_shown || level == Level::failure ||
+      (level == Level::progress && on_terminal())) {
     return;
+  }
   const std::string_view erase_bar = on_terminal() ? "\r\033[K" : "";
   const std::string text = fmt::format("{}{}{}\n", erase_bar, prefix, line);
   std::fwrite(text.data(), 1, text.size(), stderr);

@@ -33,8 +33,9 @@ size_t available_memory() {
   const auto own = [](std::string_view label) {
     return read_figure("/proc/self/status", label).value_or(0) * 1024;
   };
-  if (const auto kilobytes = read_figure("/proc/meminfo", "MemAvailable:"))
+  if (const auto kilobytes = read_figure("/proc/meminfo", "MemAvailable:")) {
     cap(*kilobytes * 1024, 0);
+  }
   for (const char* path :
        {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
     if (const auto limit = read_figure(path)) cap(*limit, own("RssAnon:"));
@@ -48,8 +49,8 @@ size_t available_memory() {
 void require_memory(double bytes, std::string_view what, size_t available) {
   if (bytes <= static_cast<double>(available)) return;
   throw InputError(
-      "{} would need at least {:.1f} GB of memory, over the limit of {:.1f} GB that "
-      "is free; choose a smaller model",
+      "{} would need at least {:.1f} GB of memory, over the limit of {:.1f} GB that is free; "
+      "choose a smaller model",
       what, bytes / 1e9, static_cast<double>(available) / 1e9);
 }
 

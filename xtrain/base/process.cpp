@@ -33,8 +33,9 @@ std::vector<std::string> environment_with(const BackgroundCommand::Variables& va
 BackgroundCommand::BackgroundCommand(const std::string& command, const Variables& variables,
                                      const File* output) {
   std::array<int, 2> ends{};
-  if (pipe2(ends.data(), O_CLOEXEC) != 0)
+  if (pipe2(ends.data(), O_CLOEXEC) != 0) {
     throw Error("cannot make a pipe: {}", system_error_text());
+  }
   const File watched_end(ends[0], {});
   lifeline_ = File(ends[1], {});
 

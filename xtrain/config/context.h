@@ -54,8 +54,9 @@ class Context {
   std::vector<Named<T>> built() const {
     std::vector<Named<T>> found;
     for (const auto& [blueprint, object] : built_) {
-      if (auto cast = std::dynamic_pointer_cast<T>(object))
+      if (auto cast = std::dynamic_pointer_cast<T>(object)) {
         found.push_back({blueprint->path, cast, blueprint->type->tag, blueprint->origin});
+      }
     }
     return found;
   }

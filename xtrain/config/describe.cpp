@@ -69,15 +69,19 @@ std::string capitalised(std::string_view text) {
 // Whole sentences on what the table of arguments does not show.
 std::vector<std::string> remarks_on(const ComponentType& type) {
   std::vector<std::string> remarks;
-  if (!type.second_interface.empty())
+  if (!type.second_interface.empty()) {
     remarks.push_back(fmt::format("Also serves as: {}.", type.second_interface));
-  for (const auto& paths : type.shared_widths)
+  }
+  for (const auto& paths : type.shared_widths) {
     remarks.push_back(fmt::format("Shared: `{}`.", fmt::join(paths, "` = `")));
-  for (const auto& [old_name, path] : type.renamed)
+  }
+  for (const auto& [old_name, path] : type.renamed) {
     remarks.push_back(fmt::format("`{}` is an older spelling of `{}`.", old_name, path));
-  for (const Retired& retired : type.retired)
+  }
+  for (const Retired& retired : type.retired) {
     remarks.push_back(
         fmt::format("`{}` is accepted, to no effect: {}.", retired.name, retired.reason));
+  }
   return remarks;
 }
 
@@ -125,8 +129,9 @@ std::string describe_tag(const Registry& registry, std::string_view tag) {
                                          value.empty() ? "required" : "default " + value);
     text += fmt::format("  {}\n      {}\n", wrap(head, 4, 2), wrap(arg.rules.help, 6, 6));
   }
-  for (const std::string& remark : remarks_on(*type))
+  for (const std::string& remark : remarks_on(*type)) {
     text += fmt::format("  {}\n", wrap(remark, 4, 2));
+  }
   return type->args.empty() ? text + "  It takes no arguments.\n" : text;
 }
 

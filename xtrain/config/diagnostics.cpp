@@ -25,8 +25,9 @@ std::string_view line_at(const Mark& mark) {
 // The line, and under it a caret that runs to the end of the word.
 std::string quote_place(const Mark& mark, const std::string& hint) {
   const std::string_view line = mark.source ? line_at(mark) : "";
-  if (line.empty() || line.size() > kLongestLineShown)
+  if (line.empty() || line.size() > kLongestLineShown) {
     return hint.empty() ? "" : "  " + hint + "\n";
+  }
   const size_t begin = std::min<size_t>(std::max(mark.column, 1) - 1, line.size());
   const size_t end = std::min(line.find_first_of(" :,]}", begin + 1), line.size());
   const size_t width = std::max<size_t>(1, count_characters(line.substr(begin, end - begin)));

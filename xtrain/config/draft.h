@@ -17,8 +17,7 @@ class Draft {
   Draft(const ComponentType& type, std::any args);
 
   template <class Interface>
-  operator Child<Interface>()
-      const {  // NOLINT(google-explicit-constructor): it stands for a child.
+  operator Child<Interface>() const {  // NOLINT(google-explicit-constructor)
     return Child<Interface>::from_draft(node_);
   }
 

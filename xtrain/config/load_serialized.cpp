@@ -127,8 +127,9 @@ class ModelSplicer {
                                  : std::vector<std::string>{"filename", "path", "overwrite"},
                     diagnostics_);
     const Node* filename = request.is_map() ? request.find("filename") : nullptr;
-    if (filename == nullptr || !filename->is_scalar())
+    if (filename == nullptr || !filename->is_scalar()) {
       refuse(request.mark, "!LoadSerialized needs a 'filename'");
+    }
     const Node saved = read_saved(*filename);
 
     Transplant transplant(saved, filename->text, registry_);
@@ -176,8 +177,10 @@ class ModelSplicer {
       const ComponentType* type = registry_.find(node.tag);
       for (Node& value : node.children) {
         const ArgInfo* arg = type != nullptr ? type->find_arg(value.key) : nullptr;
-        if (arg == nullptr || arg->rules.global.empty() || arg->rules.global == "default_layer_dim")
+        if (arg == nullptr || arg->rules.global.empty() ||
+            arg->rules.global == "default_layer_dim") {
           continue;
+        }
         const Node* global = globals.find(arg->rules.global);
         if (global == nullptr || !value.is_scalar() || value.text != global->text) continue;
         followed.push_back(*global);

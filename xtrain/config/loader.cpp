@@ -130,7 +130,7 @@ std::optional<Origin> Loader::read_origin(const Node& node) {
   const Node* written = node.find(kOriginKey);
   const size_t joint = written != nullptr ? written->text.rfind('#') : std::string::npos;
   if (joint == std::string::npos) return std::nullopt;
-  const Origin origin{written->text.substr(0, joint), written->text.substr(joint + 1)};
+  Origin origin{written->text.substr(0, joint), written->text.substr(joint + 1)};
   files_.inputs.push_back({origin.model_file, written->mark, join_path(path_, kOriginKey)});
   return origin;
 }

@@ -191,8 +191,9 @@ void expand_placeholders(Node& root, const Registry& registry, const Overrides& 
   }
   Expander expander(overrides, std::move(own), registry, diagnostics);
   expander.visit(root, "", false);
-  if (global != nullptr && !expander.templates().children.empty())
+  if (global != nullptr && !expander.templates().children.empty()) {
     root.set(kTemplatesKey, expander.templates());
+  }
 }
 
 void restore_placeholders(Node& root) {

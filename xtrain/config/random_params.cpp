@@ -15,8 +15,9 @@ Random stream_of_draws(const Node& root, const Overrides& overrides) {
   const Node* written = root.find_path(kSeedPath);
   std::string seed = written != nullptr ? written->text : "1";
   for (const std::string& setting : overrides.settings) {
-    if (setting.starts_with(std::string(kSeedPath) + "="))
+    if (setting.starts_with(std::string(kSeedPath) + "=")) {
       seed = setting.substr(kSeedPath.size() + 1);
+    }
   }
   const auto name = overrides.built_in.find("EXP");
   return Random().fork(seed).fork(name != overrides.built_in.end() ? name->second : "");

@@ -84,8 +84,9 @@ std::string Loader::read_text(const Node& node) {
 Path Loader::read_file_name(const Node& node, bool is_input) {
   Path path = read_text(node);
   if (is_plain_scalar(node) && path.empty()) mismatch(node, "a file name");
-  if (!path.empty())
+  if (!path.empty()) {
     (is_input ? files_.inputs : files_.outputs).push_back({path, node.mark, path_});
+  }
   return path;
 }
 

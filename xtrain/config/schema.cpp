@@ -26,8 +26,9 @@ Schema item_schema(const ArgInfo& arg) {
   if (arg.type.kind == Kind::choice) return {{"enum", arg.type.choices}};
   if (arg.type.kind == Kind::boolean) return of_type("boolean");
   if (arg.type.kind == Kind::mapping) return of_type("object");
-  if (arg.type.kind == Kind::text)
+  if (arg.type.kind == Kind::text) {
     return {{"type", Schema::array({"string", "number", "boolean"})}};
+  }
   if (arg.type.kind == Kind::file) return of_type("string");
   Schema number = of_type(arg.type.kind == Kind::integer ? "integer" : "number");
   const ArgRules& rules = arg.rules;
@@ -90,8 +91,9 @@ std::string write_schema(const Registry& registry, std::string_view root_tag) {
     definitions[tag] = component_schema(type);
     // JSON Schema cannot see YAML tags, so a child may be any component of its interface.
     for (const std::string_view interface : {type.interface, type.second_interface}) {
-      if (!interface.empty())
+      if (!interface.empty()) {
         definitions[replace_all(interface, " ", "_")]["anyOf"].push_back(link_to(tag));
+      }
     }
   }
   const Schema root = any_of(Schema::array({link_to(root_tag), with_key("filename")}));

@@ -19,9 +19,9 @@ void move_renamed(Node& node, const ComponentType& type, const Renamed& renamed,
   Node value = *found;
   node.erase(renamed.old_name);
 
-  Node* owner = &node;
   const std::vector<std::string_view> names = split(renamed.path, '.');
-  if (names.size() > 1 && (owner = node.find(names[0])) == nullptr) {
+  Node* owner = names.size() > 1 ? node.find(names[0]) : &node;
+  if (owner == nullptr) {
     owner = &node.set(names[0], type.find_arg(names[0])->default_value);
     owner->move_marks_to(node.mark);
   }

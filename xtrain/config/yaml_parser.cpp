@@ -115,9 +115,9 @@ class TreeBuilder final : public YAML::EventHandler {
     nodes_ += extent.nodes;
     copied_bytes_ += extent.bytes;
     if (nodes_ > kMaxConfigNodes || copied_bytes_ > kMaxCopiedBytes) {
-      refuse(mark, fmt::format("with its aliases expanded, the file passes the limit of {} values "
-                               "or {} MB",
-                               kMaxConfigNodes, kMaxCopiedBytes >> 20));
+      refuse(mark, fmt::format(
+                       "with its aliases expanded, the file passes the limit of {} values or {} MB",
+                       kMaxConfigNodes, kMaxCopiedBytes >> 20));
     }
   }
 

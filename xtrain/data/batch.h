@@ -34,8 +34,9 @@ struct PackedIds {
   // Adds sentence i of another.
   void add(const PackedIds& other, size_t i) {
     std::vector<Tokens> own;
-    for (const Tokens& all : other.factors)
+    for (const Tokens& all : other.factors) {
       own.emplace_back(all.begin() + other.offsets[i], all.begin() + other.offsets[i + 1]);
+    }
     add(other[i], own);
   }
 

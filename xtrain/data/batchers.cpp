@@ -40,8 +40,9 @@ class OrderedBatcher : public Batcher {
       }
       batches.push_back(examples.first(load.sentences));
       examples = examples.subspan(load.sentences);
-      if (order_ != Order::file)
+      if (order_ != Order::file) {
         std::ranges::stable_sort(batches.back(), std::greater(), &Example::trg_len);
+      }
     }
     return batches;
   }

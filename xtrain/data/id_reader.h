@@ -24,8 +24,9 @@ class IDReader final : public Reader {
     line = strip_spaces(line);
     if (line.empty()) return {kEndToken};
     const std::optional<Token> label = parse_number<Token>(line);
-    if (label && *label >= 0 && *label < size_ - kFirstLabel)
+    if (label && *label >= 0 && *label < size_ - kFirstLabel) {
       return {kFirstLabel + *label, kEndToken};
+    }
     throw InputError("expected a label from 0 to {}, got '{}'", size_ - kFirstLabel - 1, line);
   }
   std::string spell(TokenSpan ids) const override {

@@ -34,8 +34,9 @@ std::vector<std::string> TrainingData::current_keys(const Options& options) {
   // Two pipes that one program feeds must be drained together, so each file gets a thread.
   std::vector<std::future<std::string>> pending;
   pending.reserve(sources.size());
-  for (const TextSource& source : sources)
+  for (const TextSource& source : sources) {
     pending.push_back(std::async(std::launch::async, &TextSource::key, &source));
+  }
   for (std::future<std::string>& key : pending) keys.push_back(key.get());
   return keys;
 }
@@ -83,20 +84,23 @@ void TrainingData::add_part(const Corpus::Args& corpus, Part part) {
   const Path& trg_file = corpus.trg_file.path;
   const TokenTable& src = part.src.table;
   std::vector<std::pair<Path, const TokenTable*>> aligned;
-  for (const Side& factor : part.factors)
+  for (const Side& factor : part.factors) {
     aligned.emplace_back(corpus.src_file[aligned.size() + 1].path, &factor.table);
+  }
   if (options_.aligned) aligned.emplace_back(trg_file, &part.trg.table);
   expect_parallel(src_file, src.size(), trg_file, part.trg.table.size());
-  for (const auto& [file, table] : aligned)
+  for (const auto& [file, table] : aligned) {
     expect_parallel(src_file, src.size(), file, table->size());
+  }
 
   SkippedPairs skipped(options_.limits);
   for (size_t& line = part.lines; line < src.size() && skipped.kept() != options_.max_sentences;
        ++line) {
     const auto number = static_cast<int64_t>(line) + 1;
     if (!skipped.accept(src.length(line), part.trg.table.length(line), number)) continue;
-    for (const auto& [file, table] : aligned)
+    for (const auto& [file, table] : aligned) {
       expect_aligned(src_file, src.length(line), file, table->length(line), number);
+    }
   }
   skipped.report(src_file, trg_file);
   log::info("Training on {} of {} and {}", count_of(skipped.kept(), "pair"), src_file.string(),
@@ -152,8 +156,9 @@ std::vector<Example> TrainingData::draw(Random epoch) const {
       }
     }
   }
-  if (examples.empty())
+  if (examples.empty()) {
     throw InputError("no pair of this epoch's sample is usable; raise sample_train_sents");
+  }
 
   if (options_.src_reader->varies() || options_.trg_reader->varies()) {
     constexpr size_t kJobs = 256;

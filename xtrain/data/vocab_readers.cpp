@@ -36,8 +36,9 @@ std::shared_ptr<Vocab> vocab_of_pieces(const SubwordModel& model) {
 }  // namespace
 
 void PlainTextReader::Args::check(Problems& problems) const {
-  if (vocab && vocab_size)
+  if (vocab && vocab_size) {
     problems.error("vocab_size", "give either 'vocab' or, for files of ids, 'vocab_size'");
+  }
 }
 
 PlainTextReader::PlainTextReader(const Args& args, Context& context)

@@ -42,19 +42,25 @@ void DecodingEvalTask::prepare(Checksum& data) {
 std::vector<std::string> DecodingEvalTask::decode(std::span<const std::string> references) const {
   std::vector<std::string> outputs = inference().predict_and_report(*model_, sources_, references);
   if (args_.hyp_file) save_file(args_.hyp_file->path, join_lines(outputs));
-  if (args_.show_samples > 0) log_samples(best_of_each(outputs, sources_.file()));
+  if (args_.show_samples > 0 && inference().writes_outputs()) {
+    log_samples(best_of_each(outputs, sources_.file()));
+  }
   return outputs;
 }
 
 void DecodingEvalTask::log_samples(const std::vector<std::string>& outputs) const {
   constexpr size_t kWidestColumn = 24;
-  const size_t count = std::min<size_t>(args_.show_samples, outputs.size());
+  const std::vector<std::string>& sources = sources_.lines();
+  std::vector<size_t> shown;
   size_t width = 0;
-  for (size_t i = 0; i < count; ++i)
-    width = std::max(width, to_characters(sources_.lines()[i]).size());
+  for (size_t i = 0; i < outputs.size() && std::ssize(shown) < args_.show_samples; ++i) {
+    if (i > 0 && sources[i] == sources[i - 1]) continue;
+    shown.push_back(i);
+    width = std::max(width, to_characters(sources[i]).size());
+  }
   log::info("Samples from {}:", sources_.file().string());
-  for (size_t i = 0; i < count; ++i) {
-    log::info("  {:{}}  ->  {}", sources_.lines()[i], std::min(width, kWidestColumn), outputs[i]);
+  for (const size_t i : shown) {
+    log::info("  {:{}}  ->  {}", sources[i], std::min(width, kWidestColumn), outputs[i]);
   }
 }
 
@@ -76,8 +82,9 @@ void AccuracyEvalTask::prepare(Checksum& data) {
   files.reserve(args_.ref_file.size());
   for (const InputFile& file : args_.ref_file) files.push_back(file.path);
   for (const Path& file : files) {
-    if (args_.decoding.hyp_file && args_.perform_inference)
+    if (args_.decoding.hyp_file && args_.perform_inference) {
       expect_distinct(args_.decoding.hyp_file->path, file);
+    }
   }
   if (!compares()) return decoding_.prepare(data);
   references_.emplace(files);
@@ -93,8 +100,9 @@ void AccuracyEvalTask::prepare(Checksum& data) {
 std::vector<Score> AccuracyEvalTask::run() {
   if (!compares()) return decoding_.run();
   std::vector<std::string> first_references;
-  for (const std::vector<std::string>& own : references_.value().lines())
+  for (const std::vector<std::string>& own : references_.value().lines()) {
     first_references.push_back(own[0]);
+  }
   const std::optional<OutputFile>& hyp_file = args_.decoding.hyp_file;
   std::vector<Score> scores = references_->score(
       args_.perform_inference ? decoding_.decode(first_references) : read_lines(hyp_file->path),

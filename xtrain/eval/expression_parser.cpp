@@ -232,8 +232,9 @@ class Parser {
   }
 
   void require_list(const Term& term) const {
-    if (!term.is_list())
+    if (!term.is_list()) {
       reject(text_, term.position, "expected a list, such as x, but found a number");
+    }
   }
 
   void require_number(const Term& term) const {

@@ -26,8 +26,9 @@ void LossEvalTask::prepare(Checksum& data) {
     input.encode(i, model_->src_reader(), sources);
     targets.add(encode_line(model_->trg_reader(), references[i], ref_file, i + 1));
     if (!skipped.accept(sources[i].size(), targets[i].size(), i + 1)) continue;
-    if (model_->needs_aligned_targets())
+    if (model_->needs_aligned_targets()) {
       expect_aligned(input.file(), sources[i].size(), ref_file, targets[i].size(), i + 1);
+    }
     examples.emplace_back(i, sources[i].size(), targets[i].size());
   }
   skipped.report(input.file(), ref_file);
@@ -35,8 +36,9 @@ void LossEvalTask::prepare(Checksum& data) {
   batches_.clear();
   for (const std::span<Example> members : batcher_->cut(examples, Random())) {
     Batch& batch = batches_.emplace_back();
-    for (const Example& example : members)
+    for (const Example& example : members) {
       batch.add(sources, example.index, targets[example.index], example.index);
+    }
   }
 }
 

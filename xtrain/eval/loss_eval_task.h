@@ -25,8 +25,9 @@ class LossEvalTask final : public EvalTask {
     std::optional<std::string> desc{};
 
     void check(Problems& problems) const {
-      if (!ref_file && model.tag() != "LanguageModel")
+      if (!ref_file && model.tag() != "LanguageModel") {
         problems.error("ref_file", "!LossEvalTask needs a ref_file");
+      }
     }
   };
 

@@ -20,8 +20,9 @@ std::vector<std::string> best_of_each(std::vector<std::string> lines, const Path
   }
   lines.clear();
   for (auto& [index, text] : best) {
-    if (index != lines.size())
+    if (index != lines.size()) {
       throw InputError("the n-best list {} has no entry for index {}", file.string(), lines.size());
+    }
     lines.push_back(std::move(text));
   }
   return lines;
@@ -56,10 +57,11 @@ std::vector<Score> References::score(std::vector<std::string> outputs, const Pat
               count_of(dropped, "line"));
   }
   std::vector<Score> scores;
-  for (const auto& evaluator : evaluators)
+  for (const auto& evaluator : evaluators) {
     scores.push_back(all_sources.empty()
                          ? evaluator->evaluate(outputs, references)
                          : evaluator->evaluate_with_sources(sources, outputs, references));
+  }
   return scores;
 }
 

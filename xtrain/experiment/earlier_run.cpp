@@ -32,8 +32,7 @@ bool compare_with_saved(const CheckedExperiment& experiment, const ModelFiles& f
   if (refused.empty()) return new_limit;
   throw InputError(
       "{} comes from a run with other settings:\n{}Only limits, logging and `evaluate` may change. "
-      "To "
-      "start again, use --overwrite; to keep both, give this run another name or model_file",
+      "To start again, use --overwrite; to keep both, give this run another name or model_file",
       files.config.string(), refused);
 }
 
@@ -54,8 +53,9 @@ std::optional<Path> input_newer_than_results(const CheckedExperiment& experiment
   const auto finished =
       last_write_time(ModelFiles{experiment.args.globals().model_file.path}.results(), missing);
   for (const NamedFile& input : experiment.inputs) {
-    if (is_regular_file(input.path, missing) && last_write_time(input.path, missing) > finished)
+    if (is_regular_file(input.path, missing) && last_write_time(input.path, missing) > finished) {
       return input.path;
+    }
   }
   return std::nullopt;
 }
@@ -91,8 +91,9 @@ void clear_earlier_run(const ModelFiles& files, const Path& log_file) {
   std::filesystem::remove(files.results());
   std::filesystem::remove(files.weights());
   StateStore(files.state()).clear();
-  for (const Path& checkpoint : list_checkpoints(files.checkpoints()))
+  for (const Path& checkpoint : list_checkpoints(files.checkpoints())) {
     std::filesystem::remove(checkpoint);
+  }
   for (const Path& path : {log_file, with_suffix(log_file, ".jsonl")}) {
     if (is_regular_file(path)) std::filesystem::remove(path);
   }

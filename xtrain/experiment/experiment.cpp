@@ -11,10 +11,12 @@
 namespace xtrain {
 
 void ExpGlobal::Args::check(Problems& problems) const {
-  if (!model_file.path.has_filename())
+  if (!model_file.path.has_filename()) {
     problems.error("model_file", "model_file must name a file, not a folder");
-  if (model_file.path == log_file.path)
+  }
+  if (model_file.path == log_file.path) {
     problems.error("log_file", "log_file and model_file must differ");
+  }
 }
 
 Registry builtin_registry() {

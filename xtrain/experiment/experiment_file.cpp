@@ -18,8 +18,9 @@ namespace {
 
 std::string name_of(const Node& experiment) {
   const Node* name = experiment.is_map() ? experiment.find("name") : nullptr;
-  if (const Node* kwargs = experiment.find("kwargs"); name == nullptr && kwargs != nullptr)
+  if (const Node* kwargs = experiment.find("kwargs"); name == nullptr && kwargs != nullptr) {
     name = kwargs->find("name");
+  }
   return name != nullptr ? name->text : "";
 }
 
@@ -48,8 +49,9 @@ std::vector<Node> experiments_of_mapping(Node root, Diagnostics& diagnostics) {
 // In the order in which they run.
 std::vector<Node> experiments_of(Node root, Diagnostics& diagnostics) {
   if (root.is_null()) return {};
-  if (root.is_map() && root.tag.empty())
+  if (root.is_map() && root.tag.empty()) {
     return experiments_of_mapping(std::move(root), diagnostics);
+  }
   if (!root.is_list()) return {std::move(root)};
   std::erase_if(root.children,
                 [](const Node& experiment) { return name_of(experiment) == "default"; });
@@ -96,8 +98,9 @@ Placeholders parse_defines(const Request& request, const std::string& file_text)
   Placeholders defines;
   for (const std::string& define : request.defines) {
     const size_t equals = define.find('=');
-    if (equals == 0 || equals == std::string::npos)
+    if (equals == 0 || equals == std::string::npos) {
       throw InputError("-D takes KEY=VALUE, got '{}'", define);
+    }
     const std::string key = define.substr(0, equals);
     defines[key] = define.substr(equals + 1);
     if (key != "EXP" && key != "EXP_DIR" && all_text.find("!LoadSerialized") == std::string::npos &&
@@ -111,8 +114,9 @@ Placeholders parse_defines(const Request& request, const std::string& file_text)
 Node parse_saved(const Path& model_file, std::string text, Diagnostics& diagnostics) {
   Node config = parse_yaml({model_file.string(), std::move(text)}, diagnostics);
   refuse_xnmt_model(config);
-  if (config.tag != "Experiment")
+  if (config.tag != "Experiment") {
     throw InputError("{} is not a saved model: it holds no !Experiment", model_file.string());
+  }
   return config;
 }
 
@@ -197,8 +201,9 @@ std::vector<CheckedExperiment> load_experiments(const Path& file, const Request&
                              .settings = request.settings,
                              .presets = request.presets},
                             request.overwrite, registry, diagnostics);
-  for (Node& config : choose(std::move(experiments), request.names, file))
+  for (Node& config : choose(std::move(experiments), request.names, file)) {
     checker.add(std::move(config));
+  }
   return checker.finish();
 }
 

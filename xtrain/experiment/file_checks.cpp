@@ -25,8 +25,9 @@ bool is_only_scored(const Node& experiment, const NamedFile& output) {
 
 std::string suggest_neighbour(const Path& missing) {
   std::vector<std::string> names;
-  for (const Path& path : files_in(missing.has_parent_path() ? missing.parent_path() : "."))
+  for (const Path& path : files_in(missing.has_parent_path() ? missing.parent_path() : ".")) {
     names.push_back(path.filename());
+  }
   std::string suggestion = suggest(missing.filename().string(), names);
   if (!suggestion.empty() || missing.is_absolute()) return suggestion;
   return "paths start from the working directory; {EXP_DIR} is this file's folder";
@@ -50,8 +51,9 @@ void FileChecker::check(const Node& experiment, const NamedFiles& files, bool ne
   }
   for (const NamedFile& output : files.outputs) {
     made_.push_back(normal_form(output.path));
-    if (output.argument == "exp_global.model_file")
+    if (output.argument == "exp_global.model_file") {
       made_.push_back(with_suffix(made_.back(), ".data"));
+    }
   }
 }
 

@@ -44,8 +44,9 @@ std::string format_table(std::span<const Results> experiments) {
   std::string table = fmt::format("{:{}} | Final Scores\n{:-<{}}+{:-<40}\n", "Experiment", width,
                                   "", width + 1, "");
   for (const Results& results : experiments) {
-    if (results.scores.empty())
+    if (results.scores.empty()) {
       table += fmt::format("{:{}} | Not evaluated\n", results.name, width);
+    }
     for (const Score& score : results.scores) {
       table += fmt::format("{:{}} | {}\n", &score == results.scores.data() ? results.name : "",
                            width, score.describe());

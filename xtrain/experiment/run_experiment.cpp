@@ -15,8 +15,9 @@ class BuiltExperiment {
       : files_{args.globals().model_file.path},
         context_(Random(args.globals().seed),
                  resuming ? std::optional(Context::Saved{files_.data(), false}) : std::nullopt) {
-    for (const auto& [path, value] : args.random_search_report)
+    for (const auto& [path, value] : args.random_search_report) {
       log::info("Drew {}: {}", path, value);
+    }
     if (args.preproc) context_.build(args.preproc)->run();
     context_.build(args.model);
     regimen_ = context_.build(args.train);

@@ -12,8 +12,8 @@ void expect_weights(const ModelFiles& files) {
   File::open_for_reading(files.config);
   if (exists(files.weights())) return;
   throw InputError(
-      "{} has no weights: {} is missing. A model is the file that model_file names, with "
-      "its .data folder, from the first checkpoint on",
+      "{} has no weights: {} is missing. A model is the file that model_file names, with its .data "
+      "folder, from the first checkpoint on",
       files.config.string(), files.weights().string());
 }
 
@@ -93,15 +93,18 @@ void load_inherited_weights(const Context& context) {
 size_t average_models(const std::vector<Path>& inputs, const Path& output_model_file) {
   const ModelFiles source = model_of(inputs.at(0));
   const ModelFiles target{output_model_file};
-  if (exists(target.config) || exists(target.weights()))
+  if (exists(target.config) || exists(target.weights())) {
     throw InputError("{} exists; name a new model file", target.config.string());
+  }
   expect_weights(source);
   std::vector<Path> weights;
   weights.reserve(inputs.size());
-  for (const Path& input : inputs)
+  for (const Path& input : inputs) {
     weights.push_back(is_weights_file(input) ? input : ModelFiles{input}.weights());
-  if (inputs.size() == 1 && !is_weights_file(inputs[0]))
+  }
+  if (inputs.size() == 1 && !is_weights_file(inputs[0])) {
     weights = list_checkpoints(source.checkpoints());
+  }
   if (weights.empty()) {
     throw InputError("{} holds no checkpoints; train with keep_checkpoints, or name several models",
                      source.checkpoints().string());

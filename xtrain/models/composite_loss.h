@@ -29,8 +29,9 @@ class CompositeLoss final : public LossCalculator {
 
   Tensor loss(const Model& model, const Batch& batch, Pass& pass) const override {
     Tensor sum = parts_[0]->loss(model, batch, pass).mul(weights_[0]);
-    for (size_t i = 1; i < parts_.size(); ++i)
+    for (size_t i = 1; i < parts_.size(); ++i) {
       sum = sum.add(parts_[i]->loss(model, batch, pass), weights_[i]);
+    }
     return sum;
   }
 

@@ -8,8 +8,9 @@ namespace {
 template <class Members, class Measure>
 Tensor mean_over(const Members& members, const Measure& measure) {
   Tensor sum;
-  for (const auto& member : members)
+  for (const auto& member : members) {
     sum = sum.defined() ? sum.add(measure(*member)) : measure(*member);
+  }
   return sum.div(std::ssize(members));
 }
 
@@ -42,8 +43,9 @@ EnsembleTranslator::EnsembleTranslator(const Args& args, Context& context)
   for (size_t i = 0; i < models_.size(); ++i) {
     const Model& member = *models_[i];
     const std::string path = join_path(context.path(), fmt::format("models.{}", i));
-    if (dynamic_cast<const Generator*>(&member) == nullptr)
+    if (dynamic_cast<const Generator*>(&member) == nullptr) {
       throw InputError("{} is no translator", path);
+    }
     if (vocabularies_of(member.src_reader()) != vocabularies_of(src_reader()) ||
         vocabularies_of(member.trg_reader()) != vocabularies_of(trg_reader())) {
       throw InputError("{} has other vocabularies than its ensemble", path);
@@ -63,8 +65,9 @@ Tensor EnsembleTranslator::log_probabilities(const Batch& batch, Pass& pass) con
 
 std::unique_ptr<Decoding> EnsembleTranslator::start(const PackedIds& sources) const {
   auto joint = std::make_unique<JointDecoding>();
-  for (const auto& member : models_)
+  for (const auto& member : models_) {
     joint->members.push_back(dynamic_cast<const Generator&>(*member).start(sources));
+  }
   return joint;
 }
 

@@ -50,8 +50,9 @@ std::vector<Tokens> SeqLabeler::label(const PackedIds& sources) const {
 Tensor SequenceClassifier::final_states(const PackedIds& sources,
                                         std::span<const uint64_t> sentence_ids, Pass& pass) const {
   const Sequence encoded = encode(sources, sentence_ids, pass);
-  if (encoded.finals.empty())
+  if (encoded.finals.empty()) {
     throw InputError("a !SequenceClassifier needs an encoder with a final state");
+  }
   return encoded.finals.back().h;
 }
 

@@ -15,8 +15,7 @@ class LanguageModel final : public RowScoringModel {
   static constexpr auto spec = component<Model>(
       "LanguageModel",
       "Predicts each token of the source, from the second on. Give the same text as `trg_file`, "
-      "whose "
-      "words are only counted. Its prediction for a line is that line's log-probability.",
+      "whose words are only counted. Its prediction for a line is that line's log-probability.",
       arg("src_reader", &Args::src_reader, "Reads the text.").required(),
       arg("src_embedder", &Args::src_embedder, "Embeds it."),
       arg("rnn", &Args::rnn, "It must not look ahead."), include(&Args::head, kHeadRows),

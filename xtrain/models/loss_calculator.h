@@ -16,8 +16,7 @@ constexpr auto names_of(LossCombination /*unused*/) { return std::array{"sum", "
 
 constexpr std::string_view kLossCombinationHelp =
     "`sum` adds the sentences' losses, `avg` takes their mean in each batch, and `token` divides "
-    "by "
-    "the target tokens of the whole update.";
+    "by the target tokens of the whole update.";
 
 class LossCalculator : public Component {
  public:

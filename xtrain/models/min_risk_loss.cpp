@@ -11,8 +11,9 @@ namespace xtrain {
 
 Tensor MinRiskLoss::loss(const Model& model, const Batch& batch, Pass& pass) const {
   const auto* generator = dynamic_cast<const Generator*>(&model);
-  if (generator == nullptr)
+  if (generator == nullptr) {
     throw InputError("!MinRiskLoss needs a model that generates token by token");
+  }
   // Searching is done without gradients or dropout; one pass over all its outputs then scores them.
   const auto found = [&] {
     const c10::NoGradGuard no_grad;

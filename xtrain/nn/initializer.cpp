@@ -10,11 +10,11 @@ class GlorotInitializer final : public Initializer {
   struct Args {
     double gain = 1;
   };
-  static constexpr auto spec = component<Initializer>(
-      "GlorotInitializer",
-      "Uniform in ±gain · √(6 / (inputs + outputs)): for each gate of an LSTM, and by the width "
-      "alone for embeddings.",
-      arg("gain", &Args::gain, "Scales the range.").at_least(0));
+  static constexpr auto spec =
+      component<Initializer>("GlorotInitializer",
+                             "Uniform in ±gain · √(6 / (inputs + outputs)): for each gate of an "
+                             "LSTM, and by the width alone for embeddings.",
+                             arg("gain", &Args::gain, "Scales the range.").at_least(0));
 
   explicit GlorotInitializer(const Args& args) : gain_(args.gain) {}
   Init for_matrix(int64_t inputs, int64_t outputs) const override {

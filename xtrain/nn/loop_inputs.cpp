@@ -23,8 +23,9 @@ Tensor make_anchor(const Tensor& input, std::function<Tensor()> gradient) {
 }  // namespace
 
 LoopInput::LoopInput(const Tensor& value) : value_(value.contiguous()) {
-  if (runs_fused(value) && c10::GradMode::is_enabled())
+  if (runs_fused(value) && c10::GradMode::is_enabled()) {
     gradient_ = at::zeros(value.sizes(), at::kFloat);
+  }
   anchor_ = make_anchor(value_, [gradient = gradient_] { return gradient; });
 }
 

@@ -14,8 +14,9 @@ Lstm::Lstm(const Scope& scope, const LstmOptions& options, const Initializers& i
         {{at / "input", i == 0 ? options.input_dim : dim, dim, init, Bias::with, kGates},
          {at / "recurrent", dim, dim, init, Bias::without, kGates}});
   }
-  if (options.fed_dim > 0)
+  if (options.fed_dim > 0) {
     fed_.emplace(scope / "fed", options.fed_dim, dim, init, Bias::without, kGates);
+  }
 }
 
 Tensor Lstm::noisy(const Tensor& weight, Pass& pass) const {
@@ -70,8 +71,9 @@ Tensor Lstm::Loop::step(const Tensor& projected, const Tensor& fed,
   for (size_t i = 0; i < layers_.size(); ++i) {
     const Layer& layer = layers_[i];
     Tensor gates = i == 0 ? projected : layer.bias.expand_as(projected);
-    if (layer.input && x.defined())
+    if (layer.input && x.defined()) {
       gates = (*layer.input)(ops::drop(x, layer.input_dropout), gates);
+    }
     states[i] = ops::lstm_step(gates, states[i], layer.recurrent, layer.recurrent_dropout);
     x = states[i].narrow(1, 0, projected.size(1) / 4);
   }

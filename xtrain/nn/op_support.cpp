@@ -132,8 +132,9 @@ Tensor dropout_factors(const kernels::DropoutMask& mask, int64_t rows, int64_t w
   const kernels::Rows out = write_rows(factors);
   for_each_block(rows, width, [&](kernels::Block block) {
     for (size_t row = block.begin; row < block.end; ++row) {
-      for (uint32_t column = 0; column < width; ++column)
+      for (uint32_t column = 0; column < width; ++column) {
         out[row][column] = mask.factor(row, column);
+      }
     }
   });
   return factors;

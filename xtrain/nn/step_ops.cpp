@@ -69,9 +69,8 @@ Tensor lstm_step(const Tensor& projected, const Tensor& before, const LoopWeight
               projected.sizes(), " do not fit a state of sizes ", before.sizes());
   if (!runs_fused(projected)) return twin_lstm_step(projected, before, recurrent, dropout);
 
-  const std::shared_ptr<LoopWeight::Products> products = recurrent.products();
   const Tensor h = drop(before.detach().narrow(0, 0, rows).narrow(1, 0, dim), dropout);
-  const Tensor gates = products->forward(h, projected);
+  const Tensor gates = recurrent.products()->forward(h, projected);
   const Tensor after = new_rows(rows, 2 * dim);
   for_each_block(rows, dim, [&](kernels::Block block) {
     kernels::lstm_cell(block, write_rows(gates), read_rows(before), write_rows(after));
@@ -83,7 +82,7 @@ Tensor lstm_step(const Tensor& projected, const Tensor& before, const LoopWeight
       kernels::lstm_cell_backward(block, read_rows(gates), read_rows(before), read_rows(after),
                                   read_rows(d_after), write_rows(d_gates), write_rows(d_before));
     });
-    const Tensor d_h = products->backward(h, d_gates);
+    const Tensor d_h = recurrent.products()->backward(h, d_gates);
     for_each_block(rows, dim, [&](kernels::Block block) {
       kernels::drop(block, read_rows(d_h), dropout.mask(), write_rows(d_before));
     });

@@ -112,8 +112,9 @@ Tensor TransformerStack::forward(const Tensor& x, const Packing& rows, Pass& pas
 DecoderCache TransformerStack::start(const Memory& source) const {
   DecoderCache cache;
   cache.own_.resize(layers_.size());
-  for (const Layer& layer : layers_)
+  for (const Layer& layer : layers_) {
     cache.source_.push_back(layer.source_kv.value()(source.states));
+  }
   cache.own_rows_.resize(source.rows.sentences());
   for (int64_t sentence = 0; sentence < source.rows.sentences(); ++sentence) {
     std::vector<int32_t>& rows = cache.source_rows_.emplace_back(source.rows.length(sentence));

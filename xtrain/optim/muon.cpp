@@ -36,8 +36,9 @@ Tensor orthogonalize(const Tensor& matrix) {
   const bool tall = matrix.size(0) > matrix.size(1);
   Tensor x = (tall ? matrix.t() : matrix).div(matrix.norm().add(1e-12));
   if (x.size(1) < 2 * x.size(0)) {
-    for (int step = 0; step < kNewtonSchulzSteps; ++step)
+    for (int step = 0; step < kNewtonSchulzSteps; ++step) {
       x = newton_schulz_factor(x.mm(x.t())).mm(x);
+    }
     return tall ? x.t() : x;
   }
   // The same steps on the small side alone: the next A is P A P, and the Ps are multiplied up.

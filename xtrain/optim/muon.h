@@ -21,8 +21,7 @@ class MuonTrainer final : public Optimizer {
   static constexpr auto spec = component<Optimizer>(
       "MuonTrainer",
       "Muon (Jordan et al., 2024): orthogonalised Nesterov momentum on the hidden layers' "
-      "matrices, "
-      "scaled to the size of an Adam update, and Adam on the other weights.",
+      "matrices, scaled to the size of an Adam update, and Adam on the other weights.",
       arg("alpha", &Args::alpha, "The learning rate.").at_least(0),
       arg("momentum", &Args::momentum, "The matrices' momentum.").at_least(0).below(1),
       arg("weight_decay", &Args::weight_decay, "Shrinks the matrices by rate × weight_decay.")

@@ -18,8 +18,9 @@ void Optimizer::attach(const ParameterGroups& groups) {
     if (group.object->frozen()) continue;
     group.object->start_training();
     Slot& slot = slots_.emplace_back(group);
-    for (int i = 0; i < moment_count(); ++i)
+    for (int i = 0; i < moment_count(); ++i) {
       slot.moments.push_back(at::zeros_like(group.object->weights()));
+    }
   }
 }
 
@@ -41,16 +42,18 @@ double Optimizer::rate(int64_t step) const {
 Optimizer::Update Optimizer::update(int64_t step, double scale) {
   std::vector<double> squares;
   squares.reserve(slots_.size());
-  for (const Slot& slot : slots_)
+  for (const Slot& slot : slots_) {
     squares.push_back(ops::sum_of_squares(slot.group.object->gradients()));
+  }
   const double norm = scale * std::sqrt(std::accumulate(squares.begin(), squares.end(), 0.0));
 
   if (!std::isfinite(norm) || (args_.skip_noisy && noise_filter_.is_noisy(norm))) {
     for (const Slot& slot : slots_) slot.group.object->gradients().zero_();
     return {std::isfinite(norm) ? Outcome::noisy : Outcome::non_finite, norm};
   }
-  if (const double limit = args_.rescale_grads.value_or(0); limit > 0 && norm > limit)
+  if (const double limit = args_.rescale_grads.value_or(0); limit > 0 && norm > limit) {
     scale *= limit / norm;
+  }
   for (size_t i = 0; i < slots_.size(); ++i) {
     if (squares[i] == 0) continue;
     ++slots_[i].updates;
@@ -73,8 +76,9 @@ void Optimizer::exchange(const State& state) {
   for (Slot& slot : slots_) {
     const State own = state.within(slot.group.path);
     own.field("updates", slot.updates);
-    for (size_t i = 0; i < slot.moments.size(); ++i)
+    for (size_t i = 0; i < slot.moments.size(); ++i) {
       own.field(fmt::format("moment_{}", i + 1), span_of(slot.moments[i]));
+    }
   }
 }
 

@@ -82,9 +82,10 @@ class LinearBridge final : public Bridge, public Weighted {
         input_(context, "enc_dim", args.enc_dim),
         path_(context.path()),
         given_(context.build(args.projector)) {
-    if (!given_)
+    if (!given_) {
       own_.emplace(Scope(parameters()), args.enc_dim, args.decoder.dec_dim,
                    Initializers(args.init, context));
+    }
     parameters().allocate(context.random());
   }
 

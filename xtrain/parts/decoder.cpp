@@ -19,8 +19,9 @@ class AutoRegressiveDecoder::State {
     decoder.input_.of(source.values);
     std::iota(sentences_.begin(), sentences_.end(), 0);
     const nn::LstmOptions& lstm = decoder.rnn_->lstm().options();
-    for (const FinalState& state : decoder.bridge_->first_states(source))
+    for (const FinalState& state : decoder.bridge_->first_states(source)) {
       layers_.push_back(at::cat({state.h, state.c}, 1));
+    }
     if (std::ssize(layers_) != lstm.layers || layers_[0].size(1) != 2 * lstm.hidden_dim) {
       throw InputError(
           "{0}.bridge gives {1} states of width {2}, but {0}.rnn has {3} layers of width {4}",
@@ -101,8 +102,7 @@ AutoRegressiveDecoder::AutoRegressiveDecoder(const Args& args, Context& context)
   if (fed_dim != (args.input_feeding ? args.input_dim : 0)) {
     throw InputError(
         "{0}.rnn reads a context of width {1} (decoder_input_dim, decoder_input_feeding), which "
-        "does "
-        "not fit the input_dim and input_feeding of {0}",
+        "does not fit the input_dim and input_feeding of {0}",
         path_, fed_dim);
   }
 }
@@ -124,8 +124,9 @@ Tensor AutoRegressiveDecoder::follow(const Sequence& source, const Attender& att
       state.loop().project(steps.in_step_order(embedded),
                            pass.dropout(rnn_->lstm().options().dropout, steps.row_keys()));
   std::vector<Tensor> outputs;
-  for (const Tensor& step : projected.split_with_sizes(steps.sizes()))
+  for (const Tensor& step : projected.split_with_sizes(steps.sizes())) {
     outputs.push_back(state.step(step));
+  }
   return steps.in_packed_order(transform_->apply(at::cat(outputs)));
 }
 

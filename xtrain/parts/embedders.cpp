@@ -54,11 +54,13 @@ class TableEmbedder : public Embedder, public Weighted {
   Tensor embed(TokenSpan ids, std::span<const Tokens> factors, const Packing& rows,
                Pass& pass) const final {
     std::vector parts{ops::look_up(tables_[0], ids)};
-    for (const Tokens& factor : factors)
+    for (const Tokens& factor : factors) {
       parts.push_back(ops::look_up(tables_.at(parts.size()), factor));
+    }
     Tensor x = parts.size() == 1 ? parts[0] : at::cat(parts, 1);
-    if (args_.fix_norm)
+    if (args_.fix_norm) {
       x = x.mul(x.square().sum(1, true).clamp_min(1e-24).rsqrt().mul(*args_.fix_norm));
+    }
     if (!pass.is_training()) return x;
     if (args_.word_dropout > 0) x = x.mul(kept_words(ids, rows, pass.draw()));
     return args_.weight_noise > 0 ? x.add(noise(rows, pass.draw()), args_.weight_noise) : x;
@@ -86,8 +88,9 @@ class TableEmbedder : public Embedder, public Weighted {
                                                                     : args.trg_reader)),
         size_(args.vocab_size.value_or(vocab_ ? vocab_->size()
                                               : (reader_ ? reader_->vocab_size() : 0))) {
-    if (size_ == 0)
+    if (size_ == 0) {
       throw InputError("{} cannot tell how many ids there are; give it vocab or vocab_size", path_);
+    }
   }
 
   void declare_tables(const std::function<Init(int64_t width)>& init) {

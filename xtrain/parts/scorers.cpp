@@ -32,9 +32,10 @@ Softmax::Softmax(const Args& args, Context& context)
     }
   } else {
     const int64_t classes = count_classes(args, context);
-    if (classes == 0)
+    if (classes == 0) {
       throw InputError("{} cannot tell how many classes there are; give it vocab or vocab_size",
                        path_);
+    }
     const Initializers init(args.init, context);
     weight_ = parameters().declare("weight", {classes, args.input_dim},
                                    init.weights->for_matrix(args.input_dim, classes));

@@ -34,8 +34,9 @@ std::vector<int32_t> rows_in_groups(const Packing& rows, int64_t factor, int64_t
 
 Sequence Sequence::ending_at_last_row(const Tensor& values, const Packing& rows) {
   std::vector<int32_t> last(rows.sentences());
-  for (int64_t i = 0; i < rows.sentences(); ++i)
+  for (int64_t i = 0; i < rows.sentences(); ++i) {
     last[i] = static_cast<int32_t>(rows.offset(i + 1) - 1);
+  }
   const Tensor state = ops::gather_rows(values, last);
   return {values, rows, {{state, state}}};
 }

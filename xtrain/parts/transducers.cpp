@@ -75,8 +75,9 @@ class ResidualSeqTransducer final : public SeqTransducer, public Weighted {
 
   Sequence transduce(const Sequence& input, Pass& pass) const override {
     Sequence output = child_->transduce(input, pass);
-    if (output.rows.rows() != input.rows.rows())
+    if (output.rows.rows() != input.rows.rows()) {
       throw InputError("{}.child must not shorten its input", path_);
+    }
     output.values =
         width_.of(input.values)
             .add(ops::drop(width_.of(output.values), pass.dropout(dropout_, input.rows)));
@@ -126,8 +127,9 @@ class PositionalSeqTransducer final : public SeqTransducer, public Weighted {
 
   Sequence transduce(const Sequence& input, Pass& pass) const override {
     Tokens positions;
-    for (const int32_t position : input.rows.positions())
+    for (const int32_t position : input.rows.positions()) {
       positions.push_back(std::min(position, args_.max_pos - 1));
+    }
     const Tensor x = input_.of(input.values);
     const Tensor places = ops::look_up(table_, positions);
     const Tensor joined = args_.op == PositionJoin::sum ? x.add(places) : at::cat({x, places}, 1);

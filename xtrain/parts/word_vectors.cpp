@@ -32,10 +32,12 @@ void read_word_vectors(const Path& file, std::span<const std::string> words, con
   const std::vector<std::string_view> header = fields_of(line);
   const auto count = header.size() == 2 ? parse_number<int64_t>(header[0]) : std::nullopt;
   const auto dim = count ? parse_number<int64_t>(header[1]) : std::nullopt;
-  if (!dim)
+  if (!dim) {
     throw refuse("expected a header with the number of vectors and their width, as in `50000 300`");
-  if (*dim != table.size(1))
+  }
+  if (*dim != table.size(1)) {
     throw refuse(fmt::format("the vectors are {} wide; set emb_dim to that", *dim));
+  }
 
   std::unordered_map<std::string_view, int64_t> missing;
   for (int64_t id = 0; id < std::ssize(words); ++id) missing.emplace(words[id], id);
@@ -53,13 +55,15 @@ void read_word_vectors(const Path& file, std::span<const std::string> words, con
     const std::span<float> row = span_of(table).subspan(wanted.mapped() * *dim, *dim);
     for (size_t i = 1; float& value : row) {
       value = static_cast<float>(parse_number<double>(fields[i]).value_or(NAN));
-      if (!std::isfinite(value))
+      if (!std::isfinite(value)) {
         throw refuse(fmt::format("'{}' is not a finite number", fields[i]));
+      }
       ++i;
     }
   }
-  if (vectors != *count)
+  if (vectors != *count) {
     log::warn("{} has {} vectors, but its header says {}", file.string(), vectors, *count);
+  }
   log::info("{} has vectors for {} of {} words", file.string(), words.size() - missing.size(),
             words.size());
 }

@@ -44,8 +44,8 @@ void fetch(const std::string& url, const File& out) {
   if (sink.failure) std::rethrow_exception(sink.failure);
   if (status != CURLE_OK) {
     throw Error(
-        "cannot download {}: {}. If you have the file, put it in {}, or name its folder "
-        "(in a recipe, with -D DATA=folder)",
+        "cannot download {}: {}. If you have the file, put it in {}, or name its folder (in a "
+        "recipe, with -D DATA=folder)",
         url, cause.data(), out.name().parent_path().string());
   }
 }
@@ -70,8 +70,9 @@ void Download::Args::check(Problems& problems) const {
       problems.error("files",
                      fmt::format("the SHA-256 of {} must be 64 lower-case hex digits", name));
     }
-    if (Path(name).has_parent_path())
+    if (Path(name).has_parent_path()) {
       problems.error("files", fmt::format("'{}' must be a plain file name", name));
+    }
   }
 }
 

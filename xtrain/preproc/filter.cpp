@@ -78,8 +78,9 @@ void PreprocFilter::run(bool overwrite) const {
     save_lines(files_.out_files[i].path, [&](const LineSink& write) {
       std::string line;
       for (const bool keep : chosen) {
-        if (!reader.next(line))
+        if (!reader.next(line)) {
           throw Error("{} changed while it was read", files_.in_files[i].path.string());
+        }
         if (keep) write(line);
       }
     });

@@ -29,10 +29,12 @@ ModelPrefix Codec<ModelPrefix>::read(const Node& node, Loader& loader) {
 }
 
 void SentencepieceTokenizer::Args::check(Problems& problems) const {
-  if (encode_extra_options)
+  if (encode_extra_options) {
     problems.warn("encode_extra_options", "encode_extra_options has no effect");
-  if (decode_extra_options)
+  }
+  if (decode_extra_options) {
     problems.warn("decode_extra_options", "decode_extra_options has no effect");
+  }
 }
 
 void SentencepieceTokenizer::prepare() {
@@ -68,14 +70,16 @@ void SentencepieceTokenizer::learn() const {
   std::filesystem::remove(prefix.vocab_file());
   save_file(prefix.model_file(), bytes);
   save_lines(prefix.vocab_file(), [&](const LineSink& write) {
-    for (Token id = 0; id < model.size(); ++id)
+    for (Token id = 0; id < model.size(); ++id) {
       write(fmt::format("{}\t{:g}", model.piece(id), model.score(id)));
+    }
   });
 }
 
 std::string SentencepieceTokenizer::rewrite(std::string_view line) const {
-  if (args_.output_format == PieceFormat::id)
+  if (args_.output_format == PieceFormat::id) {
     return fmt::to_string(fmt::join(model_.value().encode(line), " "));
+  }
   return fmt::to_string(fmt::join(model_.value().encode_as_pieces(line), " "));
 }
 

@@ -16,8 +16,7 @@ class SplitLexicon final : public PreprocTask {
   static constexpr auto spec = component<PreprocTask>(
       "SplitLexicon",
       "Splits a pronunciation dictionary by word into train, dev and test files, each a `.words` "
-      "and "
-      "a `.phones`. A word's pronunciations stay together.",
+      "and a `.phones`. A word's pronunciations stay together.",
       arg("lexicon_file", &Args::lexicon_file,
           "Lines of `word PH ON EMES`, as in CMUdict: `word(2)` is a variant, and `;;;` or ` #` "
           "begins a comment.")

@@ -43,8 +43,9 @@ std::string UnicodeTokenizer::separate(std::string_view line) const {
     const bool special = !is_space(characters[i]) && !is_ordinary(characters[i]);
     if (special && (i == 0 || !is_space(characters[i - 1]))) tokens += " " + symbol_;
     append_utf8(tokens, characters[i]);
-    if (special && i + 1 < characters.size() && is_ordinary(characters[i + 1]))
+    if (special && i + 1 < characters.size() && is_ordinary(characters[i + 1])) {
       tokens += symbol_ + " ";
+    }
   }
   return tokens;
 }

@@ -23,8 +23,9 @@ GivenTargets::GivenTargets(Path file) : file_(std::move(file)) {
   is_n_best_ = !lines.empty() && parse_n_best(lines[0]).has_value();
   for (size_t i = 0; i < lines.size(); ++i) {
     const auto entry = is_n_best_ ? parse_n_best(lines[i]) : NBestEntry{i, lines[i]};
-    if (!entry)
+    if (!entry) {
       throw InputError("{}:{}: expected `index ||| text`, as on line 1", file_.string(), i + 1);
+    }
     targets_.emplace(entry->index, Target{entry->text, static_cast<int64_t>(i) + 1});
   }
 }

@@ -37,8 +37,9 @@ class IndependentOutputInference final : public LineInference {
     if (!scores_wanted_) return outputs;
     Pass pass = Pass::evaluation();
     const Tensor scores = model.log_probabilities(labelled, pass);
-    for (int64_t i = 0; i < scores.size(0); ++i)
+    for (int64_t i = 0; i < scores.size(0); ++i) {
       outputs[i][0].log_probability = scores[i].item<double>();
+    }
     return outputs;
   }
 

@@ -31,8 +31,9 @@ std::optional<Trail> retrace(const Predictor& model, const PackedIds& sources, s
   Trail trail;
   for (Token last = kStartToken; const Token next : target) {
     trail.log_probability += decoding->step({&last, 1})[0][next].item<double>();
-    if (auto weights = decoding->attention(0); !weights.empty())
+    if (auto weights = decoding->attention(0); !weights.empty()) {
       trail.attention.push_back(std::move(weights));
+    }
     last = next;
   }
   return trail;
@@ -47,10 +48,12 @@ std::vector<std::string> spell_each(const Reader& reader, TokenSpan ids) {
 }  // namespace
 
 void InferenceArgs::check(Problems& problems) const {
-  if (mode != InferenceMode::onebest && !ref_file)
+  if (mode != InferenceMode::onebest && !ref_file) {
     problems.error("mode", "this mode needs a ref_file");
-  if (mode == InferenceMode::onebest && ref_file)
+  }
+  if (mode == InferenceMode::onebest && ref_file) {
     problems.warn("ref_file", "ref_file has no effect in mode onebest");
+  }
   if (mode == InferenceMode::score && !reporter.empty()) {
     problems.error("reporter", "mode score gives no output to report on; use mode forced");
   }
@@ -221,12 +224,14 @@ std::vector<std::string> LineInference::predict_and_report(
     std::span<const std::string> references) const {
   const Outputs outputs = run(model, input);
   size_t attention_wanted = 0;
-  for (const auto& reporter : reporters_)
+  for (const auto& reporter : reporters_) {
     attention_wanted = std::max(attention_wanted, reporter->attention_wanted());
+  }
   std::vector<ReportedSentence> sentences;
   for (size_t i = 0; i < outputs.of_source.size() && !reporters_.empty(); ++i) {
-    if (outputs.of_source[i].empty() || outputs.of_source[i][0].text == kNoDecodingAttempted)
+    if (outputs.of_source[i].empty() || outputs.of_source[i][0].text == kNoDecodingAttempted) {
       continue;
+    }
     const Tokens target = outputs.of_source[i][0].hypothesis.with_end();
     ReportedSentence& sentence =
         sentences.emplace_back(input.lines()[i], outputs.of_source[i][0].text);

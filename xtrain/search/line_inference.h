@@ -49,8 +49,8 @@ constexpr std::tuple kInferenceRows{
     arg("post_process", &InferenceArgs::post_process,
         "Replaces the target reader's own way of making text."),
     arg("batcher", &InferenceArgs::batcher,
-        "Groups the sources; a target counts as long as its source. It changes the speed, not "
-        "the output."),
+        "Groups the sources; a target counts as long as its source. It changes the speed, not the "
+        "output."),
     arg("reporter", &InferenceArgs::reporter, "Write reports when an eval task decodes."),
     Retired{"src_file", "", "the eval task's src_file, or the input of `xtrain predict`, is read"},
     Retired{"trg_file", "",

@@ -26,8 +26,9 @@ std::vector<std::vector<Hypothesis>> SamplingSearch::search(const SearchInput& i
         }
         return tokens;
       });
-  for (auto& samples : outputs)
+  for (auto& samples : outputs) {
     std::ranges::stable_sort(samples, std::greater(), &Hypothesis::score);
+  }
   return outputs;
 }
 

@@ -16,8 +16,9 @@ std::map<std::string, std::string> kept_checksums(const TensorTable& table) {
   std::map<std::string, std::string> checksums;
   for (const auto& [key, value] : table.metadata) {
     // Only a name: a stranger's file must not point outside its folder.
-    if (key.starts_with(kKeptFilePrefix))
+    if (key.starts_with(kKeptFilePrefix)) {
       checksums[Path(key.substr(kKeptFilePrefix.size())).filename()] = value;
+    }
   }
   return checksums;
 }
@@ -33,11 +34,13 @@ bool of_one_model(const TensorTable& a, const TensorTable& b) {
 
 void save_weights(const Path& path, const WeightCopy& weights, const KeptFiles& kept,
                   int64_t step) {
-  if (!weights.is_finite())
+  if (!weights.is_finite()) {
     throw Error("the weights have diverged and are not saved; lower the learning rate");
+  }
   TensorTable table{.metadata = {{"step", std::to_string(step)}}};
-  for (const auto& [name, bytes] : kept)
+  for (const auto& [name, bytes] : kept) {
     table.metadata[std::string(kKeptFilePrefix) + name] = Checksum().add(bytes).hex();
+  }
   for (size_t i = 0; i < weights.groups().size(); ++i) {
     const Named<ParameterGroup>& group = weights.groups()[i];
     for (const Parameter& parameter : group.object->parameters()) {
@@ -53,8 +56,9 @@ void load_group(const TensorFile& file, const Path& name, const std::string& gro
   for (const Parameter& parameter : group.parameters()) {
     const std::string path = join_path(group_path, parameter.name);
     const auto stored = file.table().tensors.find(path);
-    if (stored == file.table().tensors.end())
+    if (stored == file.table().tensors.end()) {
       throw InputError("{} has no weights for {}", name.string(), path);
+    }
     if (stored->second.shape != parameter.shape) {
       throw InputError("{} holds {} as {}, but the config makes it {}", name.string(), path,
                        stored->second.shape, parameter.shape);
@@ -67,8 +71,9 @@ void load_weights(const TensorFile& file, const Path& name, const ParameterGroup
   std::map<std::string, TensorView> left = file.table().tensors;
   for (const Named<ParameterGroup>& group : groups) {
     load_group(file, name, group.path, *group.object);
-    for (const Parameter& parameter : group.object->parameters())
+    for (const Parameter& parameter : group.object->parameters()) {
       left.erase(join_path(group.path, parameter.name));
+    }
   }
   // Other groups' weights may be there, but none of these ones' may be left unused.
   for (const Named<ParameterGroup>& group : groups) {

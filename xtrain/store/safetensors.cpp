@@ -39,15 +39,18 @@ TensorView view_tensor(const std::string& name, const nlohmann::json& entry,
   const auto begin = entry.at("data_offsets").at(0).get<uint64_t>();
   const auto end = entry.at("data_offsets").at(1).get<uint64_t>();
   if (entry.at("dtype") != "F32") throw DamagedFile("{} is not float32", name);
-  if (begin > end || end > data.size())
+  if (begin > end || end > data.size()) {
     throw DamagedFile("it is cut off before the end of {}", name);
+  }
   uint64_t bytes = sizeof(float);
   for (const int64_t extent : shape) {
-    if (extent < 0 || __builtin_mul_overflow(bytes, extent, &bytes))
+    if (extent < 0 || __builtin_mul_overflow(bytes, extent, &bytes)) {
       throw DamagedFile("{} has an impossible shape", name);
+    }
   }
-  if (bytes != end - begin || begin % sizeof(float) != 0)
+  if (bytes != end - begin || begin % sizeof(float) != 0) {
     throw DamagedFile("the shape of {} does not fit its bytes", name);
+  }
   return {shape, {reinterpret_cast<const float*>(data.data() + begin), bytes / sizeof(float)}};
 }
 
@@ -83,8 +86,9 @@ TensorTable parse_layout(std::string_view bytes) {
   } catch (const nlohmann::json::exception&) {
     throw DamagedFile("its header cannot be read");
   }
-  if (data_bytes != bytes.size() - header_size)
+  if (data_bytes != bytes.size() - header_size) {
     throw DamagedFile("its size does not fit its header");
+  }
   return table;
 }
 
@@ -120,8 +124,9 @@ TensorTable parse_tensors(std::string_view bytes, Format format, const std::stri
   } catch (const DamagedFile& cause) {
     throw DamagedFile("{} is damaged: {}", name, cause.what());
   }
-  if (table.metadata["xtrain_format"] != format.name)
+  if (table.metadata["xtrain_format"] != format.name) {
     throw InputError("{} holds no xtrain {}", name, format.name);
+  }
   const std::string& version = table.metadata["xtrain_format_version"];
   if (parse_number<int>(version).value_or(format.version + 1) > format.version) {
     throw InputError("{} has format version {}, but this xtrain reads up to {}; use a newer xtrain",

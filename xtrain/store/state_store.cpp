@@ -25,8 +25,9 @@ std::map<int64_t, Path> StateStore::list() const {
   for (const Path& path : files_in(folder_)) {
     const std::string stem = path.stem();
     if (path.extension() != ".safetensors" || !stem.starts_with(kStateStem)) continue;
-    if (const auto number = parse_number<int64_t>(stem.substr(kStateStem.size())))
+    if (const auto number = parse_number<int64_t>(stem.substr(kStateStem.size()))) {
       states[*number] = path;
+    }
   }
   return states;
 }
@@ -56,8 +57,9 @@ bool StateStore::restore(const std::function<void(const State&)>& exchange) {
 
 void StateStore::save(const StateTable& table) {
   TensorTable tensors{.metadata = table.values};
-  for (const auto& [name, array] : table.arrays)
+  for (const auto& [name, array] : table.arrays) {
     tensors.tensors[name] = {{std::ssize(array)}, array};
+  }
   save_tensors(folder_ / fmt::format("{}{:06}.safetensors", kStateStem, number_ + 1), kStateFormat,
                std::move(tensors));
   ++number_;
@@ -67,8 +69,9 @@ void StateStore::save(const StateTable& table) {
   }
   const std::set<std::string> named_before = std::exchange(named_files_, files_named_by(table));
   for (const Path& path : files_in(files())) {
-    if (!named_files_.contains(path.filename()) && !named_before.contains(path.filename()))
+    if (!named_files_.contains(path.filename()) && !named_before.contains(path.filename())) {
       std::filesystem::remove(path);
+    }
   }
 }
 

@@ -119,17 +119,16 @@ bool LineReader::next(std::string& line) {
 
 void LineReader::validate(std::string_view line) const {
   if (const size_t nul = line.find('\0'); nul != std::string_view::npos) {
-    fail(line_number_,
-         fmt::format("a NUL at byte {}; the file is likely UTF-16 without a byte-order "
-                     "mark, or not text. Convert it to UTF-8",
-                     nul + 1));
+    fail(line_number_, fmt::format("a NUL at byte {}; the file is likely UTF-16 without a "
+                                   "byte-order mark, or not text. Convert it to UTF-8",
+                                   nul + 1));
   }
   const size_t bad = find_invalid_utf8(line);
   if (bad == std::string_view::npos) return;
   if (encoding_ != Encoding::utf8) fail(line_number_, "invalid UTF-16: half of a surrogate pair");
   fail(line_number_,
-       fmt::format("invalid UTF-8 at byte {} (0x{:02X}); the file is likely {}. "
-                   "Convert it, with iconv for instance",
+       fmt::format("invalid UTF-8 at byte {} (0x{:02X}); the file is likely {}. Convert it, with "
+                   "iconv for instance",
                    bad + 1, static_cast<unsigned char>(line[bad]), likely_encoding(line, bad)));
 }
 

@@ -41,8 +41,9 @@ std::vector<std::string> sample_lines(std::span<const Path> files, size_t limit)
 // sentencepiece reads a list as one line of CSV.
 std::string as_csv(std::span<const std::string> items) {
   std::vector<std::string> quoted;
-  for (const std::string& item : items)
+  for (const std::string& item : items) {
     quoted.push_back('"' + replace_all(item, "\"", "\"\"") + '"');
+  }
   return fmt::format("{}", fmt::join(quoted, ","));
 }
 
@@ -51,8 +52,9 @@ std::string as_csv(std::span<const std::string> items) {
 std::string learn_subwords(std::span<const Path> files, const SubwordOptions& options) {
   std::vector<std::string> names(files.begin(), files.end());
   const std::vector<std::string> lines = sample_lines(files, options.max_lines);
-  if (lines.empty())
+  if (lines.empty()) {
     throw InputError("no text to learn subwords from in {}", fmt::join(names, ", "));
+  }
 
   std::unordered_map<std::string, std::string> settings{
       {"model_type", names_of(options.type).at(static_cast<size_t>(options.type))},

@@ -86,8 +86,9 @@ void SubwordSampler::for_each_piece_ending(std::string_view text, size_t end,
   if (!starts_character(end)) return;
   for (size_t begin = end - std::min(end, longest_piece_); begin < end; ++begin) {
     if (!starts_character(begin)) continue;
-    if (const std::optional<Token> id = model_.find_text(text.substr(begin, end - begin)))
+    if (const std::optional<Token> id = model_.find_text(text.substr(begin, end - begin))) {
       use(begin, *id);
+    }
   }
 }
 
@@ -167,8 +168,9 @@ void SubwordSampler::merge_with_dropout(std::string_view text, Random& random, T
     score_merge(best);
     if (best > 0) score_merge(best - 1);
   }
-  for (const Part& part : parts)
+  for (const Part& part : parts) {
     out.push_back(model_.find_text(part.text).value_or(model_.unknown()));
+  }
 }
 
 }  // namespace xtrain

@@ -29,8 +29,8 @@ std::string read_vocab_file(const Path& path, bool from_sentencepiece) {
     if (special) throw refuse(word + " is added automatically and must not be in the file");
     if (word.find_first_of(" \t") != std::string::npos) {
       throw refuse(
-          fmt::format("expected one word, got '{}'. Remove any counts, or set "
-                      "sentencepiece_vocab: true for sentencepiece's file",
+          fmt::format("expected one word, got '{}'. Remove any counts, or set sentencepiece_vocab: "
+                      "true for sentencepiece's file",
                       word));
     }
     if (const auto [entry, is_new] = first_lines.emplace(word, reader.line_number()); !is_new) {

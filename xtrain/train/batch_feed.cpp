@@ -19,10 +19,12 @@ void FeedArgs::check(Problems& problems) const {
     const Corpus::Args* own = corpus.args_if<Corpus>();
     return own != nullptr && own->weight;
   });
-  if (weighted > 0 && weighted < std::ssize(corpora))
+  if (weighted > 0 && weighted < std::ssize(corpora)) {
     problems.error("corpora", "give a weight to every corpus, or to none");
-  if (reload_wait && !reload_command)
+  }
+  if (reload_wait && !reload_command) {
     problems.warn("reload_wait", "reload_wait has no effect without reload_command");
+  }
 }
 
 BatchFeed::BatchFeed(const FeedArgs& args, const Predictor& model, Context& context)
@@ -111,8 +113,9 @@ void BatchFeed::exchange(const State& state) {
   state.field("sentences", position_.sentences);
   state.field("all_sentences", position_.all_sentences);
   keys_.resize(TrainingData::sources_of(options_).size());
-  for (size_t i = 0; i < keys_.size(); ++i)
+  for (size_t i = 0; i < keys_.size(); ++i) {
     state.field(fmt::format("corpus_{}{}", i, kFileFieldSuffix), keys_[i]);
+  }
   if (reload_) reload_->exchange(state.within("reload"));
 }
 

@@ -12,8 +12,9 @@ void CheckpointShelf::offer(const WeightCopy& weights, const KeptFiles& kept, in
                             std::optional<double> merit) {
   const double rank = policy_.which == Shelving::best && merit ? *merit : static_cast<double>(step);
   const auto place = std::ranges::upper_bound(entries_, rank, std::greater(), &Entry::rank);
-  if (!std::isfinite(rank) || place - entries_.begin() >= policy_.count || !weights.is_finite())
+  if (!std::isfinite(rank) || place - entries_.begin() >= policy_.count || !weights.is_finite()) {
     return;
+  }
   const std::string name = fmt::format("step-{:09}.safetensors", step);
   save_weights(state_files_ / name, weights, kept, step);
   entries_.insert(place, {name, rank});
@@ -23,8 +24,9 @@ void CheckpointShelf::offer(const WeightCopy& weights, const KeptFiles& kept, in
 void CheckpointShelf::publish() const {
   make_folder(shown_folder_);
   for (const Path& shown : list_checkpoints(shown_folder_)) {
-    if (std::ranges::find(entries_, shown.filename().string(), &Entry::name) == entries_.end())
+    if (std::ranges::find(entries_, shown.filename().string(), &Entry::name) == entries_.end()) {
       std::filesystem::remove(shown);
+    }
   }
   for (const Entry& entry : entries_) {
     const Path shown = shown_folder_ / entry.name;

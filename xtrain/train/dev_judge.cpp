@@ -16,12 +16,14 @@ void DevArgs::check(Problems& problems) const {
   if (dev_tasks.empty()) {
     if (dev_combinator) problems.error("dev_combinator", "dev_combinator needs dev_tasks");
     if (plateau.lr_decay < 1) problems.warn("lr_decay", "decay needs a dev score; add dev_tasks");
-    if (plateau.stop_patience)
+    if (plateau.stop_patience) {
       problems.warn("stop_patience", "stopping early needs a dev score; add dev_tasks");
+    }
   }
   if (plateau.lr_decay < 1) return;
-  if (plateau.restart_trainer)
+  if (plateau.restart_trainer) {
     problems.warn("restart_trainer", "restart_trainer has no effect unless lr_decay is below 1");
+  }
   if (plateau.patience > 1 || plateau.initial_patience) {
     problems.warn(plateau.initial_patience ? "initial_patience" : "patience",
                   "patience has no effect unless lr_decay is below 1; to stop early without decay, "
@@ -38,8 +40,8 @@ void DevJudge::prepare(bool may_differ) {
   }
   if (!data_checksum_.empty() && data_checksum_ != data.hex() && !may_differ) {
     throw InputError(
-        "the files of dev_tasks have changed since this run started, so its scores would "
-        "not compare. Put them back, or start again with --overwrite");
+        "the files of dev_tasks have changed since this run started, so its scores would not "
+        "compare. Put them back, or start again with --overwrite");
   }
   data_checksum_ = data.hex();
   if (!tasks_.empty() && score_count == 0) throw InputError("the dev_tasks give no score");
@@ -73,8 +75,9 @@ Checkpoint DevJudge::judge(std::vector<Score> scores) {
   for (const Score& score : scores) x.push_back(score.value);
   const double first = scores.at(0).higher_is_better ? x[0] : -x[0];
   const double merit = args_.dev_combinator ? (*args_.dev_combinator)(x) : first;
-  if (!std::isfinite(merit))
+  if (!std::isfinite(merit)) {
     log::warn("the deciding dev score is {}, which counts as a miss", merit);
+  }
   return {std::move(scores), merit, plateau_.judge(merit)};
 }
 

@@ -16,8 +16,9 @@ class EpochTimer final : public Attachment {
 
   void epoch_started(const Progress& progress, bool resumed) override {
     if (!resumed) start_seconds_ = progress.seconds;
-    if (progress.last_epoch != 1)
+    if (progress.last_epoch != 1) {
       log::info("{} epoch {}", resumed ? "Resuming" : "Starting", number(progress));
+    }
   }
 
   void epoch_finished(const Progress& progress, const EpochResults& /*results*/) override {

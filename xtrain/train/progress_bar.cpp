@@ -38,8 +38,9 @@ void ProgressBar::epoch_started(const Progress& progress, bool /*resumed*/) {
 void ProgressBar::updated(const Progress& progress, const UpdateStats& update) {
   if (!bar_) return;
   std::string details;
-  for (const BarStatistic statistic : args_.stats)
+  for (const BarStatistic statistic : args_.stats) {
     details += format_statistic(statistic, progress, update) + ", ";
+  }
   bar_->show(progress.sentences, details);
   if (log::on_terminal() || tenths_done(progress) == tenths_shown_) return;
   tenths_shown_ = tenths_done(progress);

@@ -24,8 +24,7 @@ class ProgressBar final : public Attachment {
   static constexpr auto spec =
       component<Attachment>("ProgressBar",
                             "Shows each epoch's progress, rate and time left: a bar on a terminal, "
-                            "where every run has one, "
-                            "and otherwise a line at each tenth.",
+                            "where every run has one, and otherwise a line at each tenth.",
                             arg("stats", &Args::stats, "What to show of the latest update."));
 
   explicit ProgressBar(Args args) : args_(std::move(args)) {}

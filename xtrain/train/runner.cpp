@@ -19,8 +19,9 @@ const RunSetup& within_memory(const RunSetup* setup, const TrainingRegimen& regi
   const int copies =
       2 + regimen.optimizer().moment_count() + (regimen.settings().ema_decay ? 1 : 0);
   double bytes = 0;
-  for (const auto& group : setup->groups)
+  for (const auto& group : setup->groups) {
     bytes += static_cast<double>(group.object->weights().nbytes());
+  }
   require_memory(copies * bytes, "training, besides the weights themselves,");
   return *setup;
 }
@@ -49,8 +50,9 @@ Runner::Runner(TrainingRegimen& regimen, const RunSetup& setup)
   saver_.add("runner", *this);
   saver_.add("weights", keeper_);
   saver_.add("optimizer", optimizer_);
-  for (size_t i = 0; TrainingTask* task : regimen.tasks())
+  for (size_t i = 0; TrainingTask* task : regimen.tasks()) {
     saver_.add(fmt::format("task_{}", i++), *task);
+  }
 
   const auto lacks = [&](std::string_view tag) {
     return std::ranges::find(regimen.attachments(), tag, &Named<Attachment>::tag) ==
@@ -58,10 +60,12 @@ Runner::Runner(TrainingRegimen& regimen, const RunSetup& setup)
   };
   attach("log", std::make_shared<TrainingLog>(setup.json_log, main_task_.reporting()));
   if (lacks("EpochTimer")) attach("timer", std::make_shared<EpochTimer>());
-  if (lacks("ProgressBar") && log::on_terminal())
+  if (lacks("ProgressBar") && log::on_terminal()) {
     attach("bar", std::make_shared<ProgressBar>(ProgressBar::Args{}));
-  for (const Named<Attachment>& own : regimen.attachments())
+  }
+  for (const Named<Attachment>& own : regimen.attachments()) {
     attach(join_path(own.path, own.tag), own.object);
+  }
   for (const Named<Stateful>& part : setup.stateful) {
     if (!saver_.has(*part.object)) saver_.add(part.path, *part.object);
   }
@@ -163,8 +167,9 @@ void Runner::make_update() {
   stats.skipped = outcome != Optimizer::Outcome::applied;
   stats.seconds = watch.seconds();
   non_finite_streak_ = outcome == Optimizer::Outcome::non_finite ? non_finite_streak_ + 1 : 0;
-  if (non_finite_streak_ > 0)
+  if (non_finite_streak_ > 0) {
     log::warn("update {} is skipped: its loss or gradient is not finite", step_);
+  }
   if (non_finite_streak_ >= regimen_.settings().max_non_finite_updates) {
     throw Error(
         "{} in a row had a non-finite loss or gradient (max_non_finite_updates); lower the "
@@ -239,16 +244,18 @@ void Runner::make_checkpoint(TrainingTask& task) {
 void Runner::reach_safe_point(bool must_save) {
   if (!closing_) {
     saver_.mark();
-    if (must_save || saver_.minutes_since_save() >= regimen_.settings().save_every_minutes)
+    if (must_save || saver_.minutes_since_save() >= regimen_.settings().save_every_minutes) {
       save_marked_state();
+    }
   }
   if (must_save) keeper_.publish();
   stop_if_requested();
 }
 
 void Runner::save_marked_state() {
-  if (!keeper_.is_finite())
+  if (!keeper_.is_finite()) {
     throw Error("the weights have diverged and are not saved; lower the learning rate");
+  }
   for (const auto& attachment : attachments_) attachment->saving();
   saver_.save();
 }
@@ -256,8 +263,9 @@ void Runner::save_marked_state() {
 void Runner::close() {
   if (step_ > checkpoint_step_.value_or(0)) make_checkpoint(main_task_);
   if (keeper_.finish(progress(main_task_))) {
-    for (const Score& score : main_task_.judge().evaluate())
+    for (const Score& score : main_task_.judge().evaluate()) {
       log::info("Its dev {}", score.describe());
+    }
   }
   emit(&Attachment::finished, main_task_);
   for (TrainingTask* task : regimen_.tasks()) task->feed().close();

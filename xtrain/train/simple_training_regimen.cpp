@@ -8,16 +8,17 @@ void SimpleTrainingRegimen::Args::check(Problems& problems) const {
   if (task.model.tag() == "Transformer" && problems.defaulted("trainer") &&
       task.limits.run_for_epochs != 0) {
     problems.warn("trainer",
-                  "a Transformer learns badly with the default trainer, plain SGD; try "
-                  "trainer: !AdamTrainer {schedule: !InverseSqrtSchedule {warmup: 400}}");
+                  "a Transformer learns badly with the default trainer, plain SGD; try trainer: "
+                  "!AdamTrainer {schedule: !InverseSqrtSchedule {warmup: 400}}");
   }
   const auto* policy = common.keep_checkpoints.args_if<KeepCheckpoints>();
   if (policy != nullptr && policy->which == Shelving::best && task.dev.dev_tasks.empty()) {
     problems.error("keep_checkpoints",
                    "keeping the best checkpoints needs a dev score; add dev_tasks");
   }
-  if (common.dev_zero && task.dev.dev_tasks.empty())
+  if (common.dev_zero && task.dev.dev_tasks.empty()) {
     problems.warn("dev_zero", "dev_zero scores nothing without dev_tasks");
+  }
 }
 
 std::vector<TrainingTask*> SimpleTrainingRegimen::window(int64_t /*step*/) {

@@ -73,20 +73,23 @@ void TrainingLog::report(const Progress& progress) {
 
 void TrainingLog::epoch_finished(const Progress& progress, const EpochResults& results) {
   report(progress);
-  for (const auto& [name, value] : results)
+  for (const auto& [name, value] : results) {
     log::info("Epoch {} {}: {:.6g}", progress.epoch, name, value);
+  }
   if (!results.empty()) record("epoch", progress, {{"results", results}});
 }
 
 void TrainingLog::checkpointed(const Progress& progress, const Checkpoint& checkpoint) {
-  for (const Score& score : checkpoint.scores)
+  for (const Score& score : checkpoint.scores) {
     log::info("Epoch {:.4f} dev {}", progress.epochs(), score.describe());
+  }
   if (checkpoint.verdict == Verdict::best) {
     log::info("{}",
               checkpoint.merit ? "Best dev score so far; saving the model" : "Saving the model");
   }
-  if (checkpoint.verdict == Verdict::stop)
+  if (checkpoint.verdict == Verdict::stop) {
     log::info("The dev score has stopped improving; stopping early");
+  }
   record("checkpoint", progress,
          {{"scores", scores_as_json(checkpoint.scores)},
           {"deciding_score", checkpoint.merit ? Json(*checkpoint.merit) : Json()},

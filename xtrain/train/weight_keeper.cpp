@@ -75,8 +75,9 @@ bool WeightKeeper::finish(const Progress& progress) {
     log::info("Restored the best weights, from update {} of {}, saved {} ago", *best_step_,
               progress.step, format_duration(progress.seconds - best_seconds_));
   } else {
-    if (progress.step > 0)
+    if (progress.step > 0) {
       log::warn("no checkpoint had a usable dev score; the model is the last one");
+    }
     if (average_) average_->restore();
     save_weights(path, live_, setup_.kept_files, progress.step);
   }

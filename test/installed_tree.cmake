@@ -28,5 +28,5 @@ expect("Gradient spikes: [0-9]+ in.*accuracy: (100|[7-9][0-9])\\..*Length ratio:
        ${xtrain} ${examples}/plugin/experiment.yaml --threads 1)
 expect("Resuming plugin.*Length ratio: "
        plugin/my_xtrain ${examples}/plugin/experiment.yaml --threads 1 --set train.run_for_epochs=16)
-expect("723 is seven hundred and twenty three" api/train_numbers ${examples}/data)
+expect("853 is eight hundred and fifty three" api/train_numbers ${examples}/data)
 file(REMOVE_RECURSE ${work})

@@ -53,8 +53,8 @@ int main(int argc, char** argv) try {
   fmt::print("{}\n", results.scores.at(0).text);
 
   const auto model = load_model(experiment.args.globals().model_file.path, {}, registry);
-  const InputLines input{{{"<example>", {"7 2 3"}}}};
-  fmt::print("723 is {}\n", model->inference().predict(*model, input).at(0));
+  const InputLines input{{{"<example>", {"8 5 3"}}}};
+  fmt::print("853 is {}\n", model->inference().predict(*model, input).at(0));
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());
   return 1;

@@ -25,7 +25,7 @@ TEST(References, RefuseOutputsOfAnotherLength) {
 }
 
 TEST(References, ScoreTheFirstEntriesOfAnNBestList) {
-  EXPECT_EQ(accuracy_of({"0 ||| a ||| score=-1", "0 ||| x", "1 ||| x", "1 ||| b"}), 0.5);
+  EXPECT_EQ(accuracy_of({"0 ||| a ||| score=-1", "0 ||| x", "1 ||| x", "1 ||| b", ""}), 0.5);
   EXPECT_THAT(error_of([] { accuracy_of({"1 ||| b"}); }), HasSubstr("no entry for index 0"));
 }
 

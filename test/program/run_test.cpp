@@ -89,7 +89,7 @@ TEST(Run, TheQuickStartWorksOnAFewWords) {
 
 TEST(Run, InScoreModeWritesScoresAndComparesNothing) {
   const Toy toy;
-  toy.write("list", "7 ||| A B\n7 ||| C\n");
+  toy.write("list", "7 ||| A B\n7 ||| C\n\n");
   const Outcome outcome = xtrain(
       toy,
       toy_command({"evaluate.0.ref_file=list",

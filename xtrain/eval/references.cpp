@@ -14,10 +14,12 @@ namespace xtrain {
 std::vector<std::string> best_of_each(std::vector<std::string> lines, const Path& file) {
   std::map<size_t, std::string> best;
   for (const std::string& line : lines) {
+    if (trim(line).empty()) continue;
     const std::optional<NBestEntry> entry = parse_n_best(line);
     if (!entry) return lines;
     best.try_emplace(entry->index, entry->text);
   }
+  if (best.empty()) return lines;
   lines.clear();
   for (auto& [index, text] : best) {
     if (index != lines.size()) {

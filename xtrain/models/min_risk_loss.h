@@ -1,5 +1,6 @@
 #pragma once
 
+#include "xtrain/base/log.h"
 #include "xtrain/metrics/evaluator.h"
 #include "xtrain/models/loss_calculator.h"
 #include "xtrain/search/search_strategy.h"
@@ -31,9 +32,8 @@ class MinRiskLoss final : public LossCalculator {
         metric_(context.build(args.evaluation_metric)),
         strategy_(context.build(args.search_strategy)) {
     if (!strategy_->gives_n_best()) {
-      throw InputError(
-          "{}.search_strategy must give several outputs: raise sample_size, or set one_best: false",
-          context.path());
+      log::warn("{} learns nothing from a single output; raise sample_size, or set one_best: false",
+                context.path());
     }
   }
 

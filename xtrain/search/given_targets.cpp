@@ -22,6 +22,7 @@ GivenTargets::GivenTargets(Path file) : file_(std::move(file)) {
   const std::vector<std::string> lines = read_lines(file_);
   is_n_best_ = !lines.empty() && parse_n_best(lines[0]).has_value();
   for (size_t i = 0; i < lines.size(); ++i) {
+    if (is_n_best_ && trim(lines[i]).empty()) continue;
     const auto entry = is_n_best_ ? parse_n_best(lines[i]) : NBestEntry{i, lines[i]};
     if (!entry) {
       throw InputError("{}:{}: expected `index ||| text`, as on line 1", file_.string(), i + 1);

@@ -106,6 +106,10 @@ TEST_F(LoadSerialized, ExplainsMistakes) {
               exits(2, "new.yaml:1:31: error: cannot read absent"));
   EXPECT_THAT(run("a: !LoadSerialized {filename: out/toy.mod, path: modl}"),
               exits(2, "has no 'modl'"));
+  EXPECT_THAT(
+      run(R"(!Experiment {name: e, model: !LoadSerialized {filename: out/toy.mod, path: model, overwrite: [
+                    {path: encoder, val: !Ref ""}, {path: encoder.name, val: x}]}})"),
+      exits(2, "leads out of the loaded part"));
   EXPECT_THAT(run("toy: !LoadSerialized {filename: out/toy.mod}"), exits(2, "would overwrite"));
   EXPECT_THAT(run_whole("{path: train.run_for_epoch, val: 1}"),
               exits(2, "did you mean 'run_for_epochs'?"));

@@ -197,8 +197,8 @@ class ModelSplicer {
       return diagnostics_.error(change.mark,
                                 "an entry of 'overwrite' has exactly 'path' and 'val'");
     }
-    const std::optional<std::string> place = set_at_path(root_, join_path(base, path->text), *value,
-                                                         path->mark, registry_, diagnostics_);
+    const std::optional<std::string> place =
+        set_at_path(root_, base, path->text, *value, path->mark, registry_, diagnostics_);
     if (place) visit(*root_.find_path(*place), *place);
   }
 

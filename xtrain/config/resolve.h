@@ -63,10 +63,11 @@ void restore_placeholders(Node& root);
 void allow_only_keys(const Node& node, const std::vector<std::string>& keys,
                      Diagnostics& diagnostics);
 std::string update_path(const Node& root, std::string_view path, const Registry& registry);
-// Follows references on the way, and returns the true path. `mark` is where the path is written.
-std::optional<std::string> set_at_path(Node& root, std::string_view written_path, Node value,
-                                       Mark mark, const Registry& registry,
-                                       Diagnostics& diagnostics);
+// Follows references on the way, within `base`, and returns the true path from the root. `mark` is
+// where the path is written.
+std::optional<std::string> set_at_path(Node& root, std::string_view base,
+                                       std::string_view written_path, Node value, Mark mark,
+                                       const Registry& registry, Diagnostics& diagnostics);
 
 // Resolves and loads one component that stands alone. Throws a ConfigError on any mistake.
 std::shared_ptr<const Blueprint> load_component(Node root, std::string_view interface,

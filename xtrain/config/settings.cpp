@@ -55,17 +55,20 @@ void warn_if_kept(const Node& owner, std::string_view name, const Mark& mark,
 
 }  // namespace
 
-std::optional<std::string> set_at_path(Node& root, std::string_view written_path, Node value,
-                                       Mark mark, const Registry& registry,
-                                       Diagnostics& diagnostics) {
-  const std::string path = update_path(root, written_path, registry);
+std::optional<std::string> set_at_path(Node& root, std::string_view base,
+                                       std::string_view written_path, Node value, Mark mark,
+                                       const Registry& registry, Diagnostics& diagnostics) {
+  const std::string path = update_path(root, join_path(base, written_path), registry);
   const size_t last = path.rfind('.') + 1;  // 0 without a dot.
   std::string name = path.substr(last);
   std::string failure;
   int refs_left = kMostRefsOnAPath;
   const auto parent_path =
       descend(root, path.substr(0, last > 0 ? last - 1 : 0), failure, refs_left);
-  Node* parent = parent_path ? root.find_path(*parent_path) : nullptr;
+  const bool inside =
+      parent_path && (base.empty() || (*parent_path + ".").starts_with(std::string(base) + "."));
+  if (parent_path && !inside) failure = "it leads out of the loaded part";
+  Node* parent = inside ? root.find_path(*parent_path) : nullptr;
   if (parent != nullptr && parent->is_list() &&
       (name == "append" || name == std::to_string(parent->children.size()))) {
     name = std::to_string(parent->children.size());
@@ -91,7 +94,7 @@ void apply_setting(Node& root, const std::string& setting, const Registry& regis
   if (equals == std::string::npos || equals == 0) {
     return diagnostics.error(at(0), "--set takes path=value", "as in train.run_for_epochs=1");
   }
-  set_at_path(root, setting.substr(0, equals),
+  set_at_path(root, "", setting.substr(0, equals),
               parse_setting_value(setting.substr(equals + 1), at(equals + 1), diagnostics), at(0),
               registry, diagnostics);
 }

@@ -17,7 +17,7 @@ class StoredRun : public testing::TestWithParam<std::string> {
 
 }  // namespace
 
-INSTANTIATE_TEST_SUITE_P(, StoredRun, testing::Values("v1"));
+INSTANTIATE_TEST_SUITE_P(, StoredRun, testing::Values("v1", "v1-lstm"));
 
 TEST_P(StoredRun, PredictsAsItDid) {
   const Outcome outcome = xtrain(folder, {"predict", "out/tiny.mod", "-i", "text.src"});

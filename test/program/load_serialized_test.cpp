@@ -108,7 +108,7 @@ TEST_F(LoadSerialized, ExplainsMistakes) {
               exits(2, "has no 'modl'"));
   EXPECT_THAT(
       run(R"(!Experiment {name: e, model: !LoadSerialized {filename: out/toy.mod, path: model, overwrite: [
-                    {path: encoder, val: !Ref ""}, {path: encoder.name, val: x}]}})"),
+                    {path: encoder, val: !Ref {path: ""}}, {path: encoder.name, val: x}]}})"),
       exits(2, "leads out of the loaded part"));
   EXPECT_THAT(run("toy: !LoadSerialized {filename: out/toy.mod}"), exits(2, "would overwrite"));
   EXPECT_THAT(run_whole("{path: train.run_for_epoch, val: 1}"),

@@ -29,6 +29,7 @@ class Trial : public Toy {
                  "train.trg_file=" + targets,
                  "train.batcher.batch_size=4",
                  "train.dev_every=10000",
+                 "train.trainer.alpha=0.004",
                  "train.trainer.schedule=!LinearSchedule {steps: 800}",
                  "train.dev_tasks.0.src_file=" + sources,
                  "train.dev_tasks.0.ref_file=" + targets,

@@ -12,14 +12,13 @@ void FilePairs::check(Problems& problems) const {
     problems.error("out_files", fmt::format("in_files names {} but out_files names {}",
                                             count_of(in_files.size(), "file"), out_files.size()));
   }
-  const auto normal = [](const Path& path) { return absolute(path).lexically_normal(); };
   std::set<Path> inputs;
-  for (const InputFile& input : in_files) inputs.insert(normal(input.path));
+  for (const InputFile& input : in_files) inputs.insert(normal_form(input.path));
   std::set<Path> outputs;
   for (const auto& [path] : out_files) {
-    if (inputs.contains(normal(path))) {
+    if (inputs.contains(normal_form(path))) {
       problems.error("out_files", fmt::format("{} is both an input and an output", path.string()));
-    } else if (!outputs.insert(normal(path)).second) {
+    } else if (!outputs.insert(normal_form(path)).second) {
       problems.error("out_files", fmt::format("{} is written twice", path.string()));
     }
   }

@@ -19,6 +19,7 @@ FLOORS = (
     ("base",),
     ("config", "kernels"),
     ("text",),
+    ("formats",),
     ("data", "metrics", "preproc"),
     ("reports",),
     ("nn",),

@@ -1,0 +1,206 @@
+#include "xtrain/formats/conllu.h"
+
+#include <algorithm>
+#include "xtrain/base/strings.h"
+#include "xtrain/text/unicode.h"
+
+namespace xtrain {
+namespace {
+
+constexpr size_t kConllColumns = 10;
+constexpr size_t kShortConllColumns = 8;
+
+std::shared_ptr<const Sentence::Columns> conll_columns(size_t count) {
+  static const auto kAll = std::make_shared<const Sentence::Columns>(Sentence::Columns{
+      "id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc"});
+  static const auto kShort =
+      std::make_shared<const Sentence::Columns>(kAll->begin(), kAll->begin() + kShortConllColumns);
+  return count == kShortConllColumns ? kShort : kAll;
+}
+
+// "3-4" or "8.1".
+std::optional<std::pair<size_t, size_t>> parse_id_pair(std::string_view id, char joint) {
+  const size_t at = id.find(joint);
+  if (at == std::string_view::npos) return std::nullopt;
+  const auto first = parse_number<size_t>(id.substr(0, at));
+  const auto second = parse_number<size_t>(id.substr(at + 1));
+  return first && second ? std::optional(std::pair(*first, *second)) : std::nullopt;
+}
+
+class ConllParser {
+ public:
+  explicit ConllParser(Conll dialect) : dialect_(dialect) {}
+
+  Sentence parse(std::string_view record) {
+    for (const std::string_view text : split(record, '\n')) {
+      if (text.starts_with('#')) {
+        set_aside(text);
+      } else {
+        add_row(text);
+      }
+      ++line_;
+    }
+    if (range_end_ <= sentence_.size()) return std::move(sentence_);
+    throw sentence_.error(range_line_, "this multiword token reaches past the last word");
+  }
+
+ private:
+  void set_aside(std::string_view text) {
+    sentence_.asides.push_back({sentence_.size(), std::string(text)});
+  }
+
+  void add_row(std::string_view text) {
+    const std::vector<std::string_view> fields = fields_of(text);
+    const size_t next = sentence_.size() + 1;
+    if (parse_number<size_t>(fields[0]) == next) {
+      sentence_.words.push_back({{fields.begin(), fields.end()}, line_});
+      return;
+    }
+    if (const auto range = parse_id_pair(fields[0], '-')) {
+      if (range->first != next || range->second <= next || range_end_ >= next) {
+        fail(fmt::format("the range {} does not fit before word {}", fields[0], next));
+      }
+      range_end_ = range->second;
+      range_line_ = line_;
+    } else if (!parse_id_pair(fields[0], '.')) {
+      fail(fmt::format("expected word {}, got the id '{}'{}", next, fields[0],
+                       fields[0] == "1" ? "; a blank line must end each sentence" : ""));
+    }
+    set_aside(text);
+  }
+
+  std::vector<std::string_view> fields_of(std::string_view text) {
+    if (dialect_ == Conll::x && sentence_.size() == 0 && text.find('\t') == std::string::npos) {
+      sentence_.separator = ' ';
+    }
+    std::vector<std::string_view> fields = split(text, sentence_.separator);
+    if (sentence_.separator == ' ') std::erase(fields, "");
+    if (fields.size() > 1 && is_blank(fields.back())) fields.pop_back();
+    if (!fields.empty()) fields.back() = trim(fields.back());
+    if (dialect_ == Conll::x && sentence_.size() == 0) {
+      sentence_.columns = conll_columns(fields.size());
+    }
+    if (fields.size() != sentence_.columns->size()) {
+      fail(fmt::format("expected {} columns with tabs between them, got {}",
+                       sentence_.columns->size(), fields.size()));
+    }
+    if (const auto empty = std::ranges::find_if(fields, is_blank); empty != fields.end()) {
+      fail(fmt::format("the column {} is empty; write _ for no value",
+                       sentence_.columns->at(empty - fields.begin())));
+    }
+    return fields;
+  }
+
+  [[noreturn]] void fail(std::string_view cause) const { throw sentence_.error(line_, cause); }
+
+  Conll dialect_;
+  Sentence sentence_ = empty_conll_sentence();
+  int64_t line_ = 0;
+  size_t range_end_ = 0;
+  int64_t range_line_ = 0;
+};
+
+void expect_no_cycle(const Sentence& sentence, const std::vector<int32_t>& heads) {
+  std::vector<size_t> walk_of(heads.size() + 1);  // The first walk that came by; 0 for none.
+  for (size_t start = 1; start <= heads.size(); ++start) {
+    size_t at = start;
+    for (; at != 0 && walk_of[at] == 0; at = heads[at - 1]) walk_of[at] = start;
+    if (at == 0 || walk_of[at] != start) continue;
+    throw sentence.error(sentence.words[at - 1].line,
+                         fmt::format("the heads form a cycle through word {}", at));
+  }
+}
+
+bool has_space_after(std::string_view misc) { return find_attribute(misc, "SpaceAfter") != "No"; }
+
+}  // namespace
+
+Sentence parse_conll(std::string_view record, Conll dialect) {
+  return ConllParser(dialect).parse(record);
+}
+
+Sentence empty_conll_sentence() { return {conll_columns(kConllColumns)}; }
+
+bool looks_like_conll(std::string_view line) {
+  const std::string_view id = line.substr(0, line.find('\t'));
+  return id.size() < line.size() &&
+         (parse_number<size_t>(id) || parse_id_pair(id, '-') || parse_id_pair(id, '.'));
+}
+
+std::vector<int32_t> heads_of(const Sentence& sentence) {
+  bool annotated = false;
+  for (size_t i = 0; i < sentence.size(); ++i) annotated |= sentence.get(i, "head") != kNoValue;
+  std::vector<int32_t> heads;
+  for (size_t i = 0; annotated && i < sentence.size(); ++i) {
+    const std::string_view text = sentence.get(i, "head");
+    const int32_t head = parse_number<int32_t>(text).value_or(-1);
+    if (head < 0 || std::cmp_greater(head, sentence.size())) {
+      throw sentence.error(
+          sentence.words[i].line,
+          fmt::format("the head '{}' is out of range: expected 0 to {}", text, sentence.size()));
+    }
+    heads.push_back(head);
+  }
+  expect_no_cycle(sentence, heads);
+  return heads;
+}
+
+std::vector<SurfaceToken> surface_tokens(const Sentence& sentence) {
+  std::vector<SurfaceToken> tokens;
+  size_t covered = 0;
+  const auto add_words_up_to = [&](size_t end) {
+    for (; covered < end; ++covered) {
+      tokens.push_back({std::string(sentence.get(covered, "form")), covered, 1,
+                        has_space_after(sentence.words[covered].fields.back())});
+    }
+  };
+  for (const Sentence::Aside& aside : sentence.asides) {
+    std::vector<std::string_view> fields = split(trim(aside.text), sentence.separator);
+    std::erase(fields, "");
+    const auto range = parse_id_pair(fields.at(0), '-');
+    if (!range) continue;
+    add_words_up_to(aside.words_before);
+    tokens.push_back({std::string(fields.at(1)), covered, range->second - covered,
+                      has_space_after(fields.back())});
+    covered = range->second;
+  }
+  add_words_up_to(sentence.size());
+  return tokens;
+}
+
+void add_token(Sentence& sentence, std::string_view form, std::span<const std::string> words,
+               bool space_after) {
+  const std::string_view misc = space_after ? kNoValue : "SpaceAfter=No";
+  const size_t before = sentence.size();
+  if (words.size() < 2) {
+    sentence.add_word(form);
+    return sentence.set(before, "misc", misc);
+  }
+  sentence.asides.push_back({before, fmt::format("{}-{}\t{}\t_\t_\t_\t_\t_\t_\t_\t{}", before + 1,
+                                                 before + words.size(), form, misc)});
+  for (const std::string& word : words) sentence.add_word(word);
+}
+
+std::string running_text(const Sentence& sentence) {
+  std::string text;
+  for (const SurfaceToken& token : surface_tokens(sentence)) {
+    text.append(token.form).append(token.space_after ? " " : "");
+  }
+  return text;
+}
+
+bool starts_paragraph(const Sentence& sentence) {
+  return std::ranges::any_of(std::array{"newpar", "newpar id", "newdoc", "newdoc id"},
+                             [&](const char* key) { return sentence.comment(key).has_value(); });
+}
+
+void add_comments(Sentence& sentence, int64_t id, bool new_paragraph) {
+  const std::array<Sentence::Aside, 3> comments{
+      {{0, "# newpar"},
+       {0, fmt::format("# sent_id = {}", id)},
+       {0, fmt::format("# text = {}", trim(running_text(sentence)))}}};
+  sentence.asides.insert(sentence.asides.begin(), comments.begin() + (new_paragraph ? 0 : 1),
+                         comments.end());
+}
+
+}  // namespace xtrain

@@ -1,0 +1,92 @@
+#include "xtrain/formats/sentence.h"
+
+#include <fmt/ranges.h>
+#include <algorithm>
+#include "xtrain/base/strings.h"
+
+namespace xtrain {
+namespace {
+
+struct FieldPlace {
+  size_t index;
+  bool is_attribute;
+};
+
+FieldPlace place_of(const Sentence::Columns& columns, std::string_view name) {
+  const auto own = std::ranges::find(columns, name);
+  const auto found = own != columns.end() ? own : std::ranges::find(columns, "misc");
+  if (found == columns.end()) {
+    throw InputError("there is no column '{}' among {}", name, fmt::join(columns, ", "));
+  }
+  return {static_cast<size_t>(found - columns.begin()), found != own};
+}
+
+bool has_name(std::string_view attribute, std::string_view name) {
+  return attribute.starts_with(name) && attribute.substr(name.size()).starts_with('=');
+}
+
+std::string with_attribute(std::string_view attributes, std::string_view name,
+                           std::string_view value) {
+  std::vector<std::string_view> kept = split(attributes, '|');
+  std::erase_if(kept, [&](std::string_view one) { return one == kNoValue || has_name(one, name); });
+  const std::string added = fmt::format("{}={}", name, value);
+  if (value != kNoValue) kept.emplace_back(added);
+  return kept.empty() ? std::string(kNoValue) : fmt::to_string(fmt::join(kept, "|"));
+}
+
+}  // namespace
+
+std::string_view find_attribute(std::string_view attributes, std::string_view name) {
+  for (const std::string_view attribute : split(attributes, '|')) {
+    if (has_name(attribute, name)) return attribute.substr(name.size() + 1);
+  }
+  return kNoValue;
+}
+
+std::string_view Sentence::get(size_t word, std::string_view column) const {
+  const auto [index, is_attribute] = place_of(*columns, column);
+  const std::string& field = words[word].fields[index];
+  return is_attribute ? find_attribute(field, column) : field;
+}
+
+void Sentence::set(size_t word, std::string_view column, std::string_view value) {
+  const auto [index, is_attribute] = place_of(*columns, column);
+  std::string& field = words[word].fields[index];
+  field = is_attribute ? with_attribute(field, column, value) : std::string(value);
+}
+
+void Sentence::add_word(std::string_view form) {
+  words.push_back({std::vector(columns->size(), std::string(kNoValue))});
+  set(size() - 1, "form", form);
+  if (columns->front() == "id") set(size() - 1, "id", std::to_string(size()));
+}
+
+std::optional<std::string_view> Sentence::comment(std::string_view key) const {
+  for (const Aside& aside : asides) {
+    if (!aside.text.starts_with('#')) continue;
+    const std::string_view body = std::string_view(aside.text).substr(1);
+    const size_t equals = std::min(body.find('='), body.size());
+    if (trim(body.substr(0, equals)) != key) continue;
+    return trim(body.substr(std::min(equals + 1, body.size())));
+  }
+  return std::nullopt;
+}
+
+RecordError Sentence::error(int64_t line, std::string_view cause) const {
+  const std::optional<std::string_view> id = comment("sent_id");
+  return {line, id ? fmt::format("{} (sentence {})", cause, *id) : std::string(cause)};
+}
+
+std::vector<std::string> Sentence::lines() const {
+  std::vector<std::string> all;
+  auto aside = asides.begin();
+  for (size_t word = 0; word <= size(); ++word) {
+    for (; aside != asides.end() && aside->words_before == word; ++aside)
+      all.push_back(aside->text);
+    if (word == size()) break;
+    all.push_back(fmt::to_string(fmt::join(words[word].fields, std::string_view(&separator, 1))));
+  }
+  return all;
+}
+
+}  // namespace xtrain

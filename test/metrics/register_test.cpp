@@ -4,6 +4,7 @@
 
 #include "test/metrics/scoring.h"
 #include "xtrain/base/error.h"
+#include "xtrain/metrics/treebank.h"
 
 namespace xtrain::scoring {
 namespace {
@@ -11,6 +12,8 @@ namespace {
 Lines metric_names() {
   Lines names = registry().short_names(Evaluator::kind);
   std::erase(names, "fmeasure");  // It takes labels, not sentences.
+  std::erase(names, "span_f1");   // These take tables.
+  for (const char* name : names_of(TreebankScore{})) std::erase(names, name);
   return names;
 }
 

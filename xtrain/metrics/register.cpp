@@ -8,7 +8,9 @@
 #include "xtrain/metrics/fast_bleu.h"
 #include "xtrain/metrics/gleu.h"
 #include "xtrain/metrics/sacrebleu.h"
+#include "xtrain/metrics/span_f1.h"
 #include "xtrain/metrics/ter.h"
+#include "xtrain/metrics/treebank.h"
 
 namespace xtrain {
 
@@ -24,6 +26,8 @@ void register_metrics(Registry& registry) {
   registry.add<FastBLEUEvaluator>();
   registry.add<TEREvaluator>();
   registry.add<ExternalEvaluator>();
+  registry.add<TreebankEvaluator>();
+  registry.add<SpanF1Evaluator>();
 
   registry.add_short_name("bleu", "!BLEUEvaluator {}");
   registry.add_short_name("sacrebleu", "!SacreBLEUEvaluator {}");
@@ -35,6 +39,10 @@ void register_metrics(Registry& registry) {
   registry.add_short_name("gleu", "!GLEUEvaluator {}");
   registry.add_short_name("fmeasure", "!FMeasureEvaluator {}");
   registry.add_short_name("ter", "!TEREvaluator {}");
+  for (const char* name : names_of(TreebankScore{})) {
+    registry.add_short_name(name, fmt::format("!TreebankEvaluator {{score: {}}}", name));
+  }
+  registry.add_short_name("span_f1", "!SpanF1Evaluator {}");
 }
 
 }  // namespace xtrain

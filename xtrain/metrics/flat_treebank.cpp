@@ -1,0 +1,79 @@
+#include "xtrain/metrics/flat_treebank.h"
+
+#include <fmt/ranges.h>
+#include <algorithm>
+#include <array>
+#include "xtrain/base/strings.h"
+#include "xtrain/formats/conllu.h"
+#include "xtrain/text/unicode.h"
+
+namespace xtrain {
+namespace {
+
+// The list of 2018, which the official scorer keeps although UD's has grown.
+constexpr auto kUniversalFeatures = std::to_array<std::string_view>(
+    {"Abbr",    "Animacy", "Aspect",   "Case",    "Definite", "Degree",   "Evident",
+     "Foreign", "Gender",  "Mood",     "NumType", "Number",   "Person",   "Polarity",
+     "Polite",  "Poss",    "PronType", "Reflex",  "Tense",    "VerbForm", "Voice"});
+static_assert(std::ranges::is_sorted(kUniversalFeatures));
+
+std::string universal_features(std::string_view feats) {
+  std::vector<std::string_view> features = split(feats, '|');
+  std::erase_if(features, [](std::string_view feature) {
+    return !std::ranges::binary_search(kUniversalFeatures, feature.substr(0, feature.find('=')));
+  });
+  std::ranges::sort(features);
+  return fmt::to_string(fmt::join(features, "|"));
+}
+
+void lay_words(FlatTreebank& treebank, const Sentence& sentence, int64_t first_line) {
+  for (const SurfaceToken& token : surface_tokens(sentence)) {
+    const size_t begin = treebank.text.size();
+    for (const std::string_view piece : split_words(token.form)) treebank.text += piece;
+    treebank.tokens.push_back({begin, treebank.text.size()});
+    const bool multiword = token.word_count > 1;
+    for (size_t i = token.first_word; i < token.first_word + token.word_count; ++i) {
+      const auto field = [&](std::string_view name) { return std::string(sentence.get(i, name)); };
+      treebank.words.push_back({.extent = treebank.tokens.back(),
+                                .in_multiword = multiword,
+                                .line = first_line + sentence.words[i].line,
+                                .form = multiword ? field("form") : treebank.text.substr(begin),
+                                .lemma = field("lemma"),
+                                .upos = field("upos"),
+                                .xpos = field("xpos"),
+                                .deprel = field("deprel"),
+                                .feats = universal_features(sentence.get(i, "feats")),
+                                .head = FlatTreebank::kNoHead});
+    }
+  }
+}
+
+void attach_words(FlatTreebank& treebank, int64_t first_word, std::span<const int32_t> heads) {
+  for (int64_t i = 0; i < std::ssize(heads); ++i) {
+    const int64_t head = heads[i] == 0 ? FlatTreebank::kRoot : first_word + heads[i] - 1;
+    treebank.words[first_word + i].head = head;
+    if (head != FlatTreebank::kRoot) treebank.words[head].dependents.push_back(first_word + i);
+  }
+}
+
+}  // namespace
+
+FlatTreebank flatten_treebank(const Document& document) {
+  FlatTreebank treebank{document.file};
+  treebank.words.reserve(document.lines.size());
+  LineSource source = document.source();
+  for (Record record; read_block(source, record);) {
+    at_record(document.file, record.line, [&] {
+      const Sentence sentence = parse_conll(record.text, Conll::x);
+      if (sentence.size() == 0) return;
+      const size_t begin = treebank.text.size();
+      const int64_t first_word = std::ssize(treebank.words);
+      lay_words(treebank, sentence, record.line);
+      attach_words(treebank, first_word, heads_of(sentence));
+      treebank.sentences.push_back({begin, treebank.text.size()});
+    });
+  }
+  return treebank;
+}
+
+}  // namespace xtrain

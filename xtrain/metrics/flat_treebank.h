@@ -1,0 +1,43 @@
+#pragma once
+
+#include <compare>
+#include <string>
+#include <vector>
+#include "xtrain/metrics/document_evaluator.h"
+
+namespace xtrain {
+
+// A treebank laid along its text, so that it can be compared with one that is cut differently.
+struct FlatTreebank {
+  // Bytes of `text`.
+  struct Extent {
+    size_t begin;
+    size_t end;
+
+    auto operator<=>(const Extent&) const = default;
+  };
+
+  struct Word {
+    Extent extent;  // That of its token.
+    bool in_multiword;
+    int64_t line;
+    std::string form, lemma, upos, xpos, deprel;
+    std::string feats;  // The universal ones, sorted.
+    int64_t head;       // An index into `words`, kRoot or kNoHead.
+    std::vector<int64_t> dependents{};
+  };
+
+  static constexpr int64_t kRoot = -1;
+  static constexpr int64_t kNoHead = -2;
+
+  Path file;
+  std::string text{};  // The tokens, without any white space.
+  std::vector<Extent> sentences{};
+  std::vector<Extent> tokens{};
+  std::vector<Word> words{};
+};
+
+// Of CoNLL-U or CoNLL-X.
+FlatTreebank flatten_treebank(const Document& document);
+
+}  // namespace xtrain

@@ -1,0 +1,182 @@
+#include "xtrain/metrics/treebank.h"
+
+#include <algorithm>
+#include <ranges>
+#include "xtrain/base/strings.h"
+#include "xtrain/formats/sentence.h"
+#include "xtrain/metrics/matches.h"
+#include "xtrain/metrics/treebank_alignment.h"
+#include "xtrain/text/unicode.h"
+
+namespace xtrain {
+namespace {
+
+constexpr std::array kTreebankTitles{"Tokens", "Sentences", "Words",   "UPOS",   "XPOS",
+                                     "UFeats", "UFeats",    "AllTags", "Lemmas", "UAS",
+                                     "LAS",    "CLAS",      "MLAS",    "BLEX"};
+static_assert(kTreebankTitles.size() == names_of(TreebankScore{}).size());
+
+constexpr auto kContentRelations = std::to_array<std::string_view>(
+    {"acl",       "advcl",      "advmod", "amod",     "appos",     "ccomp",
+     "compound",  "conj",       "csubj",  "dep",      "discourse", "dislocated",
+     "expl",      "fixed",      "flat",   "goeswith", "iobj",      "list",
+     "nmod",      "nsubj",      "nummod", "obj",      "obl",       "orphan",
+     "parataxis", "reparandum", "root",   "vocative", "xcomp"});
+constexpr auto kFunctionRelations =
+    std::to_array<std::string_view>({"aux", "case", "cc", "clf", "cop", "det", "mark"});
+
+std::string_view relation_of(const FlatTreebank::Word& word) {
+  return std::string_view(word.deprel).substr(0, word.deprel.find(':'));
+}
+
+bool has_relation(const FlatTreebank::Word& word, std::span<const std::string_view> relations) {
+  return std::ranges::find(relations, relation_of(word)) != relations.end();
+}
+
+bool is_punctuation_word(const FlatTreebank::Word& word) {
+  return word.upos == "PUNCT" || std::ranges::all_of(to_characters(word.form), [](char32_t c) {
+           return major_category(c) == 'P';
+         });
+}
+
+auto function_words_of(const FlatTreebank& treebank, const FlatTreebank::Word& word) {
+  return word.dependents | std::views::filter([&](int64_t dependent) {
+           return has_relation(treebank.words[dependent], kFunctionRelations);
+         });
+}
+
+Matches match_extents(std::span<const FlatTreebank::Extent> output,
+                      std::span<const FlatTreebank::Extent> reference) {
+  Matches matches{.in_output = output.size(), .in_reference = reference.size()};
+  for (const auto& extent : output) {
+    if (std::ranges::binary_search(reference, extent)) ++matches.correct;
+  }
+  return matches;
+}
+
+class TreebankComparison {
+ public:
+  TreebankComparison(const TreebankEvaluator::Args& args, const FlatTreebank& output,
+                     const FlatTreebank& reference)
+      : args_(args),
+        output_(output),
+        reference_(reference),
+        partners_(align_treebanks(output, reference)) {}
+
+  Matches count() const {
+    if (args_.score == tokens) return match_extents(output_.tokens, reference_.tokens);
+    if (args_.score == sentences) return match_extents(output_.sentences, reference_.sentences);
+    Matches matches;
+    for (const Word& gold : reference_.words)
+      matches.in_reference += is_counted(gold, gold) ? 1 : 0;
+    for (size_t i = 0; i < output_.words.size(); ++i) {
+      const Word& word = output_.words[i];
+      const Word* gold = partners_[i] == kUnaligned ? nullptr : &reference_.words[partners_[i]];
+      if (!is_counted(word, gold ? *gold : word)) continue;
+      ++matches.in_output;
+      if (gold && is_right(word, *gold)) ++matches.correct;
+    }
+    return matches;
+  }
+
+ private:
+  using Word = FlatTreebank::Word;
+  using enum TreebankScore;
+
+  // The reference says what is punctuation, so that a tagger's mistakes do not change the total.
+  bool is_counted(const Word& word, const Word& gold) const {
+    if (args_.score >= clas) return has_relation(word, kContentRelations);
+    return args_.score < uas || args_.punctuation || !is_punctuation_word(gold);
+  }
+
+  bool is_right(const Word& word, const Word& gold) const {
+    switch (args_.score) {
+      case upos:
+        return word.upos == gold.upos;
+      case xpos:
+        return word.xpos == gold.xpos;
+      case feats:
+      case ufeats:
+        return word.feats == gold.feats;
+      case alltags:
+        return same_morphology(word, gold) && word.xpos == gold.xpos;
+      case lemmas:
+        return same_lemma(word, gold);
+      case uas:
+        return same_head(word, gold);
+      case las:
+      case clas:
+        return same_arc(word, gold);
+      case mlas:
+        return same_arc(word, gold) && same_morphology(word, gold) &&
+               same_function_words(word, gold);
+      case blex:
+        return same_arc(word, gold) && same_lemma(word, gold);
+      default:
+        return true;
+    }
+  }
+
+  static bool same_morphology(const Word& word, const Word& gold) {
+    return word.upos == gold.upos && word.feats == gold.feats;
+  }
+  static bool same_lemma(const Word& word, const Word& gold) {
+    return gold.lemma == kNoValue || word.lemma == gold.lemma;
+  }
+  bool same_head(const Word& word, const Word& gold) const {
+    return (word.head < 0 ? word.head : partners_[word.head]) == gold.head;
+  }
+  bool same_arc(const Word& word, const Word& gold) const {
+    return same_head(word, gold) &&
+           (args_.subtypes ? word.deprel == gold.deprel : relation_of(word) == relation_of(gold));
+  }
+  bool same_function_words(const Word& word, const Word& gold) const {
+    return std::ranges::equal(function_words_of(output_, word), function_words_of(reference_, gold),
+                              [&](int64_t found, int64_t wanted) {
+                                return partners_[found] == wanted &&
+                                       same_arc(output_.words[found], reference_.words[wanted]) &&
+                                       same_morphology(output_.words[found],
+                                                       reference_.words[wanted]);
+                              });
+  }
+
+  const TreebankEvaluator::Args& args_;
+  const FlatTreebank& output_;
+  const FlatTreebank& reference_;
+  std::vector<int64_t> partners_;
+};
+
+void expect_heads(const FlatTreebank& reference, std::string_view metric) {
+  const auto word =
+      std::ranges::find(reference.words, FlatTreebank::kNoHead, &FlatTreebank::Word::head);
+  if (word == reference.words.end()) return;
+  throw InputError("{}:{}: {} needs a reference with heads, but this sentence has none",
+                   reference.file.string(), word->line, metric);
+}
+
+std::string_view unit_of(TreebankScore score) {
+  if (score == TreebankScore::tokens) return "token";
+  if (score == TreebankScore::sentences) return "sentence";
+  return score >= TreebankScore::clas ? "content word" : "word";
+}
+
+}  // namespace
+
+Score TreebankEvaluator::evaluate_documents(const Document& output,
+                                            const Document& reference) const {
+  const auto index = static_cast<size_t>(args_.score);
+  const std::string metric = names_of(args_.score).at(index);
+  const FlatTreebank gold = flatten_treebank(reference);
+  if (args_.score >= TreebankScore::uas) expect_heads(gold, metric);
+  const Matches matches = TreebankComparison(args_, flatten_treebank(output), gold).count();
+  const std::string counts = matches.in_output == matches.in_reference
+                                 ? fmt::format("{} / {}", matches.correct,
+                                               count_of(matches.in_output, unit_of(args_.score)))
+                                 : matches.describe();
+  return {.metric = metric,
+          .value = matches.f1(),
+          .text = fmt::format("{}: {:.2f}% ({})", kTreebankTitles.at(index), 100 * matches.f1(),
+                              counts)};
+}
+
+}  // namespace xtrain

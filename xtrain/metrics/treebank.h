@@ -1,0 +1,54 @@
+#pragma once
+
+#include <array>
+#include "xtrain/metrics/document_evaluator.h"
+
+namespace xtrain {
+
+// Those from `uas` on need heads.
+enum class TreebankScore : uint8_t {
+  tokens,
+  sentences,
+  words,
+  upos,
+  xpos,
+  feats,
+  ufeats,
+  alltags,
+  lemmas,
+  uas,
+  las,
+  clas,
+  mlas,
+  blex,
+};
+
+constexpr auto names_of(TreebankScore /*unused*/) {
+  return std::array{"tokens",  "sentences", "words", "upos", "xpos", "feats", "ufeats",
+                    "alltags", "lemmas",    "uas",   "las",  "clas", "mlas",  "blex"};
+}
+
+class TreebankEvaluator final : public DocumentEvaluator {
+ public:
+  struct Args {
+    TreebankScore score = TreebankScore::las;
+    bool subtypes = false;
+    bool punctuation = true;
+  };
+
+  static constexpr auto spec = component<Evaluator>(
+      "TreebankEvaluator",
+      "An F1 of the CoNLL 2018 shared task, for CoNLL-U or CoNLL-X files of the same text.",
+      arg("score", &Args::score, "What must be right; feats and ufeats are the same."),
+      arg("subtypes", &Args::subtypes, "Compare whole labels, so that nmod:poss is not nmod."),
+      arg("punctuation", &Args::punctuation, "Count punctuation in uas and las."));
+
+  explicit TreebankEvaluator(const Args& args) : args_(args) {}
+
+  Score evaluate_documents(const Document& output, const Document& reference) const override;
+
+ private:
+  Args args_;
+};
+
+}  // namespace xtrain

@@ -24,7 +24,8 @@ function(xtrain_add_tests library)
   endforeach()
 endfunction()
 
-xtrain_add_tests(xtrain_ground base config text data metrics preproc reports program recovery)
+xtrain_add_tests(xtrain_ground
+  base config text formats data metrics preproc reports program recovery)
 xtrain_add_tests(xtrain nn optim search store parts models eval train experiment fuzz)
 target_link_libraries(nn_test PRIVATE hwy::hwy)
 

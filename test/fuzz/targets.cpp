@@ -5,12 +5,17 @@
 
 #include "test/support/toy.h"
 #include "xtrain/base/checksum.h"
+#include "xtrain/base/strings.h"
 #include "xtrain/config/compare.h"
 #include "xtrain/config/resolve.h"
 #include "xtrain/data/token_file.h"
 #include "xtrain/data/vocab_readers.h"
 #include "xtrain/eval/expression.h"
 #include "xtrain/experiment/experiment.h"
+#include "xtrain/formats/columns.h"
+#include "xtrain/formats/conllu.h"
+#include "xtrain/metrics/span_f1.h"
+#include "xtrain/metrics/treebank.h"
 #include "xtrain/store/safetensors.h"
 #include "xtrain/text/unicode.h"
 
@@ -144,11 +149,72 @@ Strings token_file_samples() {
   return {scratch.read("file")};
 }
 
+// Hands each block to `check`, then scores the text against itself.
+bool accepts_blocks(const std::string& bytes, void (*check)(std::string_view record),
+                    const DocumentEvaluator& evaluator) {
+  const std::vector<std::string_view> pieces = split(bytes, '\n');
+  const Strings lines(pieces.begin(), pieces.end());
+  const Document document{"fuzz", lines};
+  try {
+    LineSource source = document.source();
+    for (Record record; read_block(source, record);) check(record.text);
+    const double value = evaluator.evaluate_documents(document, document).value;
+    require(value == 1 || value == 0, "a text matches itself, unless it has nothing to count");
+    return true;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+void check_conll(std::string_view record) {
+  const Sentence sentence = parse_conll(record, Conll::x);
+  require(sentence.lines().size() == split(record, '\n').size(), "every line is written back");
+  for (const int32_t head : heads_of(sentence)) {
+    require(head >= 0 && std::cmp_less_equal(head, sentence.size()), "heads are in range");
+  }
+  size_t covered = 0;
+  for (const SurfaceToken& token : surface_tokens(sentence)) {
+    require(token.first_word == covered, "each token starts where the last ended");
+    covered += token.word_count;
+  }
+  require(covered == sentence.size(), "the tokens cover the words");
+}
+
+bool accepts_conll(const std::string& bytes) {
+  return accepts_blocks(bytes, check_conll, TreebankEvaluator({TreebankScore::mlas}));
+}
+
+Strings conll_samples() {
+  return {
+      "# sent_id = 1\n1-2\tZum\t_\t_\t_\t_\t_\t_\t_\tSpaceAfter=No\n"
+      "1\tZu\tzu\tADP\t_\t_\t3\tcase\t_\t_\n2\tdem\tder\tDET\t_\tCase=Dat\t3\tdet\t_\t_\n"
+      "2.1\tx\t_\t_\t_\t_\t_\t_\t3:dep\t_\n3\tS ee\t_\tNOUN\t_\t_\t0\troot\t_\tA=b|C\n\n"
+      "1\t_\t_\tSYM\t_\t_\t0\troot\t_\t_\n",
+      "1 a _ N N _ 2 nsubj\n2 b _ V V _ 0 root\n3 c _ V V _ 0 root\n"};
+}
+
+void check_columns(std::string_view record) {
+  const auto columns = std::make_shared<const Sentence::Columns>(Sentence::Columns{"form", "ner"});
+  require(
+      parse_columns(record, columns, Labels::optional).lines().size() == split(record, '\n').size(),
+      "every line is written back");
+}
+
+bool accepts_columns(const std::string& bytes) {
+  return accepts_blocks(bytes, check_columns, SpanF1Evaluator({}));
+}
+
+Strings column_samples() {
+  return {"-DOCSTART- O\n\nNew York\tB-LOC\nCity\tE-LOC\n\t\n# O\n_ I-A\nb S-B\n"};
+}
+
 }  // namespace
 
 const std::vector<FuzzTarget>& fuzz_targets() {
   static const std::vector<FuzzTarget> kTargets{
+      {"columns", accepts_columns, column_samples},
       {"config", accepts_config, config_samples},
+      {"conllu", accepts_conll, conll_samples},
       {"expression", accepts_expression, expression_samples},
       {"safetensors", accepts_tensors, tensor_samples},
       {"token_file", accepts_token_file, token_file_samples}};

@@ -1,0 +1,79 @@
+#include "xtrain/metrics/span_f1.h"
+
+#include "test/metrics/scoring.h"
+#include "test/support/scratch.h"
+#include "xtrain/base/strings.h"
+
+namespace xtrain::scoring {
+namespace {
+
+Score compare_spans(const Lines& output, const Lines& reference, std::optional<int> column = {}) {
+  return SpanF1Evaluator({column}).evaluate_documents({"out", output}, {"ref", reference});
+}
+
+// Labels with spaces between them; "|" ends a sentence.
+Lines labelled(std::string_view labels) {
+  Lines lines;
+  for (const std::string_view label : split(labels, ' ')) {
+    lines.push_back(label == "|" ? "" : fmt::format("word\t{}", label));
+  }
+  return lines;
+}
+
+double span_f1(std::string_view output, std::string_view reference) {
+  return compare_spans(labelled(output), labelled(reference)).value;
+}
+
+TEST(SpanF1, ASpanNeedsItsTypeAndBothEnds) {
+  EXPECT_EQ(
+      compare_spans(labelled("B-A I-A O B-B B-A O B-A"), labelled("B-A I-A O B-A B-A I-A O")).text,
+      "Span F1: 28.57% (P 25.00% = 1 / 4, R 33.33% = 1 / 3)");
+}
+
+TEST(SpanF1, ReadsEverySchemeAlike) {
+  for (const char* output : {"I-A I-A I-A B-A O I-B I-A", "B-A I-A E-A S-A O S-B S-A",
+                             "B-A I-A L-A U-A O U-B U-A", "I-A I-A E-A I-A O I-B I-A"}) {
+    EXPECT_EQ(span_f1(output, "B-A I-A I-A B-A O B-B B-A"), 1) << output;
+  }
+  EXPECT_EQ(span_f1("I I B", "B I B"), 1);
+  EXPECT_EQ(span_f1("B-art-work I-art-film", "B-art-work B-art-film"), 1);
+}
+
+TEST(SpanF1, ASpanEndsWithItsSentence) { EXPECT_EQ(span_f1("B-A | I-A", "B-A | B-A"), 1); }
+
+TEST(SpanF1, AStrangeLabelInTheOutputIsNoSpan) {
+  EXPECT_EQ(span_f1("B-A <unk> I-A _ IN", "B-A O B-A O O"), 1);
+}
+
+TEST(SpanF1, NoSpansScoreZero) {
+  EXPECT_EQ(span_f1("O", "O"), 0);
+  EXPECT_EQ(score("span_f1", {}, {}).value, 0);
+  EXPECT_EQ(score("span_f1", {}, {}).metric, "span_f1");
+}
+
+TEST(SpanF1, TakesAnyColumnAndLayout) {
+  const Lines reference{"-DOCSTART- -X- O", "", "Oslo B-NP B-LOC", "\t", "", "# O O"};
+  const Lines output{"Oslo\tB-NP\tB-PER", "", "#\tO\tO", ""};
+  EXPECT_EQ(compare_spans(output, reference).value, 0);
+  EXPECT_EQ(compare_spans(output, reference, 2).value, 1);
+  EXPECT_EQ(compare_spans({"B-LOC", "", "O"}, reference).value, 1);
+}
+
+TEST(SpanF1, FaultsNameTheirPlace) {
+  const auto fault = [](const Lines& output, const Lines& reference,
+                        std::optional<int> column = {}) {
+    return test::error_of([&] { compare_spans(output, reference, column); });
+  };
+  EXPECT_EQ(fault(labelled("O | | O"), labelled("O | O O")),
+            "the sentence at out:4 has 1 word but that at ref:3 has 2");
+  EXPECT_EQ(fault(labelled("O"), labelled("O | O")),
+            "out has 1 sentence but ref has 2; the first without a partner is at ref:3");
+  EXPECT_EQ(fault({"a O", "b O"}, {"", "a O", "c O"}),
+            "out:2 has 'b' where ref:3 has 'c'; the two files must have the same words");
+  EXPECT_EQ(fault({"a O"}, {"a O"}, 3), "out:1: expected a label in column 3, got 2 columns");
+  EXPECT_EQ(fault({"a O"}, {"a NOUN"}),
+            "ref:1: expected a label such as O, B-PER or I-PER, got 'NOUN'");
+}
+
+}  // namespace
+}  // namespace xtrain::scoring

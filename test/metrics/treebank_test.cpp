@@ -1,0 +1,155 @@
+#include "xtrain/metrics/treebank.h"
+
+#include "test/metrics/scoring.h"
+#include "test/support/scratch.h"
+#include "xtrain/base/strings.h"
+
+namespace xtrain::scoring {
+namespace {
+
+using enum TreebankScore;
+
+// Rows of "id form lemma upos xpos feats head deprel", in which "~" is a space. Missing fields
+// become "_".
+Lines treebank(std::string_view rows) {
+  Lines lines;
+  for (const std::string_view row : split(rows, '\n')) {
+    std::string& line = lines.emplace_back(replace_all(replace_all(row, " ", "\t"), "~", " "));
+    if (line.empty() || line.starts_with('#')) continue;
+    while (split(line, '\t').size() < 10) line += "\t_";
+  }
+  return lines;
+}
+
+Score compare_trees(const TreebankEvaluator::Args& args, std::string_view output,
+                    std::string_view reference) {
+  return TreebankEvaluator(args).evaluate_documents({"out", treebank(output)},
+                                                    {"ref", treebank(reference)});
+}
+
+constexpr std::string_view kOwls = R"(1 The the DET DT Definite=Def 2 det
+2 owls owl NOUN NNS Case=Nom|Number=Plur 3 nsubj:outer
+3 hoot hoot VERB VBP _ 0 root
+4 ! ! PUNCT . _ 3 punct)";
+
+// The scores that fall when `from` becomes `to` in the output.
+std::string scores_hurt_by(std::string_view from, std::string_view to) {
+  std::string hurt;
+  for (const char* name : names_of(TreebankScore{})) {
+    References reference;
+    for (const std::string& line : treebank(kOwls)) reference.push_back({line});
+    const Score result = score(name, treebank(replace_all(kOwls, from, to)), reference);
+    EXPECT_EQ(result.metric, name);
+    if (result.value < 1) hurt.append(hurt.empty() ? "" : " ").append(name);
+  }
+  return hurt;
+}
+
+TEST(Treebank, EachScoreSeesItsOwnColumns) {
+  EXPECT_EQ(scores_hurt_by("NOUN", "ADJ"), "upos alltags mlas");
+  EXPECT_EQ(scores_hurt_by("NNS", "NN"), "xpos alltags");
+  EXPECT_EQ(scores_hurt_by("Plur", "Sing"), "feats ufeats alltags mlas");
+  EXPECT_EQ(scores_hurt_by("owls owl", "owls _"), "lemmas blex");
+  EXPECT_EQ(scores_hurt_by("3 nsubj", "4 nsubj"), "uas las clas mlas blex");
+  EXPECT_EQ(scores_hurt_by("nsubj", "obj"), "las clas mlas blex");
+  EXPECT_EQ(scores_hurt_by("3 punct", "2 punct"), "uas las");
+}
+
+TEST(Treebank, MlasBlamesAWordForItsFunctionWords) {
+  EXPECT_EQ(scores_hurt_by("DET", "PRON"), "upos alltags mlas");
+  EXPECT_EQ(scores_hurt_by("2 det", "2 case"), "las mlas");
+  EXPECT_EQ(scores_hurt_by("The the", "The a"), "lemmas");
+  EXPECT_EQ(compare_trees({mlas}, replace_all(kOwls, "DET", "PRON"), kOwls).text,
+            "MLAS: 50.00% (1 / 2 content words)");
+  EXPECT_EQ(compare_trees({mlas}, replace_all(kOwls, "2 det", "3 det"), kOwls).value, 0);
+}
+
+TEST(Treebank, IgnoresWhatTheOfficialScorerIgnores) {
+  EXPECT_EQ(scores_hurt_by("Case=Nom|Number=Plur", "Number=Plur|Typo=Yes|Case=Nom"), "");
+  EXPECT_EQ(scores_hurt_by("nsubj:outer", "nsubj"), "");
+  EXPECT_EQ(scores_hurt_by("2 owls", "2 ow~\u00A0ls"), "");
+  EXPECT_EQ(scores_hurt_by("1 The", "#alone\n\n\n#comment\n0.1 nothing\n1 The"), "");
+  EXPECT_EQ(compare_trees({lemmas}, "1 owls bat", "1 owls _").value, 1);
+}
+
+TEST(Treebank, SubtypesCountOnRequest) {
+  const std::string output = replace_all(kOwls, "nsubj:outer", "nsubj");
+  EXPECT_EQ(compare_trees({.subtypes = true}, output, kOwls).text, "LAS: 75.00% (3 / 4 words)");
+  EXPECT_EQ(compare_trees({.score = clas, .subtypes = true}, output, kOwls).value, 0.5);
+}
+
+TEST(Treebank, TheReferenceSaysWhatIsPunctuation) {
+  const std::string_view reference =
+      "1 go _ VERB _ _ 0 root\n2 «… _ X _ _ 1 dep\n3 -LRB- _ PUNCT _ _ 1 punct\n4 $ _ SYM _ _ 1 "
+      "obj";
+  const std::string_view output =
+      "1 go _ PUNCT _ _ 0 root\n2 «… _ X _ _ 3 dep\n3 -LRB- _ X _ _ 4 punct\n4 $ _ SYM _ _ 1 iobj";
+  EXPECT_EQ(compare_trees({uas}, output, reference).text, "UAS: 50.00% (2 / 4 words)");
+  EXPECT_EQ(compare_trees({.score = uas, .punctuation = false}, output, reference).text,
+            "UAS: 100.00% (2 / 2 words)");
+  EXPECT_EQ(compare_trees({.punctuation = false}, output, reference).value, 0.5);
+  EXPECT_EQ(compare_trees({.score = upos, .punctuation = false}, output, reference).text,
+            "UPOS: 50.00% (2 / 4 words)");
+}
+
+TEST(Treebank, AlignsOtherTokensAndSentences) {
+  const std::string_view output = R"(1 The _ _ _ _ 2 det
+2 ow _ _ _ _ 0 root
+3 ls _ _ _ _ 2 dep
+
+1 hoot _ _ _ _ 0 root
+2 ! _ _ _ _ 1 punct)";
+  EXPECT_EQ(compare_trees({tokens}, output, kOwls).text,
+            "Tokens: 66.67% (P 60.00% = 3 / 5, R 75.00% = 3 / 4)");
+  EXPECT_EQ(compare_trees({sentences}, output, kOwls).value, 0);
+  // "The" is wrong, since its head is no word of the reference.
+  EXPECT_DOUBLE_EQ(compare_trees({las}, output, kOwls).value, 4.0 / 9);
+}
+
+TEST(Treebank, AlignsTheWordsOfMultiwordTokensByForm) {
+  const std::string_view reference = "1-2 Zum\n1 Zu\n2 dem\n3 See";
+  const auto aligned = [&](std::string_view output) {
+    return compare_trees({words}, output, reference).value;
+  };
+  EXPECT_DOUBLE_EQ(aligned("1-2 Zum\n1 zu\n2 DEM\n3 See"), 1);
+  EXPECT_DOUBLE_EQ(aligned("1-2 Zum\n1 dem\n2 zu\n3 See"), 4.0 / 6);
+  EXPECT_DOUBLE_EQ(aligned("1 Zum\n2 See"), 2.0 / 5);
+  EXPECT_DOUBLE_EQ(aligned("1 Zu\n2 m\n3 See"), 4.0 / 6);
+  EXPECT_DOUBLE_EQ(aligned("1 Zu\n2-3 mSee\n2 dem\n3 See"), 1);
+  EXPECT_EQ(compare_trees({tokens}, "1 Zum\n2 See", reference).value, 1);
+}
+
+TEST(Treebank, TakesConllXWithSeveralRoots) {
+  const Lines output{"1 a _ N N _ 0 ROOT", "2 b _ N N _ 1 ROOT"};
+  const Lines reference{"1 a _ N N _ 0 ROOT", "2 b _ N N _ 0 ROOT"};
+  EXPECT_EQ(TreebankEvaluator({}).evaluate_documents({"out", output}, {"ref", reference}).value,
+            0.5);
+}
+
+TEST(Treebank, OnlyAttachmentScoresNeedHeads) {
+  const std::string_view tagged = "1 The _ DET\n2 owls _ NOUN\n3 hoot _ NOUN\n4 ! _ PUNCT";
+  EXPECT_EQ(compare_trees({upos}, kOwls, tagged).value, 0.75);
+  EXPECT_EQ(compare_trees({uas}, tagged, kOwls).value, 0);
+  EXPECT_EQ(test::error_of([&] { compare_trees({uas}, kOwls, tagged); }),
+            "ref:1: uas needs a reference with heads, but this sentence has none");
+}
+
+TEST(Treebank, NothingToCountIsZero) {
+  EXPECT_EQ(compare_trees({las}, "", "").text, "LAS: 0.00% (0 / 0 words)");
+  EXPECT_EQ(compare_trees({clas}, "1 ! _ _ _ _ 0 punct", "1 ! _ _ _ _ 0 punct").value, 0);
+}
+
+TEST(Treebank, FaultsNameTheirPlace) {
+  const auto fault = [](std::string_view output) {
+    return test::error_of([&] { compare_trees({}, output, kOwls); });
+  };
+  EXPECT_EQ(fault("1 The\n\n1 owls\n2 howl\n3 !"),
+            "out:4 has 'howl !' where ref:3 has 'hoot !'; the two texts may differ only in white "
+            "space");
+  EXPECT_THAT(fault("1 The"), test::HasSubstr("out has ended where ref:2 has 'owls hoot !'"));
+  EXPECT_EQ(fault("\n#sent_id=s1\n1 The _ _ _ _ 1 det"),
+            "out:3: the heads form a cycle through word 1 (sentence s1)");
+}
+
+}  // namespace
+}  // namespace xtrain::scoring

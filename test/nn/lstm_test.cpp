@@ -131,4 +131,18 @@ TEST(Twins, DropAndLookUp) {
   });
 }
 
+// With five threads, each direction is shared by two.
+TEST(LstmLayer, EqualsItsTwinOnAnyNumberOfThreads) {
+  for (const int threads : {5, 1}) {
+    start_runtime(threads);
+    expect_twins({{31, 76}, {76, 19}, {31, 76}, {76, 19}}, [](const Tensors& in) {
+      const Steps ahead(kRagged);
+      const Dropout dropout(0.3, 7, ahead.sentence_keys());
+      return ops::lstm_layer(
+          std::array<ops::LstmSweep, 2>{{{in[0], in[1].mul(0.3), dropout, ahead},
+                                         {in[2], in[3].mul(0.3), {}, Steps(kRagged, true)}}});
+    });
+  }
+}
+
 }  // namespace xtrain::test

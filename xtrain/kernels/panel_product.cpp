@@ -18,17 +18,45 @@ constexpr size_t kTileRows = 6;  // Twelve sums, two weights and an input fit in
 
 size_t panel_width() { return kPanelWidth; }
 
+void transpose_by_fours(ConstRows from, size_t rows, size_t columns, Rows to) {
+  constexpr hn::FixedTag<float, 4> kFour;
+  size_t row = 0;
+  for (; row + 4 <= rows; row += 4) {
+    size_t column = 0;
+    for (; column + 4 <= columns; column += 4) {
+      const auto load = [&](size_t i) HWY_ATTR { return hn::LoadU(kFour, from[row + i] + column); };
+      const auto store = [&](auto x, size_t i)
+                             HWY_ATTR { hn::StoreU(x, kFour, to[column + i] + row); };
+      const auto low_even = hn::InterleaveLower(kFour, load(0), load(2));
+      const auto low_odd = hn::InterleaveLower(kFour, load(1), load(3));
+      const auto high_even = hn::InterleaveUpper(kFour, load(0), load(2));
+      const auto high_odd = hn::InterleaveUpper(kFour, load(1), load(3));
+      store(hn::InterleaveLower(kFour, low_even, low_odd), 0);
+      store(hn::InterleaveUpper(kFour, low_even, low_odd), 1);
+      store(hn::InterleaveLower(kFour, high_even, high_odd), 2);
+      store(hn::InterleaveUpper(kFour, high_even, high_odd), 3);
+    }
+    for (; column < columns; ++column) {
+      for (size_t i = row; i < row + 4; ++i) to[column][i] = from[i][column];
+    }
+  }
+  for (; row < rows; ++row) {
+    for (size_t column = 0; column < columns; ++column) to[column][row] = from[row][column];
+  }
+}
+
 void pack_panels(ConstRows matrix, bool transposed, Panels panels, size_t first, size_t last) {
   for (size_t panel = first; panel < last; ++panel) {
     const size_t column = panel * kPanelWidth;
     const size_t count = std::min(kPanelWidth, panels.width - column);
-    const float* from = transposed ? matrix[column] : matrix[0] + column;
-    const size_t down = transposed ? 1 : matrix.stride;
-    const size_t across = transposed ? matrix.stride : 1;
-    float* to = panels.data + (column * panels.depth);
-    for (size_t k = 0; k < panels.depth; ++k, to += kPanelWidth, from += down) {
-      for (size_t j = 0; j < count; ++j) to[j] = from[j * across];
-      std::fill(to + count, to + kPanelWidth, 0.0F);
+    const Rows to{panels.data + (column * panels.depth), kPanelWidth};
+    if (count < kPanelWidth) std::fill(to[0], to[panels.depth], 0.0F);
+    if (transposed) {
+      transpose_by_fours(matrix.from(column), count, panels.depth, to);
+      continue;
+    }
+    for (size_t k = 0; k < panels.depth; ++k) {
+      sweep(count, [&](auto at) HWY_ATTR { at.store(at.load(matrix[k] + column), to[k]); });
     }
   }
 }

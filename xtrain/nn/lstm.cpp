@@ -4,6 +4,20 @@
 
 namespace xtrain::nn {
 
+namespace {
+
+void add_lstm_layer(std::span<const ops::LstmSweep> sweeps, Lstm::Output& output) {
+  const std::vector<Tensor> values_and_cells = ops::lstm_layer(sweeps).split_with_sizes(
+      {sweeps[0].projected.size(0), std::ssize(sweeps[0].steps.sentences())});
+  output.values = values_and_cells[0];
+  std::vector<Tensor> state = output.values.chunk(std::ssize(sweeps), 1);
+  for (size_t i = 0; i < sweeps.size(); ++i) state[i] = sweeps[i].steps.last_of_packed(state[i]);
+  state.push_back(values_and_cells[1]);
+  output.states.push_back(at::cat(state, 1));
+}
+
+}  // namespace
+
 Lstm::Lstm(const Scope& scope, const LstmOptions& options, const Initializers& init)
     : options_(options) {
   constexpr int64_t kGates = 4;
@@ -24,27 +38,42 @@ Tensor Lstm::noisy(const Tensor& weight, Pass& pass) const {
   return weight.add(ops::gaussian(weight.sizes(), pass.draw()), options_.weight_noise);
 }
 
-Lstm::Output Lstm::run(const Tensor& x, const Packing& rows, bool backwards, Pass& pass) const {
+ops::LstmSweep Lstm::sweep(const Layer& layer, const Tensor& x, const Packing& rows, bool backwards,
+                           Pass& pass) const {
+  std::vector<uint32_t> keys;
+  for (int64_t i = 0; i < rows.sentences(); ++i)
+    keys.insert(keys.end(), rows.length(i), rows.sentence_key(i));
+  const Tensor input = ops::drop(x, pass.dropout(options_.dropout, Packing::of_keys(keys)));
   const Steps steps(rows, backwards);
-  Output output{steps.in_step_order(x)};
-  for (const Layer& layer : layers_) {
-    const Tensor input = ops::drop(output.values, pass.dropout(options_.dropout, steps.row_keys()));
-    const Tensor projected = ops::linear(input, noisy(layer.input.weight, pass), layer.input.bias);
-    const ops::LoopWeight recurrent(noisy(layer.recurrent.weight, pass));
-    const Dropout dropout = pass.dropout(options_.dropout, steps.sentence_keys());
+  return {ops::linear(input, noisy(layer.input.weight, pass), layer.input.bias),
+          noisy(layer.recurrent.weight, pass),
+          pass.dropout(options_.dropout, steps.sentence_keys()), steps};
+}
 
-    Tensor state = x.new_zeros({rows.sentences(), 2 * options_.hidden_dim});
-    std::vector<Tensor> states;
-    for (const Tensor& step : projected.split_with_sizes(steps.sizes())) {
-      state = ops::lstm_step(step, state, recurrent, dropout);
-      states.push_back(state);
-    }
-    const Tensor all = at::cat(states);
-    output.values = all.narrow(1, 0, options_.hidden_dim);
-    output.states.push_back(steps.last_of_each(all));
+Lstm::Output Lstm::run(const Tensor& x, const Packing& rows, bool backwards, Pass& pass) const {
+  Output output{x};
+  for (const Layer& layer : layers_) {
+    add_lstm_layer(std::array{sweep(layer, output.values, rows, backwards, pass)}, output);
   }
-  output.values = steps.in_packed_order(output.values);
   return output;
+}
+
+Lstm::Output Lstm::run_both_ways(const Lstm& forward, const Lstm& backward, const Tensor& x,
+                                 const Packing& rows, Pass& pass) {
+  if (forward.layers_.size() == 1 && backward.layers_.size() == 1 &&
+      forward.options_.hidden_dim == backward.options_.hidden_dim) {
+    Output output;
+    add_lstm_layer(std::array{forward.sweep(forward.layers_[0], x, rows, false, pass),
+                              backward.sweep(backward.layers_[0], x, rows, true, pass)},
+                   output);
+    return output;
+  }
+  const Output ahead = forward.run(x, rows, false, pass);
+  const Output back = backward.run(x, rows, true, pass);
+  const std::vector<Tensor> first = ahead.states.back().chunk(2, 1);
+  const std::vector<Tensor> second = back.states.back().chunk(2, 1);
+  return {at::cat({ahead.values, back.values}, 1),
+          {at::cat({first[0], second[0], first[1], second[1]}, 1)}};
 }
 
 Lstm::Loop::Loop(const Lstm& lstm, const Packing& sentences, Pass& pass)

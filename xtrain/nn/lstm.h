@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "xtrain/nn/layers.h"
+#include "xtrain/nn/lstm_layer.h"
 #include "xtrain/nn/step_ops.h"
 #include "xtrain/nn/steps.h"
 
@@ -32,6 +33,9 @@ class Lstm {
     std::vector<Tensor> states;  // Each layer's, after a sentence's last step.
   };
   Output run(const Tensor& x, const Packing& rows, bool backwards, Pass& pass) const;
+  // The top layers of the two, side by side: in the values, and in each half of the one state.
+  static Output run_both_ways(const Lstm& forward, const Lstm& backward, const Tensor& x,
+                              const Packing& rows, Pass& pass);
 
   // One pass through the stack a step at a time, for a decoder.
   class Loop {
@@ -64,6 +68,8 @@ class Lstm {
   };
 
   Tensor noisy(const Tensor& weight, Pass& pass) const;
+  ops::LstmSweep sweep(const Layer& layer, const Tensor& x, const Packing& rows, bool backwards,
+                       Pass& pass) const;
 
   LstmOptions options_;
   std::vector<Layer> layers_;

@@ -38,6 +38,12 @@ Tensor Steps::in_packed_order(const Tensor& stepped) const {
   return ops::gather_rows(stepped, stepped_rows_);
 }
 
+Tensor Steps::last_of_packed(const Tensor& packed) const {
+  std::vector<int32_t> rows;
+  for (const int32_t row : last_rows_) rows.push_back(packed_rows_[row]);
+  return ops::gather_rows(packed, rows);
+}
+
 Tensor Steps::last_of_each(const Tensor& stepped) const {
   return ops::gather_rows(stepped, last_rows_);
 }

@@ -18,6 +18,8 @@ class Steps {
   const std::vector<int64_t>& sizes() const { return sizes_; }
   // Longest first.
   const std::vector<int32_t>& sentences() const { return sentences_; }
+  // For each row in step order.
+  const std::vector<int32_t>& packed_rows() const { return packed_rows_; }
 
   // For dropout that is fixed over time: one row for each of sentences(), or for each row in step
   // order, keyed by its sentence.
@@ -28,6 +30,7 @@ class Steps {
   Tensor in_packed_order(const Tensor& stepped) const;
   // Each sentence's last step, in the packing's order of sentences.
   Tensor last_of_each(const Tensor& stepped) const;
+  Tensor last_of_packed(const Tensor& packed) const;
 
  private:
   std::vector<int64_t> sizes_;

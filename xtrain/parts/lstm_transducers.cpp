@@ -5,24 +5,14 @@
 namespace xtrain {
 namespace {
 
-Sequence run_one_way(const nn::Lstm& lstm, const Sequence& input, bool backwards, Pass& pass) {
-  const nn::Lstm::Output output = lstm.run(input.values, input.rows, backwards, pass);
-  Sequence sequence{output.values, input.rows};
-  for (const Tensor& state : output.states) sequence.finals.push_back(split_state(state));
-  return sequence;
-}
-
 // Runs one layer in one or both directions, and adds its final state to the input's.
 Sequence run_layer(const nn::Lstm& forward, const nn::Lstm* backward, Sequence input, Pass& pass) {
-  const Sequence ahead = run_one_way(forward, input, false, pass);
-  if (backward == nullptr) {
-    input.finals.push_back(ahead.finals.back());
-    return {ahead.values, input.rows, input.finals};
-  }
-  const Sequence back = run_one_way(*backward, input, true, pass);
-  input.finals.push_back({at::cat({ahead.finals.back().h, back.finals.back().h}, 1),
-                          at::cat({ahead.finals.back().c, back.finals.back().c}, 1)});
-  return {at::cat({ahead.values, back.values}, 1), input.rows, input.finals};
+  const nn::Lstm::Output output =
+      backward != nullptr
+          ? nn::Lstm::run_both_ways(forward, *backward, input.values, input.rows, pass)
+          : forward.run(input.values, input.rows, false, pass);
+  input.finals.push_back(split_state(output.states.back()));
+  return {output.values, input.rows, input.finals};
 }
 
 void expect_even(const LstmArgs& args, Problems& problems) {
@@ -213,8 +203,10 @@ UniLSTMSeqTransducer::UniLSTMSeqTransducer(const Args& args, Context& context)
 }
 
 Sequence UniLSTMSeqTransducer::transduce(const Sequence& input, Pass& pass) const {
-  input_.of(input.values);
-  return run_one_way(lstm_, input, false, pass);
+  const nn::Lstm::Output output = lstm_.run(input_.of(input.values), input.rows, false, pass);
+  Sequence sequence{output.values, input.rows};
+  for (const Tensor& state : output.states) sequence.finals.push_back(split_state(state));
+  return sequence;
 }
 
 void register_lstm_transducers(Registry& registry) {

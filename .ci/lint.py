@@ -26,7 +26,7 @@ FLOORS = (
     ("search", "optim", "store"),
     ("parts",),
     ("models",),
-    ("eval",),
+    ("annotators", "eval"),
     ("train",),
     ("experiment",),
 )

@@ -4,6 +4,7 @@
 #include "xtrain/data/pair_filter.h"
 #include "xtrain/experiment/saved_model.h"
 #include "xtrain/nn/runtime.h"
+#include "xtrain/search/stream_inference.h"
 #include "xtrain/text/line_reader.h"
 
 namespace xtrain::app {
@@ -14,18 +15,19 @@ struct PredictOptions {
   std::vector<std::string> inputs{"-"};
   std::string output = "-";
   std::optional<std::string> src_tag;
+  std::optional<std::string> task;
   std::vector<std::string> settings;
   int threads = 1;
 };
 
 // Works in blocks, so that memory is bounded. A block also ends when input stops to wait for a
 // writer, who may be waiting for the answer.
-void predict_stream(const Model& model, std::vector<File> inputs,
-                    const std::optional<std::string>& tag, const File& output) {
+void predict_lines(const Model& model, std::vector<File> inputs,
+                   const std::optional<std::string>& tag, const File& output) {
   constexpr size_t kBlockLines = 2048;
   const Inference& inference = model.inference();
   InputLines block;
-  std::deque<LineReader> readers;
+  std::deque<LineSource> readers;
   for (File& input : inputs) {
     block.columns.push_back({input.name()});
     readers.emplace_back(std::move(input));
@@ -33,10 +35,7 @@ void predict_stream(const Model& model, std::vector<File> inputs,
   const auto read_line = [&] {
     size_t found = 0;
     for (size_t i = 0; i < readers.size(); ++i) {
-      if (std::string line; readers[i].next(line)) {
-        block.columns[i].lines.push_back(with_tag(tag, std::move(line)));
-        ++found;
-      }
+      found += block.columns[i].read_next(readers[i], model.src_reader(), tag) ? 1 : 0;
     }
     if (found == 0 || found == readers.size()) return found > 0;
     for (size_t i = 0; i < readers.size(); ++i) {
@@ -50,11 +49,12 @@ void predict_stream(const Model& model, std::vector<File> inputs,
   const auto flush = [&] {
     output.write(join_lines(inference.predict(model, block)));
     block.first_index += static_cast<int64_t>(block.size());
-    for (InputLines::Column& column : block.columns) column.lines.clear();
+    for (InputLines::Column& column : block.columns) column = {column.file};
   };
-  while (readers[0].line_number() != inference.sentence_limit()) {
+  const auto count = [&] { return block.first_index + std::ssize(block); };
+  while (count() != inference.sentence_limit()) {
     if (!read_line()) {
-      inference.expect_source_count(block.file(), readers[0].line_number());
+      inference.expect_source_count(block.file(), count());
       break;
     }
     if (block.size() == kBlockLines || !readers[0].ready()) flush();
@@ -62,9 +62,21 @@ void predict_stream(const Model& model, std::vector<File> inputs,
   flush();
 }
 
+void predict_records(const Model& model, const StreamInference& inference, File input,
+                     const File& output) {
+  LineSource lines(std::move(input));
+  std::string text;
+  inference.predict_stream(
+      model, lines, [&](std::string_view line) { text.append(line).push_back('\n'); },
+      [&] { output.write(std::exchange(text, {})); });
+}
+
 void predict(const PredictOptions& options, const Registry& registry) {
   start_runtime(options.threads);
-  const std::shared_ptr<Model> model = load_model(options.model_file, options.settings, registry);
+  const std::shared_ptr<Model> model =
+      load_model(options.model_file, options.settings, registry, options.task);
+  const auto* streaming = dynamic_cast<const StreamInference*>(&model->inference());
+  if (streaming != nullptr && options.src_tag) throw InputError("--src-tag is for translators");
   expect_known_tag(options.src_tag, model->src_reader());
   expect_file_count(model->src_reader(), options.inputs.size(), "-i");
   std::vector<File> inputs;
@@ -75,7 +87,9 @@ void predict(const PredictOptions& options, const Registry& registry) {
     inputs.push_back(name == "-" ? standard_input() : File::open_for_reading(name));
   }
   const auto write = [&](const File& output) {
-    predict_stream(*model, std::move(inputs), options.src_tag, output);
+    if (streaming != nullptr)
+      return predict_records(*model, *streaming, std::move(inputs[0]), output);
+    predict_lines(*model, std::move(inputs), options.src_tag, output);
   };
   if (options.output == "-") return write(standard_output());
   save_file(options.output, write);
@@ -85,8 +99,7 @@ void predict(const PredictOptions& options, const Registry& registry) {
 
 void add_predict(CLI::App& app, const Registry& registry) {
   const auto options = std::make_shared<PredictOptions>();
-  CLI::App& command = *app.add_subcommand(
-      "predict", "Translate or label with a saved model, one line for each line");
+  CLI::App& command = *app.add_subcommand("predict", "Translate, tag or parse with a saved model");
   command.add_option("MODEL", options->model_file, "The model_file of a run")->required();
   command
       .add_option("-i,--input", options->inputs,
@@ -95,6 +108,8 @@ void add_predict(CLI::App& app, const Registry& registry) {
   command.add_option("-o,--output", options->output, "Instead of standard output");
   command.add_option("--src-tag", options->src_tag,
                      "Put before each line, as a corpus's src_tag was");
+  command.add_option("--task", options->task,
+                     "Use the model of this training task: its name, or its number from 0");
   add_set_option(command, options->settings, "model.inference.search_strategy.beam_size=1");
   add_threads_option(command, options->threads);
   command.callback([options, &registry] { predict(*options, registry); });

@@ -49,9 +49,8 @@ int dispatch(std::vector<std::string> arguments, void (*add_components)(Registry
   Registry registry = builtin_registry();
   if (add_components != nullptr) add_components(registry);
   take_plugins(arguments, registry);
-  CLI::App app(
-      "Trains translators, taggers and classifiers from one YAML file: xtrain experiment.yaml",
-      "xtrain");
+  CLI::App app("Trains translators, taggers and parsers from one YAML file: xtrain experiment.yaml",
+               "xtrain");
   app.set_version_flag("--version", "xtrain " XTRAIN_VERSION);
   app.require_subcommand(1);
   app.footer("Every command takes --plugin LIBRARY, which adds that library's components.");

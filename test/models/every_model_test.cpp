@@ -107,6 +107,8 @@ INSTANTIATE_TEST_SUITE_P(, EveryModel, testing::ValuesIn(specimen_names()),
 
 TEST(Zoo, HasEveryKindOfModel) {
   for (const std::string& tag : Trial::registry().tags(Model::kind)) {
+    // The annotators have theirs in test/annotators.
+    if (Trial::registry().find(tag)->find_arg("reader") != nullptr) continue;
     EXPECT_TRUE(std::ranges::any_of(kZoo, [&](const auto& entry) {
       return entry.second.tag == "!" + tag;
     })) << tag;
@@ -148,18 +150,8 @@ TEST_P(EveryModel, GivesASentenceTheSameLossInAnyBatchWithDropoutOn) {
 
 TEST_P(EveryModel, HasTheSameLossAndGradientsOnBothPaths) {
   const auto run = [&] {
-    const ParameterGroups groups = parameter_groups(context);
-    for (const auto& group : groups) group.object->start_training();
-    const Tensor loss = training_loss(*untrained, trial.batch(*untrained));
-    loss.backward();
-    std::map<std::string, Tensor> found{{"loss", loss.detach()}};
-    for (const auto& group : groups) {
-      for (const Parameter& parameter : group.object->parameters()) {
-        found[join_path(group.path, parameter.name)] = parameter.tensor.grad().clone();
-      }
-      group.object->gradients().zero_();
-    }
-    return found;
+    return loss_and_gradients(context,
+                              [&] { return training_loss(*untrained, trial.batch(*untrained)); });
   };
   const std::map<std::string, Tensor> twins = with_kernels(Kernels::aten, run);
   for (const auto& [name, fused] : with_kernels(Kernels::fused, run)) {

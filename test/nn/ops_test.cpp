@@ -163,4 +163,9 @@ TEST(Dropout, DropsItsShareAndFollowsTheSentence) {
   EXPECT_NEAR(kept.add(mask(both, 2)).eq(0).sum().item<double>() / 25'000, 0.0625, 0.01);
 }
 
+TEST(RowProducts, EqualsItsTwin) {
+  expect_twins({{9, 3 * 21}, {9, 21}},
+               [](const Tensors& in) { return ops::row_products(in[0], in[1]); });
+}
+
 }  // namespace xtrain::test

@@ -40,4 +40,22 @@ auto with_kernels(Kernels kernels, const Work& work) {
   return work();
 }
 
+// By name, those of all that was built and is not frozen.
+inline std::map<std::string, Tensor> loss_and_gradients(const Context& context,
+                                                        const std::function<Tensor()>& compute) {
+  ParameterGroups groups = parameter_groups(context);
+  std::erase_if(groups, [](const auto& group) { return group.object->frozen(); });
+  for (const auto& group : groups) group.object->start_training();
+  const Tensor loss = compute();
+  loss.backward();
+  std::map<std::string, Tensor> found{{"loss", loss.detach()}};
+  for (const auto& group : groups) {
+    for (const Parameter& parameter : group.object->parameters()) {
+      found[join_path(group.path, parameter.name)] = parameter.tensor.grad().clone();
+    }
+    group.object->gradients().zero_();
+  }
+  return found;
+}
+
 }  // namespace xtrain::test

@@ -34,6 +34,12 @@ class Child {
   const std::shared_ptr<const Blueprint>& blueprint() const { return blueprint_; }
   std::string_view tag() const { return blueprint_ ? std::string_view(blueprint_->type->tag) : ""; }
 
+  // Whether it has a part, at any depth, that is a `Part`.
+  template <class Part>
+  bool contains() const {
+    return blueprint_ && blueprint_->kinds_within.contains(Part::kind);
+  }
+
   // The child's arguments, if it is a `Concrete`.
   template <class Concrete>
   const typename Concrete::Args* args_if() const {

@@ -69,7 +69,9 @@ struct Codec<Named> {
   static Named read(const Node& node, Loader& loader) {
     return {loader.read_file_name(node, std::same_as<Named, InputFile>)};
   }
-  static Node write(const Named& file) { return Node::scalar(file.path.string()); }
+  static Node write(const Named& file) {
+    return file.path.empty() ? Node{} : Node::scalar(file.path.string());
+  }
 };
 
 // An enum whose values count from 0 names them beside its definition:

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include <set>
 #include "xtrain/base/files.h"
 #include "xtrain/config/node.h"
 
@@ -123,6 +124,7 @@ struct Blueprint {
   Mark mark;
   std::any args;
   std::optional<Origin> origin{};
+  std::set<std::string_view> kinds_within{};  // The interfaces of all its parts, at any depth.
 };
 
 }  // namespace xtrain

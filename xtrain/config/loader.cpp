@@ -53,6 +53,18 @@ std::shared_ptr<const Blueprint> Loader::load(const std::string& path, std::stri
 
 std::shared_ptr<const Blueprint> Loader::read_component(const Node& node,
                                                         std::string_view interface) {
+  Blueprint* const owner = owner_;
+  std::shared_ptr<const Blueprint> part = find_or_load(node, interface);
+  owner_ = owner;
+  if (part && owner != nullptr) {
+    owner->kinds_within.insert({part->type->interface, part->type->second_interface});
+    owner->kinds_within.insert(part->kinds_within.begin(), part->kinds_within.end());
+  }
+  return part;
+}
+
+std::shared_ptr<const Blueprint> Loader::find_or_load(const Node& node,
+                                                      std::string_view interface) {
   if (node.is_null() && arg_ != nullptr && arg_->type.nullable && !arg_->type.is_list) {
     return nullptr;
   }
@@ -111,6 +123,7 @@ std::shared_ptr<const Blueprint> Loader::load_arguments(const Node& node,
   const size_t errors_before = diagnostics_.error_count();
   auto blueprint =
       std::make_shared<Blueprint>(&type, path_, node.mark, type.default_args, read_origin(node));
+  owner_ = blueprint.get();
   for (const ArgInfo& arg : type.args) load_argument(node, arg, *blueprint);
   // Rules across arguments would only echo a mistake in one of them.
   if (diagnostics_.error_count() == errors_before) {

@@ -74,6 +74,7 @@ class Loader {
   void mismatch(const Node& node, std::string_view expected, std::string hint = "");
 
  private:
+  std::shared_ptr<const Blueprint> find_or_load(const Node& node, std::string_view interface);
   std::optional<Origin> read_origin(const Node& node);
   const ComponentType* type_of(const Node& node, const Node& written, std::string_view interface);
   std::shared_ptr<const Blueprint> load_arguments(const Node& node, const ComponentType& type);
@@ -89,6 +90,7 @@ class Loader {
   // The argument being read.
   std::string path_;
   const ArgInfo* arg_ = nullptr;
+  Blueprint* owner_ = nullptr;
 };
 
 }  // namespace xtrain

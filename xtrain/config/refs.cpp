@@ -39,7 +39,8 @@ class Linker {
     }
     chain_.push_back(path);
     const std::string wanted = node.find("path")->text;
-    const Target target = follow(wanted);
+    // A default may name the very argument that it fills, as `model.reader` does for the model.
+    const Target target = node.defaulted && wanted == path ? Target{} : follow(wanted);
     Node value;
     if (target.node != nullptr) {
       // A list or mapping is copied, so whatever it refers to must be settled first.

@@ -35,7 +35,7 @@ void Registry::add(ComponentType type, const std::type_info& owner) {
     throw Error("!{} is registered twice: by {} and by {}", type.tag, other->owner, type.owner);
   }
   for (ArgInfo& arg : type.args) {
-    if (arg.type.kind == ValueType::Kind::component &&
+    if ((arg.type.kind == ValueType::Kind::component || arg.type.kind == ValueType::Kind::file) &&
         (arg.default_value.is_null() || arg.default_value.is_ref())) {
       arg.type.nullable = true;
     }

@@ -82,6 +82,7 @@ std::string Loader::read_text(const Node& node) {
 }
 
 Path Loader::read_file_name(const Node& node, bool is_input) {
+  if (node.is_null() && arg_ != nullptr && arg_->type.nullable && !arg_->type.is_list) return {};
   Path path = read_text(node);
   if (is_plain_scalar(node) && path.empty()) mismatch(node, "a file name");
   if (!path.empty()) {

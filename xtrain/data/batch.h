@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <algorithm>
+#include <string>
 #include "xtrain/text/token.h"
 
 namespace xtrain {
@@ -14,7 +15,8 @@ struct PackedIds {
   Tokens ids;
   std::vector<int64_t> offsets{0};  // Sentence i is ids[offsets[i], offsets[i + 1]).
 
-  std::vector<Tokens> factors;  // Further ids for each token, from a !CompoundReader.
+  std::vector<Tokens> factors;     // Further ids for each token, from a !CompoundReader.
+  std::vector<std::string> texts;  // Of each sentence, if the reader keeps them.
 
   size_t size() const { return offsets.size() - 1; }
 
@@ -38,6 +40,7 @@ struct PackedIds {
       own.emplace_back(all.begin() + other.offsets[i], all.begin() + other.offsets[i + 1]);
     }
     add(other[i], own);
+    if (!other.texts.empty()) texts.push_back(other.texts[i]);
   }
 
   // What a decoder reads: at each place the token before it, and at a sentence's first, <s>.

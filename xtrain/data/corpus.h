@@ -23,7 +23,7 @@ class Corpus final : public Component {
   static constexpr auto spec = component<Corpus>(
       "Corpus", "One of several parallel corpora that a task trains on.",
       arg("src_file", &Args::src_file, kSourceFilesHelp).required(),
-      arg("trg_file", &Args::trg_file, "Target sentences.").required(),
+      arg("trg_file", &Args::trg_file, kTargetFileHelp),
       arg("weight", &Args::weight,
           "Its share of each epoch, relative to the others' weights. Give it for all corpora or "
           "for none, which takes each one whole.")

@@ -1,5 +1,7 @@
 #include "xtrain/data/epoch.h"
 
+#include <set>
+
 namespace xtrain {
 
 Epoch::Epoch(std::shared_ptr<const TrainingData> data, const Batcher& batcher, Random random)
@@ -9,6 +11,24 @@ Epoch::Epoch(std::shared_ptr<const TrainingData> data, const Batcher& batcher, R
       examples_(data_->draw(random)),
       batches_(batcher.cut(examples_, random.fork("batcher"))) {
   random.fork("batch order").shuffle(std::span(batches_));
+}
+
+Batch Epoch::sample(const Batcher& batcher, Random random) const {
+  // The batcher cuts up a pool, which Floyd's method draws without touching the other sentences.
+  constexpr size_t kPoolSize = 4096;
+  std::set<size_t> places;
+  for (size_t last = examples_.size() - std::min(kPoolSize, examples_.size());
+       last < examples_.size(); ++last) {
+    if (!places.insert(random.below(last + 1)).second) places.insert(last);
+  }
+  std::vector<Example> pool;
+  std::set<uint32_t> sentences;  // An epoch may hold a weighted corpus more than once.
+  for (const size_t place : places) {
+    if (sentences.insert(examples_[place].index).second) pool.push_back(examples_[place]);
+  }
+  random.shuffle(std::span(pool));
+  const std::vector<std::span<Example>> batches = batcher.cut(pool, random.fork("batcher"));
+  return data_->make_batch(batches[random.below(batches.size())], random);
 }
 
 Batch Epoch::batch(size_t index) {

@@ -22,6 +22,8 @@ class Epoch {
 
   // Also starts on the next batch, in another thread.
   Batch batch(size_t index);
+  // A batch of distinct sentences that are drawn afresh, and is none of the above.
+  Batch sample(const Batcher& batcher, Random random) const;
 
  private:
   Batch make(size_t index) const { return data_->make_batch(batches_.at(index), random_); }

@@ -6,14 +6,24 @@
 
 namespace xtrain {
 
+bool InputLines::Column::read_next(LineSource& source, const Reader& reader,
+                                   const std::optional<std::string>& tag) {
+  Record record;
+  if (!reader.read_record(source, record)) return false;
+  lines.push_back(with_tag(tag, std::move(record.text)));
+  line_numbers.push_back(record.line);
+  return true;
+}
+
 InputLines InputLines::read(std::span<const InputFile> files, const std::optional<std::string>& tag,
                             const Reader& reader) {
   expect_file_count(reader, files.size(), "src_file");
   expect_known_tag(tag, reader);
   InputLines input;
   for (const InputFile& file : files) {
-    Column& column = input.columns.emplace_back(file.path, read_lines(file.path));
-    for (std::string& line : column.lines) line = with_tag(tag, std::move(line));
+    Column& column = input.columns.emplace_back(file.path);
+    for (LineSource source(file.path); column.read_next(source, reader, tag);) {
+    }
     expect_parallel(input.file(), input.size(), column.file, column.lines.size());
   }
   return input;
@@ -21,7 +31,7 @@ InputLines InputLines::read(std::span<const InputFile> files, const std::optiona
 
 void InputLines::encode(size_t i, const Reader& reader, PackedIds& sources,
                         std::optional<size_t> crop) const {
-  const int64_t number = first_index + static_cast<int64_t>(i) + 1;
+  const int64_t number = line_number(i);
   std::vector<Tokens> all{encode_line(reader, lines()[i], file(), number)};
   for (const auto& factor_reader : reader.factor_readers()) {
     const Column& column = columns.at(all.size());
@@ -37,6 +47,7 @@ void InputLines::encode(size_t i, const Reader& reader, PackedIds& sources,
     }
   }
   sources.add(all[0], std::span(all).subspan(1));
+  if (reader.keeps_text()) sources.texts.push_back(lines()[i]);
 }
 
 }  // namespace xtrain

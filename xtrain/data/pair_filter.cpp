@@ -22,21 +22,27 @@ void SkippedPairs::report(const Path& src_file, const Path& trg_file) const {
   std::vector<std::string> parts;
   const auto describe = [&](const Tally& tally, const std::string& fault) {
     if (tally.count == 0) return;
-    parts.push_back(fmt::format("{} {} (line{} {}{})", count_of(tally.count, "pair"), fault,
-                                tally.count > 1 ? "s" : "", fmt::join(tally.first_lines, ", "),
+    parts.push_back(fmt::format("{} {} ({}{} {}{})", count_of(tally.count, example_name()), fault,
+                                record_name_, tally.count > 1 ? "s" : "",
+                                fmt::join(tally.first_lines, ", "),
                                 tally.count > std::ssize(tally.first_lines) ? ", ..." : ""));
   };
   describe(empty_, "with an empty side");
   describe(too_long_, fmt::format("over the limit of {} source or {} target tokens",
                                   limits_.max_src_len.value_or(kLongestPairByDefault),
                                   limits_.max_trg_len.value_or(kLongestPairByDefault)));
-  const std::string files = fmt::format("{} and {}", src_file.string(), trg_file.string());
+  const std::string files = name_both(src_file, trg_file);
   const std::string skipped = fmt::format("skipped {}", fmt::join(parts, " and "));
   if (kept_ == 0) {
     throw InputError("no sentence pair is left in {}: {}", files,
                      parts.empty() ? "they are empty" : skipped);
   }
   if (!parts.empty()) log::warn("{}: {}", files, skipped);
+}
+
+std::string name_both(const Path& src_file, const Path& trg_file) {
+  return src_file == trg_file ? src_file.string()
+                              : fmt::format("{} and {}", src_file.string(), trg_file.string());
 }
 
 void expect_aligned(const Path& first, size_t first_len, const Path& second, size_t second_len,

@@ -33,7 +33,8 @@ struct LengthLimits {
 // Counts the pairs of one corpus that are skipped, for one summary.
 class SkippedPairs {
  public:
-  explicit SkippedPairs(LengthLimits limits) : limits_(limits) {}
+  explicit SkippedPairs(LengthLimits limits, std::string_view record_name = "line")
+      : limits_(limits), record_name_(record_name) {}
 
   // Whether the pair on this line (from 1) is kept.
   bool accept(size_t src_len, size_t trg_len, int64_t line);
@@ -41,6 +42,7 @@ class SkippedPairs {
   void report(const Path& src_file, const Path& trg_file) const;
 
   int64_t kept() const { return kept_; }
+  std::string_view example_name() const { return record_name_ == "line" ? "pair" : record_name_; }
 
  private:
   struct Tally {
@@ -49,10 +51,14 @@ class SkippedPairs {
   };
 
   LengthLimits limits_;
+  std::string_view record_name_;
   int64_t kept_ = 0;
   Tally empty_;
   Tally too_long_;
 };
+
+// "a and b", or just one if they are the same.
+std::string name_both(const Path& src_file, const Path& trg_file);
 
 // For files that must match token for token. Lengths count </s>.
 void expect_aligned(const Path& first, size_t first_len, const Path& second, size_t second_len,

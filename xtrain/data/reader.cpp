@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "xtrain/base/strings.h"
+#include "xtrain/data/column_reader.h"
 #include "xtrain/data/compound_reader.h"
+#include "xtrain/data/conll_readers.h"
 #include "xtrain/data/id_reader.h"
 #include "xtrain/data/raml_text_reader.h"
 #include "xtrain/data/subword_reader.h"
@@ -27,11 +29,7 @@ void expect_file_count(const Reader& reader, size_t count, std::string_view argu
 }
 
 Tokens encode_line(const Reader& reader, std::string_view line, const Path& file, int64_t number) {
-  try {
-    return reader.encode(line);
-  } catch (const InputError& error) {
-    throw InputError("{}:{}: {}", file.string(), number, error.what());
-  }
+  return at_record(file, number, [&] { return reader.encode(line); });
 }
 
 std::string with_tag(const std::optional<std::string>& tag, std::string line) {
@@ -56,6 +54,9 @@ void register_readers(Registry& registry) {
   registry.add<RamlTextReader>();
   registry.add<IDReader>();
   registry.add<CompoundReader>();
+  registry.add<ConlluReader>();
+  registry.add<ConllxReader>();
+  registry.add<ColumnReader>();
 }
 
 }  // namespace xtrain

@@ -5,6 +5,7 @@
 
 #include "xtrain/base/random.h"
 #include "xtrain/config/component.h"
+#include "xtrain/text/records.h"
 #include "xtrain/text/token.h"
 
 namespace xtrain {
@@ -35,6 +36,15 @@ class Reader : public Component {
 
   // Differs whenever encode() might: it names cached corpora.
   virtual std::string fingerprint() const = 0;
+
+  // An example may span several lines of its file. They are then the `line` that encode() gets.
+  virtual bool read_record(LineSource& source, Record& record) const {
+    return read_line(source, record);
+  }
+  // For messages.
+  virtual std::string_view record_name() const { return "line"; }
+  // Whether batches are to carry each record's text beside its ids.
+  virtual bool keeps_text() const { return false; }
 
   // A reader may show training a new variant of each sentence in each epoch.
   virtual bool varies() const { return false; }

@@ -33,35 +33,59 @@ struct Footer {
 };
 
 struct Job {
-  int64_t first_line;
-  std::vector<std::string> lines;
+  std::vector<Record> records;
   PackedIds ids;
 };
 
-std::vector<Job> read_jobs(LineReader& reader) {
+constexpr size_t kBytesPerId = 3;
+constexpr Token kFirstTextId = kEndToken + 1;
+
+Tokens ids_of_text(std::string_view text) {
+  Tokens ids((text.size() + kBytesPerId - 1) / kBytesPerId, kFirstTextId);
+  for (size_t i = 0; i < text.size(); ++i) {
+    ids[i / kBytesPerId] += static_cast<unsigned char>(text[i]) << (8 * (i % kBytesPerId));
+  }
+  ids.push_back(kEndToken);
+  return ids;
+}
+
+std::vector<Job> read_jobs(const Reader& reader, LineSource& lines) {
   std::vector<Job> jobs;
   size_t bytes = kBytesPerJob;
-  for (std::string line; reader.next(line);) {
+  for (Record record; reader.read_record(lines, record);) {
     if (bytes >= kBytesPerJob) {
-      jobs.push_back({reader.line_number()});
+      jobs.emplace_back();
       bytes = 0;
     }
-    bytes += line.size() + 1;
-    jobs.back().lines.push_back(line);
+    bytes += record.text.size() + 1;
+    jobs.back().records.push_back(record);
     if (bytes >= kBytesPerJob && std::ssize(jobs) >= 16 * thread_count()) break;
   }
   return jobs;
 }
 
 void encode_job(const TextSource& source, Job& job) {
-  int64_t number = job.first_line;
-  for (std::string& line : job.lines) {
-    job.ids.add(
-        encode_line(*source.reader, with_tag(source.tag, std::move(line)), source.file, number++));
+  for (auto& [text, line] : job.records) {
+    text = with_tag(source.tag, std::move(text));
+    job.ids.add(source.as_text ? ids_of_text(text)
+                               : encode_line(*source.reader, text, source.file, line));
   }
 }
 
 }  // namespace
+
+std::string text_of_ids(TokenSpan ids) {
+  std::string text;
+  for (const Token id : ids.first(ids.size() - 1)) {
+    for (Token bytes = id - kFirstTextId; bytes > 0; bytes >>= 8)
+      text.push_back(static_cast<char>(bytes & 0xff));
+  }
+  return text;
+}
+
+Token TextSource::vocab_size() const {
+  return as_text ? kFirstTextId + (1 << (8 * kBytesPerId)) : reader->vocab_size();
+}
 
 std::optional<TokenTable> TokenTable::parse(std::string_view bytes, Token vocab_size) {
   Footer footer{};
@@ -87,8 +111,8 @@ std::optional<TokenTable> TokenTable::parse(std::string_view bytes, Token vocab_
 }
 
 std::string TextSource::key() const {
-  const std::string recipe =
-      fmt::format("{}\n{}\n{}\n", kTokenFileVersion, reader->fingerprint(), tag.value_or(""));
+  const std::string recipe = fmt::format("{}\n{}{}\n{}\n", kTokenFileVersion, reader->fingerprint(),
+                                         as_text ? " as text" : "", tag.value_or(""));
   return Checksum().add(recipe).add_content(open_input(file)).hex() + ".ids";
 }
 
@@ -96,7 +120,8 @@ void write_token_file(const TextSource& source, const Path& path) {
   File input = open_input(source.file);
   const int descriptor = input.descriptor();
   StatusBar bar("Tokenising", "kB", static_cast<int64_t>(input.size() / 1000));
-  LineReader reader(std::move(input));
+  LineSource lines(std::move(input));
+  const auto read_more = [&] { return read_jobs(*source.reader, lines); };
   save_file(path, [&](const File& out) {
     Checksum checksum;
     const auto write = [&](std::string_view bytes) {
@@ -105,10 +130,10 @@ void write_token_file(const TextSource& source, const Path& path) {
     };
     std::deque<std::vector<uint32_t>> lengths;  // By job, so that nothing is ever copied to grow.
     Footer footer{kTokenFileMagic, kTokenFileVersion};
-    for (std::vector<Job> jobs = read_jobs(reader); !jobs.empty();) {
+    for (std::vector<Job> jobs = read_more(); !jobs.empty();) {
       stop_if_requested();
       bar.show(lseek(descriptor, 0, SEEK_CUR) / 1000, source.file.filename().string() + ", ");
-      auto next_jobs = std::async(std::launch::async, read_jobs, std::ref(reader));
+      auto next_jobs = std::async(std::launch::async, read_more);
       run_on_threads(jobs.size(), [&](size_t i) { encode_job(source, jobs[i]); });
       for (const Job& job : jobs) {
         write(bytes_of(job.ids.ids));

@@ -35,10 +35,16 @@ struct TextSource {
   Path file;
   const Reader* reader;
   std::optional<std::string> tag;
+  bool as_text = false;  // The ids are the records' bytes, three in each.
+
+  Token vocab_size() const;
 
   // Names the tokenised file: a checksum of the text, the reader and the tag.
   std::string key() const;
 };
+
+// The record that a source `as_text` stored as these ids.
+std::string text_of_ids(TokenSpan ids);
 
 // Tokenises on all cores, holding only a block of lines and the lines' offsets in memory.
 void write_token_file(const TextSource& source, const Path& path);

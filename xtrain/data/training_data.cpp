@@ -18,11 +18,16 @@ std::vector<TextSource> TrainingData::sources_of(const Options& options) {
   expect_file_count(*options.trg_reader, 1, "trg_file");
   for (const Corpus::Args& corpus : options.corpora) {
     expect_file_count(*options.src_reader, corpus.src_file.size(), "src_file");
+    const size_t first = sources.size();
     sources.push_back({corpus.src_file[0].path, options.src_reader, corpus.src_tag});
     for (size_t i = 1; const auto& reader : options.src_reader->factor_readers()) {
       sources.push_back({corpus.src_file[i++].path, reader.get(), corpus.src_tag});
     }
     sources.push_back({corpus.trg_file.path, options.trg_reader, {}});
+    for (TextSource side : {sources[first], sources.back()}) {
+      side.as_text = true;
+      if (side.reader->keeps_text()) sources.push_back(side);
+    }
   }
   return sources;
 }
@@ -54,7 +59,10 @@ TrainingData::TrainingData(Options options, const std::vector<std::string>& keys
     Side src = open_next();
     std::vector<Side> factors;
     while (factors.size() + 1 < corpus.src_file.size()) factors.push_back(open_next());
-    add_part(corpus, {std::move(src), std::move(factors), open_next()});
+    Part part{std::move(src), std::move(factors), open_next()};
+    if (options_.src_reader->keeps_text()) part.src_text = open_next();
+    if (options_.trg_reader->keeps_text()) part.trg_text = open_next();
+    add_part(corpus, std::move(part));
   }
 }
 
@@ -62,7 +70,7 @@ TrainingData::Side TrainingData::open_side(const TextSource& source, const std::
   const Path path = options_.cache_folder / key;
   const auto open = [&]() -> std::optional<Side> {
     auto file = std::make_unique<MappedFile>(path);
-    const auto table = TokenTable::parse(file->bytes(), source.reader->vocab_size());
+    const auto table = TokenTable::parse(file->bytes(), source.vocab_size());
     return table ? std::optional(Side{std::move(file), *table}) : std::nullopt;
   };
   if (std::filesystem::exists(path)) {
@@ -93,7 +101,7 @@ void TrainingData::add_part(const Corpus::Args& corpus, Part part) {
     expect_parallel(src_file, src.size(), file, table->size());
   }
 
-  SkippedPairs skipped(options_.limits);
+  SkippedPairs skipped(options_.limits, options_.trg_reader->record_name());
   for (size_t& line = part.lines; line < src.size() && skipped.kept() != options_.max_sentences;
        ++line) {
     const auto number = static_cast<int64_t>(line) + 1;
@@ -103,8 +111,8 @@ void TrainingData::add_part(const Corpus::Args& corpus, Part part) {
     }
   }
   skipped.report(src_file, trg_file);
-  log::info("Training on {} of {} and {}", count_of(skipped.kept(), "pair"), src_file.string(),
-            trg_file.string());
+  log::info("Training on {} of {}", count_of(skipped.kept(), skipped.example_name()),
+            name_both(src_file, trg_file));
 
   part.first_index = parts_.empty() ? 0 : parts_.back().first_index + parts_.back().lines;
   if (part.first_index + part.lines > std::numeric_limits<uint32_t>::max()) {
@@ -193,13 +201,16 @@ Batch TrainingData::make_batch(std::span<const Example> examples, Random epoch) 
   for (const Example& example : examples) {
     const auto [src, trg] = pair_at(example.index, epoch);
     const Part& part = part_at(example.index);
+    const size_t line = example.index - part.first_index;
     std::vector<Tokens> factors;
     for (const Side& side : part.factors) {
-      const TokenSpan ids = side.table[example.index - part.first_index];
+      const TokenSpan ids = side.table[line];
       factors.emplace_back(ids.begin(), ids.end());
     }
     batch.src.add(src, factors);
     batch.trg.add(trg);
+    if (part.src_text) batch.src.texts.push_back(text_of_ids(part.src_text->table[line]));
+    if (part.trg_text) batch.trg.texts.push_back(text_of_ids(part.trg_text->table[line]));
     batch.sentence_ids.push_back(example.index);
   }
   return batch;

@@ -29,7 +29,7 @@ class TrainingData {
     bool aligned = false;  // A target must be as long as its source.
   };
 
-  // The source files and then the target file of each corpus.
+  // For each corpus: the source files, the target file, and the texts that readers keep.
   static std::vector<TextSource> sources_of(const Options& options);
 
   // The names in the cache of the files as they are now, in that order.
@@ -54,6 +54,8 @@ class TrainingData {
     Side trg;
     size_t first_index;  // Indices run on through all corpora.
     size_t lines;        // Up to the last pair that max_sentences lets in.
+    std::optional<Side> src_text;
+    std::optional<Side> trg_text;
   };
 
   Side open_side(const TextSource& source, const std::string& key) const;

@@ -5,6 +5,7 @@
 #include "xtrain/base/log.h"
 #include "xtrain/base/strings.h"
 #include "xtrain/data/pair_filter.h"
+#include "xtrain/data/sentence_reader.h"
 #include "xtrain/text/line_reader.h"
 #include "xtrain/text/unicode.h"
 
@@ -20,13 +21,24 @@ void expect_distinct(const Path& hyp_file, const Path& input) {
 }  // namespace
 
 void DecodingEvalTask::read_sources(Checksum& data) {
-  sources_ = InputLines::read(args_.src_file, args_.src_tag, model_->src_reader());
+  if (streaming() == nullptr) {
+    sources_ = InputLines::read(args_.src_file, args_.src_tag, model_->src_reader());
+  } else {
+    expect_file_count(model_->src_reader(), args_.src_file.size(), "src_file");
+    if (args_.src_tag) throw InputError("src_tag is for translators");
+    sources_ = {{{args_.src_file[0].path, read_lines(args_.src_file[0].path)}}};
+  }
   for (const InputLines::Column& column : sources_.columns) data.add(join_lines(column.lines));
 }
 
 void DecodingEvalTask::prepare_decoding(bool has_references) const {
-  PackedIds encoded;
-  for (size_t i = 0; i < sources_.size(); ++i) sources_.encode(i, model_->src_reader(), encoded);
+  if (streaming() != nullptr) {
+    LineSource lines(sources_.file(), sources_.lines());
+    streaming()->check_input(*model_, lines);
+  } else {
+    PackedIds encoded;
+    for (size_t i = 0; i < sources_.size(); ++i) sources_.encode(i, model_->src_reader(), encoded);
+  }
   inference().prepare(*model_, has_references);
   inference().expect_source_count(sources_.file(), sources_.size());
   if (!args_.hyp_file) return;
@@ -42,10 +54,20 @@ void DecodingEvalTask::prepare(Checksum& data) {
 std::vector<std::string> DecodingEvalTask::decode(std::span<const std::string> references) const {
   std::vector<std::string> outputs = inference().predict_and_report(*model_, sources_, references);
   if (args_.hyp_file) save_file(args_.hyp_file->path, join_lines(outputs));
-  if (args_.show_samples > 0 && inference().writes_outputs()) {
+  if (args_.show_samples > 0 && streaming() != nullptr) {
+    log_first_blocks(outputs);
+  } else if (args_.show_samples > 0 && inference().writes_outputs()) {
     log_samples(best_of_each(outputs, sources_.file()));
   }
   return outputs;
+}
+
+void DecodingEvalTask::log_first_blocks(const std::vector<std::string>& outputs) const {
+  log::info("Samples from {}:", sources_.file().string());
+  LineSource lines({}, outputs);
+  Record block;
+  for (int i = 0; i < args_.show_samples && read_block(lines, block); ++i)
+    log::info("{}\n", block.text);
 }
 
 void DecodingEvalTask::log_samples(const std::vector<std::string>& outputs) const {
@@ -71,6 +93,13 @@ std::vector<Score> DecodingEvalTask::run() {
 }
 
 void AccuracyEvalTask::Args::check(Problems& problems) const {
+  if (ref_file.empty() && !reads_annotated_files(decoding.model)) {
+    problems.error("ref_file", "!AccuracyEvalTask needs the argument 'ref_file'");
+  }
+  if (decoding.model.contains<SentenceReader>() && problems.defaulted("eval_metrics")) {
+    problems.error("eval_metrics",
+                   "name the metrics for this annotator, such as las,upos or span_f1");
+  }
   if (eval_metrics.empty()) problems.error("eval_metrics", "eval_metrics names no metric");
   if (!perform_inference && !decoding.hyp_file) {
     problems.error("perform_inference", "without inference, there must be a hyp_file to score");
@@ -81,6 +110,7 @@ void AccuracyEvalTask::prepare(Checksum& data) {
   std::vector<Path> files;
   files.reserve(args_.ref_file.size());
   for (const InputFile& file : args_.ref_file) files.push_back(file.path);
+  if (files.empty()) files.push_back(args_.decoding.src_file[0].path);
   for (const Path& file : files) {
     if (args_.decoding.hyp_file && args_.perform_inference) {
       expect_distinct(args_.decoding.hyp_file->path, file);
@@ -90,8 +120,13 @@ void AccuracyEvalTask::prepare(Checksum& data) {
   references_.emplace(files);
   for (const std::vector<std::string>& own : references_->lines()) data.add(join_lines(own));
   decoding_.read_sources(data);
-  expect_parallel(decoding_.sources().file(), decoding_.sources().size(), files[0],
-                  references_->size());
+  if (compare_lines(evaluators_)) {
+    expect_parallel(decoding_.sources().file(), decoding_.sources().size(), files[0],
+                    references_->size());
+  } else {
+    // A fault in the reference shows when it is scored against itself.
+    references_->score(read_lines(files[0]), files[0], evaluators_);
+  }
   if (!args_.perform_inference) return;
   decoding_.prepare_decoding(true);
   if (const auto limit = decoding_.inference().sentence_limit()) references_->keep_first(*limit);
@@ -106,8 +141,8 @@ std::vector<Score> AccuracyEvalTask::run() {
   const std::optional<OutputFile>& hyp_file = args_.decoding.hyp_file;
   std::vector<Score> scores = references_->score(
       args_.perform_inference ? decoding_.decode(first_references) : read_lines(hyp_file->path),
-      hyp_file ? hyp_file->path : decoding_.sources().file(), evaluators_,
-      decoding_.sources().lines());
+      hyp_file ? hyp_file->path : Path("the output for " + decoding_.sources().file().string()),
+      evaluators_, decoding_.sources().lines());
   for (Score& score : scores) score.desc = args_.desc.value_or("");
   return scores;
 }

@@ -8,6 +8,7 @@
 #include "xtrain/eval/eval_task.h"
 #include "xtrain/eval/references.h"
 #include "xtrain/models/model.h"
+#include "xtrain/search/stream_inference.h"
 
 // The eval tasks that decode a file.
 namespace xtrain {
@@ -52,7 +53,11 @@ class DecodingEvalTask final : public EvalTask {
   const Inference& inference() const { return inference_ ? *inference_ : model_->inference(); }
 
  private:
+  const StreamInference* streaming() const {
+    return dynamic_cast<const StreamInference*>(&inference());
+  }
   void log_samples(const std::vector<std::string>& outputs) const;
+  void log_first_blocks(const std::vector<std::string>& outputs) const;
 
   Args args_;
   std::shared_ptr<Model> model_;
@@ -75,7 +80,8 @@ class AccuracyEvalTask final : public EvalTask {
   static constexpr auto spec = component<EvalTask>(
       "AccuracyEvalTask", "Decodes a file and scores the output against references.",
       include(&Args::decoding, DecodingEvalTask::spec.rows),
-      arg("ref_file", &Args::ref_file, "The references: one file or several.").required(),
+      arg("ref_file", &Args::ref_file,
+          "The references: one file or several. An annotated `src_file` is its own."),
       arg("eval_metrics", &Args::eval_metrics,
           "Evaluators, or their short names joined by commas."),
       arg("perform_inference", &Args::perform_inference, "False scores hyp_file as it is."),

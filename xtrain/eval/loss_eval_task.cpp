@@ -13,21 +13,23 @@ namespace xtrain {
 void LossEvalTask::prepare(Checksum& data) {
   const InputLines input = InputLines::read(args_.src_file, args_.src_tag, model_->src_reader());
   const Path ref_file = args_.ref_file.value_or(args_.src_file[0]).path;
-  const std::vector<std::string> references = read_lines(ref_file);
+  const InputLines references =
+      InputLines::read(std::array{InputFile{ref_file}}, {}, model_->trg_reader());
   expect_parallel(input.file(), input.size(), ref_file, references.size());
   for (const InputLines::Column& column : input.columns) data.add(join_lines(column.lines));
-  data.add(join_lines(references));
+  data.add(join_lines(references.lines()));
 
-  SkippedPairs skipped({args_.max_src_len, args_.max_trg_len});
+  SkippedPairs skipped({args_.max_src_len, args_.max_trg_len}, model_->trg_reader().record_name());
   PackedIds sources;
   PackedIds targets;
   std::vector<Example> examples;
   for (uint32_t i = 0; i < input.size() && skipped.kept() != args_.max_num_sents; ++i) {
     input.encode(i, model_->src_reader(), sources);
-    targets.add(encode_line(model_->trg_reader(), references[i], ref_file, i + 1));
+    references.encode(i, model_->trg_reader(), targets);
     if (!skipped.accept(sources[i].size(), targets[i].size(), i + 1)) continue;
     if (model_->needs_aligned_targets()) {
-      expect_aligned(input.file(), sources[i].size(), ref_file, targets[i].size(), i + 1);
+      expect_aligned(input.file(), sources[i].size(), ref_file, targets[i].size(),
+                     references.line_number(i));
     }
     examples.emplace_back(i, sources[i].size(), targets[i].size());
   }
@@ -37,7 +39,9 @@ void LossEvalTask::prepare(Checksum& data) {
   for (const std::span<Example> members : batcher_->cut(examples, Random())) {
     Batch& batch = batches_.emplace_back();
     for (const Example& example : members) {
-      batch.add(sources, example.index, targets[example.index], example.index);
+      batch.src.add(sources, example.index);
+      batch.trg.add(targets, example.index);
+      batch.sentence_ids.push_back(example.index);
     }
   }
 }

@@ -25,7 +25,7 @@ class LossEvalTask final : public EvalTask {
     std::optional<std::string> desc{};
 
     void check(Problems& problems) const {
-      if (!ref_file && model.tag() != "LanguageModel") {
+      if (!ref_file && model.tag() != "LanguageModel" && !reads_annotated_files(model)) {
         problems.error("ref_file", "!LossEvalTask needs a ref_file");
       }
     }
@@ -35,7 +35,7 @@ class LossEvalTask final : public EvalTask {
       "LossEvalTask", "The loss per reference token, not counting `</s>`. Lower is better.",
       arg("src_file", &Args::src_file, kSourceFilesHelp).required(),
       arg("ref_file", &Args::ref_file,
-          "Their references; for a language model, `src_file` serves."),
+          "Their references; for a language model or an annotated file, `src_file` serves."),
       arg("model", &Args::model, "What to measure.").or_ref("model").required(),
       arg("batcher", &Args::batcher, "Groups the sentences.").or_ref("train.batcher"),
       arg("loss_calculator", &Args::loss_calculator, "The loss."),

@@ -30,6 +30,30 @@ std::vector<std::string> best_of_each(std::vector<std::string> lines, const Path
   return lines;
 }
 
+bool compare_lines(std::span<const std::shared_ptr<Evaluator>> evaluators) {
+  const auto of_lines = [](const auto& evaluator) {
+    return dynamic_cast<const DocumentEvaluator*>(evaluator.get()) == nullptr;
+  };
+  if (std::ranges::all_of(evaluators, of_lines)) return true;
+  if (std::ranges::none_of(evaluators, of_lines)) return false;
+  throw InputError(
+      "some of these metrics compare lines and others annotated files; ask for them apart");
+}
+
+std::vector<Score> References::score_documents(
+    const Document& output, std::span<const std::shared_ptr<Evaluator>> evaluators) const {
+  if (files_.size() > 1)
+    throw InputError("annotation is scored against one reference file, not {}", files_.size());
+  std::vector<std::string> reference;
+  for (const std::vector<std::string>& own : lines_) reference.push_back(own[0]);
+  std::vector<Score> scores;
+  for (const auto& evaluator : evaluators) {
+    scores.push_back(dynamic_cast<const DocumentEvaluator&>(*evaluator)
+                         .evaluate_documents(output, {first_file(), reference}));
+  }
+  return scores;
+}
+
 References::References(std::vector<Path> files) : files_(std::move(files)) {
   for (const Path& file : files_) {
     std::vector<std::string> lines = read_lines(file);
@@ -45,6 +69,7 @@ void References::keep_first(size_t count) { lines_.resize(std::min(count, size()
 std::vector<Score> References::score(std::vector<std::string> outputs, const Path& name,
                                      std::span<const std::shared_ptr<Evaluator>> evaluators,
                                      std::span<const std::string> all_sources) const {
+  if (!compare_lines(evaluators)) return score_documents({name, outputs}, evaluators);
   outputs = best_of_each(std::move(outputs), name);
   expect_parallel(name, outputs.size(), first_file(), size());
   std::vector<std::string> sources;

@@ -5,12 +5,16 @@
 #include <string>
 #include <vector>
 
+#include "xtrain/metrics/document_evaluator.h"
 #include "xtrain/metrics/evaluator.h"
 
 namespace xtrain {
 
 // The first entry for each index if every line is `index ||| text`; else the lines themselves.
 std::vector<std::string> best_of_each(std::vector<std::string> lines, const Path& file);
+
+// Whether they compare lines, as opposed to whole documents. Throws an InputError if some do each.
+bool compare_lines(std::span<const std::shared_ptr<Evaluator>> evaluators);
 
 // One or more reference files, line for line.
 class References {
@@ -29,6 +33,9 @@ class References {
                            std::span<const std::string> all_sources = {}) const;
 
  private:
+  std::vector<Score> score_documents(const Document& output,
+                                     std::span<const std::shared_ptr<Evaluator>> evaluators) const;
+
   std::vector<Path> files_;
   std::vector<std::vector<std::string>> lines_;  // [sentence][file]
 };

@@ -1,5 +1,7 @@
 #include "xtrain/experiment/saved_model.h"
 
+#include <fmt/ranges.h>
+#include <algorithm>
 #include "xtrain/base/log.h"
 #include "xtrain/base/strings.h"
 #include "xtrain/experiment/experiment_file.h"
@@ -15,6 +17,31 @@ void expect_weights(const ModelFiles& files) {
       "{} has no weights: {} is missing. A model is the file that model_file names, with its .data "
       "folder, from the first checkpoint on",
       files.config.string(), files.weights().string());
+}
+
+std::string path_of_model(const Node& config, const std::optional<std::string>& task,
+                          const Path& file) {
+  const Node* own = config.find("model");
+  const Node* tasks = config.find_path("train.tasks");
+  if (!task && own != nullptr && !own->is_null()) return "model";
+  if (tasks == nullptr) {
+    if (task)
+      throw InputError("--task {}: {} was not trained on several tasks", *task, file.string());
+    return config.find_path("train.model") != nullptr ? "train.model" : "model";
+  }
+  std::vector<std::string> names;
+  for (const Node& one : tasks->children)
+    names.push_back(one.find("name") != nullptr ? one.find("name")->text : "");
+  std::vector<std::string> choices;
+  for (size_t i = 0; i < names.size(); ++i) {
+    choices.push_back(std::ranges::count(names, names[i]) == 1 ? names[i] : std::to_string(i));
+    if (task == choices.back() || task == std::to_string(i) || (!task && names.size() == 1)) {
+      return fmt::format("train.tasks.{}.model", i);
+    }
+  }
+  throw InputError("{} {}; --task takes {}", file.string(),
+                   task ? fmt::format("has no task '{}'", *task) : "has a model for each task",
+                   fmt::join(choices, ", "));
 }
 
 bool is_weights_file(const Path& path) { return path.extension() == ".safetensors"; }
@@ -41,9 +68,10 @@ void save_model_description(const ModelFiles& files, const Node& config,
 }
 
 std::shared_ptr<Model> load_model(const Path& model_file, const std::vector<std::string>& settings,
-                                  const Registry& registry) {
+                                  const Registry& registry,
+                                  const std::optional<std::string>& task) {
   for (const std::string& setting : settings) {
-    if (setting.starts_with("model.")) continue;
+    if (setting.starts_with("model.") || (task && setting.starts_with("train.tasks."))) continue;
     throw InputError(
         "--set {}: only the model is built, so the path must begin with 'model.', as in "
         "model.inference.search_strategy.beam_size=1",
@@ -53,7 +81,8 @@ std::shared_ptr<Model> load_model(const Path& model_file, const std::vector<std:
   Diagnostics diagnostics;
   const Node config = read_saved_config(model_file, settings, registry, diagnostics);
   expect_weights(files);
-  const Child<Model> child(Loader(config, registry, diagnostics).load("model", Model::kind));
+  const Child<Model> child(Loader(config, registry, diagnostics)
+                               .load(path_of_model(config, task, model_file), Model::kind));
   diagnostics.settle();
   try {
     const TensorFile weights(files.weights(), kWeightsFormat);

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include <optional>
 #include "xtrain/models/model.h"
 #include "xtrain/store/run_files.h"
 
@@ -15,9 +16,11 @@ void save_model_description(const ModelFiles& files, const Node& config,
                             const std::map<std::string, std::string>& kept_files);
 
 // Builds the `model` of a saved experiment and nothing else: it reads no training file and runs no
-// command. `settings` are those of --set.
+// command. `settings` are those of --set. With a `task`, a name or a number from 0, it builds that
+// training task's model instead.
 std::shared_ptr<Model> load_model(const Path& model_file, const std::vector<std::string>& settings,
-                                  const Registry& registry);
+                                  const Registry& registry,
+                                  const std::optional<std::string>& task = {});
 
 // Gives the components that came from a !LoadSerialized their weights.
 void load_inherited_weights(const Context& context);

@@ -15,9 +15,6 @@ void register_unsupported_tags(Registry& registry) {
       "xtrain does not compose words from characters in this way; try a !SubwordReader");
   add({"LexiconSoftmax"}, "xtrain has no lexicon scorer; use !Softmax");
   add({"AutobatchTrainingRegimen"}, "it is for DyNet; use !SimpleTrainingRegimen with a batcher");
-  add({"SameBatchMultiTaskTrainingRegimen", "AlternatingBatchMultiTaskTrainingRegimen",
-       "SerialMultiTaskTrainingRegimen"},
-      "xtrain trains one task at a time");
   add({"TransformerTranslator"}, "use !Transformer");
   add({"ExternalTokenizer"}, "run the tokenizer before xtrain, or use a !SubwordReader");
   add({"ReinforceLoss", "MctsSearch", "CascadeGenerator", "SimultaneousTranslator",

@@ -28,9 +28,11 @@ bool has_name(std::string_view attribute, std::string_view name) {
 std::string with_attribute(std::string_view attributes, std::string_view name,
                            std::string_view value) {
   std::vector<std::string_view> kept = split(attributes, '|');
-  std::erase_if(kept, [&](std::string_view one) { return one == kNoValue || has_name(one, name); });
-  const std::string added = fmt::format("{}={}", name, value);
-  if (value != kNoValue) kept.emplace_back(added);
+  const std::string attribute = fmt::format("{}={}", name, value);
+  const auto old =
+      std::ranges::find_if(kept, [&](std::string_view one) { return has_name(one, name); });
+  (old != kept.end() ? *old : kept.emplace_back()) = value == kNoValue ? value : attribute;
+  std::erase(kept, kNoValue);
   return kept.empty() ? std::string(kNoValue) : fmt::to_string(fmt::join(kept, "|"));
 }
 

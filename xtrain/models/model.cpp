@@ -1,5 +1,6 @@
 #include "xtrain/models/model.h"
 
+#include "xtrain/data/sentence_reader.h"
 #include "xtrain/models/composite_loss.h"
 #include "xtrain/models/default_translator.h"
 #include "xtrain/models/ensemble.h"
@@ -10,6 +11,8 @@
 #include "xtrain/models/transformer.h"
 
 namespace xtrain {
+
+bool reads_annotated_files(const Child<Model>& model) { return model.contains<SentenceReader>(); }
 
 void register_models(Registry& registry) {
   registry.add<Transformer>();

@@ -2,6 +2,7 @@
 
 #include <string_view>
 
+#include "xtrain/config/child.h"
 #include "xtrain/config/component.h"
 #include "xtrain/data/batch.h"
 #include "xtrain/nn/packing.h"
@@ -20,6 +21,9 @@ class Model : public Component, public Predictor {
   // How it predicts, unless an eval task says otherwise.
   virtual const Inference& inference() const = 0;
 };
+
+// Whether its readers find both the input and the right answer in one file.
+bool reads_annotated_files(const Child<Model>& model);
 
 void register_models(Registry& registry);
 

@@ -9,10 +9,6 @@
 
 namespace xtrain {
 
-enum class Positions : uint8_t { sinusoidal, rotary };
-
-constexpr auto names_of(Positions /*unused*/) { return std::array{"sinusoidal", "rotary"}; }
-
 class Transformer final : public Model, public Generator, public Weighted {
  public:
   struct Args {

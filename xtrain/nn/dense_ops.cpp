@@ -8,8 +8,10 @@
 
 #include <ATen/CPUGeneratorImpl.h>
 #include <ATen/ops/randn.h>
+#include <ATen/ops/zeros.h>
 #include "xtrain/kernels/elementwise.h"
 #include "xtrain/kernels/layer_norm.h"
+#include "xtrain/kernels/row_products.h"
 #include "xtrain/nn/op_support.h"
 #include "xtrain/nn/ops.h"
 
@@ -89,6 +91,29 @@ Tensor drop(const Tensor& x, const Dropout& dropout) {
 
 Tensor gather_rows(const Tensor& x, std::span<const int32_t> rows) {
   return x.index_select(0, index_tensor(rows, x));
+}
+
+Tensor row_products(const Tensor& matrices, const Tensor& vectors) {
+  const int64_t rows = vectors.size(0);
+  const int64_t dim = vectors.size(1);
+  TORCH_CHECK(matrices.size(0) == rows && matrices.size(1) % dim == 0, "row_products: sizes ",
+              matrices.sizes(), " and ", vectors.sizes());
+  const int64_t count = matrices.size(1) / dim;
+  if (!runs_fused(matrices))
+    return matrices.reshape({rows, count, dim}).bmm(vectors.unsqueeze(2)).squeeze(2);
+  const Tensor out = new_rows(rows, count);
+  for_each_block(rows, count * dim, [&](kernels::Block block) {
+    kernels::row_products(block, dim, read_rows(matrices), read_rows(vectors), write_rows(out));
+  });
+  return with_gradient(out, {matrices, vectors}, [=](const Tensor& d_out) {
+    std::vector gradients{new_rows(rows, count * dim), at::zeros({rows, dim}, at::kFloat)};
+    for_each_block(rows, count * dim, [&](kernels::Block block) {
+      kernels::row_products_backward(block, dim, read_rows(matrices), read_rows(vectors),
+                                     read_rows(d_out), write_rows(gradients[0]),
+                                     write_rows(gradients[1]));
+    });
+    return gradients;
+  });
 }
 
 Tensor gaussian(at::IntArrayRef sizes, Random random) {

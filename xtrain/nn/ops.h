@@ -25,6 +25,9 @@ Tensor drop(const Tensor& x, const Dropout& dropout);
 
 Tensor gather_rows(const Tensor& x, std::span<const int32_t> rows);
 
+// Each row of `matrices` is a matrix, row after row, to be multiplied by that row of `vectors`:
+// [rows, n * dim], [rows, dim] -> [rows, n].
+Tensor row_products(const Tensor& matrices, const Tensor& vectors);
 // [rows] -> [sentences]
 Tensor sum_by_sentence(const Tensor& x, const Packing& rows);
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "xtrain/base/random.h"
+#include "xtrain/base/tallies.h"
 #include "xtrain/kernels/dropout_mask.h"
 
 namespace xtrain {
@@ -79,11 +80,15 @@ class Pass {
     return {rate, static_cast<uint32_t>(random_.next()), rows};
   }
 
+  // What a model counts here, training reports beside the loss.
+  Tallies& tallies() { return tallies_; }
+
  private:
   Pass(bool training, Random random) : training_(training), random_(random) {}
 
   bool training_;
   Random random_;
+  Tallies tallies_;
 };
 
 }  // namespace xtrain

@@ -7,6 +7,13 @@
 
 #include "xtrain/nn/layers.h"
 
+namespace xtrain {
+
+enum class Positions : uint8_t { sinusoidal, rotary };
+constexpr auto names_of(Positions /*unused*/) { return std::array{"sinusoidal", "rotary"}; }
+
+}  // namespace xtrain
+
 namespace xtrain::nn {
 
 enum class NormPlace : uint8_t { pre, post };

@@ -3,6 +3,7 @@
 #include <ATen/ops/cat.h>
 
 #include "xtrain/nn/layers.h"
+#include "xtrain/parts/transformer_transducer.h"
 #include "xtrain/parts/transforms.h"
 
 namespace xtrain {
@@ -223,6 +224,7 @@ void register_transducers(Registry& registry) {
   registry.add<PositionalSeqTransducer>();
   registry.add<MultiHeadAttentionSeqTransducer>();
   registry.add<TransformSeqTransducer>();
+  registry.add<TransformerSeqTransducer>();
 }
 
 }  // namespace xtrain

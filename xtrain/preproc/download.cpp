@@ -7,6 +7,7 @@
 #include <array>
 #include <exception>
 
+#include <algorithm>
 #include "xtrain/base/log.h"
 #include "xtrain/text/byte_stream.h"
 
@@ -79,7 +80,11 @@ void Download::Args::check(Problems& problems) const {
 void Download::run(bool overwrite) const {
   for (const auto& [name, expected] : args_.files) {
     const Path path = args_.folder.path / name;
-    if (!overwrite && exists(or_gzipped(path))) continue;
+    const bool wanted =
+        args_.only_for.empty() || std::ranges::any_of(args_.only_for, [&](const Path& other) {
+          return normal_form(other) == normal_form(path);
+        });
+    if (!wanted || (!overwrite && exists(or_gzipped(path)))) continue;
     const std::string url = args_.url + (args_.url.ends_with('/') ? "" : "/") + name;
     log::info("Downloading {}", url);
     save_file(path, [&](const File& out) {

@@ -13,6 +13,7 @@ class Download final : public PreprocTask {
     std::string url{};
     std::map<std::string, std::string> files{};
     OutputFile folder{};
+    std::vector<std::string> only_for{};
 
     void check(Problems& problems) const;
   };
@@ -23,7 +24,11 @@ class Download final : public PreprocTask {
       arg("files", &Args::files,
           "Each file's name and its SHA-256, taken after uncompressing if it is gzip.")
           .required(),
-      arg("folder", &Args::folder, "Where the files go.").required());
+      arg("folder", &Args::folder, "Where the files go.").required(),
+      arg("only_for", &Args::only_for,
+          "If given, only those files are fetched whose paths are among these. A recipe that is "
+          "pointed at other data then fetches nothing.")
+          .may_change());
 
   explicit Download(Args args) : args_(std::move(args)) {}
 

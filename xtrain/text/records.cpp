@@ -4,7 +4,12 @@
 
 namespace xtrain {
 
-bool is_blank(std::string_view line) { return strip_spaces(line).empty(); }
+bool is_blank(std::string_view line) {
+  while (!line.empty()) {
+    if (!is_space(take_character(line))) return false;
+  }
+  return true;
+}
 
 bool read_line(LineSource& source, Record& record) {
   if (!source.next(record.text)) return false;

@@ -116,4 +116,18 @@ std::string to_lower(std::string_view text) {
   return lower;
 }
 
+char32_t lower_case(char32_t character) {
+  return utf8proc_tolower(static_cast<utf8proc_int32_t>(character));
+}
+
+char32_t upper_case(char32_t character) {
+  return utf8proc_toupper(static_cast<utf8proc_int32_t>(character));
+}
+
+std::string to_utf8(std::u32string_view characters) {
+  std::string text;
+  for (const char32_t character : characters) append_utf8(text, character);
+  return text;
+}
+
 }  // namespace xtrain

@@ -14,6 +14,7 @@ size_t find_invalid_utf8(std::string_view bytes);
 char32_t take_character(std::string_view& text);
 void append_utf8(std::string& text, char32_t character);
 std::u32string to_characters(std::string_view text);
+std::string to_utf8(std::u32string_view characters);
 
 // The first letter of the general category: 'P' for any punctuation, and so on.
 char major_category(char32_t character);
@@ -25,5 +26,8 @@ std::string_view strip_spaces(std::string_view text);
 
 // As Python's str.lower().
 std::string to_lower(std::string_view text);
+// One character for one, whatever stands around it.
+char32_t lower_case(char32_t character);
+char32_t upper_case(char32_t character);
 
 }  // namespace xtrain

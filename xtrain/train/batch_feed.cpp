@@ -8,9 +8,8 @@
 namespace xtrain {
 
 void FeedArgs::check(Problems& problems) const {
-  if (corpora.empty() && (src_file.empty() || !trg_file)) {
-    problems.error(src_file.empty() ? "src_file" : "trg_file",
-                   "training needs 'src_file' and 'trg_file', or 'corpora'");
+  if (corpora.empty() && src_file.empty()) {
+    problems.error("src_file", std::string(kFilesNeeded));
   } else if (!corpora.empty() && (!src_file.empty() || trg_file)) {
     problems.error("corpora",
                    "'corpora' replaces 'src_file' and 'trg_file'; give one or the other");
@@ -37,7 +36,11 @@ BatchFeed::BatchFeed(const FeedArgs& args, const Predictor& model, Context& cont
       batcher_(context.build(args.batcher)),
       random_(context.random().fork("epochs")) {
   for (const auto& corpus : context.build(args.corpora)) options_.corpora.push_back(corpus->args());
-  if (args.corpora.empty()) options_.corpora.push_back({args.src_file, args.trg_file.value()});
+  if (args.corpora.empty())
+    options_.corpora.push_back({args.src_file, args.trg_file.value_or(InputFile())});
+  for (Corpus::Args& corpus : options_.corpora) {
+    if (corpus.trg_file.path.empty()) corpus.trg_file = corpus.src_file.at(0);
+  }
   if (args.reload_command) reload_.emplace(*args.reload_command, args.reload_wait);
 }
 
@@ -93,11 +96,23 @@ void BatchFeed::begin_epoch() {
       .epoch = position_.epoch + 1, .in_epoch = true, .all_sentences = position_.all_sentences};
 }
 
-Batch BatchFeed::next() {
-  Batch batch = epoch_->batch(position_.batches++);
+Batch BatchFeed::count(Batch batch) {
+  ++position_.batches;
   position_.sentences += std::ssize(batch);
   position_.all_sentences += std::ssize(batch);
   return batch;
+}
+
+Batch BatchFeed::next() { return count(epoch_->batch(position_.batches)); }
+
+Batch BatchFeed::next_of_any_epoch() {
+  end_epoch_if_done();
+  if (!position_.in_epoch) begin_epoch();
+  return next();
+}
+
+Batch BatchFeed::sample() {
+  return count(epoch_->sample(*batcher_, random_.fork("sample").fork(position_.batches)));
 }
 
 bool BatchFeed::end_epoch_if_done() {

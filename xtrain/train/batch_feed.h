@@ -27,9 +27,11 @@ struct FeedArgs {
   void check(Problems& problems) const;
 };
 
+constexpr std::string_view kFilesNeeded = "training needs 'src_file' and 'trg_file', or 'corpora'";
+
 constexpr std::tuple kFeedRows{
     arg("src_file", &FeedArgs::src_file, kSourceFilesHelp),
-    arg("trg_file", &FeedArgs::trg_file, "Target sentences."),
+    arg("trg_file", &FeedArgs::trg_file, kTargetFileHelp),
     arg("corpora", &FeedArgs::corpora,
         "Several corpora to mix, instead of `src_file` and `trg_file`."),
     arg("batcher", &FeedArgs::batcher, "Groups sentences into batches."),
@@ -74,6 +76,10 @@ class BatchFeed final : public Stateful {
 
   void begin_epoch();
   Batch next();
+  // Begins a new epoch whenever one is used up.
+  Batch next_of_any_epoch();
+  // Drawn afresh, for a run without epochs.
+  Batch sample();
   // Ends the epoch if it has no batch left, and says so.
   bool end_epoch_if_done();
 
@@ -86,6 +92,7 @@ class BatchFeed final : public Stateful {
  private:
   void check_data_is_unchanged(const std::vector<std::string>& current) const;
   void plan_epoch(int64_t number);
+  Batch count(Batch batch);
 
   TrainingData::Options options_;
   std::shared_ptr<Batcher> batcher_;

@@ -22,6 +22,8 @@ class CheckpointShelf final : public Stateful {
   void offer(const WeightCopy& weights, const KeptFiles& kept, int64_t step,
              std::optional<double> merit);
   void publish() const;
+  // For when scores no longer compare with the earlier ones.
+  void clear() { entries_.clear(); }
 
   // Those to average for the final model; none if that is not wanted.
   std::vector<Path> files_to_average() const;

@@ -31,28 +31,35 @@ void DevArgs::check(Problems& problems) const {
   }
 }
 
+void DevJudge::include(const DevJudge& other, std::string label) {
+  if (!other.tasks_.empty()) included_.emplace_back(&other, std::move(label));
+}
+
+size_t DevJudge::score_count() const {
+  size_t count = 0;
+  for (const auto& task : tasks_) count += task->score_count();
+  for (const auto& [other, label] : included_) count += other->score_count();
+  return count;
+}
+
 void DevJudge::prepare(bool may_differ) {
   Checksum data;
-  size_t score_count = 0;
-  for (const auto& task : tasks_) {
-    task->prepare(data);
-    score_count += task->score_count();
-  }
+  for (const auto& task : tasks_) task->prepare(data);
   if (!data_checksum_.empty() && data_checksum_ != data.hex() && !may_differ) {
     throw InputError(
         "the files of dev_tasks have changed since this run started, so its scores would not "
         "compare. Put them back, or start again with --overwrite");
   }
   data_checksum_ = data.hex();
-  if (!tasks_.empty() && score_count == 0) throw InputError("the dev_tasks give no score");
+  if (!tasks_.empty() && score_count() == 0) throw InputError("the dev_tasks give no score");
   try {
-    if (args_.dev_combinator) args_.dev_combinator->check_indices(score_count);
+    if (args_.dev_combinator) args_.dev_combinator->check_indices(score_count());
   } catch (const InputError& error) {
     throw InputError("dev_combinator: {}", error.what());
   }
 }
 
-std::vector<Score> DevJudge::evaluate() const {
+std::vector<Score> DevJudge::evaluate(std::string_view label) const {
   std::vector<Score> scores;
   for (size_t i = 0; i < tasks_.size(); ++i) {
     try {
@@ -65,16 +72,35 @@ std::vector<Score> DevJudge::evaluate() const {
                     {.metric = "failed", .value = NAN, .text = "failed"});
     }
   }
+  for (Score& score : scores) {
+    if (score.desc.empty()) score.desc = label;
+  }
+  for (const auto& [other, its_label] : included_) {
+    std::ranges::move(other->evaluate(its_label), std::back_inserter(scores));
+  }
   return scores;
 }
 
+double DevJudge::merit_of(std::span<const Score> scores) const {
+  if (args_.dev_combinator) {
+    std::vector<double> x;
+    for (const Score& score : scores) x.push_back(score.value);
+    return (*args_.dev_combinator)(x);
+  }
+  if (!tasks_.empty()) return scores[0].higher_is_better ? scores[0].value : -scores[0].value;
+  double sum = 0;
+  for (const auto& [other, label] : included_) {
+    sum += other->merit_of(scores.first(other->score_count()));
+    scores = scores.subspan(other->score_count());
+  }
+  return sum / static_cast<double>(included_.size());
+}
+
 Checkpoint DevJudge::judge(std::vector<Score> scores) {
-  if (tasks_.empty()) return {};
-  std::vector<double> x;
-  x.reserve(scores.size());
-  for (const Score& score : scores) x.push_back(score.value);
-  const double first = scores.at(0).higher_is_better ? x[0] : -x[0];
-  const double merit = args_.dev_combinator ? (*args_.dev_combinator)(x) : first;
+  if (score_count() == 0) return {};
+  if (scores.size() < score_count())
+    throw Error("a dev task gave fewer scores than it had announced");
+  const double merit = merit_of(scores);
   if (!std::isfinite(merit)) {
     log::warn("the deciding dev score is {}, which counts as a miss", merit);
   }

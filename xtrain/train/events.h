@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "xtrain/base/state.h"
+#include "xtrain/base/tallies.h"
 #include "xtrain/config/component.h"
 
 namespace xtrain {
@@ -17,10 +18,11 @@ struct Progress {
   int64_t step = 0;   // Updates made.
   int64_t epoch = 0;  // The current one, from 1.
   std::optional<int64_t> last_epoch;
-  int64_t sentences = 0;   // Seen in this epoch...
-  int64_t epoch_size = 0;  // ...of so many.
-  double rate = 0;         // Of the latest update.
-  double seconds = 0;      // Since the run began, less the time that it was stopped.
+  int64_t sentences = 0;                // Seen in this epoch...
+  int64_t epoch_size = 0;               // ...of so many.
+  double rate = 0;                      // Of the latest update.
+  double seconds = 0;                   // Since the run began, less the time that it was stopped.
+  std::string_view unit = "sentences";  // What the epoch is counted in, if a regimen has its own.
 
   double epochs() const {
     return epoch == 0 ? 0
@@ -35,12 +37,14 @@ struct BatchStats {
   int64_t sentences = 0;
   int64_t src_tokens = 0;  // With </s>, like the next.
   int64_t trg_tokens = 0;
+  Tallies tallies{};  // What the model counted, and each of several tasks' loss per word.
 
   BatchStats& operator+=(const BatchStats& other) {
     loss += other.loss;
     sentences += other.sentences;
     src_tokens += other.src_tokens;
     trg_tokens += other.trg_tokens;
+    tallies += other.tallies;
     return *this;
   }
 
@@ -49,6 +53,7 @@ struct BatchStats {
     state.field("sentences", sentences);
     state.field("src_tokens", src_tokens);
     state.field("trg_tokens", trg_tokens);
+    tallies.exchange(state.within("tallies"));
   }
 };
 

@@ -30,8 +30,9 @@ int64_t tenths_done(const Progress& progress) {
 }  // namespace
 
 void ProgressBar::epoch_started(const Progress& progress, bool /*resumed*/) {
-  bar_ = std::make_unique<StatusBar>(fmt::format("Epoch {}", progress.epoch), "sentences",
-                                     progress.epoch_size, progress.sentences);
+  bar_ = std::make_unique<StatusBar>(fmt::format("Epoch {}", progress.epoch),
+                                     std::string(progress.unit), progress.epoch_size,
+                                     progress.sentences);
   tenths_shown_ = tenths_done(progress);
 }
 
@@ -41,6 +42,8 @@ void ProgressBar::updated(const Progress& progress, const UpdateStats& update) {
   for (const BarStatistic statistic : args_.stats) {
     details += format_statistic(statistic, progress, update) + ", ";
   }
+  for (const auto& [name, value] : update.batches.tallies.values())
+    details += fmt::format("{} {:.3f}, ", name, value);
   bar_->show(progress.sentences, details);
   if (log::on_terminal() || tenths_done(progress) == tenths_shown_) return;
   tenths_shown_ = tenths_done(progress);

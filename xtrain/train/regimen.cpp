@@ -2,10 +2,14 @@
 
 #include <set>
 
+#include <algorithm>
 #include "xtrain/train/epoch_timer.h"
 #include "xtrain/train/progress_bar.h"
 #include "xtrain/train/reducers.h"
 #include "xtrain/train/simple_training_regimen.h"
+#include "xtrain/train/step_schedule_regimen.h"
+#include "xtrain/train/task_led_regimens.h"
+#include "xtrain/train/temperature_regimen.h"
 
 namespace xtrain {
 namespace {
@@ -42,9 +46,43 @@ TrainingRegimen::TrainingRegimen(const RegimenArgs& args, Context& context)
   }
 }
 
+void check_course(const RegimenArgs& regimen, const Limits& limits, const DevArgs& dev,
+                  Problems& problems) {
+  if (!can_end(limits, dev.dev_tasks.empty() ? PlateauRules() : dev.plateau)) {
+    problems.warn("run_for_epochs",
+                  "nothing will end this training; set run_for_epochs, or stop it with Ctrl-C");
+  }
+  if (!dev.dev_tasks.empty()) return;
+  const auto* policy = regimen.keep_checkpoints.args_if<KeepCheckpoints>();
+  if (policy != nullptr && policy->which == Shelving::best) {
+    problems.error("keep_checkpoints",
+                   "keeping the best checkpoints needs a dev score; add dev_tasks");
+  }
+  if (regimen.dev_zero) problems.warn("dev_zero", "dev_zero scores nothing without dev_tasks");
+}
+
+Course& TrainingRegimen::course() {
+  if (!first_tasks_course_) {
+    const std::vector<TrainingTask*> all = tasks();
+    first_tasks_course_.emplace(*all.at(0), std::vector(all.begin() + 1, all.end()));
+  }
+  return *first_tasks_course_;
+}
+
+std::string TrainingRegimen::label_of(const TrainingTask& task) {
+  const std::vector<TrainingTask*> all = tasks();
+  if (std::ranges::count(all, task.name(), &TrainingTask::name) == 1) return task.name();
+  return fmt::format("task {}", std::ranges::find(all, &task) - all.begin());
+}
+
 void register_training(Registry& registry) {
   registry.add<SimpleTrainingTask>();
   registry.add<SimpleTrainingRegimen>();
+  registry.add<SameBatchMultiTaskTrainingRegimen>();
+  registry.add<AlternatingBatchMultiTaskTrainingRegimen>();
+  registry.add<SerialMultiTaskTrainingRegimen>();
+  registry.add<StepScheduleMultiTaskTrainingRegimen>();
+  registry.add<TemperatureMultiTaskTrainingRegimen>();
   registry.add<TrainLossTracker>();
   registry.add<DevLossTracker>();
   registry.add<KeepCheckpoints>();

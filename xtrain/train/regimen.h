@@ -8,6 +8,7 @@
 
 #include "xtrain/models/loss_calculator.h"
 #include "xtrain/optim/optimizer.h"
+#include "xtrain/train/course.h"
 #include "xtrain/train/events.h"
 #include "xtrain/train/keep_checkpoints.h"
 #include "xtrain/train/training_task.h"
@@ -59,17 +60,31 @@ constexpr std::tuple kRegimenRows{
         .may_change(),
     Retired{"commandline_args", "", "the command line is read by xtrain itself"}};
 
+// Rules for a regimen that goes by these limits and dev tasks.
+void check_course(const RegimenArgs& regimen, const Limits& limits, const DevArgs& dev,
+                  Problems& problems);
+
 // Says which task supplies the next batches. The loop itself is the Runner's.
 class TrainingRegimen : public Component {
  public:
   static constexpr std::string_view kind = "training regimen";
 
-  // The first decides about saving, decay and stopping.
   virtual std::vector<TrainingTask*> tasks() = 0;
   // The task behind each batch of update number `step`.
   virtual std::vector<TrainingTask*> window(int64_t step) = 0;
   // How many updates the run would make without stopping early, if that can be told.
   virtual std::optional<int64_t> planned_updates() = 0;
+
+  // Called once the tasks have read their data, and any saved state is in place.
+  virtual void prepare() {}
+  // By default, that of the first task.
+  virtual Course& course();
+  // Whether another follows when this one is over.
+  virtual bool has_next_course() const { return false; }
+  virtual void begin_next_course(int64_t /*step*/, double /*seconds*/) {}
+
+  // Its name, or "task 0" if another has the same.
+  std::string label_of(const TrainingTask& task);
 
   const RegimenArgs& settings() const { return settings_; }
   Optimizer& optimizer() const { return *optimizer_; }
@@ -84,6 +99,7 @@ class TrainingRegimen : public Component {
   std::shared_ptr<Optimizer> optimizer_;
   std::shared_ptr<KeepCheckpoints> checkpoint_policy_;
   std::vector<Named<Attachment>> attachments_;
+  std::optional<TaskCourse> first_tasks_course_;
 };
 
 void register_training(Registry& registry);

@@ -26,21 +26,12 @@ const RunSetup& within_memory(const RunSetup* setup, const TrainingRegimen& regi
   return *setup;
 }
 
-// Known only in the last epoch.
-std::optional<int64_t> batches_left(TrainingTask& task) {
-  const BatchFeed::Position& at = task.feed().position();
-  const std::optional<int64_t> last_epoch = task.limits().run_for_epochs;
-  if (!last_epoch || at.epoch < *last_epoch) return std::nullopt;
-  if (at.epoch > *last_epoch || !at.in_epoch) return 0;
-  return static_cast<int64_t>(task.feed().epoch().batch_count()) - at.batches;
-}
-
 }  // namespace
 
 Runner::Runner(TrainingRegimen& regimen, const RunSetup& setup)
     : regimen_(regimen),
       setup_(within_memory(&setup, regimen)),
-      main_task_(*regimen.tasks().front()),
+
       optimizer_(regimen.optimizer()),
       saver_(setup.files.state()),
       keeper_(setup, regimen.settings().ema_decay, regimen.checkpoint_policy().get(),
@@ -58,7 +49,8 @@ Runner::Runner(TrainingRegimen& regimen, const RunSetup& setup)
     return std::ranges::find(regimen.attachments(), tag, &Named<Attachment>::tag) ==
            regimen.attachments().end();
   };
-  attach("log", std::make_shared<TrainingLog>(setup.json_log, main_task_.reporting()));
+  attach("log",
+         std::make_shared<TrainingLog>(setup.json_log, regimen.tasks().front()->reporting()));
   if (lacks("EpochTimer")) attach("timer", std::make_shared<EpochTimer>());
   if (lacks("ProgressBar") && log::on_terminal()) {
     attach("bar", std::make_shared<ProgressBar>(ProgressBar::Args{}));
@@ -78,7 +70,7 @@ void Runner::attach(const std::string& name, std::shared_ptr<Attachment> attachm
 
 void Runner::open(bool resuming, const std::function<void()>& read_others) {
   if (resuming && saver_.restore()) {
-    log::info("Resuming {} after {}", main_task_.name(), count_of(step_, "update"));
+    log::info("Resuming {} after {}", course().name(), count_of(step_, "update"));
     if (platform_ != describe_platform()) {
       log::warn(
           "this run began with {} and goes on with {}; its bytes may differ from an unbroken run's",
@@ -88,9 +80,10 @@ void Runner::open(bool resuming, const std::function<void()>& read_others) {
   for (TrainingTask* task : regimen_.tasks()) {
     task->feed().open(saver_.files(), [&] {
       task->judge().prepare(task->feed().reloads());
-      if (task == &main_task_) read_others();
+      if (task == regimen_.tasks().front()) read_others();
     });
   }
+  regimen_.prepare();
   const std::optional<int64_t> planned = regimen_.planned_updates();
   optimizer_.plan(planned);
   // Epochs differ by a batch or so, hence the margin.
@@ -103,7 +96,7 @@ void Runner::open(bool resuming, const std::function<void()>& read_others) {
 void Runner::run() {
   int64_t weights = 0;
   for (const auto& group : setup_.groups) weights += group.object->count_weights();
-  log::info("Training {}: {} parameters, with {}", main_task_.name(), weights, describe_platform());
+  log::info("Training {}: {} parameters, with {}", course().name(), weights, describe_platform());
   since_start_.lap();
   keeper_.publish();
   {
@@ -121,35 +114,40 @@ void Runner::run() {
 }
 
 void Runner::train() {
-  emit(&Attachment::started, main_task_);
-  for (TrainingTask* task : regimen_.tasks()) {
-    if (task->feed().position().in_epoch) emit(&Attachment::epoch_started, *task, true);
-  }
-  reach_safe_point(false);
-  if (regimen_.settings().dev_zero && !checkpoint_step_) make_checkpoint(main_task_);
-  while (true) {
-    for (TrainingTask* task : regimen_.tasks()) {
-      if (task->checkpoint_due()) make_checkpoint(*task);
-    }
-    if (is_over()) break;
-    make_update();
+  emit(&Attachment::started);
+  if (course().place().in_epoch) emit(&Attachment::epoch_started, true);
+  follow_course();
+  while (regimen_.has_next_course()) {
+    make_last_checkpoint();
+    saver_.forget();
+    regimen_.begin_next_course(step_, seconds());
+    checkpoint_step_.reset();
+    keeper_.forget_checkpoints();
+    log::info("Going on with {}", regimen_.label_of(*regimen_.window(step_ + 1).front()));
+    follow_course();
   }
   if (saver_.has_unsaved_mark()) save_marked_state();
   closing_ = true;
 }
 
-bool Runner::is_over() const {
-  const Limits& limits = main_task_.limits();
-  return main_task_.judge().stopped() || batches_left(main_task_) == 0 ||
-         (limits.run_for_steps && step_ >= *limits.run_for_steps) ||
-         (limits.run_for_minutes &&
-          earlier_seconds_ + since_start_.seconds() >= 60 * *limits.run_for_minutes);
+void Runner::follow_course() {
+  reach_safe_point(false);
+  while (true) {
+    const bool at_zero = regimen_.settings().dev_zero && !checkpoint_step_;
+    for (TrainingTask* task : course().onlookers()) {
+      if (at_zero || task->checkpoint_due()) report(*task);
+    }
+    if (at_zero || course().checkpoint_due(step_)) make_checkpoint();
+    if (course().is_over(step_, seconds())) return;
+    make_update();
+  }
 }
 
 void Runner::make_update() {
   const std::vector<TrainingTask*> window = regimen_.window(step_ + 1);
-  if (const auto left = batches_left(main_task_);
-      left && *left < std::ranges::count(window, &main_task_)) {
+  const auto advances = [&](const TrainingTask* task) { return course().advances_with(*task); };
+  if (const auto left = course().batches_left();
+      left && *left < std::ranges::count_if(window, advances) && !regimen_.has_next_course()) {
     // A longer run would fill this window from the next epoch.
     if (saver_.has_unsaved_mark()) save_marked_state();
     closing_ = true;
@@ -176,68 +174,88 @@ void Runner::make_update() {
         "learning rate",
         count_of(non_finite_streak_, "update"));
   }
-  emit(&Attachment::updated, main_task_, stats);
-  for (TrainingTask* task : regimen_.tasks()) end_epoch_if_done(*task);
+  emit(&Attachment::updated, stats);
+  end_epoch_if_done();
+  for (TrainingTask* task : course().onlookers()) task->feed().end_epoch_if_done();
   reach_safe_point(false);
 }
 
 UpdateStats Runner::accumulate(const std::vector<TrainingTask*>& window) {
   UpdateStats stats;
   for (TrainingTask* task : window) {
-    if (batches_left(main_task_) == 0) break;
     // A long window must not hold up a stop; the state from before it is saved instead.
     stop_if_requested();
-    end_epoch_if_done(*task);
-    if (!task->feed().position().in_epoch) {
-      task->feed().begin_epoch();
-      emit(&Attachment::epoch_started, *task, false);
+    if (course().advances_with(*task)) {
+      if (course().batches_left() == 0) break;
+      end_epoch_if_done();
+      if (!course().place().in_epoch) {
+        course().begin_epoch();
+        emit(&Attachment::epoch_started, false);
+      }
     }
-    const Batch batch = task->feed().next();
+    const Batch batch = course().next_batch(*task);
     // The same stream for all of a window's batches, as if they were one.
     Pass pass = Pass::training(setup_.random.fork("update").fork(step_));
     const Tensor loss = task->loss(batch, pass);
     const bool per_sentence = regimen_.settings().loss_comb_method == LossCombination::avg;
     (per_sentence ? loss.div(std::ssize(batch)) : loss).backward();
 
-    const BatchStats own{loss.item<double>(), std::ssize(batch), std::ssize(batch.src.ids),
-                         std::ssize(batch.trg.ids)};
+    BatchStats own{loss.item<double>(), std::ssize(batch), std::ssize(batch.src.ids),
+                   std::ssize(batch.trg.ids), pass.tallies()};
+    if (regimen_.tasks().size() > 1) {
+      own.tallies.add(regimen_.label_of(*task) + " loss", own.loss,
+                      static_cast<double>(own.trg_tokens - own.sentences));
+    }
     stats.batches += own;
-    emit(&Attachment::batch_done, *task, own);
+    emit(&Attachment::batch_done, own);
   }
   return stats;
 }
 
-void Runner::end_epoch_if_done(TrainingTask& task) {
-  if (!task.feed().end_epoch_if_done()) return;
+void Runner::end_epoch_if_done() {
+  if (!course().end_epoch_if_done()) return;
   EpochResults results;
   for (const auto& attachment : attachments_) attachment->contribute(results);
-  emit(&Attachment::epoch_finished, task, results);
+  emit(&Attachment::epoch_finished, results);
 }
 
-void Runner::make_checkpoint(TrainingTask& task) {
-  const bool decides = &task == &main_task_;
+void Runner::report(TrainingTask& onlooker) {
+  Checkpoint checkpoint{.verdict = Verdict::keep};
+  if (onlooker.judge().score_count() > 0) {
+    keeper_.with_evaluated_weights(
+        [&] { checkpoint.scores = onlooker.judge().evaluate(regimen_.label_of(onlooker)); });
+    emit(&Attachment::checkpointed, checkpoint);
+  }
+  onlooker.note_checkpoint();
+}
+
+void Runner::make_checkpoint() {
+  DevJudge& judge = course().judge();
   Checkpoint checkpoint;
   keeper_.with_evaluated_weights([&] {
-    std::vector<Score> scores = task.judge().evaluate();
+    std::vector<Score> scores = judge.evaluate();
     saver_.forget();
-    checkpoint = decides ? task.judge().judge(std::move(scores))
-                         : Checkpoint{std::move(scores), {}, Verdict::keep};
-    if (decides) keeper_.record(progress(task), checkpoint);
+    checkpoint = judge.judge(std::move(scores));
+    keeper_.record(progress(), checkpoint);
   });
-  task.note_checkpoint();
-  if (decides) checkpoint_step_ = step_;
-  emit(&Attachment::checkpointed, task, checkpoint);
-
+  checkpoint.steps_made = course().steps_made();
+  course().note_checkpoint(step_);
+  checkpoint_step_ = step_;
+  emit(&Attachment::checkpointed, checkpoint);
   const bool restart = checkpoint.verdict == Verdict::restart;
   if (restart) {
     optimizer_.restart();
     keeper_.revert();
   }
   if (restart || checkpoint.verdict == Verdict::decay) {
-    optimizer_.decay(task.judge().decay_factor());
-    emit(&Attachment::decayed, task, task.judge().decay_factor(), restart);
+    optimizer_.decay(judge.decay_factor());
+    emit(&Attachment::decayed, judge.decay_factor(), restart);
   }
   reach_safe_point(true);
+}
+
+void Runner::make_last_checkpoint() {
+  if (step_ > checkpoint_step_.value_or(0)) make_checkpoint();
 }
 
 // The state goes first and the model after it: a kill in between is mended on resuming.
@@ -261,25 +279,34 @@ void Runner::save_marked_state() {
 }
 
 void Runner::close() {
-  if (step_ > checkpoint_step_.value_or(0)) make_checkpoint(main_task_);
-  if (keeper_.finish(progress(main_task_))) {
-    for (const Score& score : main_task_.judge().evaluate()) {
+  make_last_checkpoint();
+  if (keeper_.finish(progress())) {
+    for (const Score& score : course().judge().evaluate())
       log::info("Its dev {}", score.describe());
-    }
   }
-  emit(&Attachment::finished, main_task_);
+  emit(&Attachment::finished);
+  warn_of_untrained_parts();
   for (TrainingTask* task : regimen_.tasks()) task->feed().close();
 }
 
-Progress Runner::progress(TrainingTask& task) const {
-  const BatchFeed::Position& at = task.feed().position();
+void Runner::warn_of_untrained_parts() const {
+  const auto untrained = [](const Optimizer::Slot& slot) { return slot.updates == 0; };
+  if (std::ranges::all_of(optimizer_.slots(), untrained)) return;  // As after a restart.
+  for (const Optimizer::Slot& slot : optimizer_.slots()) {
+    if (untrained(slot) && !slot.group.origin) log::warn("no task has trained {}", slot.group.path);
+  }
+}
+
+Progress Runner::progress() const {
+  const Course::Place at = course().place();
   return {.step = step_,
           .epoch = at.epoch,
-          .last_epoch = task.limits().run_for_epochs,
-          .sentences = at.sentences,
-          .epoch_size = static_cast<int64_t>(task.feed().epoch().sentence_count()),
+          .last_epoch = course().limits().run_for_epochs,
+          .sentences = at.done,
+          .epoch_size = at.size,
           .rate = optimizer_.rate(std::max<int64_t>(step_, 1)),
-          .seconds = earlier_seconds_ + since_start_.seconds()};
+          .seconds = seconds(),
+          .unit = at.unit};
 }
 
 void Runner::exchange(const State& state) {
@@ -287,9 +314,9 @@ void Runner::exchange(const State& state) {
   state.field("checkpoint_step", checkpoint_step_);
   state.field("non_finite_streak", non_finite_streak_);
   state.field("platform", platform_);
-  double seconds = earlier_seconds_ + since_start_.seconds();
-  state.field("seconds", seconds);
-  if (state.restoring()) earlier_seconds_ = seconds;
+  double so_far = seconds();
+  state.field("seconds", so_far);
+  if (state.restoring()) earlier_seconds_ = so_far;
 }
 
 }  // namespace xtrain

@@ -28,32 +28,37 @@ class Runner final : public Stateful {
  private:
   void attach(const std::string& name, std::shared_ptr<Attachment> attachment);
   void train();
-  bool is_over() const;
+  void follow_course();
   void make_update();
   UpdateStats accumulate(const std::vector<TrainingTask*>& window);
-  void end_epoch_if_done(TrainingTask& task);
-  void make_checkpoint(TrainingTask& task);
+  void end_epoch_if_done();
+  void report(TrainingTask& onlooker);
+  void make_checkpoint();
+  void make_last_checkpoint();
   void reach_safe_point(bool must_save);
   void save_marked_state();
   void close();
-  Progress progress(TrainingTask& task) const;
+  void warn_of_untrained_parts() const;
+  Course& course() const { return regimen_.course(); }
+  double seconds() const { return earlier_seconds_ + since_start_.seconds(); }
+  Progress progress() const;
 
   template <class Event, class... Details>
-  void emit(Event event, TrainingTask& task, const Details&... details) {
-    const Progress now = progress(task);
+  void emit(Event event, const Details&... details) {
+    const Progress now = progress();
     for (const auto& attachment : attachments_) (*attachment.*event)(now, details...);
   }
 
   TrainingRegimen& regimen_;
   const RunSetup& setup_;
-  TrainingTask& main_task_;
+
   Optimizer& optimizer_;
   RunSaver saver_;
   WeightKeeper keeper_;
   std::vector<std::shared_ptr<Attachment>> attachments_;
 
   int64_t step_ = 0;
-  std::optional<int64_t> checkpoint_step_;  // Of the main task's last checkpoint.
+  std::optional<int64_t> checkpoint_step_;  // Of this course's last checkpoint.
   int non_finite_streak_ = 0;
   double earlier_seconds_ = 0;
   Stopwatch since_start_;

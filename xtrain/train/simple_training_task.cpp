@@ -12,12 +12,23 @@ void SimpleTrainingTask::Args::check(Problems& problems) const {
       dev_every != tracker->eval_every) {
     problems.error("dev_every", "dev_every and dev_loss_tracker.eval_every differ; give only one");
   }
-  const bool stops_early =
-      !dev.dev_tasks.empty() && (dev.plateau.lr_decay < 1 || dev.plateau.stop_patience);
-  if (!stops_early && !limits.run_for_epochs && !limits.run_for_steps && !limits.run_for_minutes) {
-    problems.warn("run_for_epochs",
-                  "nothing will end this training; set run_for_epochs, or stop it with Ctrl-C");
+  if (sentences_between_checkpoints() > 0 && dev_every_epochs > 1) {
+    problems.error("dev_every_epochs", "give either dev_every or dev_every_epochs");
   }
+  if (reads_annotated_files(model)) return;
+  const bool corpus_lacks_target =
+      std::ranges::any_of(feed.corpora, [](const Child<Corpus>& corpus) {
+        const Corpus::Args* own = corpus.args_if<Corpus>();
+        return own != nullptr && own->trg_file.path.empty();
+      });
+  if (corpus_lacks_target) problems.error("corpora", "each corpus needs a 'trg_file'");
+  if (!feed.src_file.empty() && !feed.trg_file)
+    problems.error("trg_file", std::string(kFilesNeeded));
+}
+
+int64_t SimpleTrainingTask::Args::sentences_between_checkpoints() const {
+  const auto* tracker = dev_loss_tracker.args_if<DevLossTracker>();
+  return std::max(dev_every, tracker != nullptr ? tracker->eval_every : 0);
 }
 
 SimpleTrainingTask::SimpleTrainingTask(const Args& args, Context& context)
@@ -27,8 +38,7 @@ SimpleTrainingTask::SimpleTrainingTask(const Args& args, Context& context)
       feed_(args.feed, *model_, context),
       judge_(args.dev, context),
       reporting_(context.build(args.train_loss_tracker)->settings),
-      dev_every_(
-          std::max(args.dev_every, context.build(args.dev_loss_tracker)->settings.eval_every)) {}
+      dev_every_(args.sentences_between_checkpoints()) {}
 
 Tensor SimpleTrainingTask::loss(const Batch& batch, Pass& pass) const {
   return loss_calculator_->loss(*model_, batch, pass);
@@ -37,7 +47,7 @@ Tensor SimpleTrainingTask::loss(const Batch& batch, Pass& pass) const {
 bool SimpleTrainingTask::checkpoint_due() const {
   const BatchFeed::Position& at = feed_.position();
   return dev_every_ > 0 ? at.all_sentences - checked_sentences_ >= dev_every_
-                        : at.epochs_done() > checked_epochs_;
+                        : at.epochs_done() - checked_epochs_ >= args_.dev_every_epochs;
 }
 
 void SimpleTrainingTask::note_checkpoint() {

@@ -21,6 +21,10 @@ class SimpleTrainingTask final : public TrainingTask {
     Child<TrainLossTracker> train_loss_tracker{"!TrainLossTracker {}"};
     Child<DevLossTracker> dev_loss_tracker{"!DevLossTracker {}"};
 
+    int64_t dev_every_epochs = 1;
+
+    // 0 if epochs count instead.
+    int64_t sentences_between_checkpoints() const;
     void check(Problems& problems) const;
   };
 
@@ -30,21 +34,11 @@ class SimpleTrainingTask final : public TrainingTask {
       arg("model", &Args::model, "What to train.").or_ref("model").required(),
       include(&Args::feed, kFeedRows),
       arg("loss_calculator", &Args::loss_calculator, "What to minimise."),
-      include(
-          &Args::limits,
-          std::tuple{arg("run_for_epochs", &Limits::run_for_epochs,
-                         "Stop after this many epochs; 0 skips training.")
-                         .at_least(0)
-                         .may_change(Change::limit),
-                     arg("run_for_steps", &Limits::run_for_steps, "Stop after this many updates.")
-                         .at_least(0)
-                         .may_change(Change::limit),
-                     arg("run_for_minutes", &Limits::run_for_minutes,
-                         "Stop after this long, not counting time spent stopped.")
-                         .above(0)
-                         .may_change(Change::limit)}),
+      include(&Args::limits, kLimitRows),
       arg("dev_every", &Args::dev_every, "Sentences between checkpoints; 0 for each epoch's end.")
           .at_least(0),
+      arg("dev_every_epochs", &Args::dev_every_epochs, "Or epochs between checkpoints.")
+          .at_least(1),
       include(&Args::dev, kDevRows),
       arg("name", &Args::name, "What the log calls it.").may_change(),
       arg("train_loss_tracker", &Args::train_loss_tracker, "How the training loss is reported."),

@@ -54,19 +54,24 @@ void TrainingLog::report(const Progress& progress) {
   if (recent_.sentences == 0) return;
   const BatchStats& shown = settings_.accumulative ? this_epoch_ : recent_;
   const double loss = shown.loss / count_words(shown);
+  std::string counted;
+  for (const auto& [name, value] : shown.tallies.values())
+    counted += fmt::format(", {}={:.4f}", name, value);
   log::write(
       log::Level::progress,
       fmt::format(
-          "Epoch {:.4f}: train_loss/word={:.4f} (steps={}, lr={:.3g}, words/sec={:.0f}, time={})",
-          progress.epochs(), loss, progress.step, progress.rate,
+          "Epoch {:.4f}: train_loss/word={:.4f}{} (steps={}, lr={:.3g}, words/sec={:.0f}, time={})",
+          progress.epochs(), loss, counted, progress.step, progress.rate,
           count_words(recent_) / recent_seconds_, format_duration(progress.seconds)));
-  record("report", progress,
-         {{"loss", loss},
-          {"trg_tokens_per_s", static_cast<double>(recent_.trg_tokens) / recent_seconds_},
-          {"trg_tokens", recent_.trg_tokens},
-          {"seconds", recent_seconds_},
-          {"gradient_norm", gradient_norm_},
-          {"skipped_updates", skipped_}});
+  Json fields{{"loss", loss},
+              {"trg_tokens_per_s", static_cast<double>(recent_.trg_tokens) / recent_seconds_},
+              {"trg_tokens", recent_.trg_tokens},
+              {"sentences", recent_.sentences},
+              {"seconds", recent_seconds_},
+              {"gradient_norm", gradient_norm_},
+              {"skipped_updates", skipped_}};
+  if (!counted.empty()) fields["tallies"] = shown.tallies.values();
+  record("report", progress, fields);
   recent_ = {};
   recent_seconds_ = 0;
 }
@@ -83,6 +88,8 @@ void TrainingLog::checkpointed(const Progress& progress, const Checkpoint& check
   for (const Score& score : checkpoint.scores) {
     log::info("Epoch {:.4f} dev {}", progress.epochs(), score.describe());
   }
+  for (const auto& [task, steps] : checkpoint.steps_made)
+    log::info("{} has made {}", task, count_of(steps, "step"));
   if (checkpoint.verdict == Verdict::best) {
     log::info("{}",
               checkpoint.merit ? "Best dev score so far; saving the model" : "Saving the model");
@@ -90,10 +97,11 @@ void TrainingLog::checkpointed(const Progress& progress, const Checkpoint& check
   if (checkpoint.verdict == Verdict::stop) {
     log::info("The dev score has stopped improving; stopping early");
   }
-  record("checkpoint", progress,
-         {{"scores", scores_as_json(checkpoint.scores)},
-          {"deciding_score", checkpoint.merit ? Json(*checkpoint.merit) : Json()},
-          {"verdict", Codec<Verdict>::write(checkpoint.verdict).text}});
+  Json fields{{"scores", scores_as_json(checkpoint.scores)},
+              {"deciding_score", checkpoint.merit ? Json(*checkpoint.merit) : Json()},
+              {"verdict", Codec<Verdict>::write(checkpoint.verdict).text}};
+  if (!checkpoint.steps_made.empty()) fields["steps_made"] = checkpoint.steps_made;
+  record("checkpoint", progress, fields);
 }
 
 void TrainingLog::decayed(const Progress& progress, double factor, bool restarted) {

@@ -18,6 +18,23 @@ struct Limits {
   std::optional<double> run_for_minutes{};
 };
 
+constexpr std::tuple kLimitRows{
+    arg("run_for_epochs", &Limits::run_for_epochs, "Stop after this many epochs; 0 skips training.")
+        .at_least(0)
+        .may_change(Change::limit),
+    arg("run_for_steps", &Limits::run_for_steps, "Stop after this many updates.")
+        .at_least(0)
+        .may_change(Change::limit),
+    arg("run_for_minutes", &Limits::run_for_minutes,
+        "Stop after this long, not counting time spent stopped.")
+        .above(0)
+        .may_change(Change::limit)};
+
+inline bool can_end(const Limits& limits, const PlateauRules& plateau) {
+  return limits.run_for_epochs || limits.run_for_steps || limits.run_for_minutes ||
+         plateau.lr_decay < 1 || plateau.stop_patience;
+}
+
 // One model, its data and its dev sets: what the Runner draws batches from.
 class TrainingTask : public Component, public Stateful {
  public:

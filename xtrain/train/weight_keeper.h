@@ -28,6 +28,9 @@ class WeightKeeper final : public Stateful {
 
   // False if there are no best weights yet.
   bool revert() const;
+  void forget_checkpoints() {
+    if (shelf_) shelf_->clear();
+  }
   bool is_finite() const { return live_.is_finite(); }
 
   // Brings the saved model and the checkpoint folder up to date.

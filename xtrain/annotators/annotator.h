@@ -1,0 +1,64 @@
+#pragma once
+
+#include "xtrain/annotators/reading.h"
+#include "xtrain/data/sentence_reader.h"
+#include "xtrain/models/model.h"
+
+namespace xtrain {
+
+class Segmenter;
+
+struct AnnotatorArgs {
+  Child<SentenceReader> reader{};
+  Child<Inference> inference{"!AnnotatingInference {}"};
+};
+
+constexpr std::tuple kAnnotatorRows{
+    arg("reader", &AnnotatorArgs::reader, "Reads and writes the sentences.")
+        .or_ref("model.reader")
+        .required(),
+    arg("inference", &AnnotatorArgs::inference,
+        "How it predicts, when it is the model that is run.")};
+
+// A model that fills in columns of sentences.
+class Annotator : public Model {
+ public:
+  static constexpr std::string_view kind = "annotator";
+
+  // [sentences]: the log-probability of the annotation that the sentences have.
+  virtual Tensor log_likelihoods(Reading& reading) const = 0;
+  // Replaces its columns by what it predicts.
+  virtual void annotate(Reading& reading) const = 0;
+  // What divides raw text into words for it, if anything.
+  virtual const Segmenter* segmenter() const { return nullptr; }
+  // Whether it fills the columns head and deprel.
+  virtual bool parses() const { return false; }
+
+  // A hidden layer that others may read: [rows, state_dim()]. The width is 0 if there is none.
+  virtual int64_t state_dim() const { return 0; }
+  virtual Tensor states(Reading& /*reading*/) const { return {}; }
+
+  const SentenceReader& reader() const { return *reader_; }
+  const Reader& src_reader() const override { return *reader_; }
+  const Reader& trg_reader() const final { return src_reader(); }
+  const Inference& inference() const final { return *inference_; }
+  bool needs_aligned_targets() const final { return true; }
+  Tensor log_probabilities(const Batch& batch, Pass& pass) const override;
+  Tensor negative_log_likelihood(const Batch& batch, Pass& pass) const override {
+    return log_probabilities(batch, pass).sum().neg();
+  }
+
+ protected:
+  Annotator(const AnnotatorArgs& args, Context& context)
+      : reader_(context.build(args.reader)), inference_(context.build(args.inference)) {}
+
+  std::vector<Sentence> gold_sentences(const Batch& batch) const;
+
+ private:
+  std::shared_ptr<SentenceReader> reader_;
+  std::shared_ptr<Inference> inference_;
+};
+
+void register_annotators(Registry& registry);
+
+}  // namespace xtrain

@@ -1,0 +1,109 @@
+#include "xtrain/annotators/biaffine_parser.h"
+
+#include <ATen/core/Reduction.h>
+#include <ATen/ops/cat.h>
+#include <ATen/ops/cross_entropy_loss.h>
+#include <algorithm>
+#include "xtrain/formats/conllu.h"
+#include "xtrain/nn/op_support.h"
+#include "xtrain/nn/runtime.h"
+#include "xtrain/search/trees.h"
+
+namespace xtrain {
+namespace {
+
+Tensor log_probs_of(const Tensor& scores, TokenSpan targets) {
+  return at::cross_entropy_loss(scores, ops::index_tensor(targets, scores), {}, at::Reduction::None)
+      .neg();
+}
+
+}  // namespace
+
+BiaffineParser::BiaffineParser(const Args& args, Context& context)
+    : Head(args.inputs, context),
+      decoder_(args.decoder),
+      relations_(reader(), context),
+      arc_roles_(Scope(parameters(), "arc_roles"), input_dim(), args.arc_dim, 2),
+      label_roles_(Scope(parameters(), "label_roles"), input_dim(), args.label_dim, 2),
+      arc_weight_(declare_output("arc", args.arc_dim, args.arc_dim)),
+      arc_bias_(declare_bias("arc", args.arc_dim)),
+      label_weight_(declare_output("label", args.label_dim,
+                                   relations_.size() * (args.label_dim + int64_t{1}))),
+      label_bias_(declare_bias("label", relations_.size() * (args.label_dim + int64_t{1}))) {
+  parameters().allocate(context.random());
+}
+
+BiaffineParser::Scores BiaffineParser::score(Reading& reading) const {
+  const Packing& rows = reading.rows();
+  const Tensor x = input(reading);
+  const auto roles = [&](const nn::Linear& layer) {
+    return activate(layer.without_bias(x), layer.bias, rows, reading.pass()).chunk(2, 1);
+  };
+  const std::vector<Tensor> for_arcs = roles(arc_roles_);
+  const std::vector<Tensor> for_labels = roles(label_roles_);
+  std::vector<int64_t> lengths;
+  for (int64_t i = 0; i < rows.sentences(); ++i) lengths.push_back(rows.length(i));
+  const std::vector<Tensor> heads = for_arcs[1].split_with_sizes(lengths);
+  std::vector<Tensor> arcs =
+      ops::linear(for_arcs[0], arc_weight_, arc_bias_).split_with_sizes(lengths);
+  for (size_t i = 0; i < arcs.size(); ++i) arcs[i] = arcs[i].mm(heads[i].t());
+  return {arcs, for_labels[0], for_labels[1]};
+}
+
+// Only the arcs of one tree are labelled, not every pair of words.
+Tensor BiaffineParser::label_scores(const Scores& scores, std::span<const int32_t> head_rows,
+                                    const Reading& reading) const {
+  const Tensor heads = ops::gather_rows(scores.as_head, head_rows);
+  const Tensor with_one = at::cat({heads, heads.new_ones({heads.size(0), 1})}, 1);
+  return ops::row_products(
+      ops::linear(reading.without_roots(scores.as_dependent), label_weight_, label_bias_),
+      with_one);
+}
+
+Tensor BiaffineParser::log_likelihoods(Reading& reading) const {
+  const Scores scores = score(reading);
+  std::vector<Tensor> arcs;
+  std::vector<int32_t> head_rows;
+  Tokens labels;
+  for (size_t i = 0; const Sentence& sentence : reading.sentences()) {
+    Tokens heads = heads_of(sentence);
+    heads.resize(sentence.size(), kUnknownLabel);  // A sentence may have no tree.
+    for (size_t word = 0; const Token head : heads) {
+      head_rows.push_back(static_cast<int32_t>(reading.rows().offset(i)) + std::max(head, 0));
+      labels.push_back(head < 0 ? kUnknownLabel
+                                : relations_.id(sentence.get(word++, "deprel"), head == 0));
+    }
+    heads.insert(heads.begin(), kUnknownLabel);
+    arcs.push_back(log_probs_of(scores.arcs[i++], heads));
+  }
+  return ops::sum_by_sentence(at::cat(arcs), reading.rows())
+      .add(ops::sum_by_sentence(log_probs_of(label_scores(scores, head_rows, reading), labels),
+                                reading.words()));
+}
+
+void BiaffineParser::annotate(Reading& reading) const {
+  const Scores scores = score(reading);
+  const Packing& words = reading.words();
+  std::vector<int32_t> heads(words.rows());
+  std::vector<int32_t> head_rows(words.rows());
+  for_each_job(words.sentences(), [&](int64_t i) {
+    const auto decode = decoder_ == TreeDecoder::mst ? best_spanning_tree : best_projective_tree;
+    for (int64_t row = words.offset(i);
+         const int32_t head :
+         decode(ops::read_rows(scores.arcs[i]), static_cast<int32_t>(words.length(i)))) {
+      heads[row] = head;
+      head_rows[row++] = static_cast<int32_t>(reading.rows().offset(i)) + head;
+    }
+  });
+  const Tensor labels = label_scores(scores, head_rows, reading);
+  size_t row = 0;
+  reading.for_each_word([&](Sentence& sentence, size_t word) {
+    const std::span<const float> all(ops::read_rows(labels)[row], relations_.size());
+    const auto allowed =
+        heads[row] == 0 ? all.last(relations_.roots.size()) : all.first(relations_.inner.size());
+    set_arc(sentence, word, heads[row++],
+            relations_.label(static_cast<Token>(&*std::ranges::max_element(allowed) - all.data())));
+  });
+}
+
+}  // namespace xtrain

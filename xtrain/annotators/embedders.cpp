@@ -1,0 +1,171 @@
+#include "xtrain/annotators/embedders.h"
+
+#include <unordered_map>
+#include "xtrain/base/checksum.h"
+#include "xtrain/base/strings.h"
+#include "xtrain/nn/op_support.h"
+#include "xtrain/parts/word_vectors.h"
+#include "xtrain/text/unicode.h"
+
+namespace xtrain {
+namespace {
+
+// A table's first two rows.
+constexpr Token kRootRow = 0;
+constexpr Token kUnknownRow = 1;
+
+Token row_of(Token label) { return label == kUnknownLabel ? kUnknownRow : label + kUnknownRow + 1; }
+
+// ops::embed() multiplies by the root of the width. The vectors then have a deviation of about 0.3,
+// and learn faster than the layers above them.
+Tensor declare_table(ParameterGroup& group, const LabelSet& labels, int64_t dim) {
+  return group.declare("weight", {row_of(labels.size()), dim},
+                       {.spread = std::sqrt(0.3 / static_cast<double>(dim))});
+}
+
+Tokens rows_for(Reading& reading, const std::function<Token(const Sentence&, size_t)>& of_word) {
+  Tokens rows;
+  reading.for_each_word([&](const Sentence& sentence, size_t word) {
+    if (word == 0) rows.push_back(kRootRow);
+    rows.push_back(of_word(sentence, word));
+  });
+  return rows;
+}
+
+LabelSet::Counts count_in_training(
+    const std::vector<std::shared_ptr<SentenceReader>>& readers,
+    const std::function<void(const Sentence&, size_t word, LabelSet::Counts&)>& count) {
+  LabelSet::Counts counts;
+  for (const auto& reader : readers) {
+    reader->for_each_training_sentence([&](const Sentence& sentence) {
+      for (size_t word = 0; word < sentence.size(); ++word) count(sentence, word, counts);
+    });
+  }
+  return counts;
+}
+
+std::vector<std::string> spelling_of(std::string_view form) {
+  constexpr size_t kEachEnd = 16;
+  std::u32string characters = to_characters(form);
+  if (characters.size() > 2 * kEachEnd)
+    characters.erase(kEachEnd, characters.size() - (2 * kEachEnd));
+  std::vector<std::string> spelling;
+  for (const char32_t character : characters) append_utf8(spelling.emplace_back(), character);
+  return spelling;
+}
+
+nn::Lstm character_lstm(const Scope& scope, const CharacterEmbedder::Args& args, Context& context) {
+  return {scope,
+          {.input_dim = args.char_dim, .hidden_dim = args.emb_dim / 2, .dropout = args.dropout},
+          {args.init, context}};
+}
+
+std::vector<std::string> first_words_of_vectors(const Path& file, size_t count) {
+  std::vector<std::string> words;
+  LineReader reader(file);
+  std::string line;
+  for (reader.next(line); words.size() < count && reader.next(line);) {
+    if (const std::string_view text = trim(line); !text.empty()) {
+      words.emplace_back(text.substr(0, text.find_first_of(" \t")));
+    }
+  }
+  return words;
+}
+
+}  // namespace
+
+ColumnEmbedder::ColumnEmbedder(const Args& args, Context& context)
+    : args_(args),
+      values_(context, "values",
+              [&, readers = context.build(args.reader)] {
+                return LabelSet::by_frequency(
+                    count_in_training(readers,
+                                      [&](const Sentence& sentence, size_t word, auto& counts) {
+                                        ++counts[value_of(sentence, word)];
+                                      }),
+                    args.min_count);
+              }),
+      table_(declare_table(parameters(), values_, args.emb_dim)) {
+  parameters().allocate(context.random());
+}
+
+std::string ColumnEmbedder::value_of(const Sentence& sentence, size_t word) const {
+  const std::string_view value = sentence.get(word, args_.column);
+  return args_.lowercase ? to_lower(value) : std::string(value);
+}
+
+Tensor ColumnEmbedder::encode(Reading& reading) const {
+  Tokens ids = rows_for(reading, [&](const Sentence& sentence, size_t word) {
+    return row_of(values_.id(value_of(sentence, word)));
+  });
+  const Dropout dropout = reading.pass().dropout(args_.word_dropout, reading.rows());
+  for (size_t row = 0; row < ids.size(); ++row) {
+    if (ids[row] != kRootRow && dropout.mask().factor(row, 0) == 0) ids[row] = kUnknownRow;
+  }
+  return ops::embed(table_, ids, reading.rows(), false, {});
+}
+
+CharacterEmbedder::CharacterEmbedder(const Args& args, Context& context)
+    : characters_(context, "characters",
+                  [readers = context.build(args.reader)] {
+                    // One that is seen once trains the vector of the unknown.
+                    return LabelSet::by_frequency(
+                        count_in_training(readers,
+                                          [](const Sentence& sentence, size_t word, auto& counts) {
+                                            for (const std::string& one :
+                                                 spelling_of(sentence.get(word, "form")))
+                                              ++counts[one];
+                                          }),
+                        2);
+                  }),
+      table_(declare_table(parameters(), characters_, args.char_dim)),
+      forward_(character_lstm(Scope(parameters(), "forward"), args, context)),
+      backward_(character_lstm(Scope(parameters(), "backward"), args, context)) {
+  parameters().allocate(context.random());
+}
+
+// Each distinct form of the batch is read once, with dropout masks that depend on its spelling.
+Tensor CharacterEmbedder::encode(Reading& reading) const {
+  std::unordered_map<std::string_view, Token> places;
+  PackedIds spellings;
+  spellings.add(Tokens{kRootRow});
+  std::vector<uint64_t> keys{0};
+  const Tokens forms = rows_for(reading, [&](const Sentence& sentence, size_t word) {
+    const auto [entry, is_new] = places.emplace(sentence.get(word, "form"), spellings.size());
+    if (is_new) {
+      Tokens ids;
+      for (const std::string& one : spelling_of(entry->first))
+        ids.push_back(row_of(characters_.id(one)));
+      spellings.add(ids);
+      keys.push_back(Random().fork(entry->first).next());
+    }
+    return entry->second;
+  });
+  const Packing rows(spellings.offsets, keys);
+  const Tensor x = ops::embed(table_, spellings.ids, rows, false, {});
+  const Tensor last =
+      nn::Lstm::run_both_ways(forward_, backward_, x, rows, reading.pass()).states[0];
+  return ops::gather_rows(last.narrow(1, 0, dim()), forms);
+}
+
+VectorEmbedder::VectorEmbedder(const Args& args, Context& context)
+    : words_(context, "words",
+             [&] { return first_words_of_vectors(args.filename.path, args.max_words); }),
+      table_(parameters().declare("weight", {row_of(words_.size()), args.emb_dim}, {})) {
+  parameters().freeze();
+  parameters().allocate(context.random());
+  if (context.has_saved_weights()) return;
+  const Tensor vectors = table_.slice(0, row_of(0));
+  read_word_vectors(args.filename.path, words_.labels(), vectors);
+  vectors.div_(vectors.square().mean().mul(10).sqrt().clamp_min(1e-12));
+}
+
+Tensor VectorEmbedder::encode(Reading& reading) const {
+  return ops::look_up(table_, rows_for(reading, [&](const Sentence& sentence, size_t word) {
+                        const std::string_view form = sentence.get(word, "form");
+                        const Token id = words_.id(form);
+                        return row_of(id != kUnknownLabel ? id : words_.id(to_lower(form)));
+                      }));
+}
+
+}  // namespace xtrain

@@ -1,0 +1,42 @@
+#include "xtrain/annotators/head.h"
+
+#include <ATen/ops/cat.h>
+
+namespace xtrain {
+
+Head::Head(const HeadInputs& args, Context& context)
+    : Annotator(args.annotator, context),
+      encoder_(context.build(args.encoder)),
+      others_(context.build(args.reads)),
+      dropout_(args.dropout) {
+  if (!encoder_) throw InputError("{} needs an encoder", context.path());
+  input_dim_ = encoder_->dim();
+  for (const auto& other : others_) {
+    if (other->state_dim() == 0) {
+      throw InputError("{}.reads names a model without a hidden layer to read", context.path());
+    }
+    input_dim_ += other->state_dim();
+  }
+}
+
+Tensor Head::input(Reading& reading) const {
+  const Tensor encoded = (*encoder_)(reading);
+  std::vector parts{ops::drop(encoded, reading.pass().dropout(dropout_, reading.rows()))};
+  for (const auto& other : others_) parts.push_back(other->states(reading));
+  return others_.empty() ? parts[0] : at::cat(parts, 1);
+}
+
+Tensor Head::activate(const Tensor& x, const Tensor& bias, const Packing& rows, Pass& pass) const {
+  return ops::activate(x, bias, Activation::gelu, pass.dropout(dropout_, rows));
+}
+
+Tensor Head::declare_output(const std::string& name, int64_t inputs, int64_t outputs) {
+  return parameters().declare(name + ".weight", {outputs, inputs},
+                              {.spread = 1 / static_cast<double>(inputs)});
+}
+
+Tensor Head::declare_bias(const std::string& name, int64_t outputs) {
+  return parameters().declare(name + ".bias", {outputs}, {});
+}
+
+}  // namespace xtrain

@@ -1,0 +1,50 @@
+#include "xtrain/annotators/pipeline.h"
+
+#include <algorithm>
+
+namespace xtrain {
+
+void Pipeline::Args::check(Problems& problems) const {
+  if (!loss_weight.empty() && loss_weight.size() != steps.size()) {
+    problems.error("loss_weight", "give one loss_weight for each of the steps");
+  }
+  if (std::ranges::any_of(steps, [](const auto& step) { return step.tag() == "Segmenter"; })) {
+    problems.error("steps", "a !Segmenter is no step; put it under `segmenter`");
+  }
+}
+
+Pipeline::Pipeline(const Args& args, Context& context)
+    : Annotator(args.annotator, context),
+      segmenter_(context.build(args.segmenter)),
+      steps_(context.build(args.steps)),
+      weights_(args.loss_weight) {
+  weights_.resize(steps_.size(), 1);
+}
+
+Tensor Pipeline::log_likelihoods(Reading& reading) const {
+  Tensor total = steps_[0]->log_likelihoods(reading);
+  for (const auto& step : std::span(steps_).subspan(1))
+    total = total.add(step->log_likelihoods(reading));
+  return total;
+}
+
+Tensor Pipeline::negative_log_likelihood(const Batch& batch, Pass& pass) const {
+  std::vector<Sentence> sentences = gold_sentences(batch);
+  Reading reading(sentences, batch.sentence_ids, pass);
+  Tensor total;
+  for (size_t i = 0; i < steps_.size(); ++i) {
+    const Tensor loss = steps_[i]->log_likelihoods(reading).sum().mul(-weights_[i]);
+    total = i == 0 ? loss : total.add(loss);
+  }
+  return total;
+}
+
+void Pipeline::annotate(Reading& reading) const {
+  for (const auto& step : steps_) step->annotate(reading);
+}
+
+bool Pipeline::parses() const {
+  return std::ranges::any_of(steps_, [](const auto& step) { return step->parses(); });
+}
+
+}  // namespace xtrain

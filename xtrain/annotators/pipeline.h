@@ -1,0 +1,48 @@
+#pragma once
+
+#include "xtrain/annotators/annotator.h"
+#include "xtrain/annotators/segmenter.h"
+#include "xtrain/annotators/sentence_encoder.h"
+
+namespace xtrain {
+
+class Pipeline final : public Annotator {
+ public:
+  using AlsoA = Annotator;
+
+  struct Args {
+    AnnotatorArgs annotator{};
+    Child<SentenceEncoder> encoder{};
+    Child<Segmenter> segmenter{};
+    std::vector<Child<Annotator>> steps{};
+    std::vector<double> loss_weight{};
+
+    void check(Problems& problems) const;
+  };
+  static constexpr auto spec = component<Model>(
+      "Pipeline",
+      "Several annotators in turn, trained on the sum of their losses. An encoder that they share "
+      "runs once for each batch.",
+      include(&Args::annotator, kAnnotatorRows),
+      arg("encoder", &Args::encoder,
+          "Under the key `model`, that of the steps which name no other."),
+      arg("segmenter", &Args::segmenter,
+          "Divides raw text for the steps. It is trained by a task of its own."),
+      arg("steps", &Args::steps, "Each sees what those before it have predicted.").required(),
+      arg("loss_weight", &Args::loss_weight, "For each step; 1 by default.").at_least(0));
+
+  Pipeline(const Args& args, Context& context);
+
+  Tensor log_likelihoods(Reading& reading) const override;
+  Tensor negative_log_likelihood(const Batch& batch, Pass& pass) const override;
+  void annotate(Reading& reading) const override;
+  const Segmenter* segmenter() const override { return segmenter_.get(); }
+  bool parses() const override;
+
+ private:
+  std::shared_ptr<Segmenter> segmenter_;
+  std::vector<std::shared_ptr<Annotator>> steps_;
+  std::vector<double> weights_;
+};
+
+}  // namespace xtrain

@@ -1,0 +1,222 @@
+#include "xtrain/annotators/segmenter.h"
+
+#include <ATen/ops/zeros.h>
+#include <c10/core/GradMode.h>
+#include <algorithm>
+#include "xtrain/base/signals.h"
+#include "xtrain/nn/op_support.h"
+#include "xtrain/text/label_set.h"
+#include "xtrain/text/unicode.h"
+
+namespace xtrain {
+namespace {
+
+// What ends at a character: nothing, or a token, with two further flags.
+constexpr Token kNoEnd = 0;
+constexpr Token kEndKinds = 5;
+constexpr Token end_kind(bool multiword, bool sentence) {
+  return 1 + (multiword ? 1 : 0) + (sentence ? 2 : 0);
+}
+constexpr bool ends_multiword(Token kind) { return kind != kNoEnd && kind % 2 == 0; }
+constexpr bool ends_sentence(Token kind) { return kind >= end_kind(false, true); }
+
+constexpr int64_t kCharacterFeatures = 5;
+
+// Any run of white space is one space, and there is none at either end.
+std::u32string evenly_spaced(std::string_view text) {
+  std::u32string characters;
+  for (const std::string_view word : split_words(text)) {
+    characters.append(characters.empty() ? U"" : U" ").append(to_characters(word));
+  }
+  return characters;
+}
+
+// The character, its kind, and the runs that end at it, cover it and begin after it.
+std::array<uint64_t, kCharacterFeatures> features_at(std::u32string_view text, size_t at) {
+  const auto run = [&](uint64_t name, size_t first, size_t last) {
+    Random hash(name);
+    for (size_t i = first; i != last + 1; ++i)
+      hash = hash.fork(i < text.size() ? lower_case(text[i]) : 0);
+    return hash.next();
+  };
+  const uint64_t kind = (2 * major_category(text[at])) + (lower_case(text[at]) != text[at] ? 1 : 0);
+  return {Random(0).fork(kind).next(), run(1, at, at), run(2, at, at + 1), run(3, at - 2, at),
+          run(4, at + 1, at + 3)};
+}
+
+std::vector<std::string> learn_multiword_tokens(const SentenceReader& reader) {
+  LabelSet::Counts counts;
+  reader.for_each_training_sentence([&](const Sentence& sentence) {
+    for (const SurfaceToken& token : surface_tokens(sentence)) {
+      std::vector<std::string> words;
+      for (size_t i = 0; i < token.word_count; ++i)
+        words.emplace_back(sentence.get(token.first_word + i, "form"));
+      if (words.size() > 1) ++counts[MultiwordLexicon::entry(token.form, words)];
+    }
+  });
+  return LabelSet::by_frequency(counts);
+}
+
+std::string learn_spacing(const SentenceReader& reader) {
+  bool inside = false;
+  reader.for_each_training_sentence([&](const Sentence& sentence) {
+    for (const SurfaceToken& token : surface_tokens(sentence))
+      inside |= split_words(token.form).size() > 1;
+  });
+  return inside ? "inside tokens\n" : "between tokens\n";
+}
+
+}  // namespace
+
+void Segmenter::Args::check(Problems& problems) const {
+  if (annotator.reader.tag() != "ConlluReader")
+    problems.error("reader", "a !Segmenter needs a !ConlluReader");
+}
+
+Segmenter::Segmenter(const Args& args, Context& context)
+    : Annotator(args.annotator, context),
+      args_(args),
+      passages_(args.passage_lines),
+      lexicon_(
+          LabelSet(context, "multiword_tokens", [&] { return learn_multiword_tokens(reader()); })
+              .labels()),
+      tokens_hold_spaces_(
+          context.keep_with_model(".spaces", [&] { return learn_spacing(reader()); })
+              .starts_with("inside")),
+      transducer_(context.build(args.transducer)) {
+  const c10::NoGradGuard no_grad;
+  Pass pass = Pass::evaluation();
+  const Tensor tried =
+      transducer_->transduce({at::zeros({2, args.emb_dim}), Packing({0, 2})}, pass).values;
+  if (tried.size(0) != 2)
+    throw InputError("{}.transducer must not shorten its input", context.path());
+  table_ = parameters().declare("features", {args.buckets, args.emb_dim},
+                                {.spread = std::sqrt(0.1 / args.emb_dim)});
+  weight_ = parameters().declare("ends.weight", {kEndKinds, tried.size(1)},
+                                 Init::glorot(tried.size(1), kEndKinds));
+  bias_ = parameters().declare("ends.bias", {kEndKinds}, {});
+  parameters().allocate(context.random());
+}
+
+Tensor Segmenter::encode(std::span<const std::u32string> texts, const Packing& rows,
+                         Pass& pass) const {
+  std::array<Tokens, kCharacterFeatures> ids;
+  for (const std::u32string& text : texts) {
+    for (size_t at = 0; at < text.size(); ++at) {
+      for (size_t i = 0; const uint64_t hash : features_at(text, at))
+        ids[i++].push_back(static_cast<Token>(hash % args_.buckets));
+    }
+  }
+  Tensor sum;
+  for (const Tokens& own : ids) {
+    Tensor x = ops::embed(table_, own, rows, false, {});
+    if (const Dropout dropout = pass.dropout(args_.dropout, rows); dropout.rate() > 0) {
+      x = x.mul(ops::drop(x.new_ones({rows.rows(), 1}), dropout));
+    }
+    sum = sum.defined() ? sum.add(x) : x;
+  }
+  return transducer_->transduce({sum, rows}, pass).values;
+}
+
+Tensor Segmenter::score_passages(std::span<const std::vector<Sentence>> passages,
+                                 std::span<const uint64_t> ids, Pass& pass) const {
+  std::vector<std::u32string> texts;
+  PackedIds gold;
+  for (const std::vector<Sentence>& passage : passages) {
+    std::u32string& text = texts.emplace_back();
+    Tokens ends;
+    bool space = false;
+    for (const Sentence& sentence : passage) {
+      for (const SurfaceToken& token : surface_tokens(sentence)) {
+        text.append(std::exchange(space, token.space_after) ? U" " : U"")
+            .append(evenly_spaced(token.form));
+        ends.resize(text.size(), kNoEnd);
+        ends.back() =
+            end_kind(token.word_count > 1, token.first_word + token.word_count == sentence.size());
+      }
+    }
+    gold.add(ends);
+  }
+  const Packing rows(gold.offsets, ids);
+  return ops::sum_by_sentence(
+      ops::target_log_probs(encode(texts, rows, pass), weight_, bias_, gold.ids), rows);
+}
+
+Tensor Segmenter::log_probabilities(const Batch& batch, Pass& pass) const {
+  std::vector<std::vector<Sentence>> passages;
+  for (const std::string& text : batch.trg.texts) passages.push_back(passages_.parse_passage(text));
+  return score_passages(passages, batch.sentence_ids, pass);
+}
+
+Tensor Segmenter::log_likelihoods(Reading& reading) const {
+  std::vector<std::vector<Sentence>> passages;
+  for (const Sentence& sentence : reading.sentences()) passages.push_back({sentence});
+  return score_passages(passages, {}, reading.pass());
+}
+
+// A long text is read in windows that overlap, and each decides about its middle.
+std::vector<Tokens> Segmenter::find_ends(std::span<const std::u32string> texts) const {
+  constexpr size_t kMiddle = 600;
+  constexpr size_t kMargin = 100;
+  constexpr int64_t kBatchCharacters = 32768;
+  std::vector<std::pair<size_t, size_t>> windows;  // The text, and where the middle begins.
+  std::vector<Tokens> ends(texts.size());
+  for (size_t i = 0; i < texts.size(); ++i) {
+    for (size_t at = 0; at < texts[i].size(); at += kMiddle) windows.emplace_back(i, at);
+  }
+  for (size_t first = 0; first < windows.size();) {
+    stop_if_requested();
+    std::vector<std::u32string> pieces;
+    std::vector<int64_t> offsets{0};
+    while (first + pieces.size() < windows.size() && offsets.back() < kBatchCharacters) {
+      const auto [i, at] = windows[first + pieces.size()];
+      const size_t before = std::min(at, kMargin);
+      pieces.push_back(texts[i].substr(at - before, before + kMiddle + kMargin));
+      offsets.push_back(offsets.back() + std::ssize(pieces.back()));
+    }
+    Pass pass = Pass::evaluation();
+    const Tensor scores = ops::linear(encode(pieces, Packing(offsets), pass), weight_, bias_);
+    for (size_t piece = 0; piece < pieces.size(); ++piece) {
+      const auto [i, begin] = windows[first++];
+      const std::u32string& text = texts[i];
+      int64_t row = offsets[piece] + static_cast<int64_t>(std::min(begin, kMargin));
+      for (size_t at = begin; at < std::min(text.size(), begin + kMiddle); ++at) {
+        const float* own = ops::read_rows(scores)[row++];
+        const bool must_end =
+            at + 1 == text.size() || (text[at + 1] == ' ' && !tokens_hold_spaces_);
+        const float* best = std::max_element(own + (must_end ? 1 : 0), own + kEndKinds);
+        ends[i].push_back(text[at] == ' ' ? kNoEnd : static_cast<Token>(best - own));
+      }
+    }
+  }
+  return ends;
+}
+
+std::vector<Sentence> Segmenter::cut(const std::u32string& text, TokenSpan ends) const {
+  std::vector<Sentence> sentences;
+  bool is_open = false;
+  for (size_t begin = 0, at = 0; at < text.size(); ++at) {
+    if (ends[at] == kNoEnd) continue;
+    if (!std::exchange(is_open, !ends_sentence(ends[at])))
+      sentences.push_back(empty_conll_sentence());
+    const std::string form = to_utf8(text.substr(begin, at + 1 - begin));
+    const bool space_after = at + 1 == text.size() || text[at + 1] == ' ';
+    add_token(sentences.back(), form,
+              ends_multiword(ends[at]) ? lexicon_.words_of(form) : std::vector<std::string>(),
+              space_after);
+    begin = at + (space_after ? 2 : 1);
+  }
+  return sentences;
+}
+
+std::vector<std::vector<Sentence>> Segmenter::segment(
+    std::span<const std::string> paragraphs) const {
+  const c10::NoGradGuard no_grad;
+  std::vector<std::u32string> texts;
+  for (const std::string& paragraph : paragraphs) texts.push_back(evenly_spaced(paragraph));
+  std::vector<std::vector<Sentence>> found;
+  for (const Tokens& ends : find_ends(texts)) found.push_back(cut(texts[found.size()], ends));
+  return found;
+}
+
+}  // namespace xtrain

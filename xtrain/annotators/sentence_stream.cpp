@@ -1,0 +1,102 @@
+#include "xtrain/annotators/sentence_stream.h"
+
+#include "xtrain/annotators/segmenter.h"
+#include "xtrain/text/unicode.h"
+
+namespace xtrain {
+namespace {
+
+constexpr size_t kBlockWords = 50'000;
+constexpr size_t kBlockBytes = size_t{1} << 18;
+
+}  // namespace
+
+SentenceStream::SentenceStream(const Annotator& model, LineSource& source, InputKind kind,
+                               bool resegment)
+    : model_(model), source_(source), kind_(kind) {
+  if (kind_ == InputKind::automatic) {
+    const InputKind plain = model.segmenter() != nullptr ? InputKind::text : InputKind::tokens;
+    kind_ = model.reader().recognises(source) ? InputKind::annotated : plain;
+  }
+  segments_ = resegment || kind_ == InputKind::text;
+}
+
+bool SentenceStream::next_sentence(Placed& placed) {
+  Record record;
+  if (kind_ == InputKind::annotated) {
+    if (!read_block(source_, record)) return false;
+    placed = {at_record(source_.name(), record.line,
+                        [&] { return model_.reader().parse_input(record.text); }),
+              record.line};
+    return true;
+  }
+  if (!read_line(source_, record)) return false;
+  const std::vector<std::string_view> words = split_words(record.text);
+  placed = {words.empty() ? Sentence{} : model_.reader().from_words(words, record.line),
+            record.line};
+  return true;
+}
+
+bool SentenceStream::next_paragraph(Record& paragraph) {
+  paragraph = {};
+  if (kind_ == InputKind::text) {
+    for (Record line; paragraph.text.size() < kBlockBytes && read_line(source_, line);) {
+      if (is_blank(line.text) && paragraph.line > 0) break;
+      if (is_blank(line.text)) continue;
+      if (paragraph.line == 0) paragraph.line = line.line;
+      paragraph.text.append(line.text).push_back(' ');
+    }
+    return paragraph.line > 0;
+  }
+  for (Placed next; paragraph.text.size() < kBlockBytes && (held_ || next_sentence(next));) {
+    if (held_) {
+      next = *std::exchange(held_, std::nullopt);
+    } else if (paragraph.line > 0 && starts_paragraph(next.sentence)) {
+      held_ = std::move(next);
+      break;
+    }
+    if (paragraph.line == 0) paragraph.line = next.line;
+    paragraph.text += running_text(next.sentence);
+  }
+  return paragraph.line > 0;
+}
+
+std::vector<SentenceStream::Placed> SentenceStream::next_segmented() {
+  std::vector<std::string> paragraphs;
+  std::vector<int64_t> lines;
+  size_t bytes = 0;
+  for (Record next;
+       bytes < kBlockBytes && (bytes == 0 || source_.ready()) && next_paragraph(next);) {
+    bytes += strip_spaces(next.text).size();
+    paragraphs.push_back(std::move(next.text));
+    lines.push_back(next.line);
+  }
+  std::vector<Placed> block;
+  for (size_t i = 0; std::vector<Sentence>& paragraph : model_.segmenter()->segment(paragraphs)) {
+    for (bool first = true; Sentence& sentence : paragraph) {
+      add_comments(sentence, ++sentences_, std::exchange(first, false));
+      block.push_back({std::move(sentence), lines[i]});
+    }
+    ++i;
+  }
+  return block;
+}
+
+std::vector<SentenceStream::Placed> SentenceStream::next_block() {
+  if (segments_) return next_segmented();
+  std::vector<Placed> block;
+  size_t size = 0;
+  for (Placed next;
+       size < kBlockWords && (block.empty() || source_.ready()) && next_sentence(next);) {
+    size += 1 + next.sentence.size();
+    block.push_back(std::move(next));
+  }
+  return block;
+}
+
+void SentenceStream::check() {
+  for (Placed next; next_sentence(next);) {
+  }
+}
+
+}  // namespace xtrain

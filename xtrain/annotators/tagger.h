@@ -1,0 +1,56 @@
+#pragma once
+
+#include "xtrain/annotators/head.h"
+#include "xtrain/text/label_set.h"
+
+namespace xtrain {
+
+class Tagger final : public Head {
+ public:
+  struct Args {
+    HeadInputs inputs{};
+    std::vector<std::string> columns{"upos"};
+    std::vector<std::string> crf{};
+    int hidden_dim = 256;
+
+    void check(Problems& problems) const;
+  };
+  static constexpr auto spec = component<Model>(
+      "Tagger",
+      "Gives each word a label in each of some columns. A lemma is chosen as an edit of the form. "
+      "Labels that obey the BIO scheme in training do so in the output.",
+      include(&Args::inputs, kHeadInputRows),
+      arg("columns", &Args::columns,
+          "What to predict: upos, xpos, feats, lemma, or any other of the reader's."),
+      arg("crf", &Args::crf,
+          "Those of the columns whose labels are chosen together, by a linear-chain CRF."),
+      arg("hidden_dim", &Args::hidden_dim, "The width of the layer that all columns share.")
+          .at_least(1));
+
+  Tagger(const Args& args, Context& context);
+
+  Tensor log_likelihoods(Reading& reading) const override;
+  void annotate(Reading& reading) const override;
+  int64_t state_dim() const override { return hidden_dim_; }
+  Tensor states(Reading& reading) const override;
+
+ private:
+  struct Output {
+    std::string column;
+    LabelSet labels;
+    bool is_bio;
+    Tensor weight;
+    Tensor bias;
+    Tensor transitions;  // Undefined without a CRF.
+  };
+
+  void add_output(const std::string& column, bool crf, Context& context);
+  // For each word.
+  static Tokens choose(const Output& output, const Tensor& scores, const Reading& reading);
+
+  int64_t hidden_dim_;
+  nn::Linear hidden_;
+  std::vector<Output> outputs_;
+};
+
+}  // namespace xtrain

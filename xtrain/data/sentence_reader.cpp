@@ -1,0 +1,33 @@
+#include "xtrain/data/sentence_reader.h"
+
+#include <fmt/ranges.h>
+
+namespace xtrain {
+
+void SentenceReader::for_each_training_sentence(
+    const std::function<void(const Sentence&)>& use) const {
+  size_t words = 0;
+  for (const InputFile& file : files_.train_files) {
+    LineSource source(file.path);
+    for (Record record; read_block(source, record);) {
+      at_record(file.path, record.line, [&] {
+        const Sentence sentence = parse_gold(record.text);
+        words += sentence.size();
+        use(sentence);
+      });
+    }
+  }
+  if (words == 0) throw InputError("{} holds no sentence", files_.train_files.at(0).path.string());
+}
+
+Tokens SentenceReader::ids_for(size_t count) {
+  Tokens ids(count + 1, kAnyWord);
+  ids.back() = kEndToken;
+  return ids;
+}
+
+std::string SentenceReader::spell(TokenSpan ids) const {
+  return fmt::to_string(fmt::join(std::vector(ids.size(), kNoValue), " "));
+}
+
+}  // namespace xtrain

@@ -1,0 +1,59 @@
+#include "xtrain/nn/crf.h"
+
+#include <ATen/ops/cat.h>
+#include "xtrain/nn/op_support.h"
+#include "xtrain/nn/ops.h"
+#include "xtrain/nn/steps.h"
+
+namespace xtrain::ops {
+namespace {
+
+// The forward algorithm, with each step's sum over labels as a matrix product.
+Tensor log_partition(const Tensor& scores, const Tensor& transitions, const Packing& rows) {
+  const int64_t edge = scores.size(1);
+  const Tensor inner = transitions.narrow(0, 0, edge).narrow(1, 0, edge);
+  const Tensor largest = inner.detach().amax(0, true);
+  const Tensor factors = inner.sub(largest).exp();
+  const Steps steps(rows);
+  std::vector<Tensor> totals;
+  for (const Tensor& step : steps.in_step_order(scores).split_with_sizes(steps.sizes())) {
+    if (totals.empty()) {
+      totals.push_back(step.add(transitions[edge].narrow(0, 0, edge)));
+      continue;
+    }
+    const Tensor before = totals.back().narrow(0, 0, step.size(0));
+    const Tensor shift = before.detach().amax(1, true);
+    totals.push_back(before.sub(shift)
+                         .exp()
+                         .mm(factors)
+                         .clamp_min(1e-30)
+                         .log()
+                         .add(shift.add(largest))
+                         .add(step));
+  }
+  return steps.last_of_each(at::cat(totals))
+      .add(transitions.select(1, edge).narrow(0, 0, edge))
+      .logsumexp(1);
+}
+
+}  // namespace
+
+Tensor crf_log_probs(const Tensor& scores, const Tensor& transitions, TokenSpan labels,
+                     const Packing& rows) {
+  const auto edge = static_cast<Token>(scores.size(1));
+  std::vector<int32_t> arrivals;
+  std::vector<int32_t> endings;
+  for (int64_t sentence = 0; sentence < rows.sentences(); ++sentence) {
+    Token last = edge;
+    for (const Token label : labels.subspan(rows.offset(sentence), rows.length(sentence))) {
+      arrivals.push_back((std::exchange(last, label) * (edge + 1)) + label);
+    }
+    endings.push_back((last * (edge + 1)) + edge);
+  }
+  const Tensor own = scores.gather(1, index_tensor(labels, scores).unsqueeze(1)).squeeze(1);
+  return sum_by_sentence(own.add(gather_rows(transitions.flatten(), arrivals)), rows)
+      .add(gather_rows(transitions.flatten(), endings))
+      .sub(log_partition(scores, transitions, rows));
+}
+
+}  // namespace xtrain::ops

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+#include <unordered_map>
+#include <vector>
+#include "xtrain/config/context.h"
+#include "xtrain/text/token.h"
+
+namespace xtrain {
+
+// Stands for a label that training never saw. A loss passes over it.
+constexpr Token kUnknownLabel = -100;
+
+// Strings that a component learns from its training data, numbered from 0.
+class LabelSet {
+ public:
+  using Counts = std::map<std::string, int64_t>;
+
+  // Those seen at least `min_count` times, the most frequent first.
+  static std::vector<std::string> by_frequency(const Counts& counts, int64_t min_count = 1);
+
+  explicit LabelSet(std::vector<std::string> labels);
+  // The set is kept with the model, in the file `<component's path>.<name>.txt`.
+  LabelSet(Context& context, std::string_view name,
+           const std::function<std::vector<std::string>()>& learn);
+
+  Token size() const { return static_cast<Token>(labels_.size()); }
+  const std::vector<std::string>& labels() const { return labels_; }
+  const std::string& operator[](Token id) const { return labels_.at(id); }
+  Token id(std::string_view label) const;
+
+ private:
+  std::vector<std::string> labels_;
+  std::unordered_map<std::string, Token> ids_;
+};
+
+}  // namespace xtrain

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+#include "xtrain/train/training_task.h"
+
+namespace xtrain {
+
+// What a run goes by: its epochs, its limits, and the dev scores that decide about saving, decay
+// and stopping. Usually they are those of one task.
+class Course {
+ public:
+  struct Place {
+    int64_t epoch;  // Those begun.
+    bool in_epoch;
+    int64_t done;  // In this epoch, like the next three.
+    int64_t size;
+    std::string_view unit;
+    int64_t batches_left;
+  };
+
+  virtual ~Course() = default;
+
+  virtual const std::string& name() const = 0;
+  virtual DevJudge& judge() = 0;
+  // Steps and minutes count from the start of the run.
+  virtual Limits limits() const = 0;
+
+  virtual Place place() const = 0;
+  // Whether that task's batches are part of its epochs.
+  virtual bool advances_with(const TrainingTask& task) const = 0;
+  virtual void begin_epoch() = 0;
+  // Ends the epoch if it has no batch left, and says so.
+  virtual bool end_epoch_if_done() = 0;
+  virtual Batch next_batch(TrainingTask& task) { return task.feed().next_of_any_epoch(); }
+
+  virtual bool checkpoint_due(int64_t step) const = 0;
+  virtual void note_checkpoint(int64_t step) = 0;
+  // Tasks that report their dev scores at their own checkpoints, and decide nothing.
+  virtual std::vector<TrainingTask*> onlookers() const { return {}; }
+  // By task, if it keeps count.
+  virtual std::map<std::string, int64_t> steps_made() const { return {}; }
+
+  // In the whole course. It is known only in the last epoch.
+  std::optional<int64_t> batches_left() const;
+  bool is_over(int64_t step, double seconds);
+};
+
+class TaskCourse final : public Course {
+ public:
+  // Where the run stood when the task's turn came.
+  struct Start {
+    int64_t step;
+    double seconds;
+  };
+
+  TaskCourse(TrainingTask& task, std::vector<TrainingTask*> onlookers, Start start = {})
+      : task_(task), onlookers_(std::move(onlookers)), start_(start) {}
+
+  const std::string& name() const override { return task_.name(); }
+  DevJudge& judge() override { return task_.judge(); }
+  Limits limits() const override;
+  Place place() const override;
+  bool advances_with(const TrainingTask& task) const override { return &task == &task_; }
+  void begin_epoch() override { task_.feed().begin_epoch(); }
+  bool end_epoch_if_done() override { return task_.feed().end_epoch_if_done(); }
+  bool checkpoint_due(int64_t /*step*/) const override { return task_.checkpoint_due(); }
+  void note_checkpoint(int64_t /*step*/) override { task_.note_checkpoint(); }
+  std::vector<TrainingTask*> onlookers() const override { return onlookers_; }
+
+ private:
+  TrainingTask& task_;
+  std::vector<TrainingTask*> onlookers_;
+  Start start_;
+};
+
+// How many updates the limits allow, if they tell. An update may take part of a batch on average.
+std::optional<int64_t> updates_within(const Limits& limits, size_t batches_per_epoch,
+                                      double batches_per_update);
+
+}  // namespace xtrain

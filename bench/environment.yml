@@ -1,4 +1,4 @@
-# The toolkits that `./dev bench train` runs beside xtrain. PyTorch is the same build as the
+# The toolkits that `./dev bench` runs beside xtrain. PyTorch is the same build as the
 # LibTorch in ../environment.yml, so that everyone multiplies matrices with the same library.
 name: xtrain-bench
 channels:
@@ -13,3 +13,7 @@ dependencies:
   - packaging
   - pyyaml 6.*
   - sacrebleu 2.*
+  # What SuPar imports, likewise
+  - dill 0.4.*
+  - nltk 3.*
+  - tqdm 4.*

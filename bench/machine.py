@@ -17,11 +17,11 @@ def cpu_model() -> str:
     return name
 
 
-def versions() -> dict[str, str]:
+def versions(peer: str) -> dict[str, str]:
     return {
         "xtrain": _commit(),
         "PyTorch": _package_version("torch"),
-        "Sockeye": _package_version("sockeye"),
+        peer: _package_version(peer.lower()),
         "Python": platform.python_version(),
     }
 

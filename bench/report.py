@@ -53,7 +53,7 @@ class Report:
         header = ["Trainer", "Target tokens/s", "Range", "Peak MiB", "xtrain is", "Share of SGEMM"]
         sgemm = [flops / 1e9 for flops in self.sgemm_flops_per_s]
         lines = [
-            *_table([header, *map(self._row, self.rounds)]),
+            *table([header, *map(self._row, self.rounds)]),
             "",
             f"Workload {self.workload.upper()}: "
             f"{self.flops_per_trg_token / 1e6:.1f} MFLOP per target token",
@@ -80,7 +80,7 @@ class Report:
         ]
 
 
-def _table(rows: list[list[str]]) -> list[str]:
+def table(rows: list[list[str]]) -> list[str]:
     """Aligns the first column left and the rest right; the first row is the header."""
     first, *rest = (max(map(len, column)) for column in zip(*rows, strict=True))
     rule = ["-" * first, *(":".rjust(width, "-") for width in rest)]

@@ -11,12 +11,13 @@ class Update:
     step: int
     trg_tokens: int
     seconds: float
+    sentences: int
 
 
 def read_updates(path: Path) -> list[Update]:
     records = [json.loads(line) for line in path.read_text().splitlines()]
     return [
-        Update(record["step"], record["trg_tokens"], record["seconds"])
+        Update(record["step"], record["trg_tokens"], record["seconds"], record.get("sentences", 0))
         for record in records
         if record["event"] == "report"
     ]
@@ -35,8 +36,8 @@ class UpdateLog:
         """Starts an update; call it before turning the batch into tensors."""
         self._started = time.perf_counter()
 
-    def finish(self, trg_tokens: int) -> None:
+    def finish(self, trg_tokens: int, sentences: int = 0) -> None:
         self._step += 1
-        update = Update(self._step, trg_tokens, time.perf_counter() - self._started)
+        update = Update(self._step, trg_tokens, time.perf_counter() - self._started, sentences)
         with self._path.open("a") as file:
             print(json.dumps({"event": "report", **asdict(update)}), file=file)

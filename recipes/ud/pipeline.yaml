@@ -1,0 +1,73 @@
+# From raw text to full CoNLL-U: a segmenter, then a tagger and a biaffine parser on one BiLSTM.
+# By default it fetches UD English EWT (Silveira, Dozat, de Marneffe, Manning and others; CC BY-SA 4.0).
+#
+#   xtrain recipes/ud/pipeline.yaml [-D TRAIN=file -D DEV=file -D TEST=file] [-D OUT=folder]
+!Experiment
+name: pipeline
+exp_global: !ExpGlobal
+  model_file: "{OUT}/{EXP}.mod"
+  log_file: "{OUT}/{EXP}.log"
+  dropout: 0.25
+  loss_comb_method: token
+  placeholders:
+    DATA: "{EXP_DIR}/data"
+    TRAIN: "{DATA}/en_ewt-ud-train.conllu"
+    DEV: "{DATA}/en_ewt-ud-dev.conllu"
+    TEST: "{DATA}/en_ewt-ud-test.conllu"
+    OUT: "{EXP_DIR}/out"
+preproc: !PreprocRunner
+  tasks:
+    - !Download
+      url: https://raw.githubusercontent.com/UniversalDependencies/UD_English-EWT/r2.16
+      folder: "{DATA}"
+      only_for: ["{TRAIN}", "{DEV}", "{TEST}"]
+      files:
+        en_ewt-ud-train.conllu: 3fb78e2b55482c8ee00caa653af436c88c9e5bc9a73ce26e4ae3ddc79d2b7e7b
+        en_ewt-ud-dev.conllu: 531a54ff90d6ab12201c5a50c3e78e6ddac4de69abc4bce5d275d3cd29efe2b6
+        en_ewt-ud-test.conllu: e266e515a0a7547657ed3d90d9ba46487d6bd251f27ad4269d4e8a427c8555cd
+model: !Pipeline
+  reader: !ConlluReader {train_files: "{TRAIN}"}
+  segmenter: !Segmenter {}
+  encoder: !WordEncoder
+    embedders:
+      - !ColumnEmbedder {emb_dim: 100}
+      - !CharacterEmbedder {emb_dim: 128}
+    dim: 228
+    transducer: !BiLSTMSeqTransducer {layers: 2, hidden_dim: 400}
+  steps:
+    - !Tagger {columns: [upos, xpos, feats, lemma]}
+    - !BiaffineParser {}
+  loss_weight: [0.5, 1]
+train: !SameBatchMultiTaskTrainingRegimen
+  tasks:
+    - !SimpleTrainingTask
+      name: annotator
+      src_file: "{TRAIN}"
+      batcher: !TokenBatcher {max_tokens: 1200, sort_by_length: false}
+      run_for_epochs: 14
+      train_loss_tracker: !TrainLossTracker {report_every: 10000}
+      dev_every_epochs: 2
+      dev_tasks:
+        - !AccuracyEvalTask
+          eval_metrics: las,words,sentences
+          src_file: "{DEV}"
+          inference: !AnnotatingInference {resegment: true}
+    - !SimpleTrainingTask
+      name: segmenter
+      model: !Ref model.segmenter
+      src_file: "{TRAIN}"
+      batcher: !TokenBatcher {max_tokens: 3000, sort_by_length: false}
+  trainer: !AdamTrainer
+    alpha: 0.006
+    beta_2: 0.95
+    weight_decay: 0.03
+    decoupled_weight_decay: true
+    rescale_grads: 1
+    schedule: !LinearSchedule {warmup: 0.05}
+evaluate:
+  - !AccuracyEvalTask
+    eval_metrics: las,uas,upos,xpos,feats,lemmas,tokens,words,sentences
+    src_file: "{TEST}"
+    inference: !AnnotatingInference {resegment: true}
+    hyp_file: "{OUT}/{EXP}.test.conllu"
+    desc: test, from raw text

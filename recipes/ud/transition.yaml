@@ -1,0 +1,69 @@
+# A tagger, and a transition parser that reads its hidden layer: first the tagger, then both.
+# By default it fetches UD English EWT (Silveira, Dozat, de Marneffe, Manning and others; CC BY-SA 4.0).
+#
+#   xtrain recipes/ud/transition.yaml [-D TRAIN=file -D DEV=file -D TEST=file] [-D OUT=folder]
+!Experiment
+name: transition
+exp_global: !ExpGlobal
+  model_file: "{OUT}/{EXP}.mod"
+  log_file: "{OUT}/{EXP}.log"
+  dropout: 0.25
+  loss_comb_method: token
+  placeholders:
+    DATA: "{EXP_DIR}/data"
+    TRAIN: "{DATA}/en_ewt-ud-train.conllu"
+    DEV: "{DATA}/en_ewt-ud-dev.conllu"
+    TEST: "{DATA}/en_ewt-ud-test.conllu"
+    OUT: "{EXP_DIR}/out"
+preproc: !PreprocRunner
+  tasks:
+    - !Download
+      url: https://raw.githubusercontent.com/UniversalDependencies/UD_English-EWT/r2.16
+      folder: "{DATA}"
+      only_for: ["{TRAIN}", "{DEV}", "{TEST}"]
+      files:
+        en_ewt-ud-train.conllu: 3fb78e2b55482c8ee00caa653af436c88c9e5bc9a73ce26e4ae3ddc79d2b7e7b
+        en_ewt-ud-dev.conllu: 531a54ff90d6ab12201c5a50c3e78e6ddac4de69abc4bce5d275d3cd29efe2b6
+        en_ewt-ud-test.conllu: e266e515a0a7547657ed3d90d9ba46487d6bd251f27ad4269d4e8a427c8555cd
+model: !Pipeline
+  reader: !ConlluReader {train_files: "{TRAIN}"}
+  encoder: !WordEncoder
+    embedders:
+      - !ColumnEmbedder {emb_dim: 100}
+      - !CharacterEmbedder {emb_dim: 128}
+    dim: 228
+    transducer: !BiLSTMSeqTransducer {layers: 2, hidden_dim: 400}
+  steps:
+    - !Tagger {columns: [upos, xpos, feats, lemma]}
+    - !TransitionParser {reads: [!Ref model.steps.0], beam_size: 4}
+  loss_weight: [0.5, 1]
+train: !StepScheduleMultiTaskTrainingRegimen
+  tasks:
+    - !SimpleTrainingTask
+      name: tagger
+      model: !Ref model.steps.0
+      src_file: "{TRAIN}"
+      batcher: !TokenBatcher {max_tokens: 1200, sort_by_length: false}
+      train_loss_tracker: !TrainLossTracker {report_every: 10000}
+    - !SimpleTrainingTask
+      name: both
+      src_file: "{TRAIN}"
+      batcher: !Ref train.tasks.0.batcher
+  pretrain_steps: [100, 0]
+  train_steps: [50, 2400]
+  report_every: 400
+  trainer: !AdamTrainer
+    alpha: 0.006
+    beta_2: 0.95
+    weight_decay: 0.03
+    decoupled_weight_decay: true
+    rescale_grads: 1
+    schedule: !LinearSchedule {warmup: 0.05}
+  dev_tasks:
+    - !AccuracyEvalTask {eval_metrics: "las,uas,upos", src_file: "{DEV}"}
+evaluate:
+  - !AccuracyEvalTask
+    eval_metrics: las,uas,upos,xpos,feats,lemmas
+    src_file: "{TEST}"
+    hyp_file: "{OUT}/{EXP}.test.conllu"
+    desc: test

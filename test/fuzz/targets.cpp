@@ -14,6 +14,8 @@
 #include "xtrain/experiment/experiment.h"
 #include "xtrain/formats/columns.h"
 #include "xtrain/formats/conllu.h"
+#include "xtrain/formats/linear_graph.h"
+#include "xtrain/formats/penman.h"
 #include "xtrain/metrics/span_f1.h"
 #include "xtrain/metrics/treebank.h"
 #include "xtrain/store/safetensors.h"
@@ -106,6 +108,29 @@ bool accepts_expression(const std::string& bytes) {
 Strings expression_samples() {
   return {"x[0] - sum(x[1:]) ** -2 // 3 % 1e-3",
           "max(x[-1], [1, 2][len(x) - 2]) if 0 < x[0] <= 1 and not x[1] else math.log(abs(x[2]))"};
+}
+
+// A graph that is read can be written, directly or by way of its tokens, and read again.
+bool accepts_penman(const std::string& bytes) {
+  Graph graph;
+  std::vector<std::string> tokens;
+  try {
+    graph = parse_penman(bytes);
+    tokens = linearize(graph, written_order());
+  } catch (const InputError&) {
+    return false;
+  }
+  const auto reread = [](const Graph& any) { return parse_penman(join_lines(write_penman(any))); };
+  require(triples_of(reread(graph)) == triples_of(graph), "a written graph is the same");
+  require(reread(graph).metadata("id") == graph.metadata("id"), "metadata is kept");
+  require(linearize(reread(rebuild(tokens)), written_order()) == tokens, "tokens are kept");
+  return true;
+}
+
+Strings penman_samples() {
+  return {R"(# ::id 1 ::date today
+(r / read-01~e.2 :ARG0 k~1,3 :polarity - :quant <0>
+   :ARG1 (b / book :ARG1-of (o / own-01 :ARG0 (k / kid) :cause r) :title "a (b) \"c\" :d")))"};
 }
 
 bool accepts_tensors(const std::string& bytes) {
@@ -216,6 +241,7 @@ const std::vector<FuzzTarget>& fuzz_targets() {
       {"config", accepts_config, config_samples},
       {"conllu", accepts_conll, conll_samples},
       {"expression", accepts_expression, expression_samples},
+      {"penman", accepts_penman, penman_samples},
       {"safetensors", accepts_tensors, tensor_samples},
       {"token_file", accepts_token_file, token_file_samples}};
   return kTargets;

@@ -32,7 +32,7 @@ target_compile_features(xtrain_ground PUBLIC cxx_std_20)
 target_link_libraries(xtrain_ground
   PUBLIC fmt::fmt Threads::Threads
   PRIVATE hwy::hwy indicators::indicators nlohmann_json::nlohmann_json spdlog::spdlog
-          yaml-cpp::yaml-cpp CURL::libcurl OpenSSL::Crypto ZLIB::ZLIB
+          yaml-cpp::yaml-cpp highs::highs CURL::libcurl OpenSSL::Crypto ZLIB::ZLIB
           PkgConfig::sentencepiece PkgConfig::utf8proc PkgConfig::xxhash)
 
 # Highway includes each kernel file once per instruction set, so these are compiled one by one.

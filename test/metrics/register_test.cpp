@@ -14,6 +14,7 @@ Lines metric_names() {
   std::erase(names, "fmeasure");  // It takes labels, not sentences.
   std::erase(names, "span_f1");   // These take tables.
   for (const char* name : names_of(TreebankScore{})) std::erase(names, name);
+  std::erase_if(names, [](const std::string& name) { return name.starts_with("smatch"); });
   return names;
 }
 

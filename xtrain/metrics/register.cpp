@@ -8,6 +8,7 @@
 #include "xtrain/metrics/fast_bleu.h"
 #include "xtrain/metrics/gleu.h"
 #include "xtrain/metrics/sacrebleu.h"
+#include "xtrain/metrics/smatch.h"
 #include "xtrain/metrics/span_f1.h"
 #include "xtrain/metrics/ter.h"
 #include "xtrain/metrics/treebank.h"
@@ -25,6 +26,7 @@ void register_metrics(Registry& registry) {
   registry.add<FMeasureEvaluator>();
   registry.add<FastBLEUEvaluator>();
   registry.add<TEREvaluator>();
+  registry.add<SmatchEvaluator>();
   registry.add<ExternalEvaluator>();
   registry.add<TreebankEvaluator>();
   registry.add<SpanF1Evaluator>();
@@ -43,6 +45,13 @@ void register_metrics(Registry& registry) {
     registry.add_short_name(name, fmt::format("!TreebankEvaluator {{score: {}}}", name));
   }
   registry.add_short_name("span_f1", "!SpanF1Evaluator {}");
+  registry.add_short_name("smatch", "!SmatchEvaluator {}");
+  registry.add_short_name("smatch_fast", "!SmatchEvaluator {fast: true}");
+  registry.add_short_name("smatch_concepts", "!SmatchEvaluator {score: concepts}");
+  registry.add_short_name("smatch_reentrancies", "!SmatchEvaluator {score: reentrancies}");
+  registry.add_short_name("smatch_negation", "!SmatchEvaluator {score: negation}");
+  registry.add_short_name("smatch_entities", "!SmatchEvaluator {score: entities}");
+  registry.add_short_name("smatch_unlabelled", "!SmatchEvaluator {score: unlabelled}");
 }
 
 }  // namespace xtrain

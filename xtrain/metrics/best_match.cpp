@@ -1,0 +1,44 @@
+#include "xtrain/metrics/best_match.h"
+
+#include <algorithm>
+#include <numeric>
+#include "xtrain/base/random.h"
+#include "xtrain/metrics/match_climbing.h"
+#include "xtrain/metrics/match_relaxation.h"
+#include "xtrain/metrics/match_solver.h"
+
+namespace xtrain {
+namespace {
+
+constexpr int kClimbingStarts = 5;
+constexpr int kRoundsPerClimb = 5;
+// The solver's node limit does not bound the work at its first node, so this must.
+constexpr size_t kMaxSolverLinks = 20000;
+
+}  // namespace
+
+MatchBounds best_match(const MatchProblem& problem, MatchEffort effort) {
+  MatchRelaxation relaxation(problem);
+  MatchBounds bounds{climb(problem, relaxation.mapping()), relaxation.bound()};
+
+  // The first start is the identity, so that at any effort a graph matches all of itself.
+  VariableMapping start(problem.size());
+  std::iota(start.begin(), start.end(), 0);
+  Random random;
+  for (int i = 0; i < kClimbingStarts && !bounds.closed(); ++i) {
+    bounds.lower = std::max(bounds.lower, climb(problem, start));
+    random.shuffle(std::span(start));
+  }
+
+  for (int round = 1; round <= effort.rounds && !bounds.closed(); ++round) {
+    relaxation.tighten(bounds.lower);
+    const int found = round % kRoundsPerClimb == 0 ? climb(problem, relaxation.mapping())
+                                                   : problem.matches(relaxation.mapping());
+    bounds = {std::max(bounds.lower, found), relaxation.bound()};
+  }
+
+  if (effort.solver_nodes == 0 || problem.links().size() > kMaxSolverLinks) return bounds;
+  return solve_matching(problem, bounds, effort.solver_nodes);
+}
+
+}  // namespace xtrain

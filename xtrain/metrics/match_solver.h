@@ -1,0 +1,11 @@
+#pragma once
+
+#include "xtrain/metrics/match_problem.h"
+
+namespace xtrain {
+
+// Narrows `bounds` by solving an integer program with HiGHS, which closes them unless it would take
+// more than `max_nodes` nodes of branch and bound.
+MatchBounds solve_matching(const MatchProblem& problem, MatchBounds bounds, int max_nodes);
+
+}  // namespace xtrain

@@ -1,0 +1,95 @@
+#include "xtrain/metrics/smatch.h"
+
+#include <algorithm>
+#include "xtrain/base/strings.h"
+#include "xtrain/base/threads.h"
+#include "xtrain/formats/penman.h"
+#include "xtrain/metrics/best_match.h"
+
+namespace xtrain {
+namespace {
+
+// Matching needs memory for the square of this.
+constexpr size_t kMaxSmatchTriples = 3000;
+// By then the relaxation has settled, and only the solver can do more.
+constexpr int kMaxSmatchRounds = 1000;
+
+struct SmatchTotals {
+  size_t found = 0;
+  size_t wanted = 0;
+  size_t lower = 0;
+  size_t upper = 0;
+  size_t open_pairs = 0;
+
+  static double ratio(double part, double whole) { return whole > 0 ? part / whole : 0; }
+  double precision() const { return ratio(lower, found); }
+  double recall() const { return ratio(lower, wanted); }
+  double f1(size_t matches) const { return ratio(2 * matches, found + wanted); }
+};
+
+Score smatch_score(const SmatchTotals& totals, const SmatchEvaluator::Args& args) {
+  std::string metric = "smatch", title = "Smatch";
+  if (args.score != SmatchScore::all) {
+    const char* part = names_of(args.score).at(static_cast<size_t>(args.score));
+    metric += fmt::format("_{}", part);
+    title += fmt::format(" ({})", part);
+  }
+  const double value = totals.f1(totals.lower);
+  std::string text = fmt::format("{}: {:.2f}% (P {:.2f}%, R {:.2f}%", title, 100 * value,
+                                 100 * totals.precision(), 100 * totals.recall());
+  if (args.fast) {
+    text += "; hill climbing only";
+  } else if (totals.open_pairs > 0) {
+    text +=
+        fmt::format("; between {:.2f}% and {:.2f}%, with {} open at the work limit", 100 * value,
+                    100 * totals.f1(totals.upper), count_of(totals.open_pairs, "pair"));
+  }
+  return {.metric = metric, .value = value, .text = text + ")"};
+}
+
+}  // namespace
+
+std::vector<std::vector<Fact>> SmatchEvaluator::read_facts(const Document& document) const {
+  std::vector<std::vector<Fact>> graphs;
+  LineSource source = document.source();
+  for (Record record; read_graph_block(source, record);) {
+    at_record(document.file, record.line, [&] {
+      Graph graph = parse_penman(record.text);
+      if (args_.remove_wiki) remove_wiki(graph);
+      if (const size_t count = triples_of(graph).size(); count > kMaxSmatchTriples) {
+        throw InputError("this graph has {} triples, past Smatch's limit of {}", count,
+                         kMaxSmatchTriples);
+      }
+      graphs.push_back(smatch_facts(std::move(graph), args_.score));
+    });
+  }
+  return graphs;
+}
+
+Score SmatchEvaluator::evaluate_documents(const Document& output, const Document& reference) const {
+  const std::vector<std::vector<Fact>> found = read_facts(output);
+  const std::vector<std::vector<Fact>> wanted = read_facts(reference);
+  if (found.size() != wanted.size()) {
+    throw InputError("{} has {} but {} has {}; they must match graph for graph",
+                     output.file.string(), count_of(found.size(), "graph"), reference.file.string(),
+                     wanted.size());
+  }
+
+  const int work = args_.fast ? 0 : args_.work_limit;
+  const MatchEffort effort{.rounds = std::min(work, kMaxSmatchRounds), .solver_nodes = work};
+  std::vector<MatchBounds> bounds(found.size());
+  run_on_threads(found.size(),
+                 [&](size_t i) { bounds[i] = best_match({found[i], wanted[i]}, effort); });
+
+  SmatchTotals totals;
+  for (size_t i = 0; i < found.size(); ++i) {
+    totals.found += found[i].size();
+    totals.wanted += wanted[i].size();
+    totals.lower += bounds[i].lower;
+    totals.upper += bounds[i].upper;
+    totals.open_pairs += bounds[i].closed() ? 0 : 1;
+  }
+  return smatch_score(totals, args_);
+}
+
+}  // namespace xtrain

@@ -40,7 +40,7 @@ file(GLOB kernels CONFIGURE_DEPENDS xtrain/kernels/*.cpp)
 target_sources(xtrain_ground PRIVATE ${kernels})
 
 add_library(xtrain SHARED)
-xtrain_add_folders(xtrain xtrain nn search optim store parts models annotators eval train experiment)
+xtrain_add_folders(xtrain xtrain nn search optim store parts models annotators amr eval train experiment)
 target_compile_definitions(xtrain PUBLIC XTRAIN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(xtrain
   PUBLIC xtrain_ground torch nlohmann_json::nlohmann_json

@@ -26,7 +26,7 @@ FLOORS = (
     ("search", "optim", "store"),
     ("parts",),
     ("models",),
-    ("annotators", "eval"),
+    ("annotators", "amr", "eval"),
     ("train",),
     ("experiment",),
 )

@@ -19,6 +19,7 @@ import smatch
 # A variable and its branches, as `penman` lays them out. The first branch holds the concept.
 type Node = tuple[str, list[tuple[str, Any]]]
 
+PROGRAM = Path(__file__).resolve().parent.parent / "build/bin/xtrain"
 DAMAGE_RATES = {"light": 0.1, "heavy": 0.4}
 
 
@@ -103,7 +104,7 @@ def time_package(output: Path, reference: Path) -> tuple[float, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("reference", type=Path, help="PENMAN graphs, perhaps gzipped")
-    parser.add_argument("--program", type=Path, default=Path("build/bin/xtrain"))
+    parser.add_argument("--program", type=Path, default=PROGRAM)
     options = parser.parse_args()
 
     os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})

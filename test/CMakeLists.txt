@@ -26,7 +26,7 @@ endfunction()
 
 xtrain_add_tests(xtrain_ground
   base config text formats data metrics preproc reports program recovery)
-xtrain_add_tests(xtrain nn optim search store parts models annotators eval train experiment fuzz)
+xtrain_add_tests(xtrain nn optim search store parts models annotators amr eval train experiment fuzz)
 target_link_libraries(nn_test PRIVATE hwy::hwy)
 
 add_library(faults MODULE faults/faults.cpp)

@@ -107,8 +107,8 @@ INSTANTIATE_TEST_SUITE_P(, EveryModel, testing::ValuesIn(specimen_names()),
 
 TEST(Zoo, HasEveryKindOfModel) {
   for (const std::string& tag : Trial::registry().tags(Model::kind)) {
-    // The annotators have theirs in test/annotators.
-    if (Trial::registry().find(tag)->find_arg("reader") != nullptr) continue;
+    // The others have theirs in test/annotators and test/amr.
+    if (Trial::registry().find(tag)->find_arg("reader") != nullptr || tag == "AmrParser") continue;
     EXPECT_TRUE(std::ranges::any_of(kZoo, [&](const auto& entry) {
       return entry.second.tag == "!" + tag;
     })) << tag;

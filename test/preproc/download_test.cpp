@@ -24,4 +24,15 @@ TEST(Download, KeepsOnlyWhatHasTheRightSum) {
               ElementsAre(scratch / "data/packed.gz", scratch / "data/plain"));
 }
 
+TEST(Download, FetchesOnlyWhatARecipeUses) {
+  const Scratch scratch;
+  Download::Args args{
+      "file:///no/such/folder", {{"a", std::string(64, '0')}}, {scratch.path()}, {"elsewhere/a"}};
+  EXPECT_EQ(log_of([&] { Download(args).run(false); }), "");
+  args.only_for.push_back(scratch / "./a");
+  log_of([&] {
+    EXPECT_THAT(error_of<Error>([&] { Download(args).run(false); }), HasSubstr("cannot download"));
+  });
+}
+
 }  // namespace xtrain::test

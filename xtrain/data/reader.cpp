@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "xtrain/base/strings.h"
+#include "xtrain/data/amr_readers.h"
 #include "xtrain/data/column_reader.h"
 #include "xtrain/data/compound_reader.h"
 #include "xtrain/data/conll_readers.h"
@@ -57,6 +58,8 @@ void register_readers(Registry& registry) {
   registry.add<ConlluReader>();
   registry.add<ConllxReader>();
   registry.add<ColumnReader>();
+  registry.add<AmrReader>();
+  registry.add<AmrSentenceReader>();
 }
 
 }  // namespace xtrain

@@ -46,6 +46,19 @@ class Reader : public Component {
   // Whether batches are to carry each record's text beside its ids.
   virtual bool keeps_text() const { return false; }
 
+  // The text that an output is compared with, line by line.
+  virtual std::string reference_in(std::string_view record) const { return std::string(record); }
+
+  // One that keeps the text may also change it for each update. A variant is encoded like a record.
+  struct Update {
+    int64_t number;  // From 1.
+    std::optional<int64_t> planned;
+  };
+  virtual bool varies_at(const Update& /*update*/) const { return false; }
+  virtual std::string variant(std::string_view record, Random /*random*/) const {
+    return std::string(record);
+  }
+
   // A reader may show training a new variant of each sentence in each epoch.
   virtual bool varies() const { return false; }
   virtual Tokens vary(TokenSpan ids, Random /*random*/) const { return {ids.begin(), ids.end()}; }

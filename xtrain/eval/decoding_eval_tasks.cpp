@@ -5,7 +5,7 @@
 #include "xtrain/base/log.h"
 #include "xtrain/base/strings.h"
 #include "xtrain/data/pair_filter.h"
-#include "xtrain/data/sentence_reader.h"
+
 #include "xtrain/text/line_reader.h"
 #include "xtrain/text/unicode.h"
 
@@ -96,9 +96,9 @@ void AccuracyEvalTask::Args::check(Problems& problems) const {
   if (ref_file.empty() && !reads_annotated_files(decoding.model)) {
     problems.error("ref_file", "!AccuracyEvalTask needs the argument 'ref_file'");
   }
-  if (decoding.model.contains<SentenceReader>() && problems.defaulted("eval_metrics")) {
+  if (reads_annotated_files(decoding.model) && problems.defaulted("eval_metrics")) {
     problems.error("eval_metrics",
-                   "name the metrics for this annotator, such as las,upos or span_f1");
+                   "name the metrics for this model, such as las, span_f1 or smatch");
   }
   if (eval_metrics.empty()) problems.error("eval_metrics", "eval_metrics names no metric");
   if (!perform_inference && !decoding.hyp_file) {
@@ -117,7 +117,8 @@ void AccuracyEvalTask::prepare(Checksum& data) {
     }
   }
   if (!compares()) return decoding_.prepare(data);
-  references_.emplace(files);
+  references_.emplace(files,
+                      compare_lines(evaluators_) ? &decoding_.model().trg_reader() : nullptr);
   for (const std::vector<std::string>& own : references_->lines()) data.add(join_lines(own));
   decoding_.read_sources(data);
   if (compare_lines(evaluators_)) {

@@ -50,6 +50,7 @@ class DecodingEvalTask final : public EvalTask {
   // Checks the inference and the output file.
   void prepare_decoding(bool has_references) const;
   const InputLines& sources() const { return sources_; }
+  const Model& model() const { return *model_; }
   const Inference& inference() const { return inference_ ? *inference_ : model_->inference(); }
 
  private:

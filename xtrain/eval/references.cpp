@@ -54,9 +54,24 @@ std::vector<Score> References::score_documents(
   return scores;
 }
 
-References::References(std::vector<Path> files) : files_(std::move(files)) {
+namespace {
+
+std::vector<std::string> read_references(const Path& file, const Reader& reader) {
+  std::vector<std::string> references;
+  LineSource source(file);
+  for (Record record; reader.read_record(source, record);) {
+    references.push_back(
+        at_record(file, record.line, [&] { return reader.reference_in(record.text); }));
+  }
+  return references;
+}
+
+}  // namespace
+
+References::References(std::vector<Path> files, const Reader* reader) : files_(std::move(files)) {
   for (const Path& file : files_) {
-    std::vector<std::string> lines = read_lines(file);
+    std::vector<std::string> lines =
+        reader != nullptr ? read_references(file, *reader) : read_lines(file);
     if (lines.empty()) throw InputError("{} is empty", file.string());
     if (lines_.empty()) lines_.resize(lines.size());
     expect_parallel(first_file(), size(), file, lines.size());

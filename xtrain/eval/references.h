@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "xtrain/data/reader.h"
 #include "xtrain/metrics/document_evaluator.h"
 #include "xtrain/metrics/evaluator.h"
 
@@ -19,7 +20,8 @@ bool compare_lines(std::span<const std::shared_ptr<Evaluator>> evaluators);
 // One or more reference files, line for line.
 class References {
  public:
-  explicit References(std::vector<Path> files);
+  // With a reader, they are what it finds in each of its records.
+  explicit References(std::vector<Path> files, const Reader* reader = nullptr);
 
   size_t size() const { return lines_.size(); }
   const std::vector<std::vector<std::string>>& lines() const { return lines_; }

@@ -1,5 +1,6 @@
 #include "xtrain/experiment/experiment.h"
 
+#include "xtrain/amr/amr_parser.h"
 #include "xtrain/annotators/annotator.h"
 #include "xtrain/data/components.h"
 #include "xtrain/experiment/unsupported.h"
@@ -31,6 +32,7 @@ Registry builtin_registry() {
   register_parts(registry);
   register_models(registry);
   register_annotators(registry);
+  register_amr(registry);
   register_eval_tasks(registry);
   register_training(registry);
   register_unsupported_tags(registry);

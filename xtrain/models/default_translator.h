@@ -1,13 +1,16 @@
 #pragma once
 
+#include "xtrain/models/encoder_decoder.h"
 #include "xtrain/models/encoding_model.h"
 #include "xtrain/nn/ops.h"
 #include "xtrain/parts/decoder.h"
 
 namespace xtrain {
 
-class DefaultTranslator final : public EncodingModel, public Generator {
+class DefaultTranslator final : public EncodingModel, public EncoderDecoder {
  public:
+  using AlsoA = EncoderDecoder;
+
   struct Args {
     EncoderArgs source{};
     Child<Attender> attender{"!MlpAttender {}"};
@@ -46,6 +49,13 @@ class DefaultTranslator final : public EncodingModel, public Generator {
   std::unique_ptr<Decoding> start(const PackedIds& sources) const override {
     Pass pass = Pass::evaluation();
     return decoder_->start(encode(sources, {}, pass), *attender_, trg_reader().vocab_size());
+  }
+
+  Trace trace(const Batch& batch, Pass& pass) const override {
+    const Sequence source = encode(batch.src, batch.sentence_ids, pass);
+    const Tensor hidden = decoder_->follow(source, *attender_, batch, pass);
+    return {source.values, hidden, decoder_->scorer().log_probs(hidden),
+            decoder_->scorer().label_smoothing()};
   }
 
  private:

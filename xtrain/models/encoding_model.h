@@ -14,8 +14,12 @@ struct EncoderArgs {
 };
 
 constexpr std::tuple kEncoderRows{
-    arg("src_reader", &EncoderArgs::src_reader, "Reads the source.").required(),
-    arg("trg_reader", &EncoderArgs::trg_reader, "Reads and writes the target.").required(),
+    arg("src_reader", &EncoderArgs::src_reader, "Reads the source.")
+        .or_ref("model.src_reader")
+        .required(),
+    arg("trg_reader", &EncoderArgs::trg_reader, "Reads and writes the target.")
+        .or_ref("model.trg_reader")
+        .required(),
     arg("src_embedder", &EncoderArgs::src_embedder, "Embeds the source."),
     arg("encoder", &EncoderArgs::encoder, "Encodes the embeddings."),
     shared_width("src_embedder.emb_dim", "encoder.input_dim")};

@@ -1,5 +1,6 @@
 #include "xtrain/models/model.h"
 
+#include "xtrain/data/amr_readers.h"
 #include "xtrain/data/sentence_reader.h"
 #include "xtrain/models/composite_loss.h"
 #include "xtrain/models/default_translator.h"
@@ -12,7 +13,9 @@
 
 namespace xtrain {
 
-bool reads_annotated_files(const Child<Model>& model) { return model.contains<SentenceReader>(); }
+bool reads_annotated_files(const Child<Model>& model) {
+  return model.contains<SentenceReader>() || model.contains<ReaderOfAmr>();
+}
 
 void register_models(Registry& registry) {
   registry.add<Transformer>();

@@ -8,15 +8,18 @@ namespace xtrain {
 class Transformer::Hypotheses final : public Decoding {
  public:
   Hypotheses(const Transformer& model, const nn::Memory& source)
-      : model_(model), cache_(model.decoder_.start(source)) {}
+      : model_(model), source_(source.states), cache_(model.decoder_.start(source)) {}
 
   Tensor step(TokenSpan tokens) override {
     const Packing rows = Packing::at_position(std::ssize(tokens), position_++);
     Pass pass = Pass::evaluation();
-    const Tensor hidden =
+    hidden_ =
         model_.decoder_.step(model_.embed(model_.trg_embedding_, tokens, rows, pass), rows, cache_);
-    return ops::linear(hidden, model_.output_weight_, model_.output_bias_).log_softmax(1);
+    return ops::linear(hidden_, model_.output_weight_, model_.output_bias_).log_softmax(1);
   }
+
+  const Tensor* hidden() const override { return &hidden_; }
+  const Tensor* source() const override { return &source_; }
 
   void reorder(std::span<const int32_t> parents) override { cache_.reorder(parents); }
 
@@ -27,6 +30,8 @@ class Transformer::Hypotheses final : public Decoding {
 
  private:
   const Transformer& model_;
+  Tensor source_;
+  Tensor hidden_;
   nn::DecoderCache cache_;
   int32_t position_ = 0;
 };
@@ -101,7 +106,10 @@ nn::Memory Transformer::encode(const PackedIds& sources, std::span<const uint64_
 }
 
 Tensor Transformer::follow(const Batch& batch, Pass& pass) const {
-  const nn::Memory source = encode(batch.src, batch.sentence_ids, pass);
+  return follow(encode(batch.src, batch.sentence_ids, pass), batch, pass);
+}
+
+Tensor Transformer::follow(const nn::Memory& source, const Batch& batch, Pass& pass) const {
   const Packing rows(batch.trg.offsets, batch.sentence_ids);
   return decoder_.forward(embed(trg_embedding_, batch.trg.shifted(), rows, pass), rows, pass,
                           &source);
@@ -116,6 +124,13 @@ Tensor Transformer::log_probabilities(const Batch& batch, Pass& pass) const {
   return ops::sum_by_sentence(
       ops::target_log_probs(follow(batch, pass), output_weight_, output_bias_, batch.trg.ids),
       Packing(batch.trg.offsets));
+}
+
+EncoderDecoder::Trace Transformer::trace(const Batch& batch, Pass& pass) const {
+  const nn::Memory source = encode(batch.src, batch.sentence_ids, pass);
+  const Tensor hidden = follow(source, batch, pass);
+  return {source.states, hidden, ops::linear(hidden, output_weight_, output_bias_).log_softmax(1),
+          args_.label_smoothing};
 }
 
 std::unique_ptr<Decoding> Transformer::start(const PackedIds& sources) const {

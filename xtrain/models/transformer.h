@@ -4,13 +4,16 @@
 #include <memory>
 #include <optional>
 
+#include "xtrain/models/encoder_decoder.h"
 #include "xtrain/models/model.h"
 #include "xtrain/nn/transformer_stack.h"
 
 namespace xtrain {
 
-class Transformer final : public Model, public Generator, public Weighted {
+class Transformer final : public Model, public EncoderDecoder, public Weighted {
  public:
+  using AlsoA = EncoderDecoder;
+
   struct Args {
     Child<Reader> src_reader{};
     Child<Reader> trg_reader{};
@@ -43,8 +46,11 @@ class Transformer final : public Model, public Generator, public Weighted {
       "Transformer", "An encoder-decoder Transformer (Vaswani et al., 2017).",
       arg("src_reader", &Args::src_reader,
           "Reads the source. The embeddings of any factors are added to the words'.")
+          .or_ref("model.src_reader")
           .required(),
-      arg("trg_reader", &Args::trg_reader, "Reads and writes the target.").required(),
+      arg("trg_reader", &Args::trg_reader, "Reads and writes the target.")
+          .or_ref("model.trg_reader")
+          .required(),
       arg("dim", &Args::dim, "The width of embeddings and layers.")
           .or_global("default_layer_dim")
           .at_least(1),
@@ -92,6 +98,7 @@ class Transformer final : public Model, public Generator, public Weighted {
   Tensor negative_log_likelihood(const Batch& batch, Pass& pass) const override;
   Tensor log_probabilities(const Batch& batch, Pass& pass) const override;
   std::unique_ptr<Decoding> start(const PackedIds& sources) const override;
+  Trace trace(const Batch& batch, Pass& pass) const override;
 
  private:
   class Hypotheses;
@@ -99,6 +106,7 @@ class Transformer final : public Model, public Generator, public Weighted {
   nn::StackOptions stack_options(bool is_decoder) const;
   Tensor embed(const Tensor& table, TokenSpan ids, const Packing& rows, Pass& pass) const;
   Tensor follow(const Batch& batch, Pass& pass) const;
+  Tensor follow(const nn::Memory& source, const Batch& batch, Pass& pass) const;
   nn::Memory encode(const PackedIds& sources, std::span<const uint64_t> sentence_ids,
                     Pass& pass) const;
 

@@ -55,6 +55,7 @@ class Optimizer : public Component, public Stateful {
 
   // Fixes the schedule's length, unless a restored state already has.
   void plan(std::optional<int64_t> updates);
+  std::optional<int64_t> planned_updates() const { return planned_updates_; }
   std::optional<int64_t> schedule_end() const;
 
   // Makes update number `step` (from 1) with the gradients times `scale`, and zeroes them. A group

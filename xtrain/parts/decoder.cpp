@@ -63,7 +63,7 @@ class AutoRegressiveDecoder::Hypotheses final : public Decoding {
   Hypotheses(const AutoRegressiveDecoder& decoder, const Sequence& source, const Attender& attender,
              Token vocab_size)
       : decoder_(decoder),
-        source_rows_(source.rows),
+        source_(source),
         vocab_size_(vocab_size),
         state_(decoder, source, attender, source.rows, pass_) {}
 
@@ -71,20 +71,24 @@ class AutoRegressiveDecoder::Hypotheses final : public Decoding {
     const Tensor embedded =
         decoder_.embedder_->embed(tokens, {}, Packing::at_position(std::ssize(tokens), 0), pass_);
     const Tensor output = state_.step(state_.loop().project(embedded, {}));
-    return decoder_.scorer_->log_probs(decoder_.transform_->apply(output))
-        .narrow(1, 0, vocab_size_);
+    hidden_ = decoder_.transform_->apply(output);
+    return decoder_.scorer_->log_probs(hidden_).narrow(1, 0, vocab_size_);
   }
+
+  const Tensor* hidden() const override { return &hidden_; }
+  const Tensor* source() const override { return &source_.values; }
 
   void reorder(std::span<const int32_t> parents) override { state_.reorder(parents); }
 
   std::vector<float> attention(int32_t row) const override {
     const std::span<float> weights = span_of(state_.attention()[row]);
-    return {weights.begin(), weights.begin() + source_rows_.length(state_.sentence(row))};
+    return {weights.begin(), weights.begin() + source_.rows.length(state_.sentence(row))};
   }
 
  private:
   const AutoRegressiveDecoder& decoder_;
-  Packing source_rows_;
+  Sequence source_;
+  Tensor hidden_;
   Token vocab_size_;
   Pass pass_ = Pass::evaluation();
   State state_;

@@ -20,6 +20,8 @@ class Scorer : public Component {
   virtual Tensor target_log_probs(const Tensor& x, TokenSpan targets) const = 0;
   // Throws an InputError unless it has a class for each of the reader's ids or labels.
   virtual void serve(Reader& reader) const = 0;
+  // The share of the target that loss() spreads over all classes.
+  virtual double label_smoothing() const { return 0; }
 };
 
 class Softmax final : public Scorer, public Weighted {
@@ -58,6 +60,7 @@ class Softmax final : public Scorer, public Weighted {
   Tensor log_probs(const Tensor& x) const override;
   Tensor target_log_probs(const Tensor& x, TokenSpan targets) const override;
   void serve(Reader& reader) const override;
+  double label_smoothing() const override { return smoothing_; }
 
  private:
   Width input_;

@@ -1,5 +1,6 @@
 #include "xtrain/preproc/download.h"
 #include "xtrain/preproc/filter.h"
+#include "xtrain/preproc/join_files.h"
 #include "xtrain/preproc/length_filter.h"
 #include "xtrain/preproc/normalizers.h"
 #include "xtrain/preproc/preproc.h"
@@ -13,6 +14,7 @@ namespace xtrain {
 void register_preprocessing(Registry& registry) {
   registry.add<PreprocRunner>();
   registry.add<Download>();
+  registry.add<JoinFiles>();
   registry.add<SplitLexicon>();
   registry.add<PreprocTokenize>();
   registry.add<CharacterTokenizer>();

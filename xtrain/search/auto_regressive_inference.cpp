@@ -19,8 +19,14 @@ const Tokens& AutoRegressiveInference::blank_tokens(const Reader& reader) const 
 
 std::vector<std::vector<Hypothesis>> AutoRegressiveInference::find(
     const Predictor& model, const PackedIds& sources, std::span<const uint64_t> indices) const {
-  return strategy_->search({dynamic_cast<const Generator&>(model), sources,
-                            blank_tokens(model.trg_reader()), random_, indices});
+  const auto search = [&](const Generator& generator) {
+    return strategy_->search(
+        {generator, sources, blank_tokens(model.trg_reader()), random_, indices});
+  };
+  const auto& free = dynamic_cast<const Generator&>(model);
+  return constraint_
+             ? search(ConstrainedGenerator(free, model.trg_reader(), *constraint_, *strategy_))
+             : search(free);
 }
 
 }  // namespace xtrain

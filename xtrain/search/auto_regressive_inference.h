@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "xtrain/search/constraint.h"
 #include "xtrain/search/line_inference.h"
 
 namespace xtrain {
@@ -11,16 +12,19 @@ class AutoRegressiveInference final : public LineInference {
   struct Args {
     Child<SearchStrategy> search_strategy{"!BeamSearch {}"};
     InferenceArgs common{};
+    Child<Constraint> constraint{};
   };
-  static constexpr auto spec =
-      component<Inference>("AutoRegressiveInference",
-                           "Searches for each line's output. An empty line gives an empty line.",
-                           arg("search_strategy", &Args::search_strategy, "How to search."),
-                           include(&Args::common, kInferenceRows));
+  static constexpr auto spec = component<Inference>(
+      "AutoRegressiveInference",
+      "Searches for each line's output. An empty line gives an empty line.",
+      arg("search_strategy", &Args::search_strategy, "How to search."),
+      arg("constraint", &Args::constraint, "Allows the search only outputs of some form."),
+      include(&Args::common, kInferenceRows));
 
   AutoRegressiveInference(const Args& args, Context& context)
       : LineInference(args.common, context),
         strategy_(context.build(args.search_strategy)),
+        constraint_(context.build(args.constraint)),
         random_(context.random()) {}
 
  private:
@@ -31,6 +35,7 @@ class AutoRegressiveInference final : public LineInference {
   const Tokens& blank_tokens(const Reader& reader) const;
 
   std::shared_ptr<SearchStrategy> strategy_;
+  std::shared_ptr<Constraint> constraint_;
   Random random_;
   mutable std::map<const Reader*, Tokens> blank_tokens_;
 };

@@ -23,6 +23,9 @@ class Decoding {
   virtual void reorder(std::span<const int32_t> parents) = 0;
   // Where a row looked in its source at the last step. Empty if the model has no attention.
   virtual std::vector<float> attention(int32_t /*row*/) const { return {}; }
+  // If the model shows them: the rows that the last step scored, and the encoder's output.
+  virtual const Tensor* hidden() const { return nullptr; }
+  virtual const Tensor* source() const { return nullptr; }
 };
 
 // What inference needs of a model.
@@ -45,6 +48,10 @@ class Generator {
 
   // One row for each source.
   virtual std::unique_ptr<Decoding> start(const PackedIds& sources) const = 0;
+  // What the ids after the reader's stand for with source i, if the model copies from it.
+  virtual std::vector<std::string> extra_tokens(const PackedIds& /*sources*/, size_t /*i*/) const {
+    return {};
+  }
 };
 
 // A model that chooses all its labels at once.

@@ -6,6 +6,7 @@
 #include <limits>
 
 #include <cmath>
+#include "xtrain/search/amr_constraint.h"
 #include "xtrain/search/auto_regressive_inference.h"
 #include "xtrain/search/beam_search.h"
 #include "xtrain/search/greedy_search.h"
@@ -85,6 +86,7 @@ void register_search(Registry& registry) {
   registry.add<BeamSearch>();
   registry.add<GreedySearch>();
   registry.add<SamplingSearch>();
+  registry.add<AmrConstraint>();
   registry.add<IndependentOutputInference>();
   registry.add<NoNormalization>();
   registry.add<PolynomialNormalization>();

@@ -115,6 +115,21 @@ Batch BatchFeed::sample() {
   return count(epoch_->sample(*batcher_, random_.fork("sample").fork(position_.batches)));
 }
 
+void BatchFeed::vary(Batch& batch, const Reader::Update& update) const {
+  for (const auto& [reader, side] :
+       {std::pair(options_.src_reader, &batch.src), std::pair(options_.trg_reader, &batch.trg)}) {
+    if (!reader->varies_at(update)) continue;
+    const Random random = random_.fork("variant").fork(update.number);
+    PackedIds varied;
+    for (size_t i = 0; i < batch.size(); ++i) {
+      varied.texts.push_back(
+          reader->variant(side->texts.at(i), random.fork(batch.sentence_ids[i])));
+      varied.add(reader->encode(varied.texts.back()));
+    }
+    *side = std::move(varied);
+  }
+}
+
 bool BatchFeed::end_epoch_if_done() {
   if (!position_.in_epoch || std::cmp_less(position_.batches, epoch_->batch_count())) return false;
   position_.in_epoch = false;

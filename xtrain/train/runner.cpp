@@ -193,7 +193,8 @@ UpdateStats Runner::accumulate(const std::vector<TrainingTask*>& window) {
         emit(&Attachment::epoch_started, false);
       }
     }
-    const Batch batch = course().next_batch(*task);
+    Batch batch = course().next_batch(*task);
+    task->feed().vary(batch, {step_ + 1, optimizer_.planned_updates()});
     // The same stream for all of a window's batches, as if they were one.
     Pass pass = Pass::training(setup_.random.fork("update").fork(step_));
     const Tensor loss = task->loss(batch, pass);

@@ -1,0 +1,134 @@
+#include "xtrain/amr/amr_inference.h"
+
+#include <c10/core/GradMode.h>
+#include <set>
+#include "xtrain/amr/amr_parser.h"
+#include "xtrain/base/signals.h"
+#include "xtrain/base/strings.h"
+#include "xtrain/formats/penman.h"
+
+namespace xtrain {
+namespace {
+
+const Generator& generator_of(const Predictor& model) {
+  if (const auto* parser = dynamic_cast<const AmrParser*>(&model)) return parser->generator();
+  const auto* generator = dynamic_cast<const Generator*>(&model);
+  if (generator != nullptr &&
+      dynamic_cast<const AmrSentenceReader*>(&model.src_reader()) != nullptr &&
+      dynamic_cast<const AmrReader*>(&model.trg_reader()) != nullptr) {
+    return *generator;
+  }
+  throw InputError("!AmrInference needs a translator from an !AmrSentenceReader to an !AmrReader");
+}
+
+// A graph is a set of triples, and other tools object to one that is written twice.
+void remove_repeated_triples(Graph& graph) {
+  using Kind = Graph::Edge::Kind;
+  std::set<std::tuple<size_t, std::string, size_t, std::string>> seen;
+  // Nested edges are noted first, since they cannot go.
+  for (const bool nested : {true, false}) {
+    for (size_t node = 0; node < graph.nodes.size(); ++node) {
+      std::erase_if(graph.nodes[node].edges, [&](const Graph::Edge& edge) {
+        if ((edge.kind == Kind::nested) != nested) return false;
+        const std::string& role = edge.role.text;
+        if (edge.kind == Kind::constant)
+          return !seen.emplace(node, role, 0, edge.target.text).second;
+        const bool is_new =
+            is_inverse_role(role.substr(1))
+                ? seen.emplace(edge.node, role.substr(0, role.rfind('-')), node, "").second
+                : seen.emplace(node, role, edge.node, "").second;
+        return !is_new && !nested;
+      });
+    }
+  }
+}
+
+Graph graph_of(TokenSpan ids, const Reader& reader, std::span<const std::string> extra_tokens) {
+  std::vector<std::string> tokens;
+  for (const Token id : ids) {
+    tokens.push_back(id < reader.vocab_size() ? reader.spell({&id, 1})
+                                              : extra_tokens[id - reader.vocab_size()]);
+  }
+  Graph graph = rebuild(tokens);
+  remove_repeated_triples(graph);
+  return graph;
+}
+
+// Alignments would speak of the graph that is being replaced.
+std::vector<std::string> comments_to_keep(std::string_view record) {
+  std::vector<std::string> comments;
+  for (const std::string_view line : split(record, '\n')) {
+    if (trim(line).starts_with('#') && !find_metadata(line, "alignments"))
+      comments.emplace_back(trim(line));
+  }
+  return comments;
+}
+
+}  // namespace
+
+AmrInference::AmrInference(const Args& args, Context& context)
+    : strategy_(context.build(args.search_strategy)),
+      constraint_(context.build(args.constraint)),
+      batcher_(context.build(args.batcher)),
+      crop_(args.crop_src_len),
+      random_(context.random()) {}
+
+void AmrInference::prepare(const Predictor& model, bool /*has_references*/) const {
+  generator_of(model);
+}
+
+void AmrInference::check_input(const Predictor& model, LineSource& input) const {
+  for (Record record; model.src_reader().read_record(input, record);) {
+    encode_line(model.src_reader(), record.text, input.name(), record.line);
+  }
+}
+
+std::vector<Graph> AmrInference::parse(const Predictor& model, const InputLines& block) const {
+  PackedIds all;
+  std::vector<Example> examples;
+  for (size_t i = 0; i < block.size(); ++i) {
+    block.encode(i, model.src_reader(), all, crop_);
+    if (all[i].size() > 1) examples.emplace_back(i, all[i].size(), all[i].size());
+  }
+  std::vector graphs(block.size(), rebuild(std::array<std::string, 4>{
+                                       "(", pointer_token(0), std::string(kEmptyConcept), ")"}));
+  const Generator& generator = generator_of(model);
+  const ConstrainedGenerator constrained(generator, model.trg_reader(), *constraint_, *strategy_);
+  for (const std::span<Example> members : batcher_->cut(examples, Random())) {
+    stop_if_requested();
+    PackedIds sources;
+    std::vector<uint64_t> indices;
+    for (const Example& member : members) {
+      sources.add(all, member.index);
+      indices.push_back(block.first_index + member.index);
+    }
+    const auto found = strategy_->search({constrained, sources, {}, random_, indices});
+    for (size_t i = 0; i < members.size(); ++i) {
+      graphs[members[i].index] =
+          graph_of(found[i][0].tokens, model.trg_reader(), generator.extra_tokens(sources, i));
+    }
+  }
+  return graphs;
+}
+
+void AmrInference::predict_stream(const Predictor& model, LineSource& input, const LineSink& output,
+                                  const std::function<void()>& pause) const {
+  constexpr size_t kBlockSentences = 2048;
+  const c10::NoGradGuard no_grad;
+  for (int64_t done = 0;;) {
+    InputLines block{{{input.name()}}, done};
+    while (block.size() < kBlockSentences && (block.size() == 0 || input.ready()) &&
+           block.columns[0].read_next(input, model.src_reader(), {})) {
+    }
+    if (block.size() == 0) return;
+    for (size_t i = 0; Graph& graph : parse(model, block)) {
+      graph.comments = comments_to_keep(block.lines()[i++]);
+      for (const std::string& line : write_penman(graph)) output(line);
+      output("");
+    }
+    done += std::ssize(block);
+    pause();
+  }
+}
+
+}  // namespace xtrain

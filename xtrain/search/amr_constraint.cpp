@@ -1,0 +1,131 @@
+#include "xtrain/search/amr_constraint.h"
+
+#include <algorithm>
+#include <array>
+#include "xtrain/formats/linear_graph.h"
+
+namespace xtrain {
+namespace {
+
+struct AmrSymbol {
+  enum class Kind : uint8_t { other, end, open, close, pointer, role, inverse_role, plain, quoted };
+
+  Kind kind;
+  size_t number = 0;  // Of a pointer.
+};
+
+AmrSymbol classify(const std::string& text) {
+  using enum AmrSymbol::Kind;
+  if (text == "(" || text == ")") return {text == "(" ? open : close};
+  if (const auto number = pointer_number(text)) return {pointer, *number};
+  if (is_role(text)) return {is_inverse_role(text.substr(1)) ? inverse_role : role};
+  if (is_quoted(text)) return {quoted};
+  return {is_plain_symbol(text) ? plain : other};
+}
+
+struct AmrSymbols {
+  std::vector<AmrSymbol> by_id;
+  size_t pointers = 0;  // Those from 0 that the reader has.
+};
+
+class AmrState final : public Constraint::State {
+ public:
+  explicit AmrState(std::shared_ptr<const AmrSymbols> symbols) : symbols_(std::move(symbols)) {}
+
+  std::unique_ptr<State> copy() const override { return std::make_unique<AmrState>(*this); }
+  void advance(Token token) override { place_ = after(symbols_->by_id.at(token)).value(); }
+  bool allows(Token token, size_t room) const override {
+    if (token >= std::ssize(symbols_->by_id)) return false;
+    const std::optional<Place> next = after(symbols_->by_id[token]);
+    return next && tokens_to_finish(*next) < room;
+  }
+
+  enum class Wanted : uint8_t { top, pointer, label, edge, target, node_target, end, nothing };
+  struct Place {
+    Wanted wanted = Wanted::top;
+    size_t depth = 0;
+    size_t nodes = 0;
+  };
+
+  // A target can always be one token, since the top's pointer is defined.
+  static size_t tokens_to_finish(const Place& at) {
+    constexpr std::array<size_t, 8> kBeforeClosing{5, 3, 2, 1, 2, 2, 1, 0};
+    return kBeforeClosing[static_cast<size_t>(at.wanted)] + at.depth;
+  }
+
+ private:
+  std::optional<Place> after(const AmrSymbol& symbol) const {
+    using Kind = AmrSymbol::Kind;
+    const auto [wanted, depth, nodes] = place_;
+    const auto then = [&](bool fits, Place next) {
+      return fits ? std::optional(next) : std::nullopt;
+    };
+    const bool at_target = wanted == Wanted::target || wanted == Wanted::node_target;
+    switch (symbol.kind) {
+      case Kind::open:
+        return then((at_target || wanted == Wanted::top) && nodes < symbols_->pointers &&
+                        depth < kMaxGraphDepth,
+                    {Wanted::pointer, depth + 1, nodes});
+      case Kind::pointer:
+        if (wanted == Wanted::pointer)
+          return then(symbol.number == nodes, {Wanted::label, depth, nodes + 1});
+        return then(at_target && symbol.number < nodes, {Wanted::edge, depth, nodes});
+      case Kind::plain:
+        return then(wanted == Wanted::label || wanted == Wanted::target,
+                    {Wanted::edge, depth, nodes});
+      case Kind::quoted:
+        return then(wanted == Wanted::target, {Wanted::edge, depth, nodes});
+      case Kind::role:
+        return then(wanted == Wanted::edge, {Wanted::target, depth, nodes});
+      case Kind::inverse_role:  // A constant cannot be the source of an edge.
+        return then(wanted == Wanted::edge, {Wanted::node_target, depth, nodes});
+      case Kind::close:
+        return then(wanted == Wanted::edge,
+                    {depth > 1 ? Wanted::edge : Wanted::end, depth - 1, nodes});
+      case Kind::end:
+        return then(wanted == Wanted::end, {Wanted::nothing});
+      default:
+        return std::nullopt;
+    }
+  }
+
+  std::shared_ptr<const AmrSymbols> symbols_;
+  Place place_;
+};
+
+AmrSymbols symbols_of(const Reader& reader) {
+  using enum AmrSymbol::Kind;
+  AmrSymbols symbols{{{other}, {end}}};
+  for (Token id = kEndToken + 1; id < reader.vocab_size(); ++id) {
+    symbols.by_id.push_back(reader.is_unknown(id) ? AmrSymbol{other}
+                                                  : classify(reader.spell({&id, 1})));
+  }
+  const auto has = [&](AmrSymbol::Kind kind, size_t number = 0) {
+    return std::ranges::any_of(symbols.by_id, [&](const AmrSymbol& own) {
+      return own.kind == kind && own.number == number;
+    });
+  };
+  while (has(pointer, symbols.pointers)) ++symbols.pointers;
+  if (has(open) && has(close) && has(pointer) && has(plain)) return symbols;
+  throw InputError(
+      "!AmrConstraint needs a target reader with brackets, pointers and concepts, such as "
+      "!AmrReader");
+}
+
+}  // namespace
+
+std::vector<std::unique_ptr<Constraint::State>> AmrConstraint::start(
+    const Reader& reader, std::span<const std::vector<std::string>> extra_tokens) const {
+  const AmrSymbols common = symbols_of(reader);
+  std::vector<std::unique_ptr<State>> states;
+  for (const std::vector<std::string>& extra : extra_tokens) {
+    const auto symbols = std::make_shared<AmrSymbols>(common);
+    for (const std::string& text : extra) symbols->by_id.push_back(classify(text));
+    states.push_back(std::make_unique<AmrState>(symbols));
+  }
+  return states;
+}
+
+size_t AmrConstraint::shortest_output() const { return AmrState::tokens_to_finish({}); }
+
+}  // namespace xtrain

@@ -1,4 +1,5 @@
 #include "xtrain/amr/amr_parser.h"
+#include <c10/core/GradMode.h>
 #include "test/support/tensors.h"
 #include "test/support/toy_amr.h"
 #include "xtrain/base/strings.h"

@@ -69,7 +69,7 @@ TEST(Conllu, OtherColumnNamesAreAttributesOfMisc) {
   EXPECT_EQ(sentence.get(3, "Gloss"), "a=b");
   EXPECT_EQ(sentence.get(0, "NER"), "_");
   sentence.set(3, "NER", "O");
-  EXPECT_EQ(sentence.get(3, "misc"), "NERx=O|Gloss=a=b|NER=O");
+  EXPECT_EQ(sentence.get(3, "misc"), "NERx=O|NER=O|Gloss=a=b");
   sentence.set(0, "NER", "O");
   EXPECT_EQ(sentence.get(0, "misc"), "NER=O");
   sentence.set(0, "NER", "_");

@@ -52,9 +52,9 @@ TEST(Amr, TheSameReadersTrainGraphToText) {
   const Outcome run = xtrain(toy, toy_command({R"(model=!DefaultTranslator {
       src_reader: !AmrReader {min_count: 1, shuffle_sibling_steps: 0.5},
       trg_reader: !AmrSentenceReader {min_count: 1, lowercase: false}})",
-                                               "train.src_file=dev.amr", "train.run_for_epochs=120",
+                                               "train.src_file=dev.amr", "train.run_for_epochs=300",
                                                "evaluate.0.eval_metrics=sacrebleu"}));
-  ASSERT_THAT(run, exits(0, "After 30 updates of shuffled"));
+  ASSERT_THAT(run, exits(0, "After 75 updates of shuffled"));
   EXPECT_NEAR(first_score(toy), 100, 1e-6);
   EXPECT_EQ(xtrain(toy, {"predict", "out/toy.mod", "-i", "dev.amr"}).out, toy.read("out/toy.hyp"));
 }

@@ -1,6 +1,7 @@
 #include "xtrain/search/amr_constraint.h"
 #include <set>
 #include "test/support/building.h"
+#include "test/support/scratch.h"
 #include "xtrain/data/components.h"
 #include "xtrain/formats/linear_graph.h"
 
@@ -32,14 +33,13 @@ void follow_allowed(const Constraint::State& state, size_t room,
 }
 
 std::set<std::vector<std::string>> allowed_outputs(size_t room) {
-  const auto reader = build<Reader>(R"(!PlainTextReader {vocab: !Vocab {i2w: [<s>, </s>, "(", ")", <0>, <1>, ":r", c]
-}
-})",
-                                    registry_of({register_data}));
-const std::vector<std::vector<std::string>> extra_tokens{{kAmrTokens.back()}};
-std::set<std::vector<std::string>> found;
-follow_allowed(*AmrConstraint().start(*reader, extra_tokens)[0], room, {}, found);
-return found;
+  const auto reader = build<Reader>(
+      "!PlainTextReader {vocab: !Vocab {i2w: [<s>, </s>, '(', ')', <0>, <1>, ':r', c]}}",
+      registry_of({register_data}));
+  const std::vector<std::vector<std::string>> extra_tokens{{kAmrTokens.back()}};
+  std::set<std::vector<std::string>> found;
+  follow_allowed(*AmrConstraint().start(*reader, extra_tokens)[0], room, {}, found);
+  return found;
 }
 
 }  // namespace

@@ -61,9 +61,9 @@ train: !SimpleTrainingRegimen
   src_file: "{EXP_DIR}/train.amr"
   batcher: !TokenBatcher {max_tokens: 80, sort_by_length: false}
   update_every: 2
-  trainer: !AdamTrainer {alpha: 0.015}
-  run_for_epochs: 40
-  dev_every_epochs: 20
+  trainer: !AdamTrainer {alpha: 0.015, schedule: !LinearSchedule {steps: 320}}
+  run_for_epochs: 80
+  dev_every_epochs: 80
   dev_tasks:
     - !LossEvalTask {src_file: "{EXP_DIR}/dev.amr"}
 evaluate:

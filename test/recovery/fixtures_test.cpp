@@ -17,7 +17,7 @@ class StoredRun : public testing::TestWithParam<std::string> {
 
 }  // namespace
 
-INSTANTIATE_TEST_SUITE_P(, StoredRun, testing::Values("v1", "v1-lstm"));
+INSTANTIATE_TEST_SUITE_P(, StoredRun, testing::Values("v1", "v1-lstm", "v1-pipeline", "v1-amr"));
 
 TEST_P(StoredRun, PredictsAsItDid) {
   const Outcome outcome = xtrain(folder, {"predict", "out/tiny.mod", "-i", "text.src"});
@@ -28,7 +28,7 @@ TEST_P(StoredRun, PredictsAsItDid) {
 TEST_P(StoredRun, ReportsItsScores) {
   const Outcome outcome = xtrain(folder, {"tiny.yaml"});
   EXPECT_THAT(outcome, exits(0, "already finished"));
-  EXPECT_THAT(outcome.out, HasSubstr("WER"));
+  EXPECT_THAT(outcome.out, HasSubstr("Loss"));
 }
 
 // expected.json holds the results of an unbroken run of the same length.

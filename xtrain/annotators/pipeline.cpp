@@ -19,6 +19,12 @@ Pipeline::Pipeline(const Args& args, Context& context)
       steps_(context.build(args.steps)),
       weights_(args.loss_weight) {
   weights_.resize(steps_.size(), 1);
+  const size_t in_use = context.built<SentenceEncoder>().size();
+  if (context.build(args.encoder) && context.built<SentenceEncoder>().size() > in_use) {
+    throw InputError(
+        "no step reads {0}.encoder; give them `encoder: !Ref {0}.encoder`, or leave it out",
+        context.path());
+  }
 }
 
 Tensor Pipeline::log_likelihoods(Reading& reading) const {

@@ -1,8 +1,8 @@
 #include "xtrain/annotators/segmenter.h"
 
-#include <ATen/ops/zeros.h>
 #include <c10/core/GradMode.h>
 #include <algorithm>
+#include "xtrain/annotators/sentence_encoder.h"
 #include "xtrain/base/signals.h"
 #include "xtrain/nn/op_support.h"
 #include "xtrain/text/label_set.h"
@@ -84,16 +84,10 @@ Segmenter::Segmenter(const Args& args, Context& context)
           context.keep_with_model(".spaces", [&] { return learn_spacing(reader()); })
               .starts_with("inside")),
       transducer_(context.build(args.transducer)) {
-  const c10::NoGradGuard no_grad;
-  Pass pass = Pass::evaluation();
-  const Tensor tried =
-      transducer_->transduce({at::zeros({2, args.emb_dim}), Packing({0, 2})}, pass).values;
-  if (tried.size(0) != 2)
-    throw InputError("{}.transducer must not shorten its input", context.path());
+  const int64_t width = output_width(*transducer_, args.emb_dim, context);
   table_ = parameters().declare("features", {args.buckets, args.emb_dim},
                                 {.spread = std::sqrt(0.1 / args.emb_dim)});
-  weight_ = parameters().declare("ends.weight", {kEndKinds, tried.size(1)},
-                                 Init::glorot(tried.size(1), kEndKinds));
+  weight_ = parameters().declare("ends.weight", {kEndKinds, width}, Init::glorot(width, kEndKinds));
   bias_ = parameters().declare("ends.bias", {kEndKinds}, {});
   parameters().allocate(context.random());
 }
@@ -109,10 +103,8 @@ Tensor Segmenter::encode(std::span<const std::u32string> texts, const Packing& r
   }
   Tensor sum;
   for (const Tokens& own : ids) {
-    Tensor x = ops::embed(table_, own, rows, false, {});
-    if (const Dropout dropout = pass.dropout(args_.dropout, rows); dropout.rate() > 0) {
-      x = x.mul(ops::drop(x.new_ones({rows.rows(), 1}), dropout));
-    }
+    const Tensor x =
+        drop_rows(ops::embed(table_, own, rows, false, {}), pass.dropout(args_.dropout, rows));
     sum = sum.defined() ? sum.add(x) : x;
   }
   return transducer_->transduce({sum, rows}, pass).values;

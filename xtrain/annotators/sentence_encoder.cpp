@@ -6,6 +6,19 @@
 
 namespace xtrain {
 
+int64_t output_width(const SeqTransducer& transducer, int64_t input_width, const Context& context) {
+  const c10::NoGradGuard no_grad;
+  Pass pass = Pass::evaluation();
+  const Tensor tried =
+      transducer.transduce({at::zeros({2, input_width}), Packing({0, 2})}, pass).values;
+  if (tried.size(0) == 2) return tried.size(1);
+  throw InputError("{}.transducer must not shorten its input", context.path());
+}
+
+Tensor drop_rows(const Tensor& x, const Dropout& dropout) {
+  return dropout.rate() > 0 ? x.mul(ops::drop(x.new_ones({x.size(0), 1}), dropout)) : x;
+}
+
 WordEncoder::WordEncoder(const Args& args, Context& context)
     : embedders_(context.build(args.embedders)),
       embedder_dropout_(args.embedder_dropout),
@@ -15,23 +28,14 @@ WordEncoder::WordEncoder(const Args& args, Context& context)
   if (width != args.dim) projection_.emplace(Scope(parameters(), "projection"), width, args.dim);
   parameters().allocate(context.random());
 
-  const c10::NoGradGuard no_grad;
-  Pass pass = Pass::evaluation();
-  const Tensor tried =
-      transducer_->transduce({at::zeros({2, args.dim}), Packing({0, 2})}, pass).values;
-  if (tried.size(0) != 2)
-    throw InputError("{}.transducer must not shorten its input", context.path());
-  dim_ = tried.size(1);
+  dim_ = output_width(*transducer_, args.dim, context);
 }
 
 Tensor WordEncoder::encode(Reading& reading) const {
   std::vector<Tensor> parts;
   for (const auto& embedder : embedders_) {
-    Tensor& part = parts.emplace_back((*embedder)(reading));
-    if (const Dropout dropout = reading.pass().dropout(embedder_dropout_, reading.rows());
-        dropout.rate() > 0) {
-      part = part.mul(ops::drop(part.new_ones({part.size(0), 1}), dropout));
-    }
+    const Tensor part = (*embedder)(reading);
+    parts.push_back(drop_rows(part, reading.pass().dropout(embedder_dropout_, reading.rows())));
   }
   const Tensor x = at::cat(parts, 1);
   return transducer_

@@ -22,6 +22,11 @@ class SentenceEncoder : public Component {
   virtual Tensor encode(Reading& reading) const = 0;
 };
 
+// The width of what it gives. Throws an InputError if it does not keep a row for each row.
+int64_t output_width(const SeqTransducer& transducer, int64_t input_width, const Context& context);
+// Each row as a whole is dropped or kept.
+Tensor drop_rows(const Tensor& x, const Dropout& dropout);
+
 class WordEncoder final : public SentenceEncoder, public Weighted {
  public:
   struct Args {

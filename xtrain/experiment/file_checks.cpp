@@ -74,7 +74,7 @@ void FileChecker::check_own_file(const NamedFile& output, const NamedFiles& file
   const Path path = normal_form(output.path);
   const bool is_config = output.mark.source && path == normal_form(output.mark.source->name);
   if (is_config || std::ranges::any_of(files.inputs, [&](const NamedFile& input) {
-        return normal_form(input.path) == path;
+        return normal_form(input.path) == path || normal_form(or_gzipped(input.path)) == path;
       })) {
     diagnostics_.error(output.mark, fmt::format("{} would overwrite {}, which the experiment reads",
                                                 output.argument, output.path.string()));

@@ -18,7 +18,7 @@ AmrSymbol classify(const std::string& text) {
   using enum AmrSymbol::Kind;
   if (text == "(" || text == ")") return {text == "(" ? open : close};
   if (const auto number = pointer_number(text)) return {pointer, *number};
-  if (is_role(text)) return {is_inverse_role(text.substr(1)) ? inverse_role : role};
+  if (is_role(text)) return {text.ends_with("-of") ? inverse_role : role};
   if (is_quoted(text)) return {quoted};
   return {is_plain_symbol(text) ? plain : other};
 }
@@ -77,7 +77,7 @@ class AmrState final : public Constraint::State {
         return then(wanted == Wanted::target, {Wanted::edge, depth, nodes});
       case Kind::role:
         return then(wanted == Wanted::edge, {Wanted::target, depth, nodes});
-      case Kind::inverse_role:  // A constant cannot be the source of an edge.
+      case Kind::inverse_role:  // Or one that looks it. A constant cannot be the source of an edge.
         return then(wanted == Wanted::edge, {Wanted::node_target, depth, nodes});
       case Kind::close:
         return then(wanted == Wanted::edge,

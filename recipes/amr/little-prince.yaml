@@ -8,7 +8,7 @@ exp_global: !ExpGlobal
   model_file: "{OUT}/{EXP}.mod"
   log_file: "{OUT}/{EXP}.log"
   default_layer_dim: 256
-  dropout: 0.3
+  dropout: 0.35
   loss_comb_method: token
   placeholders:
     DATA: "{EXP_DIR}/data"
@@ -34,15 +34,16 @@ preproc: !PreprocRunner
         amr-bank-struct-v1.6-dev.txt: dce17d3f526ff12fd82ddebc4d05502ef93b7c487b17bc7843dc0fa31878d030
 model: !AmrParser
   src_reader: !AmrSentenceReader {}
-  trg_reader: !AmrReader {shuffle_sibling_steps: 0.5}
+  trg_reader: !AmrReader {shuffle_sibling_steps: 0.3}
   translator: !DefaultTranslator
     src_embedder: !SimpleWordEmbedder {emb_dim: 128, word_dropout: 0.1}
     attender: !MlpAttender {hidden_dim: 128}
     decoder: !AutoRegressiveDecoder
       embedder: !SimpleWordEmbedder {emb_dim: 128}
+      scorer: !Softmax {label_smoothing: 0.05}
 train: !SimpleTrainingRegimen
   src_file: "{TRAIN}"
-  batcher: !TokenBatcher {max_tokens: 800}
+  batcher: !TokenBatcher {max_tokens: 500}
   trainer: !AdamTrainer
     alpha: 0.004
     beta_2: 0.95
@@ -50,9 +51,9 @@ train: !SimpleTrainingRegimen
     decoupled_weight_decay: true
     rescale_grads: 1
     schedule: !LinearSchedule {warmup: 0.05}
-  run_for_epochs: 30
+  run_for_epochs: 50
   train_loss_tracker: !TrainLossTracker {report_every: 10000}
-  dev_every_epochs: 5
+  dev_every_epochs: 10
   dev_tasks:
     - !AccuracyEvalTask {eval_metrics: smatch_fast, src_file: "{DEV}"}
 evaluate:

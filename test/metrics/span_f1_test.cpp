@@ -76,4 +76,15 @@ TEST(SpanF1, FaultsNameTheirPlace) {
 }
 
 }  // namespace
+TEST(SpanF1, ReadsAnAttributeOfConllu) {
+  const auto lines = [](const std::string& second) {
+    return std::vector<std::string>{"# text = a b", "1\ta\t_\t_\t_\t_\t_\t_\t_\tNE=B-X|A=b",
+                                    "2\tb\t_\t_\t_\t_\t_\t_\t_\t" + second};
+  };
+  EXPECT_DOUBLE_EQ(SpanF1Evaluator({.attribute = "NE"})
+                       .evaluate_documents({"out", lines("_")}, {"gold", lines("NE=B-X")})
+                       .value,
+                   2.0 / 3);
+}
+
 }  // namespace xtrain::scoring

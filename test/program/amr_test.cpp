@@ -79,8 +79,8 @@ TEST(Amr, TheRecipeForLdcReleasesReadsTheirFolders) {
   for (const std::string file : {"training/a.txt", "training/b.txt", "dev/a.txt", "test/a.txt"}) {
     toy.write("release/data/amrs/split/" + file, trim(toy.read("dev.amr")));
   }
-  const Strings command{XTRAIN_SOURCE_DIR "/recipes/amr/ldc.yaml", "-D", "OUT=out", "--threads",
-                        "1"};
+  const std::string recipe = XTRAIN_SOURCE_DIR "/recipes/amr/ldc.yaml";
+  const Strings command{recipe, "-D", "OUT=out", "--threads", "1"};
   EXPECT_THAT(xtrain(toy, command + Strings{"-D", "DATA=nowhere"}),
               exits(2, "there is no file nowhere/data/amrs/split/training/*.txt"));
   const Outcome run =

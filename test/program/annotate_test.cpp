@@ -45,6 +45,8 @@ TEST(Annotate, TakesRawTextToFullConllu) {
             "# newpar\n" + sentence(1) + sentence(2) + "# newpar\n" + sentence(3));
   EXPECT_THAT(annotate("Ann's dogs watched.", {"--task", "cut"}).out,
               HasSubstr("2\t's\t_\t_\t_\t_\t_\t_\t_\t_\n"));
+  EXPECT_THAT(annotate("Ann's", {"--task", "cut", "--set", "model.inference.input=tokens"}).out,
+              HasSubstr("1\tAnn's\t"));
   EXPECT_THAT(annotate("", {"--task", "cat"}),
               exits(2, "has no task 'cat'; --task takes all, cut"));
 }
@@ -68,6 +70,46 @@ TEST(Annotate, TakesTokenisedLinesAndNumbersThem) {
   EXPECT_THAT(
       outcome.out,
       testing::StartsWith("# sent_id = 2\n# text = Ann 's dogs watched .\n1\tAnn\tAnn\tPROPN"));
+}
+
+TEST(Annotate, ComposesAccentsAsConlluRequires) {
+  for (const char* input : {"model.inference.input=tokens", "model.inference.input=text"}) {
+    EXPECT_THAT(annotate("cafe\u0301\n", {"--set", input}).out, HasSubstr("\u00e9")) << input;
+  }
+}
+
+TEST(Annotate, WarnsOfLabelsThatALoadedModelLacksAndTakesANewHead) {
+  const ToyTreebank toy;
+  toy.write("new.conllu", replace_all(toy.read("dev.conllu"), "NOUN", "THING"));
+  toy.write("tune.yaml", R"(tuned: !LoadSerialized
+  filename: out/toy.mod
+  overwrite: [{path: train.src_file, val: new.conllu}]
+renewed: !LoadSerialized
+  filename: out/toy.mod
+  overwrite:
+    - {path: train.src_file, val: new.conllu}
+    - {path: model.steps.0, val: !Tagger {reader: !ConlluReader {}, hidden_dim: 8}}
+)");
+  ASSERT_THAT(xtrain(toy, toy_command({"train.run_for_epochs=2"})), exits(0));
+  EXPECT_THAT(xtrain(toy, {"tune.yaml", "tuned", "--threads", "1"}),
+              exits(0, "model.steps.0.upos has no label 'THING'"));
+  const Outcome renewed = xtrain(toy, {"tune.yaml", "renewed", "--threads", "1"});
+  EXPECT_THAT(renewed, exits(0));
+  EXPECT_THAT(renewed.err, Not(HasSubstr("has no label")));
+}
+
+TEST(Annotate, RunsWithEveryDefaultAndRefusesWhatDoesNotFit) {
+  const ToyTreebank toy;
+  const auto run = [&](const std::string& setting) {
+    return xtrain(toy, toy_command({"train.run_for_epochs=0", setting}) + Strings{"--overwrite"});
+  };
+  EXPECT_THAT(run("model=!Pipeline {reader: !ConlluReader {}, steps: !BiaffineParser {}, "
+                  "segmenter: !Segmenter {}}"),
+              exits(0));
+  EXPECT_THAT(run("model.steps.0.columns=UPOS"), exits(2, "did you mean 'upos'?"));
+  EXPECT_THAT(run("evaluate.0.eval_metrics=bleu"), exits(2, "compare lines"));
+  EXPECT_THAT(run("model.steps=!Tagger {encoder: !ColumnEmbedder {}}"),
+              exits(2, "no step reads model.encoder"));
 }
 
 TEST(Annotate, NamesTheFileLineAndSentenceOfAFault) {
@@ -101,17 +143,24 @@ TEST(Annotate, LearnsAndWritesColumnFiles) {
   const std::string gold =
       "-DOCSTART- O\n\nNew B-LOC\nYork I-LOC\nsleeps O\n\nAnn B-PER\nsleeps O\n\n";
   toy.write("names", repeat(gold, 8));
-  const Outcome run =
-      xtrain(toy, toy_command({"model=!Tagger {reader: !ColumnReader {}, columns: entity, crf: "
-                               "entity, hidden_dim: 8, encoder: !CharacterEmbedder {emb_dim: 8}}",
-                               "train.src_file=names", "train.dev_tasks.0.src_file=names",
-                               "evaluate.0.src_file=names", "evaluate.0.eval_metrics=span_f1"}));
+  const Outcome run = xtrain(
+      toy,
+      toy_command(
+          {R"(model=!Tagger {reader: !ColumnReader {}, columns: entity, crf: entity, hidden_dim: 8,
+                 encoder: !CharacterEmbedder {emb_dim: 8}})",
+           "train.src_file=names", "train.dev_tasks.0.src_file=names", "evaluate.0.src_file=names",
+           "evaluate.0.eval_metrics=span_f1"}));
   ASSERT_THAT(run, exits(0));
   EXPECT_EQ(toy.results()["scores"][0]["value"], 1);
   const Strings predict{"predict", "out/toy.mod"};
   EXPECT_EQ(xtrain(toy, predict, replace_all(gold, "B-", "wrong-")).out, gold);
   for (const char* input : {"New\nYork\nsleeps\n", "New York sleeps\n"}) {
     EXPECT_EQ(xtrain(toy, predict, input).out, "New\tB-LOC\nYork\tI-LOC\nsleeps\tO\n\n");
+  }
+  EXPECT_THAT(xtrain(toy, predict, "Ann sleeps\nNew York\n").out, HasSubstr("\nYork\t"));
+  for (const std::string& other :
+       Strings{"EU NNP B-NP B-ORG\nrejects VBZ B-VP O\n", toy.read("dev.conllu")}) {
+    EXPECT_THAT(xtrain(toy, predict, other), exits(2, "expected 2 columns"));
   }
 }
 

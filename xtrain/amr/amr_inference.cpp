@@ -58,8 +58,11 @@ Graph graph_of(TokenSpan ids, const Reader& reader, std::span<const std::string>
 std::vector<std::string> comments_to_keep(std::string_view record) {
   std::vector<std::string> comments;
   for (const std::string_view line : split(record, '\n')) {
-    if (trim(line).starts_with('#') && !find_metadata(line, "alignments"))
-      comments.emplace_back(trim(line));
+    const bool is_stale =
+        !find_metadata(line, "snt") &&
+        std::ranges::any_of(std::array{"alignments", "node", "edge", "root"},
+                            [&](const char* key) { return find_metadata(line, key).has_value(); });
+    if (trim(line).starts_with('#') && !is_stale) comments.emplace_back(trim(line));
   }
   return comments;
 }

@@ -70,8 +70,9 @@ Tensor BiaffineParser::log_likelihoods(Reading& reading) const {
     heads.resize(sentence.size(), kUnknownLabel);  // A sentence may have no tree.
     for (size_t word = 0; const Token head : heads) {
       head_rows.push_back(static_cast<int32_t>(reading.rows().offset(i)) + std::max(head, 0));
-      labels.push_back(head < 0 ? kUnknownLabel
-                                : relations_.id(sentence.get(word++, "deprel"), head == 0));
+      labels.push_back(
+          head < 0 ? kUnknownLabel
+                   : relations_.id(sentence.get(word++, "deprel"), head == 0, reading.pass()));
     }
     heads.insert(heads.begin(), kUnknownLabel);
     arcs.push_back(log_probs_of(scores.arcs[i++], heads));

@@ -30,8 +30,9 @@ Relations::Relations(const SentenceReader& reader, Context& context)
       roots(context, "root_relations",
             [&] { return learn_relations(reader, true, context.path()); }) {}
 
-Token Relations::id(std::string_view label, bool at_root) const {
-  const Token own = (at_root ? roots : inner).id(label);
+Token Relations::id(std::string_view label, bool at_root, const Pass& pass) const {
+  const LabelSet& labels = at_root ? roots : inner;
+  const Token own = pass.is_training() ? labels.id_to_learn(label) : labels.id(label);
   return own != kUnknownLabel && at_root ? inner.size() + own : own;
 }
 

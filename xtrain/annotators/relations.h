@@ -1,6 +1,7 @@
 #pragma once
 
 #include "xtrain/data/sentence_reader.h"
+#include "xtrain/nn/packing.h"
 #include "xtrain/text/label_set.h"
 
 namespace xtrain {
@@ -12,7 +13,7 @@ struct Relations {
 
   // The roots' labels are numbered after the others.
   Token size() const { return inner.size() + roots.size(); }
-  Token id(std::string_view label, bool at_root) const;
+  Token id(std::string_view label, bool at_root, const Pass& pass) const;
   const std::string& label(Token id) const {
     return id < inner.size() ? inner[id] : roots[id - inner.size()];
   }

@@ -19,7 +19,7 @@ class Segmenter final : public Annotator, public Weighted {
     int buckets = 16384;
     double dropout = 0.1;
     Child<SeqTransducer> transducer{
-        "!BiLSTMSeqTransducer {layers: 2, input_dim: 48, hidden_dim: 128, var_dropout: 0.2}"};
+        "!BiLSTMSeqTransducer {layers: 2, hidden_dim: 128, var_dropout: 0.2}"};
     int passage_lines = 80;
 
     void check(Problems& problems) const;

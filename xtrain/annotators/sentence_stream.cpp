@@ -31,7 +31,8 @@ bool SentenceStream::next_sentence(Placed& placed) {
     return true;
   }
   if (!read_line(source_, record)) return false;
-  const std::vector<std::string_view> words = split_words(record.text);
+  const std::string text = to_composed(record.text);
+  const std::vector<std::string_view> words = split_words(text);
   placed = {words.empty() ? Sentence{} : model_.reader().from_words(words, record.line),
             record.line};
   return true;
@@ -44,7 +45,7 @@ bool SentenceStream::next_paragraph(Record& paragraph) {
       if (is_blank(line.text) && paragraph.line > 0) break;
       if (is_blank(line.text)) continue;
       if (paragraph.line == 0) paragraph.line = line.line;
-      paragraph.text.append(line.text).push_back(' ');
+      paragraph.text.append(to_composed(line.text)).push_back(' ');
     }
     return paragraph.line > 0;
   }

@@ -1,12 +1,15 @@
 #include "xtrain/annotators/tagger.h"
 
+#include <fmt/ranges.h>
 #include <algorithm>
 #include <set>
+#include "xtrain/base/strings.h"
 #include "xtrain/formats/lemma_rules.h"
 #include "xtrain/nn/crf.h"
 #include "xtrain/nn/op_support.h"
 #include "xtrain/nn/runtime.h"
 #include "xtrain/search/viterbi.h"
+#include "xtrain/text/unicode.h"
 
 namespace xtrain {
 namespace {
@@ -26,7 +29,21 @@ bool may_follow(std::string_view before, std::string_view label) {
 }
 
 struct ColumnSurvey {
-  ColumnSurvey(const SentenceReader& reader, const std::string& column) {
+  ColumnSurvey(const SentenceReader& reader, const std::string& column, const std::string& owner) {
+    const Sentence::Columns named = *reader.from_words({}, 0).columns;
+    const auto is_named = [&](std::string_view name) {
+      return std::ranges::find(named, name) != named.end();
+    };
+    if (is_named(column) || is_named("misc")) count(reader, column);
+    if (counts.size() > 1) return;
+    if (!is_named(column) && (counts.empty() || counts.begin()->first == kNoValue)) {
+      throw InputError("{}: the training files have no column '{}', only {}. {}", owner, column,
+                       fmt::join(named, ", "), suggest(to_lower(column), named));
+    }
+    log::warn("{}: the column '{}' has one value throughout the training files", owner, column);
+  }
+
+  void count(const SentenceReader& reader, const std::string& column) {
     reader.for_each_training_sentence([&](const Sentence& sentence) {
       std::string before = "O";
       for (size_t word = 0; word < sentence.size(); ++word) {
@@ -85,11 +102,7 @@ Tagger::Tagger(const Args& args, Context& context)
 void Tagger::add_output(const std::string& column, bool crf, Context& context) {
   std::optional<ColumnSurvey> survey;
   LabelSet labels(context, column, [&] {
-    survey.emplace(reader(), column);
-    if (survey->counts.size() == 1) {
-      log::warn("{}: the column '{}' has one value throughout the training files", context.path(),
-                column);
-    }
+    survey.emplace(reader(), column, context.path());
     return LabelSet::by_frequency(survey->counts);
   });
   const std::string scheme = context.keep_with_model("." + column + ".scheme", [&] {
@@ -115,7 +128,9 @@ Tensor Tagger::log_likelihoods(Reading& reading) const {
   for (const Output& output : outputs_) {
     Tokens gold;
     reading.for_each_word([&](const Sentence& sentence, size_t word) {
-      gold.push_back(output.labels.id(gold_label(sentence, word, output.column)));
+      const std::string label = gold_label(sentence, word, output.column);
+      gold.push_back(reading.pass().is_training() ? output.labels.id_to_learn(label)
+                                                  : output.labels.id(label));
     });
     if (output.transitions.defined()) {
       // A path cannot skip a word, so a label that training lacked counts as the commonest.

@@ -126,9 +126,9 @@ Tensor TransitionParser::log_likelihoods(Reading& reading) const {
     for (const Move move : oracle_moves(heads)) {
       add_focus(state, std::ssize(gold), reading.rows(), focus);
       const int32_t word = state.apply(move);
-      const Action action{
-          move, word > 0 ? relations_.id(sentence.get(word - 1, "deprel"), move == Move::root)
-                         : kUnknownLabel};
+      const Action action{move, word > 0 ? relations_.id(sentence.get(word - 1, "deprel"),
+                                                         move == Move::root, reading.pass())
+                                         : kUnknownLabel};
       const auto found = std::ranges::find(actions_, action);
       actions.push_back(found != actions_.end() ? static_cast<Token>(found - actions_.begin())
                                                 : kUnknownLabel);

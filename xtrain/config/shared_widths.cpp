@@ -14,6 +14,7 @@ namespace {
 struct Member {
   Node* owner;
   std::string_view name;
+  bool leads;  // It is an argument of the component that names the group.
 };
 
 // By config path.
@@ -28,7 +29,7 @@ void add_member(Group& group, Node& node, const std::string& path, std::string_v
   }
   const ComponentType* type = owner != nullptr ? registry.find(owner->tag) : nullptr;
   if (type != nullptr && owner->is_map() && type->find_arg(names.back()) != nullptr) {
-    group.emplace(join_path(path, relative), Member{owner, names.back()});
+    group.emplace(join_path(path, relative), Member{owner, names.back(), names.size() == 1});
   }
 }
 
@@ -76,6 +77,12 @@ void share(const Group& group, Diagnostics& diagnostics) {
   if (values.size() > 1) {
     diagnostics.warn(written.mark,
                      fmt::format("these should agree, but {}", fmt::join(statements, " and ")));
+  }
+  // If none is written, the parts follow a plain default of the component that holds them.
+  for (const auto& [path, member] : group) {
+    const Node* value = member.owner->find(member.name);
+    if (values.empty() && member.leads && value != nullptr && value->is_scalar())
+      values.insert((written = *value).text);
   }
   if (values.size() != 1) return;
   for (const auto& [path, member] : group) member.owner->set(member.name, written);

@@ -2,8 +2,20 @@
 
 #include <algorithm>
 #include <set>
+#include "xtrain/formats/conllu.h"
 
 namespace xtrain {
+
+namespace {
+
+// "O", "NNP", "B-person".
+bool looks_like_label(std::string_view field) {
+  const std::string_view start = field.substr(0, field.find('-'));
+  return !start.empty() &&
+         std::ranges::all_of(start, [](char letter) { return letter >= 'A' && letter <= 'Z'; });
+}
+
+}  // namespace
 
 void ColumnReader::Args::check(Problems& problems) const {
   const std::set<std::string> names(columns.begin(), columns.end());
@@ -12,20 +24,26 @@ void ColumnReader::Args::check(Problems& problems) const {
   }
 }
 
-// Without tabs, columns are told from tokenised sentences by being equally many on every line.
+// Without tabs, the lines of the first sentence must have equally many fields, and either end in
+// what looks like a label or be followed by a blank line.
 bool ColumnReader::recognises(LineSource& source) const {
   constexpr size_t kLinesToCompare = 20;
-  std::set<size_t> widths;
+  size_t width = 0;
   size_t seen = 0;
-  for (size_t ahead = 0; seen < kLinesToCompare && source.peek(ahead) != nullptr; ++ahead) {
-    const std::string& line = *source.peek(ahead);
-    if (is_blank(line)) continue;
-    if (line.find('\t') != std::string::npos || is_document_mark(line)) return true;
-    widths.insert(split_columns(line).size());
-    if (widths.size() > 1 || *widths.begin() > columns_->size()) return false;
-    ++seen;
+  bool labelled = true;
+  for (size_t ahead = 0; const std::string* line = source.peek(ahead); ++ahead) {
+    if (seen == kLinesToCompare || (seen > 0 && is_blank(*line)))
+      return seen > 1 || width <= columns_->size();
+    if (is_blank(*line)) continue;
+    if (line->find('\t') != std::string::npos || is_document_mark(*line) || opens_conllu(*line))
+      return true;
+    const std::vector<std::string_view> fields = split_columns(*line);
+    labelled = labelled && looks_like_label(fields.back());
+    if (seen++ > 0 && fields.size() != width) return false;
+    width = fields.size();
+    if (width > columns_->size() && !labelled) return false;
   }
-  return seen > 1;
+  return seen > 1 ? labelled || width == 1 : labelled && width == columns_->size();
 }
 
 Sentence ColumnReader::from_words(std::span<const std::string_view> words, int64_t /*id*/) const {

@@ -16,7 +16,7 @@ bool ConllReader::recognises(LineSource& source) const {
   for (size_t ahead = 0; ahead < kFarthestLook; ++ahead) {
     const std::string* line = source.peek(ahead);
     if (line == nullptr) break;
-    if (line->starts_with("# sent_id") || line->starts_with("# text =")) return true;
+    if (opens_conllu(*line)) return true;
     if (is_blank(*line) || line->starts_with('#')) continue;
     const std::vector<std::string_view> fields = split_words(*line);
     return looks_like_conll(*line) ||

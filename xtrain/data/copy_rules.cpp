@@ -97,7 +97,7 @@ std::vector<std::string> learn_usual_concepts(std::span<const InputFile> files) 
     }
     std::ranges::sort(ranked, std::greater());
     ranked.resize(std::min(ranked.size(), kUsualConcepts));
-    for (const auto& [dice, value] : ranked) lines.push_back(word + "\t" + value);
+    for (const auto& [dice, value] : ranked) lines.push_back(fmt::format("{}\t{}", word, value));
   }
   return lines;
 }

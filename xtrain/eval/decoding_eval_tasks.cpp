@@ -117,6 +117,11 @@ void AccuracyEvalTask::prepare(Checksum& data) {
     }
   }
   if (!compares()) return decoding_.prepare(data);
+  if (compare_lines(evaluators_) &&
+      dynamic_cast<const StreamInference*>(&decoding_.inference()) != nullptr) {
+    throw InputError(
+        "these metrics compare lines, but the model writes annotation; try las, span_f1 or smatch");
+  }
   references_.emplace(files,
                       compare_lines(evaluators_) ? &decoding_.model().trg_reader() : nullptr);
   for (const std::vector<std::string>& own : references_->lines()) data.add(join_lines(own));

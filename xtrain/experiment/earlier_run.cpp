@@ -53,7 +53,7 @@ std::optional<Path> input_newer_than_results(const CheckedExperiment& experiment
   const auto finished =
       last_write_time(ModelFiles{experiment.args.globals().model_file.path}.results(), missing);
   for (const NamedFile& input : experiment.inputs) {
-    const Path path = or_gzipped(input.path);
+    Path path = or_gzipped(input.path);
     if (is_regular_file(path, missing) && last_write_time(path, missing) > finished) return path;
   }
   return std::nullopt;

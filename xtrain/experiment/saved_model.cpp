@@ -71,7 +71,7 @@ std::shared_ptr<Model> load_model(const Path& model_file, const std::vector<std:
                                   const Registry& registry,
                                   const std::optional<std::string>& task) {
   for (const std::string& setting : settings) {
-    if (setting.starts_with("model.") || (task && setting.starts_with("train.tasks."))) continue;
+    if (setting.starts_with("model.")) continue;
     throw InputError(
         "--set {}: only the model is built, so the path must begin with 'model.', as in "
         "model.inference.search_strategy.beam_size=1",
@@ -79,10 +79,17 @@ std::shared_ptr<Model> load_model(const Path& model_file, const std::vector<std:
   }
   const ModelFiles files{model_file};
   Diagnostics diagnostics;
-  const Node config = read_saved_config(model_file, settings, registry, diagnostics);
+  Node config = read_saved_config(model_file, {}, registry, diagnostics);
+  std::string path = path_of_model(config, task, model_file);
+  if (const Node* model = config.find_path(path); model != nullptr && model->is_ref())
+    path = model->find("path")->text;
+  if (!settings.empty()) {
+    std::vector<std::string> own = settings;
+    for (std::string& setting : own) setting.replace(0, setting.find('.'), path);
+    config = read_saved_config(model_file, own, registry, diagnostics);
+  }
   expect_weights(files);
-  const Child<Model> child(Loader(config, registry, diagnostics)
-                               .load(path_of_model(config, task, model_file), Model::kind));
+  const Child<Model> child(Loader(config, registry, diagnostics).load(path, Model::kind));
   diagnostics.settle();
   try {
     const TensorFile weights(files.weights(), kWeightsFormat);

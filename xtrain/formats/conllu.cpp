@@ -127,6 +127,11 @@ bool looks_like_conll(std::string_view line) {
          (parse_number<size_t>(id) || parse_id_pair(id, '-') || parse_id_pair(id, '.'));
 }
 
+bool opens_conllu(std::string_view line) {
+  return std::ranges::any_of(std::array{"# sent_id", "# text =", "# newdoc", "# newpar"},
+                             [&](const char* start) { return line.starts_with(start); });
+}
+
 std::vector<int32_t> heads_of(const Sentence& sentence) {
   bool annotated = false;
   for (size_t i = 0; i < sentence.size(); ++i) annotated |= sentence.get(i, "head") != kNoValue;

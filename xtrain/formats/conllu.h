@@ -18,6 +18,8 @@ Sentence parse_conll(std::string_view record, Conll dialect = Conll::u);
 Sentence empty_conll_sentence();
 // Whether a line begins as that of a word or a multiword token does.
 bool looks_like_conll(std::string_view line);
+// Whether it is one of the comments with which a sentence of CoNLL-U begins.
+bool opens_conllu(std::string_view line);
 
 // The head of each word: 0 for a root, else a word's number from 1. None if all heads are "_".
 // Throws a RecordError for a head out of range or a cycle; there may be several roots.

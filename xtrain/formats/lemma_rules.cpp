@@ -67,7 +67,7 @@ std::optional<std::string> apply_lemma_rule(std::string_view rule, std::string_v
   if (removed > source.size() || !source.starts_with(fields[1]) || !source.ends_with(fields[3])) {
     return std::nullopt;
   }
-  const std::string lemma = fmt::format(
+  std::string lemma = fmt::format(
       "{}{}{}", fields[2], source.substr(fields[1].size(), source.size() - removed), fields.at(4));
   if (lemma.empty() || strip_spaces(lemma).size() < lemma.size()) return std::nullopt;
   return lemma;

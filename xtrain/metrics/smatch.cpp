@@ -1,6 +1,8 @@
 #include "xtrain/metrics/smatch.h"
 
 #include <algorithm>
+#include <set>
+#include "xtrain/base/log.h"
 #include "xtrain/base/strings.h"
 #include "xtrain/base/threads.h"
 #include "xtrain/formats/penman.h"
@@ -26,6 +28,30 @@ struct SmatchTotals {
   double recall() const { return ratio(lower, wanted); }
   double f1(size_t matches) const { return ratio(2 * matches, found + wanted); }
 };
+
+std::vector<Record> ids_of_graphs(const Document& document) {
+  std::vector<Record> ids;
+  LineSource source = document.source();
+  for (Record record; read_graph_block(source, record);) {
+    ids.push_back(
+        {std::string(parse_penman(record.text).metadata("id").value_or("")), record.line});
+  }
+  return ids;
+}
+
+// Parsers often number their outputs anew, so only an id that the reference has elsewhere is odd.
+void warn_of_other_order(const Document& output, const Document& reference) {
+  const std::vector<Record> found = ids_of_graphs(output);
+  const std::vector<Record> wanted = ids_of_graphs(reference);
+  std::set<std::string_view> known;
+  for (const Record& id : wanted) known.insert(id.text);
+  for (size_t i = 0; i < found.size(); ++i) {
+    if (found[i].text.empty() || found[i].text == wanted[i].text || !known.contains(found[i].text))
+      continue;
+    return log::warn("{}:{}: graph {} is compared with {}, since graphs are paired in order",
+                     output.file.string(), found[i].line, found[i].text, wanted[i].text);
+  }
+}
 
 Score smatch_score(const SmatchTotals& totals, const SmatchEvaluator::Args& args) {
   std::string metric = "smatch", title = "Smatch";
@@ -74,6 +100,8 @@ Score SmatchEvaluator::evaluate_documents(const Document& output, const Document
                      output.file.string(), count_of(found.size(), "graph"), reference.file.string(),
                      wanted.size());
   }
+
+  warn_of_other_order(output, reference);
 
   const int work = args_.fast ? 0 : args_.work_limit;
   const MatchEffort effort{.rounds = std::min(work, kMaxSmatchRounds), .solver_nodes = work};

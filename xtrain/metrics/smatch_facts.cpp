@@ -25,11 +25,19 @@ Fact fact_of(const Triple& triple) {
 std::vector<Fact> all_facts(const Graph& graph) {
   std::vector<Fact> facts{{"top top", 0, 0}};
   for (const Triple& triple : triples_of(graph)) {
-    // The package turns such an attribute round and then loses it, since a constant is no source.
-    if (triple.kind == Triple::Kind::attribute && is_inverse_role(triple.role)) continue;
     facts.push_back(fact_of(triple));
   }
   return facts;
+}
+
+// The package turns such an attribute round and then loses it, since a constant is no source.
+void remove_inverse_attributes(Graph& graph) {
+  for (Graph::Node& node : graph.nodes) {
+    std::erase_if(node.edges, [](const Graph::Edge& edge) {
+      return edge.kind == Graph::Edge::Kind::constant &&
+             (edge.role.text == ":mod" || is_inverse_role(edge.role.text.substr(1)));
+    });
+  }
 }
 
 template <class Rename>
@@ -74,6 +82,7 @@ std::vector<Fact> concepts_with_role(const Graph& graph, std::string_view role) 
 }  // namespace
 
 std::vector<Fact> smatch_facts(Graph graph, SmatchScore score) {
+  remove_inverse_attributes(graph);
   switch (score) {
     case SmatchScore::concepts:
       return concepts_with_role(graph, "");  // That of an instance.

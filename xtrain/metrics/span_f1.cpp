@@ -3,6 +3,7 @@
 #include <algorithm>
 #include "xtrain/base/strings.h"
 #include "xtrain/formats/columns.h"
+#include "xtrain/formats/conllu.h"
 #include "xtrain/metrics/matches.h"
 
 namespace xtrain {
@@ -23,7 +24,27 @@ struct LabelledSpan {
   auto operator<=>(const LabelledSpan&) const = default;
 };
 
-std::vector<LabelledSentence> read_labels(const Document& document, std::optional<int> column) {
+std::vector<LabelledSentence> read_attributes(const Document& document, std::string_view name) {
+  std::vector<LabelledSentence> sentences;
+  LineSource source = document.source();
+  for (Record record; read_block(source, record);) {
+    const Sentence sentence =
+        at_record(document.file, record.line, [&] { return parse_conll(record.text); });
+    if (sentence.size() > 0) sentences.emplace_back();
+    for (size_t i = 0; i < sentence.size(); ++i) {
+      const std::string_view label = sentence.get(i, name);
+      sentences.back().push_back({std::string(sentence.get(i, "form")),
+                                  std::string(label == kNoValue ? "O" : label),
+                                  record.line + sentence.words[i].line});
+    }
+  }
+  return sentences;
+}
+
+std::vector<LabelledSentence> read_labels(const Document& document,
+                                          const SpanF1Evaluator::Args& args) {
+  const auto& [column, attribute] = args;
+  if (attribute) return read_attributes(document, *attribute);
   std::vector<LabelledSentence> sentences;
   LineSource source = document.source();
   for (Record record; read_block(source, record);) {
@@ -97,8 +118,8 @@ void expect_same_words(const Path& output, const LabelledSentence& found, const 
 }  // namespace
 
 Score SpanF1Evaluator::evaluate_documents(const Document& output, const Document& reference) const {
-  const std::vector<LabelledSentence> found = read_labels(output, column_);
-  const std::vector<LabelledSentence> wanted = read_labels(reference, column_);
+  const std::vector<LabelledSentence> found = read_labels(output, args_);
+  const std::vector<LabelledSentence> wanted = read_labels(reference, args_);
   const size_t common = std::min(found.size(), wanted.size());
   Matches matches;
   for (size_t i = 0; i < common; ++i) {

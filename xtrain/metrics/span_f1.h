@@ -9,20 +9,27 @@ class SpanF1Evaluator final : public DocumentEvaluator {
  public:
   struct Args {
     std::optional<int> column{};
+    std::optional<std::string> attribute{};
+
+    void check(Problems& problems) const {
+      if (column && attribute) problems.error("attribute", "give either 'column' or 'attribute'");
+    }
   };
 
   static constexpr auto spec = component<Evaluator>(
       "SpanF1Evaluator",
       "F1 of labelled spans in column files, as conlleval gives it: IOB1, IOB2, BIOES or BILOU.",
       arg("column", &Args::column, "The column of the labels, from 1; by default the last.")
-          .at_least(1));
+          .at_least(1),
+      arg("attribute", &Args::attribute,
+          "Or, in CoNLL-U, the attribute in MISC that holds them. A word without it is outside."));
 
-  explicit SpanF1Evaluator(const Args& args) : column_(args.column) {}
+  explicit SpanF1Evaluator(Args args) : args_(std::move(args)) {}
 
   Score evaluate_documents(const Document& output, const Document& reference) const override;
 
  private:
-  std::optional<int> column_;
+  Args args_;
 };
 
 }  // namespace xtrain

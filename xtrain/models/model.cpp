@@ -14,7 +14,9 @@
 namespace xtrain {
 
 bool reads_annotated_files(const Child<Model>& model) {
-  return model.contains<SentenceReader>() || model.contains<ReaderOfAmr>();
+  // An annotator counts even if its reader is missing, which is error enough.
+  return (model && model.blueprint()->type->find_arg("reader") != nullptr) ||
+         model.contains<SentenceReader>() || model.contains<ReaderOfAmr>();
 }
 
 void register_models(Registry& registry) {

@@ -1,6 +1,7 @@
 #include "xtrain/text/label_set.h"
 
 #include <algorithm>
+#include "xtrain/base/log.h"
 #include "xtrain/base/strings.h"
 
 namespace xtrain {
@@ -30,7 +31,20 @@ LabelSet::LabelSet(std::vector<std::string> labels) : labels_(std::move(labels))
 LabelSet::LabelSet(Context& context, std::string_view name,
                    const std::function<std::vector<std::string>()>& learn)
     : LabelSet(lines_of(context.keep_with_model(fmt::format(".{}.txt", name),
-                                                [&] { return join_lines(learn()); }))) {}
+                                                [&] { return join_lines(learn()); }))) {
+  name_ = join_path(context.path(), name);
+}
+
+Token LabelSet::id_to_learn(std::string_view label) const {
+  const Token found = id(label);
+  if (found == kUnknownLabel && !std::exchange(has_warned_, true)) {
+    log::warn(
+        "{} has no label '{}', and learns nothing from such labels. Its own come from its reader's "
+        "train_files when it is first built; to fine-tune on others, replace it by a new one",
+        name_, replace_all(label, "\t", "|"));
+  }
+  return found;
+}
 
 Token LabelSet::id(std::string_view label) const {
   const auto found = ids_.find(std::string(label));

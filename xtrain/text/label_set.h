@@ -30,10 +30,14 @@ class LabelSet {
   const std::vector<std::string>& labels() const { return labels_; }
   const std::string& operator[](Token id) const { return labels_.at(id); }
   Token id(std::string_view label) const;
+  // The same for a label that is to be learned. The first unknown one is warned of.
+  Token id_to_learn(std::string_view label) const;
 
  private:
   std::vector<std::string> labels_;
   std::unordered_map<std::string, Token> ids_;
+  std::string name_;
+  mutable bool has_warned_ = false;
 };
 
 }  // namespace xtrain

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <iterator>
+#include <memory>
 
 namespace xtrain {
 namespace {
@@ -114,6 +116,15 @@ std::string to_lower(std::string_view text) {
     }
   }
   return lower;
+}
+
+std::string to_composed(std::string_view text) {
+  utf8proc_uint8_t* bytes = nullptr;
+  const utf8proc_ssize_t size =
+      utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &bytes,
+                   static_cast<utf8proc_option_t>(UTF8PROC_STABLE | UTF8PROC_COMPOSE));
+  const std::unique_ptr<void, void (*)(void*)> owner(bytes, std::free);
+  return size < 0 ? std::string(text) : std::string(reinterpret_cast<const char*>(bytes), size);
 }
 
 char32_t lower_case(char32_t character) {

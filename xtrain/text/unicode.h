@@ -26,6 +26,8 @@ std::string_view strip_spaces(std::string_view text);
 
 // As Python's str.lower().
 std::string to_lower(std::string_view text);
+// Normalization Form C.
+std::string to_composed(std::string_view text);
 // One character for one, whatever stands around it.
 char32_t lower_case(char32_t character);
 char32_t upper_case(char32_t character);

@@ -46,8 +46,9 @@ std::vector<TrainingTask*> MultiTaskRegimen::tasks() {
 TrainingTask& MultiTaskRegimen::draw(int64_t number, std::span<const double> weights) const {
   double left = random_.fork(number).uniform() * std::reduce(weights.begin(), weights.end());
   size_t chosen = 0;
-  for (size_t i = 0; i < weights.size() && left >= 0; left -= weights[i++]) {
-    if (weights[i] > 0) chosen = i;
+  for (size_t i = 0; i < weights.size(); ++i) {
+    if (weights[i] > 0 && left >= 0) chosen = i;
+    left -= weights[i];
   }
   return task(chosen);
 }

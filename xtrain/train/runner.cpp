@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include <fmt/ranges.h>
+#include <ranges>
 #include "xtrain/base/log.h"
 #include "xtrain/base/signals.h"
 #include "xtrain/base/strings.h"
@@ -293,9 +295,11 @@ void Runner::close() {
 void Runner::warn_of_untrained_parts() const {
   const auto untrained = [](const Optimizer::Slot& slot) { return slot.updates == 0; };
   if (std::ranges::all_of(optimizer_.slots(), untrained)) return;  // As after a restart.
-  for (const Optimizer::Slot& slot : optimizer_.slots()) {
-    if (untrained(slot) && !slot.group.origin) log::warn("no task has trained {}", slot.group.path);
+  std::vector<std::string> paths;
+  for (const Optimizer::Slot& slot : optimizer_.slots() | std::views::reverse) {
+    if (untrained(slot) && !slot.group.origin) paths.push_back(slot.group.path);
   }
+  if (!paths.empty()) log::warn("no task has trained {}", fmt::join(paths, ", "));
 }
 
 Progress Runner::progress() const {

@@ -5,11 +5,16 @@
 namespace xtrain {
 
 void SimpleTrainingRegimen::Args::check(Problems& problems) const {
-  if (task.model.tag() == "Transformer" && problems.defaulted("trainer") &&
-      task.limits.run_for_epochs != 0) {
-    problems.warn("trainer",
-                  "a Transformer learns badly with the default trainer, plain SGD; try trainer: "
-                  "!AdamTrainer {schedule: !InverseSqrtSchedule {warmup: 400}}");
+  if (problems.defaulted("trainer") && task.limits.run_for_epochs != 0) {
+    if (task.model.tag() == "Transformer") {
+      problems.warn("trainer",
+                    "a Transformer learns badly with the default trainer, plain SGD; try trainer: "
+                    "!AdamTrainer {schedule: !InverseSqrtSchedule {warmup: 400}}");
+    } else if (reads_annotated_files(task.model)) {
+      problems.warn("trainer",
+                    "this model learns badly with the default trainer, plain SGD; try trainer: "
+                    "!AdamTrainer {alpha: 0.003}");
+    }
   }
   check_course(common, task.limits, task.dev, problems);
 }

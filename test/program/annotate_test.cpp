@@ -103,8 +103,8 @@ TEST(Annotate, RunsWithEveryDefaultAndRefusesWhatDoesNotFit) {
   const auto run = [&](const std::string& setting) {
     return xtrain(toy, toy_command({"train.run_for_epochs=0", setting}) + Strings{"--overwrite"});
   };
-  EXPECT_THAT(run("model=!Pipeline {reader: !ConlluReader {}, steps: !BiaffineParser {}, "
-                  "segmenter: !Segmenter {}}"),
+  EXPECT_THAT(run(R"(model=!Pipeline {reader: !ConlluReader {}, encoder: !WordEncoder {},
+                       steps: !BiaffineParser {}, segmenter: !Segmenter {}})"),
               exits(0));
   EXPECT_THAT(run("model.steps.0.columns=UPOS"), exits(2, "did you mean 'upos'?"));
   EXPECT_THAT(run("evaluate.0.eval_metrics=bleu"), exits(2, "compare lines"));

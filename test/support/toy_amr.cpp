@@ -60,10 +60,10 @@ model: !AmrParser
 train: !SimpleTrainingRegimen
   src_file: "{EXP_DIR}/train.amr"
   batcher: !TokenBatcher {max_tokens: 80, sort_by_length: false}
-  update_every: 2
-  trainer: !AdamTrainer {alpha: 0.015, schedule: !LinearSchedule {steps: 320}}
-  run_for_epochs: 80
-  dev_every_epochs: 80
+  
+  trainer: !AdamTrainer {alpha: 0.006, schedule: !LinearSchedule {steps: 400}}
+  run_for_epochs: 55
+  dev_every_epochs: 55
   dev_tasks:
     - !LossEvalTask {src_file: "{EXP_DIR}/dev.amr"}
 evaluate:

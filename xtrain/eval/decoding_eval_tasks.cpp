@@ -12,6 +12,14 @@
 namespace xtrain {
 namespace {
 
+std::string first_blocks(std::span<const std::string> outputs, int count) {
+  LineSource lines({}, outputs);
+  std::string text;
+  for (Record block; count-- > 0 && read_block(lines, block);)
+    text.append(block.text).append("\n\n");
+  return text;
+}
+
 void expect_distinct(const Path& hyp_file, const Path& input) {
   if (std::error_code missing; std::filesystem::equivalent(hyp_file, input, missing)) {
     throw InputError("hyp_file would overwrite {}, which the task reads", input.string());
@@ -54,36 +62,34 @@ void DecodingEvalTask::prepare(Checksum& data) {
 std::vector<std::string> DecodingEvalTask::decode(std::span<const std::string> references) const {
   std::vector<std::string> outputs = inference().predict_and_report(*model_, sources_, references);
   if (args_.hyp_file) save_file(args_.hyp_file->path, join_lines(outputs));
-  if (args_.show_samples > 0 && streaming() != nullptr) {
-    log_first_blocks(outputs);
-  } else if (args_.show_samples > 0 && inference().writes_outputs()) {
-    log_samples(best_of_each(outputs, sources_.file()));
-  }
+  if (!inference().writes_outputs()) return outputs;
+  constexpr int kUsualSamples = 3;
+  const int count = args_.show_samples > 0 ? args_.show_samples : kUsualSamples;
+  samples_ = fmt::format("Samples from {}:\n{}", sources_.file().string(),
+                         streaming() != nullptr
+                             ? first_blocks(outputs, count)
+                             : first_lines(best_of_each(outputs, sources_.file()), count));
+  if (args_.show_samples > 0) log::info("{}", trim(samples_));
   return outputs;
 }
 
-void DecodingEvalTask::log_first_blocks(const std::vector<std::string>& outputs) const {
-  log::info("Samples from {}:", sources_.file().string());
-  LineSource lines({}, outputs);
-  Record block;
-  for (int i = 0; i < args_.show_samples && read_block(lines, block); ++i)
-    log::info("{}\n", block.text);
-}
-
-void DecodingEvalTask::log_samples(const std::vector<std::string>& outputs) const {
+std::string DecodingEvalTask::first_lines(const std::vector<std::string>& outputs,
+                                          int count) const {
   constexpr size_t kWidestColumn = 24;
   const std::vector<std::string>& sources = sources_.lines();
   std::vector<size_t> shown;
   size_t width = 0;
-  for (size_t i = 0; i < outputs.size() && std::ssize(shown) < args_.show_samples; ++i) {
+  for (size_t i = 0; i < std::min(outputs.size(), sources.size()) && std::ssize(shown) < count;
+       ++i) {
     if (i > 0 && sources[i] == sources[i - 1]) continue;
     shown.push_back(i);
     width = std::max(width, to_characters(sources[i]).size());
   }
-  log::info("Samples from {}:", sources_.file().string());
-  for (const size_t i : shown) {
-    log::info("  {:{}}  ->  {}", sources[i], std::min(width, kWidestColumn), outputs[i]);
-  }
+  std::string text;
+  for (const size_t i : shown)
+    text +=
+        fmt::format("  {:{}}  ->  {}\n", sources[i], std::min(width, kWidestColumn), outputs[i]);
+  return text;
 }
 
 std::vector<Score> DecodingEvalTask::run() {

@@ -43,6 +43,7 @@ class DecodingEvalTask final : public EvalTask {
   void prepare(Checksum& data) override;
   std::vector<Score> run() override;
   size_t score_count() const override { return 0; }
+  std::string samples() const override { return samples_; }
 
   // Decodes, and saves to hyp_file if there is one.
   std::vector<std::string> decode(std::span<const std::string> references = {}) const;
@@ -57,13 +58,13 @@ class DecodingEvalTask final : public EvalTask {
   const StreamInference* streaming() const {
     return dynamic_cast<const StreamInference*>(&inference());
   }
-  void log_samples(const std::vector<std::string>& outputs) const;
-  void log_first_blocks(const std::vector<std::string>& outputs) const;
+  std::string first_lines(const std::vector<std::string>& outputs, int count) const;
 
   Args args_;
   std::shared_ptr<Model> model_;
   std::shared_ptr<Inference> inference_;
   InputLines sources_;
+  mutable std::string samples_;
 };
 
 class AccuracyEvalTask final : public EvalTask {
@@ -96,6 +97,7 @@ class AccuracyEvalTask final : public EvalTask {
   void prepare(Checksum& data) override;
   std::vector<Score> run() override;
   size_t score_count() const override { return compares() ? evaluators_.size() : 0; }
+  std::string samples() const override { return decoding_.samples(); }
 
  private:
   bool compares() const {

@@ -21,6 +21,8 @@ class EvalTask : public Component {
   virtual std::vector<Score> run() = 0;
   // How many scores run() returns.
   virtual size_t score_count() const = 0;
+  // A few outputs of the last run(), for people to read.
+  virtual std::string samples() const { return ""; }
 };
 
 void register_eval_tasks(Registry& registry);

@@ -81,6 +81,13 @@ std::vector<Score> DevJudge::evaluate(std::string_view label) const {
   return scores;
 }
 
+std::string DevJudge::samples() const {
+  std::string text;
+  for (const auto& task : tasks_) text += task->samples();
+  for (const auto& [other, label] : included_) text += other->samples();
+  return text;
+}
+
 double DevJudge::merit_of(std::span<const Score> scores) const {
   if (args_.dev_combinator) {
     std::vector<double> x;

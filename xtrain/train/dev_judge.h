@@ -53,6 +53,7 @@ struct Checkpoint {
   std::optional<double> merit;  // What decides; higher is better. None without dev tasks.
   Verdict verdict = Verdict::best;
   std::map<std::string, int64_t> steps_made{};  // By task, under a step schedule.
+  std::string samples{};
 };
 
 // Runs a task's dev sets and says what follows from the scores.
@@ -73,6 +74,9 @@ class DevJudge final : public Stateful {
   Checkpoint judge(std::vector<Score> scores);
 
   bool stopped() const { return plateau_.stopped(); }
+  std::optional<double> best() const { return plateau_.best(); }
+  // Of the outputs of the last evaluation.
+  std::string samples() const;
   double decay_factor() const { return args_.plateau.lr_decay; }
 
   void exchange(const State& state) override;

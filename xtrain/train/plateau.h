@@ -38,6 +38,7 @@ class Plateau final : public Stateful {
   Verdict judge(double score);
 
   bool stopped() const { return stopped_; }
+  std::optional<double> best() const { return best_; }
 
   void exchange(const State& state) override;
 

@@ -14,6 +14,8 @@ struct RunSetup {
   ParameterGroups groups;
   KeptFiles kept_files;
   std::vector<Named<Stateful>> stateful;  // Every built component that has state.
+
+  std::map<std::string, std::string> varied_settings{};  // What a sweep or !RandomParam chose.
 };
 
 }  // namespace xtrain

@@ -51,8 +51,8 @@ Runner::Runner(TrainingRegimen& regimen, const RunSetup& setup)
     return std::ranges::find(regimen.attachments(), tag, &Named<Attachment>::tag) ==
            regimen.attachments().end();
   };
-  attach("log",
-         std::make_shared<TrainingLog>(setup.json_log, regimen.tasks().front()->reporting()));
+  attach("log", std::make_shared<TrainingLog>(setup.json_log, regimen.tasks().front()->reporting(),
+                                              setup.varied_settings));
   if (lacks("EpochTimer")) attach("timer", std::make_shared<EpochTimer>());
   if (lacks("ProgressBar") && log::on_terminal()) {
     attach("bar", std::make_shared<ProgressBar>(ProgressBar::Args{}));
@@ -242,6 +242,7 @@ void Runner::make_checkpoint() {
     keeper_.record(progress(), checkpoint);
   });
   checkpoint.steps_made = course().steps_made();
+  checkpoint.samples = judge.samples();
   course().note_checkpoint(step_);
   checkpoint_step_ = step_;
   emit(&Attachment::checkpointed, checkpoint);

@@ -19,7 +19,8 @@ double count_words(const BatchStats& stats) {
 
 }  // namespace
 
-void TrainingLog::started(const Progress& /*progress*/) {
+void TrainingLog::started(const Progress& progress) {
+  board_.start(progress.step);
   json_ = File::open_for_writing(json_path_, O_APPEND);
   json_bytes_ = std::min(json_bytes_, json_->size());
   if (json_->size() > json_bytes_) json_->truncate(json_bytes_);
@@ -72,6 +73,12 @@ void TrainingLog::report(const Progress& progress) {
               {"skipped_updates", skipped_}};
   if (!counted.empty()) fields["tallies"] = shown.tallies.values();
   record("report", progress, fields);
+  board_.add("train", progress.step,
+             {{"loss", loss},
+              {"lr", progress.rate},
+              {"gradient_norm", gradient_norm_},
+              {"trg_tokens_per_s", fields["trg_tokens_per_s"].get<double>()}});
+  board_.add("train", progress.step, shown.tallies.values());
   recent_ = {};
   recent_seconds_ = 0;
 }
@@ -82,6 +89,7 @@ void TrainingLog::epoch_finished(const Progress& progress, const EpochResults& r
     log::info("Epoch {} {}: {:.6g}", progress.epoch, name, value);
   }
   if (!results.empty()) record("epoch", progress, {{"results", results}});
+  board_.add("epoch", progress.step, results);
 }
 
 void TrainingLog::checkpointed(const Progress& progress, const Checkpoint& checkpoint) {
@@ -102,6 +110,7 @@ void TrainingLog::checkpointed(const Progress& progress, const Checkpoint& check
               {"verdict", Codec<Verdict>::write(checkpoint.verdict).text}};
   if (!checkpoint.steps_made.empty()) fields["steps_made"] = checkpoint.steps_made;
   record("checkpoint", progress, fields);
+  board_.add(progress.step, checkpoint);
 }
 
 void TrainingLog::decayed(const Progress& progress, double factor, bool restarted) {
@@ -109,7 +118,10 @@ void TrainingLog::decayed(const Progress& progress, double factor, bool restarte
             restarted ? "; restarting from the best weights" : "");
 }
 
-void TrainingLog::saving() { json_.value().sync(); }
+void TrainingLog::saving() {
+  json_.value().sync();
+  board_.sync();
+}
 
 void TrainingLog::finished(const Progress& progress) {
   report(progress);
@@ -118,6 +130,7 @@ void TrainingLog::finished(const Progress& progress) {
 
 void TrainingLog::exchange(const State& state) {
   state.field("json_bytes", json_bytes_);
+  board_.exchange(state.within("tensorboard"));
   recent_.exchange(state.within("recent"));
   state.field("recent_seconds", recent_seconds_);
   state.field("gradient_norm", gradient_norm_);

@@ -5,16 +5,22 @@
 #include <string>
 
 #include "xtrain/train/events.h"
+#include "xtrain/train/tensorboard_log.h"
 #include "xtrain/train/trackers.h"
 
 namespace xtrain {
 
-// Writes reports and checkpoints to the log and to its JSON lines. The saved state knows how long
-// the JSON file was, so a resumed run cuts off the records that it is about to write again.
+// Writes reports and checkpoints to the log, to its JSON lines and to TensorBoard. The saved state
+// knows how long the JSON file was, so a resumed run cuts off the records that it is about to write
+// again.
 class TrainingLog final : public Attachment {
  public:
-  TrainingLog(Path json_path, const TrainLossTracker::Args& settings)
-      : json_path_(std::move(json_path)), settings_(settings) {}
+  // The TensorBoard folder has the JSON file's name, with .tb for its ending.
+  TrainingLog(Path json_path, const TrainLossTracker::Args& settings,
+              std::map<std::string, std::string> varied_settings = {})
+      : json_path_(std::move(json_path)),
+        settings_(settings),
+        board_(Path(json_path_).replace_extension(".tb"), std::move(varied_settings)) {}
 
   void started(const Progress& progress) override;
   void epoch_started(const Progress& progress, bool resumed) override;
@@ -33,6 +39,7 @@ class TrainingLog final : public Attachment {
 
   Path json_path_;
   TrainLossTracker::Args settings_;
+  TensorBoardLog board_;
   std::optional<File> json_;
   size_t json_bytes_ = 0;
   // Since the last report.

@@ -1,4 +1,3 @@
-#include <c10/util/Exception.h>
 
 #include <algorithm>
 #include <cstdio>
@@ -7,6 +6,7 @@
 #include "apps/xtrain/commands.h"
 #include "xtrain/base/signals.h"
 #include "xtrain/base/strings.h"
+#include "xtrain/experiment/failure.h"
 #include "xtrain/experiment/plugins.h"
 #include "xtrain/program.h"
 
@@ -66,36 +66,24 @@ int dispatch(std::vector<std::string> arguments, void (*add_components)(Registry
   std::ranges::reverse(arguments);  // As CLI11 wants them.
   try {
     app.parse(arguments);
+  } catch (const CLI::RuntimeError& reported) {
+    return reported.get_exit_code();
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : 2;
   }
   return 0;
 }
 
-int fail(const char* prefix, const char* message, int status) {
-  std::fprintf(stderr, "%s%s\n", prefix, message);
-  return status;
-}
-
 }  // namespace
 }  // namespace xtrain::app
 
 int xtrain::run_program(int argc, char** argv, void (*add_components)(Registry&)) {
-  using xtrain::app::fail;
   xtrain::exit_on_signals();
   try {
     return xtrain::app::dispatch({argv + 1, argv + argc}, add_components);
-  } catch (const xtrain::ConfigError& error) {
-    return fail("", error.what(), error.exit_status());
-  } catch (const xtrain::Error& error) {
-    return fail("error: ", error.what(), error.exit_status());
-  } catch (const xtrain::Interrupted& interrupted) {
-    return interrupted.exit_status();
-  } catch (const c10::Error& error) {
-    return fail("error: ", error.what_without_backtrace(), 1);
-  } catch (const std::bad_alloc&) {
-    return fail("error: ", "out of memory", 1);
-  } catch (const std::exception& error) {
-    return fail("error: ", error.what(), 1);
+  } catch (...) {
+    const xtrain::Failure failure = xtrain::current_failure();
+    std::fputs(failure.report.c_str(), stderr);
+    return failure.status;
   }
 }

@@ -27,7 +27,9 @@ void exit_on_signals() {
 
 DeferredSignals::DeferredSignals() { deferring_signals = true; }
 
-DeferredSignals::~DeferredSignals() { deferring_signals = false; }
+DeferredSignals::~DeferredSignals() { stop_deferring_signals(); }
+
+void stop_deferring_signals() { deferring_signals = false; }
 
 bool stop_requested() { return pending_signal != 0; }
 

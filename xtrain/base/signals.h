@@ -14,6 +14,8 @@ class DeferredSignals {
   DeferredSignals& operator=(const DeferredSignals&) = delete;
   ~DeferredSignals();
 };
+// For a forked process, which inherits that state without the object.
+void stop_deferring_signals();
 
 bool stop_requested();
 

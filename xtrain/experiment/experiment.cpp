@@ -21,6 +21,13 @@ void ExpGlobal::Args::check(Problems& problems) const {
   }
 }
 
+void Experiment::Args::check(Problems& problems) const {
+  if (sweep)
+    problems.error(
+        "sweep",
+        "a sweep must be written in the experiment file, as a !Sweep under the experiment itself");
+}
+
 Registry builtin_registry() {
   Registry registry;
   register_data(registry);
@@ -37,6 +44,7 @@ Registry builtin_registry() {
   register_training(registry);
   register_unsupported_tags(registry);
   registry.add<ExpGlobal>();
+  registry.add<Sweep>();
   registry.add<Experiment>();
   return registry;
 }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "xtrain/eval/eval_task.h"
+#include "xtrain/experiment/sweep.h"
 #include "xtrain/models/loss_calculator.h"
 #include "xtrain/nn/initializer.h"
 #include "xtrain/preproc/preproc.h"
@@ -75,6 +76,10 @@ struct Experiment final : Component {
     Child<TrainingRegimen> train{};
     std::vector<Child<EvalTask>> evaluate{};
     std::map<std::string, std::string> random_search_report{};
+    std::optional<std::string> initializer{};
+    Child<Sweep> sweep{};
+
+    void check(Problems& problems) const;
 
     const ExpGlobal::Args& globals() const { return *exp_global.args_if<ExpGlobal>(); }
   };
@@ -92,6 +97,11 @@ struct Experiment final : Component {
       arg("random_search_report", &Args::random_search_report,
           "What each `!RandomParam` drew. xtrain fills it in.")
           .may_change(),
+      arg("initializer", &Args::initializer,
+          "A shell command that runs before anything is read, for one experiment at a time.")
+          .command()
+          .may_change(),
+      arg("sweep", &Args::sweep, "Makes many runs of it."),
       Retired{"status", "",
               "an experiment does what its config asks, unless its own results are there"});
 

@@ -8,6 +8,7 @@
 
 #include "xtrain/base/log.h"
 #include "xtrain/base/strings.h"
+#include "xtrain/config/compare.h"
 #include "xtrain/experiment/file_checks.h"
 #include "xtrain/experiment/results.h"
 #include "xtrain/experiment/unsupported.h"
@@ -120,6 +121,20 @@ Node parse_saved(const Path& model_file, std::string text, Diagnostics& diagnost
   return config;
 }
 
+std::vector<std::string> followed_by(std::vector<std::string> settings,
+                                     const std::vector<std::string>& swept) {
+  for (const std::string& own : swept) {
+    const std::string start = own.substr(0, own.find('=') + 1);
+    if (std::ranges::any_of(settings,
+                            [&](const std::string& given) { return given.starts_with(start); })) {
+      throw InputError("the sweep sets {}, so the command line cannot",
+                       own.substr(0, own.find('=')));
+    }
+    settings.push_back(own);
+  }
+  return settings;
+}
+
 // Checks the experiments of one file in turn.
 class ExperimentChecker {
  public:
@@ -133,18 +148,25 @@ class ExperimentChecker {
         files_(diagnostics) {}
 
   void add(Node config) {
-    overrides_.built_in = built_in_placeholders(file_, name_of(config));
-    overrides_.read_model = [this](const Path& model_file) { return read_model(model_file); };
-    resolve(config, registry_, overrides_, diagnostics_);
-    Loader loader(config, registry_, diagnostics_);
-    const Child<Experiment> experiment(loader.load("", Experiment::kind));
-    if (!experiment || !experiment.args_if<Experiment>()->exp_global) return;
-    const Experiment::Args& args = *experiment.args_if<Experiment>();
-    // A finished experiment only reports its scores, and needs no data for that.
-    const bool finished =
-        !overwrite_ && exists(ModelFiles{args.globals().model_file.path}.results());
-    files_.check(config, loader.files(), !finished);
-    checked_.push_back({std::move(config), args, loader.files().inputs});
+    std::vector<std::string> settings;
+    for (const std::string& setting : overrides_.settings) {
+      if (setting.starts_with("sweep=") || setting.starts_with("sweep.")) {
+        apply_setting(config, setting, registry_, diagnostics_);
+      } else {
+        settings.push_back(setting);
+      }
+    }
+    const Node* written = config.is_map() ? config.find("sweep") : nullptr;
+    if (written == nullptr || written->is_null())
+      return add_run(check(std::move(config), settings));
+    const size_t errors = diagnostics_.error_count();
+    const Child<Sweep> sweep(Loader(config, registry_, diagnostics_).load("sweep", Sweep::kind));
+    config.erase("sweep");
+    if (diagnostics_.error_count() > errors) return;
+    for (const SweepPoint& point : points_of(*sweep.args_if<Sweep>(), name_of(config))) {
+      add_point(config, point, settings);
+      if (diagnostics_.error_count() > errors) return;  // The other runs would repeat them.
+    }
   }
 
   std::vector<CheckedExperiment> finish() {
@@ -153,6 +175,55 @@ class ExperimentChecker {
   }
 
  private:
+  std::optional<CheckedExperiment> check(Node config, std::vector<std::string> settings) {
+    Overrides overrides = overrides_;
+    overrides.settings = std::move(settings);
+    overrides.built_in = built_in_placeholders(file_, name_of(config));
+    overrides.read_model = [this](const Path& model_file) { return read_model(model_file); };
+    resolve(config, registry_, overrides, diagnostics_);
+    Loader loader(config, registry_, diagnostics_);
+    const Child<Experiment> experiment(loader.load("", Experiment::kind));
+    if (!experiment || !experiment.args_if<Experiment>()->exp_global) return std::nullopt;
+    return CheckedExperiment{std::move(config), *experiment.args_if<Experiment>(),
+                             loader.files().inputs, loader.files().outputs};
+  }
+
+  void add_run(std::optional<CheckedExperiment> run) {
+    if (!run) return;
+    // A finished experiment only reports its scores, and needs no data for that.
+    const bool finished =
+        !overwrite_ && exists(ModelFiles{run->args.globals().model_file.path}.results());
+    files_.check(run->config, {run->inputs, run->outputs}, !finished && !run->args.initializer);
+    checked_.push_back(std::move(*run));
+  }
+
+  void add_point(Node config, const SweepPoint& point, const std::vector<std::string>& settings) {
+    const Sweep::Args& rules = *point.rules;
+    if (Node* name = config.find("name")) name->text = point.name;
+    std::vector<CheckedExperiment> rungs;
+    for (size_t rung = 0; rung < std::max<size_t>(1, rules.rungs.size()); ++rung) {
+      std::vector<std::string> own = point.assignments();
+      if (!rules.rungs.empty())
+        own.push_back(fmt::format("{}={}", rules.rung_limit, rules.rungs[rung]));
+      std::optional<CheckedExperiment> run = check(config, followed_by(settings, own));
+      if (!run) return;
+      run->sweep = point;
+      rungs.push_back(std::move(*run));
+    }
+    const auto is_limit = [](const Difference& difference) {
+      return difference.change == Change::limit;
+    };
+    if (rungs.size() > 1 &&
+        !std::ranges::all_of(compare_configs(rungs[0].config, rungs[1].config, registry_),
+                             is_limit)) {
+      diagnostics_.error(
+          config.mark,
+          fmt::format("{} is no limit that a run can go on from (rung_limit)", rules.rung_limit));
+    }
+    rungs[0].later_rungs.assign(rungs.begin() + 1, rungs.end());
+    add_run(std::move(rungs[0]));
+  }
+
   // An earlier experiment of the file will have saved its model by the time that it is needed.
   Node read_model(const Path& model_file) const {
     const auto maker =

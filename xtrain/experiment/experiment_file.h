@@ -24,9 +24,13 @@ struct CheckedExperiment {
   Node config;  // Resolved.
   Experiment::Args args;
   std::vector<NamedFile> inputs;
+  std::vector<NamedFile> outputs{};
+  std::optional<SweepPoint> sweep{};
+  std::vector<CheckedExperiment> later_rungs{};  // The same run with higher limits.
 };
 
-// Reads a file in any of the three layouts. Throws one ConfigError for all its mistakes.
+// Reads a file in any of the three layouts. A sweep gives each of its runs. Throws one ConfigError
+// for all its mistakes.
 std::vector<CheckedExperiment> load_experiments(const Path& file, const Request& request,
                                                 const Registry& registry);
 

@@ -15,6 +15,7 @@ void save_results(const ModelFiles& files, const Results& results) {
                     {"name", results.name},
                     {"scores", scores_as_json(results.scores)},
                     {"updates", results.updates},
+                    {"dev_score", results.dev_score ? Json(*results.dev_score) : Json()},
                     {"format_version", kResultsVersion}};
   save_file(files.results(), json_text(object, 2));
 }
@@ -25,6 +26,8 @@ std::optional<Results> read_results(const ModelFiles& files) {
     const Json object = Json::parse(read_file(files.results()));
     if (object.at("status") != "done") return std::nullopt;
     Results results{.name = object.at("name"), .updates = object.at("updates")};
+    if (!object.value("dev_score", Json()).is_null())
+      results.dev_score = object["dev_score"].get<double>();
     for (const Json& score : object.at("scores")) {
       results.scores.push_back({score.at("metric"),
                                 score.at("value").is_null() ? NAN : score.at("value").get<double>(),
@@ -45,7 +48,8 @@ std::string format_table(std::span<const Results> experiments) {
                                   "", width + 1, "");
   for (const Results& results : experiments) {
     if (results.scores.empty()) {
-      table += fmt::format("{:{}} | Not evaluated\n", results.name, width);
+      table += fmt::format("{:{}} | {}\n", results.name, width,
+                           results.status == 0 ? "Not evaluated" : "Failed: " + results.failure);
     }
     for (const Score& score : results.scores) {
       table += fmt::format("{:{}} | {}\n", &score == results.scores.data() ? results.name : "",

@@ -14,6 +14,9 @@ struct Results {
   std::string name;
   std::vector<Score> scores;
   int64_t updates = 0;
+  std::optional<double> dev_score{};  // The best deciding one; higher is better.
+  int status = 0;                     // Of a run that failed, with the first line of its error.
+  std::string failure{};
 };
 
 void save_results(const ModelFiles& files, const Results& results);

@@ -1,6 +1,8 @@
 #include "xtrain/experiment/run_experiment.h"
 
+#include "xtrain/base/child_process.h"
 #include "xtrain/base/log.h"
+#include "xtrain/base/process.h"
 #include "xtrain/experiment/earlier_run.h"
 #include "xtrain/experiment/saved_model.h"
 #include "xtrain/train/runner.h"
@@ -11,14 +13,15 @@ namespace {
 // An experiment's components, built and with their data read.
 class BuiltExperiment {
  public:
-  BuiltExperiment(const Experiment::Args& args, bool resuming)
+  BuiltExperiment(const Experiment::Args& args, const std::optional<SweepPoint>& sweep,
+                  bool resuming)
       : files_{args.globals().model_file.path},
         context_(Random(args.globals().seed),
                  resuming ? std::optional(Context::Saved{files_.data(), false}) : std::nullopt) {
     for (const auto& [path, value] : args.random_search_report) {
       log::info("Drew {}: {}", path, value);
     }
-    if (args.preproc) context_.build(args.preproc)->run();
+    make_files(args);
     context_.build(args.model);
     regimen_ = context_.build(args.train);
     eval_tasks_ = context_.build(args.evaluate);
@@ -28,7 +31,12 @@ class BuiltExperiment {
               .random = context_.random(),
               .groups = parameter_groups(context_),
               .kept_files = context_.kept_files(),
-              .stateful = context_.built<Stateful>()};
+              .stateful = context_.built<Stateful>(),
+
+              .varied_settings = args.random_search_report};
+    if (sweep) setup_.varied_settings.insert(sweep->values.begin(), sweep->values.end());
+    if (sweep && sweep->seed)
+      setup_.varied_settings["exp_global.seed"] = std::to_string(*sweep->seed);
     const auto prepare_evaluation = [&] {
       Checksum unused;
       for (const auto& task : eval_tasks_) task->prepare(unused);
@@ -48,6 +56,7 @@ class BuiltExperiment {
     if (runner_) {
       runner_->run();
       results.updates = runner_->step();
+      results.dev_score = regimen_->course().judge().best();
     } else {
       save_weights(files_.weights(), WeightCopy::alias(setup_.groups), setup_.kept_files, 0);
     }
@@ -62,6 +71,17 @@ class BuiltExperiment {
   }
 
  private:
+  // Experiments that run side by side often make the same files.
+  void make_files(const Experiment::Args& args) {
+    if (!args.initializer && !args.preproc) return;
+    const Turn turn;
+    if (const int status = args.initializer ? BackgroundCommand(*args.initializer).wait() : 0;
+        status != 0) {
+      throw Error("the initializer failed with status {}: {}", status, *args.initializer);
+    }
+    if (args.preproc) context_.build(args.preproc)->run();
+  }
+
   ModelFiles files_;
   Context context_;
   std::shared_ptr<TrainingRegimen> regimen_;
@@ -102,7 +122,7 @@ Results run_experiment(const CheckedExperiment& experiment, const Registry& regi
   if (start == Start::resume) transcript.append_to(log_file);
   try {
     // Nothing of an earlier run is touched until this one has read its data and is sure to start.
-    BuiltExperiment built(experiment.args, start == Start::resume);
+    BuiltExperiment built(experiment.args, experiment.sweep, start == Start::resume);
     if (start == Start::afresh) {
       clear_earlier_run(files, log_file);
       transcript.append_to(log_file);

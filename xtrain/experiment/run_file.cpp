@@ -1,0 +1,79 @@
+#include "xtrain/experiment/run_file.h"
+
+#include <algorithm>
+#include "xtrain/base/log.h"
+#include "xtrain/experiment/halving.h"
+#include "xtrain/experiment/sweep_table.h"
+
+namespace xtrain {
+namespace {
+
+bool halves(const CheckedExperiment& experiment) {
+  return experiment.sweep && !experiment.sweep->rules->rungs.empty();
+}
+
+// How many, from the first on, are runs of the same sweep.
+size_t length_of_sweep(std::span<const CheckedExperiment> rest) {
+  return std::ranges::find_if(rest,
+                              [&](const CheckedExperiment& other) {
+                                return !other.sweep || other.sweep->rules != rest[0].sweep->rules;
+                              }) -
+         rest.begin();
+}
+
+Path file_of_sweep(const CheckedExperiment& run, std::string_view ending) {
+  return with_suffix(run.args.globals().model_file.path.parent_path() / run.sweep->sweep, ending);
+}
+
+// A sweep with rungs is a stage of its own; all else between two such is scheduled together.
+std::vector<Results> run_in_stages(std::span<const CheckedExperiment> rest,
+                                   const Scheduler& scheduler, bool overwrite) {
+  std::vector<Results> results;
+  while (!rest.empty()) {
+    std::vector<Results> stage;
+    if (halves(rest[0])) {
+      stage = run_with_halving(rest.first(length_of_sweep(rest)), scheduler, overwrite,
+                               file_of_sweep(rest[0], ".rungs.json"));
+    } else {
+      std::vector<const CheckedExperiment*> together;
+      for (size_t i = 0; i < rest.size() && !halves(rest[i]); ++i) together.push_back(&rest[i]);
+      stage = scheduler.run(together, overwrite);
+    }
+    rest = rest.subspan(stage.size());
+    std::ranges::move(stage, std::back_inserter(results));
+  }
+  return results;
+}
+
+}  // namespace
+
+FileOutcome run_file(std::span<const CheckedExperiment> experiments, const Scheduler& scheduler,
+                     bool overwrite) {
+  const std::vector<Results> results = run_in_stages(experiments, scheduler, overwrite);
+  const auto failed =
+      std::ranges::find_if(results, [](const Results& own) { return own.status != 0; });
+  FileOutcome outcome{.status = failed != results.end() ? failed->status : 0};
+  if (results.size() == 1 && outcome.status != 0) return outcome;
+  std::vector<Results> single;
+  for (size_t i = 0; i < experiments.size();) {
+    if (!experiments[i].sweep) {
+      single.push_back(results[i++]);
+      continue;
+    }
+    const Path csv = file_of_sweep(experiments[i], ".csv");
+    std::vector<SweepResult> runs;
+    for (const CheckedExperiment& run :
+         experiments.subspan(i, length_of_sweep(experiments.subspan(i)))) {
+      runs.push_back({&*run.sweep, results[i++]});
+    }
+    outcome.tables += "\n" + format_sweep(runs);
+    if (const std::string text = sweep_as_csv(runs); !exists(csv) || read_file(csv) != text)
+      save_file(csv, text);
+    log::info("The runs of {} are listed in {}", runs[0].point->sweep, csv.string());
+  }
+  outcome.tables =
+      single.empty() ? outcome.tables.substr(1) : format_table(single) + outcome.tables;
+  return outcome;
+}
+
+}  // namespace xtrain

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+#include "xtrain/experiment/experiment_file.h"
+#include "xtrain/experiment/results.h"
+
+namespace xtrain {
+
+struct Scheduler {
+  const Registry& registry;
+  // So many processes at a time; without it, the experiments run in turn in this one.
+  std::optional<int> jobs;
+  int threads;  // Of each.
+
+  // One that fails does not stop the others, but for those that read what it makes. After a
+  // signal, all save their state and Interrupted is thrown.
+  std::vector<Results> run(std::span<const CheckedExperiment* const> experiments,
+                           bool overwrite) const;
+};
+
+}  // namespace xtrain

@@ -22,6 +22,7 @@ FLOORS = (
     ("formats",),
     ("data", "metrics", "preproc"),
     ("reports",),
+    ("run_page",),
     ("nn",),
     ("search", "optim", "store"),
     ("parts",),

@@ -53,11 +53,17 @@ std::string escape_link(std::string_view name) {
 }
 
 std::string html_page(std::string_view title, std::string_view body) {
+  return html_page(title, body, kPageStyle);
+}
+
+std::string html_page(std::string_view title, std::string_view body, std::string_view style) {
+  // Without an icon, a browser would ask the server for one.
   return fmt::format(R"(<!DOCTYPE html>
 <html>
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
+<link rel="icon" href="data:,">
 <title>{0}</title>
 <style>{1}</style>
 </head>
@@ -66,7 +72,7 @@ std::string html_page(std::string_view title, std::string_view body) {
 {2}</body>
 </html>
 )",
-                     escape_markup(title), kPageStyle, body);
+                     escape_markup(title), style, body);
 }
 
 std::string labelled_line(std::string_view label, std::string_view line) {

@@ -1,0 +1,25 @@
+#include "apps/xtrain/commands.h"
+#include "xtrain/base/log.h"
+#include "xtrain/base/strings.h"
+#include "xtrain/run_page/run_page.h"
+
+namespace xtrain::app {
+
+void add_report(CLI::App& app) {
+  struct Options {
+    std::vector<std::string> paths;
+    std::string output;
+  };
+  const auto options = std::make_shared<Options>();
+  CLI::App& command = *app.add_subcommand("report", "Write an HTML page about one run or many");
+  command.add_option("PATH", options->paths, "Model files, or folders to search for them")
+      ->required();
+  command.add_option("-o,--output", options->output, "The page to write")->required();
+  command.callback([options] {
+    const std::vector<Path> paths(options->paths.begin(), options->paths.end());
+    const size_t count = write_run_page(paths, options->output);
+    log::info("Saved a report of {} as {}", count_of(count, "run"), options->output);
+  });
+}
+
+}  // namespace xtrain::app

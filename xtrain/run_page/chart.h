@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace xtrain {
+
+enum class ChartEvent : uint8_t { none, best, decay, revert };
+
+struct ChartPoint {
+  double x;
+  double y;
+  ChartEvent event = ChartEvent::none;
+};
+
+struct ChartLine {
+  std::string label;
+  std::string css_class;
+  std::span<const ChartPoint> points;  // Finite, in order of x, and at least one.
+};
+
+struct Chart {
+  std::string title;
+  std::vector<ChartLine> lines{};   // The first is drawn on top.
+  bool dotted = false;              // Each point gets a dot and a tooltip, if there are few.
+  bool may_be_logarithmic = false;  // So that one run which blows up does not flatten the others.
+};
+
+// A <figure> with inline SVG. Its size does not grow with the number of points.
+std::string draw_chart(const Chart& chart);
+
+// What the marks of events mean.
+std::string chart_key();
+
+// Round numbers, evenly spaced, from at most `low` to at least `high`.
+std::vector<double> nice_ticks(double low, double high, double least_step = 0);
+
+// About `most` points: both ends, and the lowest and highest of each stretch, so that spikes stay.
+std::vector<ChartPoint> thin_points(std::span<const ChartPoint> points, size_t most);
+
+}  // namespace xtrain

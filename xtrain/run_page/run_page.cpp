@@ -1,0 +1,44 @@
+#include "xtrain/run_page/run_page.h"
+
+#include "xtrain/base/error.h"
+#include "xtrain/base/strings.h"
+#include "xtrain/reports/page.h"
+#include "xtrain/run_page/sections.h"
+#include "xtrain/run_page/style.h"
+
+namespace xtrain {
+namespace {
+
+void expect_no_file_of(const StoredRun& run, const Path& page_file) {
+  for (const Path& file : run.files) {
+    std::error_code missing;
+    if (equivalent(file, page_file, missing) || normal_form(file) == normal_form(page_file)) {
+      throw InputError("the page would overwrite {}, a file of the run {}; choose another -o",
+                       file.string(), run.label);
+    }
+  }
+}
+
+std::string titled_section(std::string_view title, std::string_view content) {
+  return content.empty() ? ""
+                         : fmt::format("<section>\n<h2>{}</h2>\n{}</section>\n", title, content);
+}
+
+}  // namespace
+
+size_t write_run_page(std::span<const Path> paths, const Path& page_file) {
+  const Sweep sweep = read_sweep(paths);
+  for (const StoredRun& run : sweep.runs) expect_no_file_of(run, page_file);
+  const std::string body =
+      titled_section("Scores", scores_section(sweep) + notes_section(sweep)) +
+      titled_section("Training <small>by update</small>", curves_section(sweep)) +
+      titled_section("Differences", differences_section(sweep)) +
+      titled_section("Outputs", samples_section(sweep)) +
+      titled_section("Configs", configs_section(sweep));
+  const size_t count = sweep.runs.size();
+  save_file(page_file, html_page(count == 1 ? sweep.runs[0].label : count_of(count, "run"), body,
+                                 kRunPageStyle));
+  return count;
+}
+
+}  // namespace xtrain

@@ -15,6 +15,8 @@ struct EvaluateOptions {
   std::string hypotheses;
   std::optional<std::string> sources;
   std::vector<std::string> references;
+  std::optional<std::string> baseline;
+  BootstrapOptions bootstrap;
   bool json = false;
 };
 
@@ -39,6 +41,15 @@ std::vector<Node> parse_metrics(const std::string& text, const Registry& registr
   return nodes;
 }
 
+Json comparison_as_json(const SystemComparison& comparison) {
+  return {{"score", comparison.score.value},
+          {"baseline", comparison.baseline.value},
+          {"difference", comparison.difference()},
+          {"low", comparison.low},
+          {"high", comparison.high},
+          {"p", comparison.p}};
+}
+
 void evaluate(const EvaluateOptions& options, const Registry& registry) {
   Context context;
   std::vector<std::shared_ptr<Evaluator>> evaluators;
@@ -56,13 +67,25 @@ void evaluate(const EvaluateOptions& options, const Registry& registry) {
   }
   Json object = Json::object();
   std::string text;
-  for (const Score& score :
-       references.score(read_lines(hypotheses), hypotheses, evaluators, sources)) {
-    if (options.json && object.contains(score.metric)) {
-      throw InputError("JSON has room for only one '{}'", score.metric);
+  const auto report = [&](const std::string& metric, const Json& value, const std::string& lines) {
+    if (options.json && object.contains(metric)) {
+      throw InputError("JSON has room for only one '{}'", metric);
     }
-    object[score.metric] = score.value;
-    text += score.describe() + "\n";
+    object[metric] = value;
+    text += lines + "\n";
+  };
+  const std::vector<std::string> outputs = read_lines(hypotheses);
+  if (options.baseline) {
+    const std::vector<std::string> baseline = read_lines(*options.baseline);
+    for (const SystemComparison& comparison :
+         references.compare({hypotheses, outputs}, {*options.baseline, baseline}, evaluators,
+                            sources, options.bootstrap)) {
+      report(comparison.score.metric, comparison_as_json(comparison), comparison.describe());
+    }
+  } else {
+    for (const Score& score : references.score(outputs, hypotheses, evaluators, sources)) {
+      report(score.metric, score.value, score.describe());
+    }
   }
   standard_output().write(options.json ? json_text(object) : text);
 }
@@ -83,7 +106,18 @@ void add_evaluate(CLI::App& app, const Registry& registry) {
       ->required();
   command.add_option("--ref", options->references, "One or more reference files")->required();
   command.add_option("--src", options->sources, "The sources, for an !ExternalEvaluator");
-  command.add_flag("--json", options->json, "Print {\"<metric>\": number, ...}");
+  CLI::Option* baseline =
+      command.add_option("--baseline", options->baseline,
+                         "Another system's outputs, to compare with by paired bootstrap");
+  command.add_option("--resamples", options->bootstrap.resamples, "How many the bootstrap draws")
+      ->capture_default_str()
+      ->check(CLI::Range(100, 1'000'000))
+      ->needs(baseline);
+  command.add_option("--seed", options->bootstrap.seed, "Decides the resamples")
+      ->capture_default_str()
+      ->needs(baseline);
+  command.add_flag("--json", options->json,
+                   "Print {\"<metric>\": number, ...}; with --baseline, an object for each");
   command.callback([options, &registry] { evaluate(*options, registry); });
 }
 

@@ -22,13 +22,16 @@ inline const Registry& registry() {
 }
 
 // `evaluator` is a short name or YAML.
-inline Score score(const std::string& evaluator, const Lines& hypotheses,
-                   const References& references) {
+inline std::shared_ptr<Evaluator> build_evaluator(const std::string& evaluator) {
   const Node* named = registry().find_short_name(Evaluator::kind, evaluator);
   Context context;
-  return context
-      .build(load_component<Evaluator>(named ? *named : parse_yaml(evaluator), registry()))
-      ->evaluate(hypotheses, references);
+  return context.build(
+      load_component<Evaluator>(named ? *named : parse_yaml(evaluator), registry()));
+}
+
+inline Score score(const std::string& evaluator, const Lines& hypotheses,
+                   const References& references) {
+  return build_evaluator(evaluator)->evaluate(hypotheses, references);
 }
 
 // Of one line.

@@ -63,4 +63,24 @@ TEST(Evaluate, ScoresFiles) {
               exits(2, "did you mean 'bleu'?"));
 }
 
+TEST(Evaluate, ComparesWithABaseline) {
+  const Scratch scratch;
+  // On each line that both decoded, the output makes one error fewer.
+  scratch.write("ref", "a b c d\ne f g h\ni\nj\n");
+  scratch.write("hyp", "a b c x\ne f g x\n@@NO_DECODING_ATTEMPTED@@\nx\n");
+  scratch.write("old",
+                "0 ||| a b x x\n0 ||| a b c d\n1 ||| e f x x\n2 ||| i\n"
+                "3 ||| @@NO_DECODING_ATTEMPTED@@\n");
+  const Strings alone{"evaluate", "--metric", "wer", "--hyp", "hyp", "--ref", "ref"};
+  const Strings paired = alone + Strings{"--baseline", "old"};
+  EXPECT_EQ(xtrain(scratch, paired + Strings{"--resamples", "127", "--seed", "5", "--json"}).out,
+            R"({"wer":{"score":0.25,"baseline":0.5,"difference":-0.25,)"
+            R"("low":-0.25,"high":-0.25,"p":0.015625}})"
+            "\n");
+  EXPECT_THAT(xtrain(scratch, paired).out, HasSubstr("[-0.2500, -0.2500], p = 0.002\n"));
+  EXPECT_THAT(xtrain(scratch, alone + Strings{"--seed", "5"}), exits(2, "requires --baseline"));
+  EXPECT_THAT(xtrain(scratch, alone + Strings{"--resamples", "200"}),
+              exits(2, "requires --baseline"));
+}
+
 }  // namespace xtrain::test

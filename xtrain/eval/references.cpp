@@ -40,12 +40,17 @@ bool compare_lines(std::span<const std::shared_ptr<Evaluator>> evaluators) {
       "some of these metrics compare lines and others annotated files; ask for them apart");
 }
 
-std::vector<Score> References::score_documents(
-    const Document& output, std::span<const std::shared_ptr<Evaluator>> evaluators) const {
+std::vector<std::string> References::only_file() const {
   if (files_.size() > 1)
     throw InputError("annotation is scored against one reference file, not {}", files_.size());
   std::vector<std::string> reference;
   for (const std::vector<std::string>& own : lines_) reference.push_back(own[0]);
+  return reference;
+}
+
+std::vector<Score> References::score_documents(
+    const Document& output, std::span<const std::shared_ptr<Evaluator>> evaluators) const {
+  const std::vector<std::string> reference = only_file();
   std::vector<Score> scores;
   for (const auto& evaluator : evaluators) {
     scores.push_back(dynamic_cast<const DocumentEvaluator&>(*evaluator)
@@ -54,7 +59,30 @@ std::vector<Score> References::score_documents(
   return scores;
 }
 
+std::vector<SystemComparison> References::compare_documents(
+    const Document& output, const Document& baseline,
+    std::span<const std::shared_ptr<Evaluator>> evaluators, const BootstrapOptions& options) const {
+  const std::vector<std::string> reference = only_file();
+  std::vector<SystemComparison> comparisons;
+  for (const auto& evaluator : evaluators) {
+    const auto& metric = dynamic_cast<const DocumentEvaluator&>(*evaluator);
+    const Measurement ours = metric.measure_documents(output, {first_file(), reference});
+    const Measurement theirs = metric.measure_documents(baseline, {first_file(), reference});
+    comparisons.push_back(paired_bootstrap(ours, theirs, options));
+  }
+  return comparisons;
+}
+
 namespace {
+
+std::vector<size_t> decoded_in_all(std::initializer_list<std::span<const std::string>> systems) {
+  std::vector<size_t> decoded;
+  for (size_t i = 0; i < systems.begin()->size(); ++i) {
+    const auto skipped = [i](const auto& lines) { return lines[i] == kNoDecodingAttempted; };
+    if (std::ranges::none_of(systems, skipped)) decoded.push_back(i);
+  }
+  return decoded;
+}
 
 std::vector<std::string> read_references(const Path& file, const Reader& reader) {
   std::vector<std::string> references;
@@ -81,23 +109,26 @@ References::References(std::vector<Path> files, const Reader* reader) : files_(s
 
 void References::keep_first(size_t count) { lines_.resize(std::min(count, size())); }
 
+std::vector<std::string> References::line_for_each(std::vector<std::string> outputs,
+                                                   const Path& name) const {
+  outputs = best_of_each(std::move(outputs), name);
+  expect_parallel(name, outputs.size(), first_file(), size());
+  if (const size_t dropped = std::ranges::count(outputs, kNoDecodingAttempted); dropped > 0) {
+    log::warn("{}: the scores leave out {} over max_src_len", name.string(),
+              count_of(dropped, "line"));
+  }
+  return outputs;
+}
+
 std::vector<Score> References::score(std::vector<std::string> outputs, const Path& name,
                                      std::span<const std::shared_ptr<Evaluator>> evaluators,
                                      std::span<const std::string> all_sources) const {
   if (!compare_lines(evaluators)) return score_documents({name, outputs}, evaluators);
-  outputs = best_of_each(std::move(outputs), name);
-  expect_parallel(name, outputs.size(), first_file(), size());
-  std::vector<std::string> sources;
-  std::vector<std::vector<std::string>> references;
-  for (size_t i = 0; i < size(); ++i) {
-    if (outputs[i] == kNoDecodingAttempted) continue;
-    references.push_back(lines_[i]);
-    if (!all_sources.empty()) sources.push_back(all_sources[i]);
-  }
-  if (const size_t dropped = std::erase(outputs, kNoDecodingAttempted); dropped > 0) {
-    log::warn("{}: the scores leave out {} over max_src_len", name.string(),
-              count_of(dropped, "line"));
-  }
+  outputs = line_for_each(std::move(outputs), name);
+  const std::vector<size_t> kept = decoded_in_all({outputs});
+  outputs = lines_in(kept, outputs);
+  const auto sources = lines_in(kept, all_sources);
+  const auto references = lines_in(kept, lines_);
   std::vector<Score> scores;
   for (const auto& evaluator : evaluators) {
     scores.push_back(all_sources.empty()
@@ -105,6 +136,28 @@ std::vector<Score> References::score(std::vector<std::string> outputs, const Pat
                          : evaluator->evaluate_with_sources(sources, outputs, references));
   }
   return scores;
+}
+
+std::vector<SystemComparison> References::compare(
+    const Document& output, const Document& baseline,
+    std::span<const std::shared_ptr<Evaluator>> evaluators,
+    std::span<const std::string> all_sources, const BootstrapOptions& options) const {
+  if (!compare_lines(evaluators)) return compare_documents(output, baseline, evaluators, options);
+  auto ours = line_for_each({output.lines.begin(), output.lines.end()}, output.file);
+  auto theirs = line_for_each({baseline.lines.begin(), baseline.lines.end()}, baseline.file);
+  const std::vector<size_t> kept = decoded_in_all({ours, theirs});
+  ours = lines_in(kept, ours);
+  theirs = lines_in(kept, theirs);
+  const auto sources = lines_in(kept, all_sources);
+  const auto references = lines_in(kept, lines_);
+  std::vector<SystemComparison> comparisons;
+  for (const auto& evaluator : evaluators) {
+    // The baseline goes first, so that `write_sentence_scores` is left with those of the output.
+    const Measurement before = evaluator->measure(sources, theirs, references);
+    const Measurement after = evaluator->measure(sources, ours, references);
+    comparisons.push_back(paired_bootstrap(after, before, options));
+  }
+  return comparisons;
 }
 
 }  // namespace xtrain

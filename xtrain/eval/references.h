@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "xtrain/data/reader.h"
+#include "xtrain/metrics/bootstrap.h"
 #include "xtrain/metrics/document_evaluator.h"
 #include "xtrain/metrics/evaluator.h"
 
@@ -34,9 +35,21 @@ class References {
                            std::span<const std::shared_ptr<Evaluator>> evaluators,
                            std::span<const std::string> all_sources = {}) const;
 
+  // Likewise; a line that either system did not decode is left out of both.
+  std::vector<SystemComparison> compare(const Document& output, const Document& baseline,
+                                        std::span<const std::shared_ptr<Evaluator>> evaluators,
+                                        std::span<const std::string> all_sources,
+                                        const BootstrapOptions& options) const;
+
  private:
+  std::vector<std::string> only_file() const;
+  std::vector<std::string> line_for_each(std::vector<std::string> outputs, const Path& name) const;
   std::vector<Score> score_documents(const Document& output,
                                      std::span<const std::shared_ptr<Evaluator>> evaluators) const;
+  std::vector<SystemComparison> compare_documents(
+      const Document& output, const Document& baseline,
+      std::span<const std::shared_ptr<Evaluator>> evaluators,
+      const BootstrapOptions& options) const;
 
   std::vector<Path> files_;
   std::vector<std::vector<std::string>> lines_;  // [sentence][file]

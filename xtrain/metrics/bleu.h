@@ -1,11 +1,11 @@
 #pragma once
 
-#include "xtrain/metrics/evaluator.h"
 #include "xtrain/metrics/ngrams.h"
+#include "xtrain/metrics/summing_evaluator.h"
 
 namespace xtrain {
 
-class BLEUEvaluator final : public Evaluator {
+class BLEUEvaluator final : public SummingEvaluator {
  public:
   struct Args {
     int ngram = 4;
@@ -17,10 +17,10 @@ class BLEUEvaluator final : public Evaluator {
 
   explicit BLEUEvaluator(const Args& args) : args_(args) {}
 
-  Score evaluate(std::span<const std::string> hypotheses,
-                 std::span<const std::vector<std::string>> references) const override;
-
  private:
+  Measurement measure_lines(std::span<const std::string> hypotheses,
+                            std::span<const std::vector<std::string>> references) const override;
+
   Args args_;
 };
 

@@ -41,6 +41,16 @@ void BleuCounts::add(std::string_view hypothesis, std::span<const std::string> r
   }
 }
 
+BleuCounts& BleuCounts::operator+=(const BleuCounts& other) {
+  for (size_t i = 0; i < totals_.size(); ++i) {
+    matches_[i] += other.matches_[i];
+    totals_[i] += other.totals_[i];
+  }
+  hypothesis_length_ += other.hypothesis_length_;
+  reference_length_ += other.reference_length_;
+  return *this;
+}
+
 double BleuCounts::score() const {
   double log_sum = 0;
   for (const double precision : precisions()) {

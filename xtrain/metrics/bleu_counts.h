@@ -25,6 +25,9 @@ class BleuCounts {
   // Words are separated by white space. There must be a reference.
   void add(std::string_view hypothesis, std::span<const std::string> references);
 
+  // Both must have the same orders.
+  BleuCounts& operator+=(const BleuCounts& other);
+
   // From 0 to 1.
   double score() const;
 

@@ -26,6 +26,14 @@ struct ChrfOverlap {
 // The character orders, then the word orders.
 using ChrfOverlaps = std::vector<ChrfOverlap>;
 
+void operator+=(ChrfOverlaps& sum, const ChrfOverlaps& other) {
+  for (size_t i = 0; i < sum.size(); ++i) {
+    sum[i].hypothesis += other[i].hypothesis;
+    sum[i].reference += other[i].reference;
+    sum[i].shared += other[i].shared;
+  }
+}
+
 bool is_ascii_mark(char byte) {
   return std::string_view(R"(!"#$%&'()*+,-./:;<=>?@[\]^_`{|}~)").find(byte) != std::string::npos;
 }
@@ -106,26 +114,26 @@ void ChrFEvaluator::Args::check(Problems& problems) const {
   }
 }
 
-Score ChrFEvaluator::evaluate(std::span<const std::string> hypotheses,
-                              std::span<const std::vector<std::string>> references) const {
-  check_references(hypotheses, references);
-  ChrfOverlaps totals(args_.char_order + args_.word_order);
-  for (size_t line = 0; line < hypotheses.size(); ++line) {
-    const ChrfOverlaps overlaps = best_overlaps(hypotheses[line], references[line], args_);
-    for (size_t i = 0; i < totals.size(); ++i) {
-      totals[i].hypothesis += overlaps[i].hypothesis;
-      totals[i].reference += overlaps[i].reference;
-      totals[i].shared += overlaps[i].shared;
-    }
+Measurement ChrFEvaluator::measure_lines(
+    std::span<const std::string> hypotheses,
+    std::span<const std::vector<std::string>> references) const {
+  std::vector<ChrfOverlaps> overlaps;
+  for (size_t i = 0; i < hypotheses.size(); ++i) {
+    overlaps.push_back(best_overlaps(hypotheses[i], references[i], args_));
   }
 
-  const double value = chrf_of(totals, args_.beta);
   const std::string settings = fmt::format("eff:yes|nc:{}|nw:{}|space:{}", args_.char_order,
                                            args_.word_order, args_.whitespace ? "yes" : "no");
-  return {.metric = args_.word_order == 2 ? "chrf++" : "chrf",
-          .value = value,
-          .text = fmt::format("chrF{}{}: {:.2f} {}", args_.beta, std::string(args_.word_order, '+'),
-                              value, score_signature(references, args_.lowercase, settings))};
+  const std::string signature = score_signature(references, args_.lowercase, settings);
+  const ChrfOverlaps zero(args_.char_order + args_.word_order);
+  return measure_sum(
+      std::move(overlaps), zero, [this, signature](const ChrfOverlaps& sum) -> Score {
+        const double value = chrf_of(sum, args_.beta);
+        return {.metric = args_.word_order == 2 ? "chrf++" : "chrf",
+                .value = value,
+                .text = fmt::format("chrF{}{}: {:.2f} {}", args_.beta,
+                                    std::string(args_.word_order, '+'), value, signature)};
+      });
 }
 
 }  // namespace xtrain

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "xtrain/metrics/evaluator.h"
 #include "xtrain/metrics/ngrams.h"
+#include "xtrain/metrics/summing_evaluator.h"
 
 namespace xtrain {
 
 // chrF (Popović, 2015) and chrF++ (Popović, 2017).
-class ChrFEvaluator final : public Evaluator {
+class ChrFEvaluator final : public SummingEvaluator {
  public:
   struct Args {
     int char_order = 6;
@@ -34,10 +34,10 @@ class ChrFEvaluator final : public Evaluator {
 
   explicit ChrFEvaluator(const Args& args) : args_(args) {}
 
-  Score evaluate(std::span<const std::string> hypotheses,
-                 std::span<const std::vector<std::string>> references) const override;
-
  private:
+  Measurement measure_lines(std::span<const std::string> hypotheses,
+                            std::span<const std::vector<std::string>> references) const override;
+
   Args args_;
 };
 

@@ -3,6 +3,7 @@
 #include <span>
 #include <string>
 #include <vector>
+#include "xtrain/base/error.h"
 #include "xtrain/base/files.h"
 #include "xtrain/metrics/evaluator.h"
 #include "xtrain/text/line_source.h"
@@ -23,12 +24,30 @@ class DocumentEvaluator : public Evaluator {
  public:
   virtual Score evaluate_documents(const Document& output, const Document& reference) const = 0;
 
-  // Takes the lines of the two files.
+  // For comparing systems. There is no fallback, since only the metric can find a file's sentences.
+  // The result may not refer to the documents.
+  virtual Measurement measure_documents(const Document& output, const Document& reference) const {
+    throw InputError("'{}' cannot compare systems: it does not say what each sentence counts for",
+                     evaluate_documents(output, reference).metric);
+  }
+
+  // These take the lines of the two files.
   Score evaluate(std::span<const std::string> hypotheses,
                  std::span<const std::vector<std::string>> references) const final {
-    std::vector<std::string> reference;
-    for (const std::vector<std::string>& own : references) reference.push_back(own.at(0));
-    return evaluate_documents({"output", hypotheses}, {"reference", reference});
+    return evaluate_documents({"output", hypotheses}, {"reference", first_of_each(references)});
+  }
+  Measurement measure(std::span<const std::string> /*sources*/,
+                      std::span<const std::string> hypotheses,
+                      std::span<const std::vector<std::string>> references) const final {
+    return measure_documents({"output", hypotheses}, {"reference", first_of_each(references)});
+  }
+
+ private:
+  static std::vector<std::string> first_of_each(
+      std::span<const std::vector<std::string>> references) {
+    std::vector<std::string> lines;
+    for (const std::vector<std::string>& own : references) lines.push_back(own.at(0));
+    return lines;
   }
 };
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "xtrain/config/component.h"
+#include "xtrain/metrics/measurement.h"
 #include "xtrain/metrics/score.h"
 
 namespace xtrain {
@@ -25,6 +26,12 @@ class Evaluator : public Component {
                                       std::span<const std::vector<std::string>> references) const {
     return evaluate(hypotheses, references);
   }
+
+  // For comparing systems. `sources` may be empty. By default each sample is evaluated anew, which
+  // a SummingEvaluator avoids.
+  virtual Measurement measure(std::span<const std::string> sources,
+                              std::span<const std::string> hypotheses,
+                              std::span<const std::vector<std::string>> references) const;
 };
 
 void register_metrics(Registry& registry);

@@ -109,6 +109,15 @@ Score ExternalEvaluator::evaluate_with_sources(
   return run(sources, hypotheses, references);
 }
 
+Measurement ExternalEvaluator::measure(
+    std::span<const std::string> /*sources*/, std::span<const std::string> /*hypotheses*/,
+    std::span<const std::vector<std::string>> /*references*/) const {
+  throw InputError(
+      "'{}' cannot compare systems: an !ExternalEvaluator would have to run its command twice for "
+      "every resample. Score each system by itself",
+      args_.name);
+}
+
 Score ExternalEvaluator::run(std::optional<std::span<const std::string>> sources,
                              std::span<const std::string> hypotheses,
                              std::span<const std::vector<std::string>> references) const {

@@ -34,6 +34,9 @@ class ExternalEvaluator final : public Evaluator {
   Score evaluate_with_sources(std::span<const std::string> sources,
                               std::span<const std::string> hypotheses,
                               std::span<const std::vector<std::string>> references) const override;
+  // Refuses.
+  Measurement measure(std::span<const std::string> sources, std::span<const std::string> hypotheses,
+                      std::span<const std::vector<std::string>> references) const override;
 
  private:
   Score run(std::optional<std::span<const std::string>> sources,

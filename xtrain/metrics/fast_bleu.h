@@ -1,11 +1,11 @@
 #pragma once
 
-#include "xtrain/metrics/evaluator.h"
 #include "xtrain/metrics/ngrams.h"
+#include "xtrain/metrics/summing_evaluator.h"
 
 namespace xtrain {
 
-class FastBLEUEvaluator final : public Evaluator {
+class FastBLEUEvaluator final : public SummingEvaluator {
  public:
   struct Args {
     int ngram = 4;
@@ -21,10 +21,10 @@ class FastBLEUEvaluator final : public Evaluator {
 
   explicit FastBLEUEvaluator(const Args& args) : args_(args) {}
 
-  Score evaluate(std::span<const std::string> hypotheses,
-                 std::span<const std::vector<std::string>> references) const override;
-
  private:
+  Measurement measure_lines(std::span<const std::string> hypotheses,
+                            std::span<const std::vector<std::string>> references) const override;
+
   Args args_;
 };
 

@@ -11,6 +11,12 @@ struct Matches {
   size_t in_output = 0;
   size_t in_reference = 0;
 
+  void operator+=(const Matches& other) {
+    correct += other.correct;
+    in_output += other.in_output;
+    in_reference += other.in_reference;
+  }
+
   // Each is 0 if there is nothing to count.
   double precision() const { return share(correct, in_output); }
   double recall() const { return share(correct, in_reference); }

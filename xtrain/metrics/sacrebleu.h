@@ -1,11 +1,11 @@
 #pragma once
 
 #include "xtrain/metrics/bleu_tokenizer.h"
-#include "xtrain/metrics/evaluator.h"
+#include "xtrain/metrics/summing_evaluator.h"
 
 namespace xtrain {
 
-class SacreBLEUEvaluator final : public Evaluator {
+class SacreBLEUEvaluator final : public SummingEvaluator {
  public:
   struct Args {
     BleuTokenizer tokenize = BleuTokenizer::v13a;
@@ -19,10 +19,10 @@ class SacreBLEUEvaluator final : public Evaluator {
 
   explicit SacreBLEUEvaluator(const Args& args) : args_(args) {}
 
-  Score evaluate(std::span<const std::string> hypotheses,
-                 std::span<const std::vector<std::string>> references) const override;
-
  private:
+  Measurement measure_lines(std::span<const std::string> hypotheses,
+                            std::span<const std::vector<std::string>> references) const override;
+
   Args args_;
 };
 

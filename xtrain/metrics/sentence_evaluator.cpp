@@ -8,7 +8,6 @@
 
 #include "xtrain/base/files.h"
 #include "xtrain/base/strings.h"
-#include "xtrain/metrics/corpus.h"
 #include "xtrain/text/unicode.h"
 
 namespace xtrain {
@@ -29,21 +28,24 @@ void save_sentence_scores(const Path& path, std::span<const double> scores) {
 
 }  // namespace
 
-Score SentenceEvaluator::evaluate(std::span<const std::string> hypotheses,
-                                  std::span<const std::vector<std::string>> references) const {
-  check_references(hypotheses, references);
-  Fraction sum;
+Measurement SentenceEvaluator::measure_lines(
+    std::span<const std::string> hypotheses,
+    std::span<const std::vector<std::string>> references) const {
+  std::vector<Fraction> fractions;
   std::vector<double> scores;
   for (size_t i = 0; i < hypotheses.size(); ++i) {
     const Fraction sentence = compare_with_best(hypotheses[i], references[i]);
-    sum.count += sentence.count;
-    sum.total += sentence.total;
+    fractions.push_back(sentence);
     scores.push_back(share_or_nan(sentence.count, sentence.total));
   }
   if (options_.write_sentence_scores) {
     save_sentence_scores(options_.write_sentence_scores->path, scores);
   }
+  return measure_sum(std::move(fractions), {},
+                     [this](const Fraction& sum) { return score_of_sum(sum); });
+}
 
+Score SentenceEvaluator::score_of_sum(const Fraction& sum) const {
   const double value = share_or_nan(sum.count, sum.total);
   std::string shown = metric_.shown_as_percentage ? fmt::format("{:.2f}%", 100 * value)
                                                   : fmt::format("{:.4f}", value);

@@ -5,13 +5,13 @@
 #include <tuple>
 #include <utility>
 
-#include "xtrain/metrics/evaluator.h"
+#include "xtrain/metrics/summing_evaluator.h"
 
 namespace xtrain {
 
 // A metric that is a count over a total, both summed over the sentences. Each sentence is scored
 // against its best reference. Where the total is 0 the score is NaN.
-class SentenceEvaluator : public Evaluator {
+class SentenceEvaluator : public SummingEvaluator {
  public:
   struct Options {
     bool case_sensitive = false;
@@ -24,9 +24,6 @@ class SentenceEvaluator : public Evaluator {
   static constexpr std::tuple kOptionRows{
       arg("case_sensitive", &Options::case_sensitive, "Tell upper from lower case."),
       arg("write_sentence_scores", &Options::write_sentence_scores, kSentenceScoresHelp)};
-
-  Score evaluate(std::span<const std::string> hypotheses,
-                 std::span<const std::vector<std::string>> references) const final;
 
  protected:
   // "WER: 12.50% (25 edits / 200 words)"
@@ -42,16 +39,25 @@ class SentenceEvaluator : public Evaluator {
   struct Fraction {
     size_t count = 0;
     size_t total = 0;
+
+    void operator+=(const Fraction& other) {
+      count += other.count;
+      total += other.total;
+    }
   };
 
   SentenceEvaluator(const Metric& metric, Options options)
       : metric_(metric), options_(std::move(options)) {}
 
  private:
+  Measurement measure_lines(std::span<const std::string> hypotheses,
+                            std::span<const std::vector<std::string>> references) const final;
+
   virtual Fraction compare(std::string_view hypothesis, std::string_view reference) const = 0;
 
   Fraction compare_with_best(const std::string& hypothesis,
                              std::span<const std::string> references) const;
+  Score score_of_sum(const Fraction& sum) const;
 
   Metric metric_;
   Options options_;

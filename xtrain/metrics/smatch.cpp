@@ -23,6 +23,14 @@ struct SmatchTotals {
   size_t upper = 0;
   size_t open_pairs = 0;
 
+  void operator+=(const SmatchTotals& other) {
+    found += other.found;
+    wanted += other.wanted;
+    lower += other.lower;
+    upper += other.upper;
+    open_pairs += other.open_pairs;
+  }
+
   static double ratio(double part, double whole) { return whole > 0 ? part / whole : 0; }
   double precision() const { return ratio(lower, found); }
   double recall() const { return ratio(lower, wanted); }
@@ -92,7 +100,8 @@ std::vector<std::vector<Fact>> SmatchEvaluator::read_facts(const Document& docum
   return graphs;
 }
 
-Score SmatchEvaluator::evaluate_documents(const Document& output, const Document& reference) const {
+Measurement SmatchEvaluator::measure_documents(const Document& output,
+                                               const Document& reference) const {
   const std::vector<std::vector<Fact>> found = read_facts(output);
   const std::vector<std::vector<Fact>> wanted = read_facts(reference);
   if (found.size() != wanted.size()) {
@@ -105,19 +114,17 @@ Score SmatchEvaluator::evaluate_documents(const Document& output, const Document
 
   const int work = args_.fast ? 0 : args_.work_limit;
   const MatchEffort effort{.rounds = std::min(work, kMaxSmatchRounds), .solver_nodes = work};
-  std::vector<MatchBounds> bounds(found.size());
-  run_on_threads(found.size(),
-                 [&](size_t i) { bounds[i] = best_match({found[i], wanted[i]}, effort); });
-
-  SmatchTotals totals;
-  for (size_t i = 0; i < found.size(); ++i) {
-    totals.found += found[i].size();
-    totals.wanted += wanted[i].size();
-    totals.lower += bounds[i].lower;
-    totals.upper += bounds[i].upper;
-    totals.open_pairs += bounds[i].closed() ? 0 : 1;
-  }
-  return smatch_score(totals, args_);
+  std::vector<SmatchTotals> pairs(found.size());
+  run_on_threads(found.size(), [&](size_t i) {
+    const MatchBounds bounds = best_match({found[i], wanted[i]}, effort);
+    pairs[i] = {.found = found[i].size(),
+                .wanted = wanted[i].size(),
+                .lower = static_cast<size_t>(bounds.lower),
+                .upper = static_cast<size_t>(bounds.upper),
+                .open_pairs = bounds.closed() ? 0U : 1U};
+  });
+  return measure_sum(std::move(pairs), {},
+                     [this](const SmatchTotals& sum) { return smatch_score(sum, args_); });
 }
 
 }  // namespace xtrain

@@ -28,7 +28,10 @@ class SmatchEvaluator final : public DocumentEvaluator {
 
   explicit SmatchEvaluator(const Args& args) : args_(args) {}
 
-  Score evaluate_documents(const Document& output, const Document& reference) const override;
+  Score evaluate_documents(const Document& output, const Document& reference) const override {
+    return measure_documents(output, reference).score;
+  }
+  Measurement measure_documents(const Document& output, const Document& reference) const override;
 
  private:
   std::vector<std::vector<Fact>> read_facts(const Document& document) const;

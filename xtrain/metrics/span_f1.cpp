@@ -117,19 +117,20 @@ void expect_same_words(const Path& output, const LabelledSentence& found, const 
 
 }  // namespace
 
-Score SpanF1Evaluator::evaluate_documents(const Document& output, const Document& reference) const {
+Measurement SpanF1Evaluator::measure_documents(const Document& output,
+                                               const Document& reference) const {
   const std::vector<LabelledSentence> found = read_labels(output, args_);
   const std::vector<LabelledSentence> wanted = read_labels(reference, args_);
   const size_t common = std::min(found.size(), wanted.size());
-  Matches matches;
+  std::vector<Matches> matches(common);
   for (size_t i = 0; i < common; ++i) {
     expect_same_words(output.file, found[i], reference.file, wanted[i]);
     expect_span_labels(reference.file, wanted[i]);
     const std::vector<LabelledSpan> gold = spans_of(wanted[i]);
-    matches.in_reference += gold.size();
+    matches[i].in_reference = gold.size();
     for (const LabelledSpan& span : spans_of(found[i])) {
-      ++matches.in_output;
-      if (std::ranges::binary_search(gold, span)) ++matches.correct;
+      ++matches[i].in_output;
+      if (std::ranges::binary_search(gold, span)) ++matches[i].correct;
     }
   }
   if (found.size() != wanted.size()) {
@@ -139,9 +140,11 @@ Score SpanF1Evaluator::evaluate_documents(const Document& output, const Document
         count_of(found.size(), "sentence"), reference.file.string(), wanted.size(),
         (extra ? output : reference).file.string(), (extra ? found : wanted)[common][0].line);
   }
-  return {.metric = "span_f1",
-          .value = matches.f1(),
-          .text = fmt::format("Span F1: {:.2f}% ({})", 100 * matches.f1(), matches.describe())};
+  return measure_sum(std::move(matches), {}, [](const Matches& sum) -> Score {
+    return {.metric = "span_f1",
+            .value = sum.f1(),
+            .text = fmt::format("Span F1: {:.2f}% ({})", 100 * sum.f1(), sum.describe())};
+  });
 }
 
 }  // namespace xtrain

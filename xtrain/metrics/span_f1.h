@@ -26,7 +26,10 @@ class SpanF1Evaluator final : public DocumentEvaluator {
 
   explicit SpanF1Evaluator(Args args) : args_(std::move(args)) {}
 
-  Score evaluate_documents(const Document& output, const Document& reference) const override;
+  Score evaluate_documents(const Document& output, const Document& reference) const override {
+    return measure_documents(output, reference).score;
+  }
+  Measurement measure_documents(const Document& output, const Document& reference) const override;
 
  private:
   Args args_;

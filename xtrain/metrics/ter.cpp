@@ -15,6 +15,17 @@
 namespace xtrain {
 namespace {
 
+struct TerCounts {
+  size_t edits = 0;
+  double length = 0;  // The mean of a line's references, in words.
+
+  void operator+=(const TerCounts& other) {
+    edits += other.edits;
+    length += other.length;
+  }
+  double rate() const { return length > 0 ? edits / length : std::min<double>(edits, 1); }
+};
+
 bool is_western_mark(char32_t c) { return SymbolsView(U".,?:;!\"()").find(c) != Symbols::npos; }
 
 bool is_asian_mark(char32_t c) {
@@ -68,11 +79,10 @@ std::string TEREvaluator::tokenize(std::string_view line) const {
   return fmt::to_string(fmt::join(split_words(text), " "));
 }
 
-Score TEREvaluator::evaluate(std::span<const std::string> hypotheses,
-                             std::span<const std::vector<std::string>> references) const {
-  check_references(hypotheses, references);
-  size_t edits = 0;
-  double length = 0;
+Measurement TEREvaluator::measure_lines(
+    std::span<const std::string> hypotheses,
+    std::span<const std::vector<std::string>> references) const {
+  std::vector<TerCounts> counts;
   for (size_t i = 0; i < hypotheses.size(); ++i) {
     WordNumbers numbers;
     const Symbols found = numbers.number(tokenize(hypotheses[i]));
@@ -84,20 +94,21 @@ Score TEREvaluator::evaluate(std::span<const std::string> hypotheses,
       fewest = std::min(fewest, count_ter_edits(found, wanted));
       words += wanted.size();
     }
-    edits += fewest;
-    length += words / references[i].size();
+    counts.push_back({.edits = fewest, .length = words / references[i].size()});
   }
 
-  const double value = 100 * (length > 0 ? edits / length : std::min<double>(edits, 1));
   const auto word = [](bool setting) { return setting ? "yes" : "no"; };
   const std::string settings =
       fmt::format("tok:tercom|norm:{}|punct:{}|asian:{}", word(args_.normalized),
                   word(!args_.no_punct), word(args_.asian_support));
-  return {.metric = "ter",
-          .value = value,
-          .higher_is_better = false,
-          .text = fmt::format("TER: {:.2f} {}", value,
-                              score_signature(references, !args_.case_sensitive, settings))};
+  const std::string signature = score_signature(references, !args_.case_sensitive, settings);
+  return measure_sum(std::move(counts), {}, [signature](const TerCounts& sum) -> Score {
+    const double value = 100 * sum.rate();
+    return {.metric = "ter",
+            .value = value,
+            .higher_is_better = false,
+            .text = fmt::format("TER: {:.2f} {}", value, signature)};
+  });
 }
 
 }  // namespace xtrain

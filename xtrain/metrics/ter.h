@@ -1,10 +1,10 @@
 #pragma once
 
-#include "xtrain/metrics/evaluator.h"
+#include "xtrain/metrics/summing_evaluator.h"
 
 namespace xtrain {
 
-class TEREvaluator final : public Evaluator {
+class TEREvaluator final : public SummingEvaluator {
  public:
   struct Args {
     bool case_sensitive = false;
@@ -27,10 +27,9 @@ class TEREvaluator final : public Evaluator {
 
   explicit TEREvaluator(const Args& args) : args_(args) {}
 
-  Score evaluate(std::span<const std::string> hypotheses,
-                 std::span<const std::vector<std::string>> references) const override;
-
  private:
+  Measurement measure_lines(std::span<const std::string> hypotheses,
+                            std::span<const std::vector<std::string>> references) const override;
   std::string tokenize(std::string_view line) const;
 
   Args args_;

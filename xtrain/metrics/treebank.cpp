@@ -45,15 +45,6 @@ auto function_words_of(const FlatTreebank& treebank, const FlatTreebank::Word& w
          });
 }
 
-Matches match_extents(std::span<const FlatTreebank::Extent> output,
-                      std::span<const FlatTreebank::Extent> reference) {
-  Matches matches{.in_output = output.size(), .in_reference = reference.size()};
-  for (const auto& extent : output) {
-    if (std::ranges::binary_search(reference, extent)) ++matches.correct;
-  }
-  return matches;
-}
-
 class TreebankComparison {
  public:
   TreebankComparison(const TreebankEvaluator::Args& args, const FlatTreebank& output,
@@ -63,25 +54,53 @@ class TreebankComparison {
         reference_(reference),
         partners_(align_treebanks(output, reference)) {}
 
-  Matches count() const {
+  // By sentence of the reference.
+  std::vector<Matches> count() const {
+    if (reference_.sentences.empty()) return {};
     if (args_.score == tokens) return match_extents(output_.tokens, reference_.tokens);
     if (args_.score == sentences) return match_extents(output_.sentences, reference_.sentences);
-    Matches matches;
-    for (const Word& gold : reference_.words)
-      matches.in_reference += is_counted(gold, gold) ? 1 : 0;
-    for (size_t i = 0; i < output_.words.size(); ++i) {
-      const Word& word = output_.words[i];
-      const Word* gold = partners_[i] == kUnaligned ? nullptr : &reference_.words[partners_[i]];
-      if (!is_counted(word, gold ? *gold : word)) continue;
-      ++matches.in_output;
-      if (gold && is_right(word, *gold)) ++matches.correct;
+    return match_words();
+  }
+
+ private:
+  using Extent = FlatTreebank::Extent;
+  using Word = FlatTreebank::Word;
+  using enum TreebankScore;
+
+  // What crosses the end of a sentence belongs to the one in which it begins.
+  size_t sentence_of(Extent extent) const {
+    const std::vector<Extent>& all = reference_.sentences;
+    return std::ranges::upper_bound(all, extent.begin, {}, &Extent::begin) - all.begin() - 1;
+  }
+
+  std::vector<Matches> match_extents(std::span<const Extent> found,
+                                     std::span<const Extent> wanted) const {
+    std::vector<Matches> matches(reference_.sentences.size());
+    for (const Extent extent : wanted) ++matches[sentence_of(extent)].in_reference;
+    for (const Extent extent : found) {
+      Matches& own = matches[sentence_of(extent)];
+      ++own.in_output;
+      if (std::ranges::binary_search(wanted, extent)) ++own.correct;
     }
     return matches;
   }
 
- private:
-  using Word = FlatTreebank::Word;
-  using enum TreebankScore;
+  std::vector<Matches> match_words() const {
+    std::vector<Matches> matches(reference_.sentences.size());
+    for (const Word& gold : reference_.words) {
+      if (is_counted(gold, gold)) ++matches[sentence_of(gold.extent)].in_reference;
+    }
+    for (size_t i = 0; i < output_.words.size(); ++i) {
+      const Word& word = output_.words[i];
+      const bool aligned = partners_[i] != kUnaligned;
+      const Word& gold = aligned ? reference_.words[partners_[i]] : word;
+      if (!is_counted(word, gold)) continue;
+      Matches& own = matches[sentence_of(gold.extent)];
+      ++own.in_output;
+      if (aligned && is_right(word, gold)) ++own.correct;
+    }
+    return matches;
+  }
 
   // The reference says what is punctuation, so that a tagger's mistakes do not change the total.
   bool is_counted(const Word& word, const Word& gold) const {
@@ -160,23 +179,28 @@ std::string_view unit_of(TreebankScore score) {
   return score >= TreebankScore::clas ? "content word" : "word";
 }
 
-}  // namespace
-
-Score TreebankEvaluator::evaluate_documents(const Document& output,
-                                            const Document& reference) const {
-  const auto index = static_cast<size_t>(args_.score);
-  const std::string metric = names_of(args_.score).at(index);
-  const FlatTreebank gold = flatten_treebank(reference);
-  if (args_.score >= TreebankScore::uas) expect_heads(gold, metric);
-  const Matches matches = TreebankComparison(args_, flatten_treebank(output), gold).count();
-  const std::string counts = matches.in_output == matches.in_reference
-                                 ? fmt::format("{} / {}", matches.correct,
-                                               count_of(matches.in_output, unit_of(args_.score)))
-                                 : matches.describe();
-  return {.metric = metric,
+Score treebank_score(const Matches& matches, TreebankScore score) {
+  const auto index = static_cast<size_t>(score);
+  const std::string counts =
+      matches.in_output == matches.in_reference
+          ? fmt::format("{} / {}", matches.correct, count_of(matches.in_output, unit_of(score)))
+          : matches.describe();
+  return {.metric = names_of(score).at(index),
           .value = matches.f1(),
           .text = fmt::format("{}: {:.2f}% ({})", kTreebankTitles.at(index), 100 * matches.f1(),
                               counts)};
+}
+
+}  // namespace
+
+Measurement TreebankEvaluator::measure_documents(const Document& output,
+                                                 const Document& reference) const {
+  const FlatTreebank gold = flatten_treebank(reference);
+  if (args_.score >= TreebankScore::uas) {
+    expect_heads(gold, names_of(args_.score).at(static_cast<size_t>(args_.score)));
+  }
+  return measure_sum(TreebankComparison(args_, flatten_treebank(output), gold).count(), {},
+                     [this](const Matches& sum) { return treebank_score(sum, args_.score); });
 }
 
 }  // namespace xtrain

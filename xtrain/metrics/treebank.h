@@ -45,7 +45,10 @@ class TreebankEvaluator final : public DocumentEvaluator {
 
   explicit TreebankEvaluator(const Args& args) : args_(args) {}
 
-  Score evaluate_documents(const Document& output, const Document& reference) const override;
+  Score evaluate_documents(const Document& output, const Document& reference) const override {
+    return measure_documents(output, reference).score;
+  }
+  Measurement measure_documents(const Document& output, const Document& reference) const override;
 
  private:
   Args args_;

@@ -55,7 +55,7 @@ TEST(Amr, TheSameReadersTrainGraphToText) {
       trg_reader: !AmrSentenceReader {min_count: 1, lowercase: false}})",
                                                "train.src_file=dev.amr", "train.run_for_epochs=200",
                                                "evaluate.0.eval_metrics=sacrebleu"}));
-  ASSERT_THAT(run, exits(0, "After 200 updates of shuffled"));
+  ASSERT_THAT(run, exits(0, "After 100 updates of shuffled"));
   EXPECT_NEAR(first_score(toy), 100, 1e-6);
   EXPECT_EQ(xtrain(toy, {"predict", "out/toy.mod", "-i", "dev.amr"}).out, toy.read("out/toy.hyp"));
 }

@@ -95,6 +95,16 @@ TEST(Sweep, ReportsItsMistakesBeforeAnyRun) {
   EXPECT_FALSE(exists(toy / "out"));
 }
 
+TEST(Report, ShowsTheRunsOfASweepAndWhatDiffers) {
+  const Toy toy;
+  ASSERT_THAT(xtrain(toy, toy_command({"sweep=!Sweep {grid: {model.heads: [1, 2]}}"})), exits(0));
+  ASSERT_THAT(xtrain(toy, {"report", "out", "-o", "page.html"}), exits(0, "2 runs"));
+  for (const std::string part : {"toy-heads=1", "toy-heads=2", "model.heads", "<svg"}) {
+    EXPECT_THAT(toy.read("page.html"), HasSubstr(part));
+  }
+  EXPECT_THAT(xtrain(toy, {"report", "nowhere", "-o", "page.html"}), exits(2, "nowhere"));
+}
+
 TEST(Scheduler, WaitsForAModelAndGoesOnPastAFailure) {
   for (const Strings& jobs : {Strings{}, Strings{"--jobs", "4"}}) {
     const Toy toy;

@@ -5,12 +5,18 @@
 namespace xtrain::test {
 namespace {
 
+void copy_fixture(const std::string& name, const Scratch& folder) {
+  copy(XTRAIN_SOURCE_DIR "/test/fixtures/" + name, folder.path(),
+       std::filesystem::copy_options::recursive);
+}
+
+double loss_in(const Scratch& folder, const std::string& results) {
+  return nlohmann::json::parse(folder.read(results))["scores"][0]["value"].get<double>();
+}
+
 class StoredRun : public testing::TestWithParam<std::string> {
  protected:
-  void SetUp() override {
-    copy(XTRAIN_SOURCE_DIR "/test/fixtures/" + GetParam(), folder.path(),
-         std::filesystem::copy_options::recursive);
-  }
+  void SetUp() override { copy_fixture(GetParam(), folder); }
 
   Scratch folder;
 };
@@ -36,10 +42,21 @@ TEST_P(StoredRun, GoesOnAsItWouldHave) {
   const Outcome outcome = xtrain(folder, {"tiny.yaml", "--set", "train.run_for_steps=64"});
   ASSERT_THAT(outcome, exits(0, "Resuming tiny after 59 updates"));
   EXPECT_THAT(outcome.err, Not(HasSubstr("damaged")));
-  const auto loss_in = [&](const char* file) {
-    return nlohmann::json::parse(folder.read(file))["scores"][0]["value"].get<double>();
-  };
-  EXPECT_NEAR(loss_in("out/tiny.mod.data/results.json"), loss_in("expected.json"), 1e-4);
+  EXPECT_NEAR(loss_in(folder, "out/tiny.mod.data/results.json"), loss_in(folder, "expected.json"),
+              1e-4);
+}
+
+TEST(StoredSweep, GoesOnToAFurtherRungWithItsBestRun) {
+  const Scratch folder;
+  copy_fixture("v1-sweep", folder);
+  const Outcome outcome = xtrain(folder, {"tiny.yaml", "--set", "sweep.rungs=[3, 5, 9]"});
+  ASSERT_THAT(outcome, exits(0, "after 7 updates"));
+  EXPECT_THAT(outcome.err, HasSubstr("tiny-alpha=0.001 is already finished"));
+  EXPECT_NEAR(loss_in(folder, "out/tiny-alpha=0.05.mod.data/results.json"),
+              loss_in(folder, "expected.json"), 1e-4);
+
+  folder.write("out/tiny.rungs.json", R"({"format_version": 2})");
+  EXPECT_THAT(xtrain(folder, {"tiny.yaml"}), exits(2, "tiny.rungs.json is from a later release"));
 }
 
 }  // namespace xtrain::test

@@ -25,9 +25,8 @@ void write_list(const Toy& toy, const std::vector<std::pair<std::string, std::st
   const std::string own = toy.read("toy.yaml");
   std::string list;
   for (const auto& [name, lines] : experiments) {
-    list += "- " +
-            replace_all(replace_all(own, "name: toy", "name: " + name) + lines, "\n", "\n  ") +
-            "\n";
+    const std::string named = replace_all(own, "name: toy", "name: " + name);
+    list += fmt::format("- {}\n", replace_all(named + lines, "\n", "\n  "));
   }
   toy.write("toy.yaml", list + rest);
 }
@@ -92,6 +91,10 @@ TEST(Sweep, ReportsItsMistakesBeforeAnyRun) {
   refuses({"sweep=!Sweep {random: {model.heads: {log_uniform: [0, 1]}}, samples: 2}"}, "above 0");
   refuses({"sweep=!Sweep {rungs: [1, 2], rung_limit: model.layers}"}, "model.layers is no limit");
   refuses({kToyGrid, "exp_global.seed=3"}, "the sweep sets exp_global.seed");
+  refuses({"sweep=!Sweep {seeds: [1, 1]}"}, "a seed is given twice");
+  toy.write("toy.yaml",
+            toy.read("toy.yaml") + "sweep: !Sweep\n  grid:\n    model.heads: [1, many]\n");
+  refuses({}, fmt::format("toy.yaml:{}:22: error", std::ranges::count(toy.read("toy.yaml"), '\n')));
   EXPECT_FALSE(exists(toy / "out"));
 }
 

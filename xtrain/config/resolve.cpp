@@ -21,6 +21,11 @@ void resolve(Node& root, const Registry& registry, const Overrides& overrides,
     apply_setting(root, setting, registry, diagnostics);
     complete();
   }
+  for (Assignment own : overrides.assignments) {
+    remove_sugar(own.value, diagnostics);
+    set_at_path(root, "", own.path, std::move(own.value), own.path_mark, registry, diagnostics);
+    complete();
+  }
   apply_presets(root, overrides.presets);
   expand_placeholders(root, registry, overrides, diagnostics);
   fill_defaults(root, registry);  // A placeholder may have stood for short names.

@@ -23,6 +23,13 @@ struct Preset {
   bool forced = false;
 };
 
+// A value for a path, as --set gives one, from a place in a file.
+struct Assignment {
+  std::string path;
+  Mark path_mark;
+  Node value;
+};
+
 // What the command line and the file's place add to an experiment.
 struct Overrides {
   Placeholders built_in;              // {EXP} and the like; the file may override them.
@@ -31,6 +38,7 @@ struct Overrides {
   std::vector<Preset> presets;
   // Gives the experiment in a model file, without sugar. Without it, !LoadSerialized is an error.
   std::function<Node(const Path&)> read_model;
+  std::vector<Assignment> assignments;  // Made after `settings`.
 };
 
 // Rewrites an experiment so that every argument is written out and no sugar is left. Only a !Ref

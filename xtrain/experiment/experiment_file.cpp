@@ -121,18 +121,22 @@ Node parse_saved(const Path& model_file, std::string text, Diagnostics& diagnost
   return config;
 }
 
-std::vector<std::string> followed_by(std::vector<std::string> settings,
-                                     const std::vector<std::string>& swept) {
-  for (const std::string& own : swept) {
-    const std::string start = own.substr(0, own.find('=') + 1);
-    if (std::ranges::any_of(settings,
-                            [&](const std::string& given) { return given.starts_with(start); })) {
-      throw InputError("the sweep sets {}, so the command line cannot",
-                       own.substr(0, own.find('=')));
+void refuse_swept_settings(const std::vector<std::string>& settings,
+                           const std::vector<Assignment>& swept) {
+  for (const Assignment& own : swept) {
+    const auto sets_it = [&](const std::string& given) {
+      return given.starts_with(own.path + "=");
+    };
+    if (std::ranges::any_of(settings, sets_it)) {
+      throw InputError("the sweep sets {}, so the command line cannot", own.path);
     }
-    settings.push_back(own);
   }
-  return settings;
+}
+
+Assignment number_assignment(const std::string& path, int64_t number, const Mark& place) {
+  Assignment assignment{path, place, Node::scalar(std::to_string(number))};
+  assignment.value.move_marks_to(place);
+  return assignment;
 }
 
 // Checks the experiments of one file in turn.
@@ -159,12 +163,13 @@ class ExperimentChecker {
     const Node* written = config.is_map() ? config.find("sweep") : nullptr;
     if (written == nullptr || written->is_null())
       return add_run(check(std::move(config), settings));
+    const Mark place = written->mark;
     const size_t errors = diagnostics_.error_count();
     const Child<Sweep> sweep(Loader(config, registry_, diagnostics_).load("sweep", Sweep::kind));
     config.erase("sweep");
     if (diagnostics_.error_count() > errors) return;
     for (const SweepPoint& point : points_of(*sweep.args_if<Sweep>(), name_of(config))) {
-      add_point(config, point, settings);
+      add_point(config, point, settings, place);
       if (diagnostics_.error_count() > errors) return;  // The other runs would repeat them.
     }
   }
@@ -175,9 +180,12 @@ class ExperimentChecker {
   }
 
  private:
-  std::optional<CheckedExperiment> check(Node config, std::vector<std::string> settings) {
+  std::optional<CheckedExperiment> check(Node config, std::vector<std::string> settings,
+                                         std::vector<Assignment> swept = {}) {
+    refuse_swept_settings(settings, swept);
     Overrides overrides = overrides_;
     overrides.settings = std::move(settings);
+    overrides.assignments = std::move(swept);
     overrides.built_in = built_in_placeholders(file_, name_of(config));
     overrides.read_model = [this](const Path& model_file) { return read_model(model_file); };
     resolve(config, registry_, overrides, diagnostics_);
@@ -197,15 +205,18 @@ class ExperimentChecker {
     checked_.push_back(std::move(*run));
   }
 
-  void add_point(Node config, const SweepPoint& point, const std::vector<std::string>& settings) {
+  void add_point(Node config, const SweepPoint& point, const std::vector<std::string>& settings,
+                 const Mark& place) {
     const Sweep::Args& rules = *point.rules;
     if (Node* name = config.find("name")) name->text = point.name;
     std::vector<CheckedExperiment> rungs;
     for (size_t rung = 0; rung < std::max<size_t>(1, rules.rungs.size()); ++rung) {
-      std::vector<std::string> own = point.assignments();
-      if (!rules.rungs.empty())
-        own.push_back(fmt::format("{}={}", rules.rung_limit, rules.rungs[rung]));
-      std::optional<CheckedExperiment> run = check(config, followed_by(settings, own));
+      std::vector<Assignment> own = point.assignments;
+      if (point.seed) own.push_back(number_assignment("exp_global.seed", *point.seed, place));
+      if (!rules.rungs.empty()) {
+        own.push_back(number_assignment(rules.rung_limit, rules.rungs[rung], place));
+      }
+      std::optional<CheckedExperiment> run = check(config, settings, std::move(own));
       if (!run) return;
       run->sweep = point;
       rungs.push_back(std::move(*run));
@@ -216,9 +227,8 @@ class ExperimentChecker {
     if (rungs.size() > 1 &&
         !std::ranges::all_of(compare_configs(rungs[0].config, rungs[1].config, registry_),
                              is_limit)) {
-      diagnostics_.error(
-          config.mark,
-          fmt::format("{} is no limit that a run can go on from (rung_limit)", rules.rung_limit));
+      diagnostics_.error(place, fmt::format("{} is no limit that a run can go on from (rung_limit)",
+                                            rules.rung_limit));
     }
     rungs[0].later_rungs.assign(rungs.begin() + 1, rungs.end());
     add_run(std::move(rungs[0]));

@@ -62,6 +62,11 @@ std::string part_of_name(std::string_view path, const std::string& value) {
   return fmt::format("-{}={}", path.substr(path.rfind('.') + 1), plain);
 }
 
+void assign_to_point(SweepPoint& point, const Node& axis, const Node& value) {
+  point.values.emplace_back(axis.key, write_flow_yaml(value));
+  point.assignments.push_back({axis.key, axis.key_mark, value});
+}
+
 // Each point, once for each of `count` choices.
 void multiply_points(std::vector<SweepPoint>& points, size_t count,
                      const std::function<void(SweepPoint&, size_t)>& choose) {
@@ -99,17 +104,12 @@ void Sweep::Args::check(Problems& problems) const {
                    fmt::format("{} runs are over the limit of {}", runs, kMostRunsOfASweep));
   if (std::ranges::adjacent_find(rungs, std::greater_equal()) != rungs.end())
     problems.error("rungs", "the rungs must rise");
+  if (std::set(seeds.begin(), seeds.end()).size() < seeds.size())
+    problems.error("seeds", "a seed is given twice");
   for (const char* name : {"rung_limit", "keep"}) {
     if (rungs.empty() && !problems.defaulted(name))
       problems.warn(name, fmt::format("{} has no effect without rungs", name));
   }
-}
-
-std::vector<std::string> SweepPoint::assignments() const {
-  std::vector<std::string> all;
-  for (const auto& [path, value] : values) all.push_back(fmt::format("{}={}", path, value));
-  if (seed) all.push_back(fmt::format("exp_global.seed={}", *seed));
-  return all;
 }
 
 std::vector<SweepPoint> points_of(const Sweep::Args& rules, const std::string& sweep) {
@@ -117,7 +117,7 @@ std::vector<SweepPoint> points_of(const Sweep::Args& rules, const std::string& s
       {.sweep = sweep, .name = sweep, .rules = std::make_shared<Sweep::Args>(rules)}};
   for (const Node& axis : rules.grid.node.children) {
     multiply_points(points, axis.children.size(), [&](SweepPoint& point, size_t i) {
-      point.values.emplace_back(axis.key, write_flow_yaml(axis.children[i]));
+      assign_to_point(point, axis, axis.children[i]);
       point.name += part_of_name(axis.key, point.values.back().second);
     });
   }
@@ -125,10 +125,13 @@ std::vector<SweepPoint> points_of(const Sweep::Args& rules, const std::string& s
     if (rules.samples) point.name += fmt::format("-sample={}", i + 1);
     for (const Node& axis : rules.random.node.children) {
       Random random = Random().fork(sweep).fork(axis.key).fork(i);
-      point.values.emplace_back(
-          axis.key, axis.is_list()
-                        ? write_flow_yaml(axis.children[random.below(axis.children.size())])
-                        : range_of(axis).value().draw(random));
+      if (axis.is_list()) {
+        assign_to_point(point, axis, axis.children[random.below(axis.children.size())]);
+      } else {
+        Node drawn = Node::scalar(range_of(axis).value().draw(random));
+        drawn.move_marks_to(axis.mark);
+        assign_to_point(point, axis, drawn);
+      }
     }
     point.setting = point.name;
   });

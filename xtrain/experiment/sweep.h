@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 #include "xtrain/config/component.h"
+#include "xtrain/config/resolve.h"
 
 namespace xtrain {
 
@@ -68,9 +69,7 @@ struct SweepPoint {
   std::vector<std::pair<std::string, std::string>> values;  // By path, as YAML.
   std::optional<int64_t> seed;
   std::shared_ptr<const Sweep::Args> rules;
-
-  // As --set takes them.
-  std::vector<std::string> assignments() const;
+  std::vector<Assignment> assignments;  // `values`, as they stand in the file.
 };
 
 // A name depends on the run's own values alone, and a draw on the sweep's name, the path and the

@@ -30,7 +30,7 @@ model: !Tagger
   reader: !ColumnReader {train_files: "{TRAIN}", columns: [form, entity]}
   encoder: !WordEncoder
     embedders:
-      - !ColumnEmbedder {emb_dim: 64, min_count: 3, word_dropout: 0.25}
+      - !ColumnEmbedder {emb_dim: 64, min_count: 10, word_dropout: 0.25}
       - !CharacterEmbedder {emb_dim: 96}
     dim: 160
     transducer: !BiLSTMSeqTransducer {layers: 1, hidden_dim: 256}
@@ -47,7 +47,7 @@ train: !SimpleTrainingRegimen
     decoupled_weight_decay: true
     rescale_grads: 1
     schedule: !LinearSchedule {warmup: 0.05}
-  run_for_epochs: 15
+  run_for_epochs: 60
   train_loss_tracker: !TrainLossTracker {report_every: 10000}
   dev_tasks:
     - !AccuracyEvalTask {eval_metrics: span_f1, src_file: "{DEV}"}

@@ -23,8 +23,8 @@ struct Setting {
 
 class Settings {
  public:
-  explicit Settings(const Sweep& sweep) : sweep_(sweep) {
-    for (size_t run = 0; run < sweep.runs.size(); ++run) add(run, sweep.runs[run].config, "", "");
+  explicit Settings(const RunSet& set) : sweep_(set) {
+    for (size_t run = 0; run < set.runs.size(); ++run) add(run, set.runs[run].config, "", "");
   }
 
   // In the order of the configs.
@@ -82,7 +82,7 @@ class Settings {
     return std::ranges::find_first_of(with, without) != with.end();
   }
 
-  const Sweep& sweep_;
+  const RunSet& sweep_;
   std::vector<Setting> all_;
   std::map<std::string, size_t> index_;
 };
@@ -105,18 +105,18 @@ std::string upright_table(const std::vector<std::vector<std::string>>& cells) {
 
 }  // namespace
 
-std::string differences_section(const Sweep& sweep) {
-  if (sweep.runs.size() == 1) return "";
-  std::vector<Setting> settings = Settings(sweep).differences();
+std::string differences_section(const RunSet& set) {
+  if (set.runs.size() == 1) return "";
+  std::vector<Setting> settings = Settings(set).differences();
   const size_t count = settings.size();
   if (count == 0) return note_paragraph("The configs differ only in their names and output files.");
   settings.resize(std::min(count, kMostDifferences));
 
   std::vector<std::vector<std::string>> cells{{""}};
-  for (size_t run = 0; run < sweep.runs.size(); ++run)
-    cells[0].push_back(run_badge(run, sweep.runs[run].label));
+  for (size_t run = 0; run < set.runs.size(); ++run)
+    cells[0].push_back(run_badge(run, set.runs[run].label));
   for (const Setting& setting : settings) {
-    std::vector<std::string>& row = cells.emplace_back(sweep.runs.size() + 1, "–");
+    std::vector<std::string>& row = cells.emplace_back(set.runs.size() + 1, "–");
     row[0] = fmt::format("<code>{}</code>", escape_briefly(setting.path, 200));
     for (const auto& [run, value] : setting.values) row[run + 1] = escape_briefly(value, 120);
   }
@@ -126,10 +126,10 @@ std::string differences_section(const Sweep& sweep) {
                                      : "");
 }
 
-std::string configs_section(const Sweep& sweep) {
+std::string configs_section(const RunSet& set) {
   std::string html;
-  for (size_t i = 0; i < std::min(sweep.runs.size(), kFeaturedRuns); ++i) {
-    const StoredRun& run = sweep.runs[i];
+  for (size_t i = 0; i < std::min(set.runs.size(), kFeaturedRuns); ++i) {
+    const StoredRun& run = set.runs[i];
     html += folded(fmt::format("{} <small>{}</small>", run_badge(i, run.label),
                                escape_markup(run.model_file.string())),
                    preformatted(write_yaml(run.config), kMostConfigLines));

@@ -12,11 +12,11 @@ namespace {
 
 constexpr size_t kMostCharts = 30;
 
-std::vector<Chart> overlay_curves(const Sweep& sweep) {
+std::vector<Chart> overlay_curves(const RunSet& set) {
   using enum Curve::Kind;
   std::map<Curve::Kind, std::vector<Chart>> by_kind;
-  for (size_t i = 0; i < sweep.runs.size(); ++i) {
-    for (const Curve& curve : sweep.runs[i].history.curves) {
+  for (size_t i = 0; i < set.runs.size(); ++i) {
+    for (const Curve& curve : set.runs[i].history.curves) {
       std::vector<Chart>& charts = by_kind[curve.kind];
       auto chart = std::ranges::find(charts, curve.title, &Chart::title);
       if (chart == charts.end()) {
@@ -24,7 +24,7 @@ std::vector<Chart> overlay_curves(const Sweep& sweep) {
                                       .dotted = curve.kind == dev_score,
                                       .may_be_logarithmic = curve.kind != rate});
       }
-      chart->lines.push_back({sweep.runs[i].label, colour_class(i), curve.points});
+      chart->lines.push_back({set.runs[i].label, colour_class(i), curve.points});
     }
   }
   std::vector<Chart> all;
@@ -32,11 +32,11 @@ std::vector<Chart> overlay_curves(const Sweep& sweep) {
   return all;
 }
 
-std::string legend_of(const Sweep& sweep) {
+std::string legend_of(const RunSet& set) {
   std::string legend;
-  const size_t featured = std::min(sweep.runs.size(), kFeaturedRuns);
-  for (size_t i = 0; i < featured; ++i) legend += run_badge(i, sweep.runs[i].label);
-  if (const size_t rest = sweep.runs.size() - featured; rest > 0) {
+  const size_t featured = std::min(set.runs.size(), kFeaturedRuns);
+  for (size_t i = 0; i < featured; ++i) legend += run_badge(i, set.runs[i].label);
+  if (const size_t rest = set.runs.size() - featured; rest > 0) {
     legend += run_badge(featured, count_of(rest, "other run"));
   }
   return fmt::format("<p class=\"legend\">{}{}</p>\n", legend, chart_key());
@@ -44,14 +44,14 @@ std::string legend_of(const Sweep& sweep) {
 
 }  // namespace
 
-std::string curves_section(const Sweep& sweep) {
-  const std::vector<Chart> charts = overlay_curves(sweep);
+std::string curves_section(const RunSet& set) {
+  const std::vector<Chart> charts = overlay_curves(set);
   if (charts.empty()) return "";
   std::string figures;
   for (size_t i = 0; i < std::min(charts.size(), kMostCharts); ++i)
     figures += draw_chart(charts[i]);
   return fmt::format(
-      "{}<div class=\"charts\">{}</div>\n{}", legend_of(sweep), figures,
+      "{}<div class=\"charts\">{}</div>\n{}", legend_of(set), figures,
       charts.size() > kMostCharts
           ? note_paragraph(fmt::format("{} of {} charts are shown.", kMostCharts, charts.size()))
           : "");

@@ -27,16 +27,16 @@ std::string titled_section(std::string_view title, std::string_view content) {
 }  // namespace
 
 size_t write_run_page(std::span<const Path> paths, const Path& page_file) {
-  const Sweep sweep = read_sweep(paths);
-  for (const StoredRun& run : sweep.runs) expect_no_file_of(run, page_file);
+  const RunSet set = read_run_set(paths);
+  for (const StoredRun& run : set.runs) expect_no_file_of(run, page_file);
   const std::string body =
-      titled_section("Scores", scores_section(sweep) + notes_section(sweep)) +
-      titled_section("Training <small>by update</small>", curves_section(sweep)) +
-      titled_section("Differences", differences_section(sweep)) +
-      titled_section("Outputs", samples_section(sweep)) +
-      titled_section("Configs", configs_section(sweep));
-  const size_t count = sweep.runs.size();
-  save_file(page_file, html_page(count == 1 ? sweep.runs[0].label : count_of(count, "run"), body,
+      titled_section("Scores", scores_section(set) + notes_section(set)) +
+      titled_section("Training <small>by update</small>", curves_section(set)) +
+      titled_section("Differences", differences_section(set)) +
+      titled_section("Outputs", samples_section(set)) +
+      titled_section("Configs", configs_section(set));
+  const size_t count = set.runs.size();
+  save_file(page_file, html_page(count == 1 ? set.runs[0].label : count_of(count, "run"), body,
                                  kRunPageStyle));
   return count;
 }

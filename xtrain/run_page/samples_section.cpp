@@ -140,14 +140,14 @@ std::string samples_or_note(const TaskFiles& task) {
 
 }  // namespace
 
-std::string samples_section(const Sweep& sweep) {
+std::string samples_section(const RunSet& set) {
   std::string html;
   size_t count = 0;
-  for (size_t i = 0; i < sweep.runs.size(); ++i) {
-    for (const TaskFiles& task : sweep.runs[i].tasks) {
+  for (size_t i = 0; i < set.runs.size(); ++i) {
+    for (const TaskFiles& task : set.runs[i].tasks) {
       if (++count > kSampledOutputs) continue;
       html +=
-          folded(fmt::format("{} {} <small>{}</small>", run_badge(i, sweep.runs[i].label),
+          folded(fmt::format("{} {} <small>{}</small>", run_badge(i, set.runs[i].label),
                              escape_briefly(task.title, 100), escape_markup(task.output.string())),
                  samples_or_note(task), /*open=*/count == 1);
     }

@@ -12,9 +12,9 @@ namespace xtrain {
 namespace {
 
 // Each final score that any run has, with its best value.
-std::vector<StoredScore> score_columns(const Sweep& sweep) {
+std::vector<StoredScore> score_columns(const RunSet& set) {
   std::vector<StoredScore> columns;
-  for (const StoredRun& run : sweep.runs) {
+  for (const StoredRun& run : set.runs) {
     if (!run.results) continue;
     for (const StoredScore& score : run.results->scores) {
       const auto best = std::ranges::find(columns, score.name, &StoredScore::name);
@@ -56,34 +56,33 @@ std::string progress_cells(const StoredRun& run) {
 
 }  // namespace
 
-std::string scores_section(const Sweep& sweep) {
-  const std::vector<StoredScore> columns = score_columns(sweep);
+std::string scores_section(const RunSet& set) {
+  const std::vector<StoredScore> columns = score_columns(set);
   std::string table = "<tr><th>Run</th><th>Updates</th><th>Time</th><th>Dev&nbsp;score&nbsp;↑</th>";
   for (const StoredScore& column : columns) {
     table += fmt::format("<th>{}&nbsp;{}</th>", escape_briefly(column.name, 60),
                          column.higher_is_better ? "↑" : "↓");
   }
-  for (size_t i = 0; i < sweep.runs.size(); ++i) {
-    const StoredRun& run = sweep.runs[i];
-    const bool is_best = sweep.ranked && run.dev_score() == sweep.runs[0].dev_score();
+  for (size_t i = 0; i < set.runs.size(); ++i) {
+    const StoredRun& run = set.runs[i];
+    const bool is_best = set.ranked && run.dev_score() == set.runs[0].dev_score();
     table += fmt::format(
         "</tr>\n<tr><th title=\"{}\">{}{}{}</th>{}", escape_markup(run.model_file.string()),
         run_badge(i, run.label), is_best ? R"(<b class="pill best">best</b>)" : "",
         run.results ? "" : R"(<b class="pill">unfinished</b>)", progress_cells(run));
-    for (const StoredScore& column : columns)
-      table += score_cell(run, column, sweep.runs.size() > 1);
+    for (const StoredScore& column : columns) table += score_cell(run, column, set.runs.size() > 1);
   }
   return fmt::format("<div class=\"scroll\"><table class=\"scores\">{}</tr></table></div>\n",
                      table) +
-         (sweep.ranked || sweep.runs.size() == 1
+         (set.ranked || set.runs.size() == 1
               ? ""
               : note_paragraph("The runs are not ranked, since they share no dev metric."));
 }
 
-std::string notes_section(const Sweep& sweep) {
+std::string notes_section(const RunSet& set) {
   std::string notes;
   size_t count = 0;
-  for (const StoredRun& run : sweep.runs) {
+  for (const StoredRun& run : set.runs) {
     for (const std::string& note : run.notes) notes += note_paragraph(run.label + ": " + note);
     count += run.notes.size();
   }

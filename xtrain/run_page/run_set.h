@@ -8,13 +8,13 @@
 namespace xtrain {
 
 // The runs of one page.
-struct Sweep {
+struct RunSet {
   std::vector<StoredRun> runs;
   // Whether the first is the best by dev score, and so on. Different metrics are not ranked.
   bool ranked = false;
 };
 
 // Each path is a model file or a folder to search. One without a model is an InputError.
-Sweep read_sweep(std::span<const Path> paths);
+RunSet read_run_set(std::span<const Path> paths);
 
 }  // namespace xtrain

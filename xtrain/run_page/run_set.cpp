@@ -1,4 +1,4 @@
-#include "xtrain/run_page/sweep.h"
+#include "xtrain/run_page/run_set.h"
 
 #include <algorithm>
 #include <map>
@@ -62,19 +62,18 @@ bool can_be_ranked(const std::vector<StoredRun>& runs) {
 
 }  // namespace
 
-Sweep read_sweep(std::span<const Path> paths) {
-  Sweep sweep;
+RunSet read_run_set(std::span<const Path> paths) {
+  RunSet set;
   std::set<Path> seen;
   for (const Path& path : paths) {
     for (StoredRun& run : runs_at(path)) {
-      if (seen.insert(weakly_canonical(run.model_file)).second)
-        sweep.runs.push_back(std::move(run));
+      if (seen.insert(weakly_canonical(run.model_file)).second) set.runs.push_back(std::move(run));
     }
   }
-  tell_namesakes_apart(sweep.runs);
-  sweep.ranked = can_be_ranked(sweep.runs);
-  if (sweep.ranked) std::ranges::stable_sort(sweep.runs, std::greater(), &StoredRun::dev_score);
-  return sweep;
+  tell_namesakes_apart(set.runs);
+  set.ranked = can_be_ranked(set.runs);
+  if (set.ranked) std::ranges::stable_sort(set.runs, std::greater(), &StoredRun::dev_score);
+  return set;
 }
 
 }  // namespace xtrain

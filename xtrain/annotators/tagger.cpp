@@ -176,11 +176,12 @@ void Tagger::annotate(Reading& reading) const {
     const Tensor scores = ops::linear(hidden, output.weight, output.bias);
     const bool is_lemma = output.column == kLemmaColumn;
     size_t row = 0;
-    reading.for_each_word([&](const Sentence& sentence, size_t word) {
-      if (!is_lemma) return;
-      rule_out_misfits({ops::write_rows(scores)[row++], output.labels.labels().size()},
-                       output.labels, sentence.get(word, "form"));
-    });
+    if (is_lemma) {
+      reading.for_each_word([&](const Sentence& sentence, size_t word) {
+        rule_out_misfits({ops::write_rows(scores)[row++], output.labels.labels().size()},
+                         output.labels, sentence.get(word, "form"));
+      });
+    }
     const Tokens chosen = choose(output, scores, reading);
     row = 0;
     reading.for_each_word([&](Sentence& sentence, size_t word) {

@@ -123,16 +123,15 @@ void AccuracyEvalTask::prepare(Checksum& data) {
     }
   }
   if (!compares()) return decoding_.prepare(data);
-  if (compare_lines(evaluators_) &&
-      dynamic_cast<const StreamInference*>(&decoding_.inference()) != nullptr) {
+  const bool by_line = compare_lines(evaluators_);
+  if (by_line && dynamic_cast<const StreamInference*>(&decoding_.inference()) != nullptr) {
     throw InputError(
         "these metrics compare lines, but the model writes annotation; try las, span_f1 or smatch");
   }
-  references_.emplace(files,
-                      compare_lines(evaluators_) ? &decoding_.model().trg_reader() : nullptr);
+  references_.emplace(files, by_line ? &decoding_.model().trg_reader() : nullptr);
   for (const std::vector<std::string>& own : references_->lines()) data.add(join_lines(own));
   decoding_.read_sources(data);
-  if (compare_lines(evaluators_)) {
+  if (by_line) {
     expect_parallel(decoding_.sources().file(), decoding_.sources().size(), files[0],
                     references_->size());
   } else {

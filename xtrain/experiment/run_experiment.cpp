@@ -32,7 +32,6 @@ class BuiltExperiment {
               .groups = parameter_groups(context_),
               .kept_files = context_.kept_files(),
               .stateful = context_.built<Stateful>(),
-
               .varied_settings = args.random_search_report};
     if (sweep) setup_.varied_settings.insert(sweep->values.begin(), sweep->values.end());
     if (sweep && sweep->seed)

@@ -33,7 +33,6 @@ const RunSetup& within_memory(const RunSetup* setup, const TrainingRegimen& regi
 Runner::Runner(TrainingRegimen& regimen, const RunSetup& setup)
     : regimen_(regimen),
       setup_(within_memory(&setup, regimen)),
-
       optimizer_(regimen.optimizer()),
       saver_(setup.files.state()),
       keeper_(setup, regimen.settings().ema_decay, regimen.checkpoint_policy().get(),

@@ -34,14 +34,19 @@ target_link_libraries(xtrain_ground
   PUBLIC fmt::fmt Threads::Threads
   PRIVATE hwy::hwy indicators::indicators nlohmann_json::nlohmann_json spdlog::spdlog
           yaml-cpp::yaml-cpp highs::highs CURL::libcurl OpenSSL::Crypto ZLIB::ZLIB
-          PkgConfig::sentencepiece PkgConfig::utf8proc PkgConfig::xxhash)
+          PkgConfig::sentencepiece PkgConfig::utf8proc PkgConfig::xxhash ${CMAKE_DL_LIBS})
+
+add_library(xtrain_mpi MODULE xtrain/base/mpi/mpi_ranks.cpp)
+target_link_libraries(xtrain_mpi PRIVATE xtrain_ground MPI::MPI_C)
+target_compile_definitions(xtrain_mpi PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
+target_compile_definitions(xtrain_ground PRIVATE XTRAIN_MPI_MODULE="libxtrain_mpi.so")
 
 # Highway includes each kernel file once per instruction set, so these are compiled one by one.
 file(GLOB kernels CONFIGURE_DEPENDS xtrain/kernels/*.cpp)
 target_sources(xtrain_ground PRIVATE ${kernels})
 
 add_library(xtrain SHARED)
-xtrain_add_folders(xtrain xtrain nn search optim store parts models annotators amr eval train experiment)
+xtrain_add_folders(xtrain xtrain nn search optim store parallel parts models annotators amr eval train experiment)
 target_compile_definitions(xtrain PUBLIC XTRAIN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(xtrain
   PUBLIC xtrain_ground torch nlohmann_json::nlohmann_json
@@ -51,6 +56,7 @@ target_link_libraries(xtrain
 add_library(xtrain_commands SHARED)
 xtrain_add_folders(xtrain_commands apps xtrain)
 target_link_libraries(xtrain_commands PUBLIC xtrain PRIVATE CLI11::CLI11)
+add_dependencies(xtrain_commands xtrain_mpi)
 
 add_executable(xtrain_program apps/main.cpp)
 set_target_properties(xtrain_program PROPERTIES OUTPUT_NAME xtrain)

@@ -20,6 +20,7 @@ dependencies:
   - openssl 3.*
   - xxhash 0.8.*
   - highs 1.15.*
+  - openmpi 5.0.*
   # Tests and the quick start's data
   - gtest 1.*
   - cmudict 1.1.*

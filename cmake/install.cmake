@@ -9,12 +9,13 @@ add_library(xtrain::commands ALIAS xtrain_commands)
 set(libraries xtrain_ground xtrain xtrain_commands)
 set_target_properties(${libraries} PROPERTIES SOVERSION ${PROJECT_VERSION})
 # Also in the build tree, where CMake would pad the path with empty entries: the working directory.
-set_target_properties(${libraries} xtrain_program PROPERTIES
+set_target_properties(${libraries} xtrain_mpi xtrain_program PROPERTIES
   INSTALL_RPATH "$ORIGIN/../lib" INSTALL_RPATH_USE_LINK_PATH ON BUILD_WITH_INSTALL_RPATH ON)
 
 install(TARGETS ${libraries} EXPORT xtrain LIBRARY DESTINATION lib INCLUDES DESTINATION include)
+install(TARGETS xtrain_mpi LIBRARY DESTINATION lib)
 install(TARGETS xtrain_program RUNTIME DESTINATION bin)
-install(DIRECTORY xtrain DESTINATION include FILES_MATCHING PATTERN "*.h")
+install(DIRECTORY xtrain DESTINATION include FILES_MATCHING PATTERN "*.h" PATTERN mpi EXCLUDE)
 
 install(EXPORT xtrain NAMESPACE xtrain:: FILE xtrain-targets.cmake DESTINATION lib/cmake/xtrain)
 write_basic_package_version_file(xtrain-config-version.cmake COMPATIBILITY AnyNewerVersion)

@@ -6,7 +6,7 @@ add_library(test_support STATIC)
 xtrain_add_folders(test_support test support)
 target_compile_definitions(test_support PUBLIC
   XTRAIN_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
-  PRIVATE XTRAIN_PROGRAM="$<TARGET_FILE:xtrain_program>")
+  PRIVATE XTRAIN_PROGRAM="$<TARGET_FILE:xtrain_program>" XTRAIN_MPIEXEC="${MPIEXEC_EXECUTABLE}")
 target_link_libraries(test_support
   PUBLIC xtrain_ground GTest::gmock nlohmann_json::nlohmann_json
   PRIVATE ZLIB::ZLIB)

@@ -14,12 +14,14 @@ void add_check(CLI::App& app, const Registry& registry);
 void add_predict(CLI::App& app, const Registry& registry);
 void add_evaluate(CLI::App& app, const Registry& registry);
 void add_average(CLI::App& app);
+void add_export(CLI::App& app, const Registry& registry);
 void add_report(CLI::App& app);
 void add_describe(CLI::App& app, const Registry& registry);
 void add_schema(CLI::App& app, const Registry& registry);
 
 struct XnmtFlags {
   std::string settings = "standard";
+  bool gpu = false;
 
   void add_to(CLI::App& command);
   void apply(Request& request) const;
@@ -38,5 +40,7 @@ struct ExperimentOptions {
 void add_set_option(CLI::App& command, std::vector<std::string>& settings,
                     const std::string& example);
 void add_threads_option(CLI::App& command, int& threads);
+void add_task_option(CLI::App& command, std::optional<std::string>& task);
+void add_device_option(CLI::App& command, std::string& device);
 
 }  // namespace xtrain::app

@@ -32,4 +32,14 @@ void add_threads_option(CLI::App& command, int& threads) {
       ->check(CLI::Range(1, 1024));
 }
 
+void add_task_option(CLI::App& command, std::optional<std::string>& task) {
+  command.add_option("--task", task,
+                     "Use the model of this training task: its name, or its number from 0");
+}
+
+void add_device_option(CLI::App& command, std::string& device) {
+  command.add_option("--device", device,
+                     "cpu (the default), cuda, or cuda:N for one GPU of several");
+}
+
 }  // namespace xtrain::app

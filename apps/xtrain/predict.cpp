@@ -3,6 +3,8 @@
 #include "xtrain/base/strings.h"
 #include "xtrain/data/pair_filter.h"
 #include "xtrain/experiment/saved_model.h"
+#include "xtrain/nn/device.h"
+#include "xtrain/nn/products.h"
 #include "xtrain/nn/runtime.h"
 #include "xtrain/search/stream_inference.h"
 #include "xtrain/text/line_reader.h"
@@ -17,7 +19,9 @@ struct PredictOptions {
   std::optional<std::string> src_tag;
   std::optional<std::string> task;
   std::vector<std::string> settings;
+  ops::Factors factors = ops::Factors::float32;
   int threads = 1;
+  std::string device = "cpu";
 };
 
 // Works in blocks, so that memory is bounded. A block also ends when input stops to wait for a
@@ -73,8 +77,14 @@ void predict_records(const Model& model, const StreamInference& inference, File 
 
 void predict(const PredictOptions& options, const Registry& registry) {
   start_runtime(options.threads);
+  choose_device(options.device);
+  if (options.factors != ops::Factors::float32 &&
+      (!compute_device().is_cpu() || chosen_kernels() != Kernels::fused)) {
+    throw InputError("--precision is for xtrain's own kernels, which run on the CPU");
+  }
   const std::shared_ptr<Model> model =
       load_model(options.model_file, options.settings, registry, options.task);
+  const ops::SteadyWeights steady(options.factors);
   const auto* streaming = dynamic_cast<const StreamInference*>(&model->inference());
   if (streaming != nullptr && options.src_tag) throw InputError("--src-tag is for translators");
   expect_known_tag(options.src_tag, model->src_reader());
@@ -108,10 +118,18 @@ void add_predict(CLI::App& app, const Registry& registry) {
   command.add_option("-o,--output", options->output, "Instead of standard output");
   command.add_option("--src-tag", options->src_tag,
                      "Put before each line, as a corpus's src_tag was");
-  command.add_option("--task", options->task,
-                     "Use the model of this training task: its name, or its number from 0");
+  add_task_option(command, options->task);
   add_set_option(command, options->settings, "model.inference.search_strategy.beam_size=1");
+  command
+      .add_option_function<std::string>(
+          "--precision",
+          [options](const std::string& name) {
+            if (name == "int8") options->factors = ops::Factors::int8;
+          },
+          "Of the weights in matrix products: int8 is faster, and changes a few outputs")
+      ->check(CLI::IsMember({"float32", "int8"}));
   add_threads_option(command, options->threads);
+  add_device_option(command, options->device);
   command.callback([options, &registry] { predict(*options, registry); });
 }
 

@@ -1,21 +1,69 @@
 #include "apps/xtrain/commands.h"
 #include "xtrain/base/threads.h"
+#include "xtrain/experiment/other_ranks.h"
 #include "xtrain/experiment/run_file.h"
+#include "xtrain/nn/device.h"
+#include "xtrain/nn/runtime.h"
 
 namespace xtrain::app {
+namespace {
+
+struct RunOptions : ExperimentOptions {
+  int threads = 1;
+  bool threads_given = false;
+  std::string device = "cpu";
+  std::optional<int> jobs;
+  bool profile = false;
+  XnmtFlags xnmt;
+
+  int threads_of_each(int processes) const {
+    return threads_given ? threads : std::max(1, threads / processes);
+  }
+};
+
+void run_experiments(const RunOptions& options, const Registry& registry, Ranks* ranks) {
+  if (ranks != nullptr && options.jobs) {
+    throw InputError("--jobs cannot be used on several ranks, which all work on one run at a time");
+  }
+  const std::vector<CheckedExperiment> experiments = options.load(registry);
+  const int processes = ranks != nullptr
+                            ? ranks->cpu_sharers()
+                            : std::min<int>(options.jobs.value_or(1), std::ssize(experiments));
+  const FileOutcome outcome = run_file(experiments,
+                                       {registry, options.jobs, options.threads_of_each(processes),
+                                        ranks, options.device, options.profile},
+                                       options.request.overwrite);
+  standard_output().write(outcome.tables);
+  if (outcome.status != 0) throw CLI::RuntimeError(outcome.status);
+}
+
+void run_on_any_ranks(const RunOptions& options, const Registry& registry) {
+  const std::unique_ptr<Ranks> ranks = join_ranks();
+  if (!ranks) return run_experiments(options, registry, nullptr);
+  if (ranks->rank() > 0) {
+    start_runtime(options.threads_of_each(ranks->cpu_sharers()));
+    choose_device(options.device, ranks->local_rank());
+    return serve_rank_zero(*ranks, registry);
+  }
+  try {
+    run_experiments(options, registry, ranks.get());
+  } catch (...) {
+    dismiss_ranks(*ranks);
+    throw;
+  }
+  dismiss_ranks(*ranks);
+}
+
+}  // namespace
 
 void add_run(CLI::App& app, const Registry& registry) {
-  struct Options : ExperimentOptions {
-    int threads = 1;
-    std::optional<int> jobs;
-    XnmtFlags xnmt;
-  };
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<RunOptions>();
   CLI::App& command = *app.add_subcommand("run",
                                           "Run a file's experiments: continue unfinished ones, "
                                           "report finished ones. The word `run` may be left out");
   options->add_to(command);
   add_threads_option(command, options->threads);
+  add_device_option(command, options->device);
   command
       .add_option("--jobs", options->jobs,
                   "Run so many experiments at a time, each in its own process, with the CPUs "
@@ -23,18 +71,13 @@ void add_run(CLI::App& app, const Registry& registry) {
       ->check(CLI::Range(1, 1024));
   command.add_flag("--overwrite", options->request.overwrite,
                    "Discard earlier runs and start again");
+  command.add_flag("--profile", options->profile, "Print where each run's time went");
   options->xnmt.add_to(command);
   command.callback([options, &registry, &command] {
     options->xnmt.apply(options->request);
-    const std::vector<CheckedExperiment> experiments = options->load(registry);
-    const int at_once =
-        static_cast<int>(std::min<size_t>(options->jobs.value_or(1), experiments.size()));
-    const int threads =
-        command.count("--threads") > 0 ? options->threads : std::max(1, thread_count() / at_once);
-    const FileOutcome outcome =
-        run_file(experiments, {registry, options->jobs, threads}, options->request.overwrite);
-    standard_output().write(outcome.tables);
-    if (outcome.status != 0) throw CLI::RuntimeError(outcome.status);
+    if (options->xnmt.gpu) options->device = "cuda";
+    options->threads_given = command.count("--threads") > 0;
+    run_on_any_ranks(*options, registry);
   });
 }
 

@@ -39,9 +39,7 @@ void XnmtFlags::add_to(CLI::App& command) {
       .add_flag_callback(
           "--resume", note("--resume", "an experiment file's runs always go on where they stopped"))
       ->group("");
-  command
-      .add_flag_callback("--gpu", [] { throw InputError("--gpu: xtrain runs on the CPU only"); })
-      ->group("");
+  command.add_flag("--gpu", gpu, "Short for --device cuda")->excludes("--device")->group(kGroup);
 }
 
 void XnmtFlags::apply(Request& request) const {

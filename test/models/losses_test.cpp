@@ -1,6 +1,7 @@
 #include "test/models/model_bench.h"
 #include "test/support/tensors.h"
 #include "xtrain/metrics/evaluator.h"
+#include "xtrain/models/encoder_decoder.h"
 #include "xtrain/search/search_strategy.h"
 
 namespace xtrain::test {
@@ -20,6 +21,25 @@ double loss_of(const std::string& calculator, const Model& model,
 }
 
 }  // namespace
+
+TEST(RDrop, AddsAQuarterOfAlphaTimesTheDivergencesOfTwoPasses) {
+  const auto training_loss = [](const std::string& arguments, const Batch& batch) {
+    Context context;
+    const auto model = small_model("!Transformer", "layers: 1, heads: 2, " + arguments, context);
+    Pass pass = Pass::training(Random(1));
+    Pass same = pass;
+    return std::pair(model->negative_log_likelihood(batch, pass).item<double>(),
+                     dynamic_cast<const EncoderDecoder&>(*model).trace(batch, same).log_probs);
+  };
+  Batch other_masks = two_pairs();
+  for (uint64_t& id : other_masks.sentence_ids) id = ~id;
+  const auto [first, p] = training_loss("", two_pairs());
+  const auto [second, q] = training_loss("", other_masks);
+  const auto divergences = p.exp().sub(q.exp()).mul(p.sub(q)).sum().item<double>();
+  EXPECT_GT(divergences, 0.1);
+  EXPECT_NEAR(training_loss("r_drop: 6", two_pairs()).first,
+              ((first + second) / 2) + (1.5 * divergences), 1e-4);
+}
 
 TEST(MinRiskLoss, IsTheExpectedMetricOverTheOutputsFound) {
   Context context;

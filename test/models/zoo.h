@@ -27,7 +27,8 @@ struct Specimen {
 inline const std::map<std::string, Specimen> kZoo{
     {"Transformer", {"!Transformer", "layers: 2, heads: 2, attention_dropout: 0.1"}},
     {"PostNormTransformer",
-     {"!Transformer", "layers: 1, heads: 2, norm: post, activation: gelu, tie_embeddings: false"}},
+     {"!Transformer",
+      "layers: 1, heads: 2, norm: post, activation: gelu, tie_embeddings: false, r_drop: 1"}},
     {"FactoredRotaryTransformer",
      {"!Transformer",
       "heads: 2, positions: rotary, activation: swiglu, encoder_layers: 1, decoder_layers: 2",

@@ -41,13 +41,18 @@ TEST(Twins, LayerNorm) {
   for (const int64_t width : kWidths) {
     expect_twins({{kRows, width}, {width}, {width}},
                  [](const Tensors& x) { return ops::layer_norm(x[0].add(3), x[1], x[2]); });
+    expect_twins({{kRows, width}, {width}}, [](const Tensors& x) {
+      return ops::layer_norm(x[0].add(1), x[1], {}, {0.1F, false});
+    });
   }
 }
 
 TEST(Twins, Activations) {
   for (const int64_t width : kWidths) {
     for (const Dropout& dropout : dropouts()) {
-      for (const Activation activation : {Activation::relu, Activation::gelu, Activation::swiglu}) {
+      for (const Activation activation :
+           {Activation::relu, Activation::gelu, Activation::swiglu, Activation::silu,
+            Activation::gelu_tanh, Activation::geglu}) {
         expect_twins({{kRows, 2 * width}, {2 * width}}, [&](const Tensors& x) {
           return ops::activate(x[0].mul(6), x[1], activation, dropout);
         });
@@ -91,6 +96,10 @@ TEST(Twins, Attention) {
         expect_twins({{kRows, 3 * 2 * dim}}, [&](const Tensors& x) {
           return ops::self_attention(x[0].mul(2), kSentences, 2, causal, dropout);
         });
+        expect_twins(
+            {{kRows, 3 * 2 * dim}, {2, (2 * kSentences.longest()) + 1}}, [&](const Tensors& x) {
+              return ops::self_attention(x[0], kSentences, 2, causal, dropout, {0.5F, x[1]});
+            });
       }
       expect_twins({{kRows, 2 * dim}, {sources.rows(), 2 * 2 * dim}}, [&](const Tensors& x) {
         return ops::cross_attention(x[0].mul(4), kSentences, x[1], sources, 2, dropout);
@@ -122,6 +131,29 @@ TEST(Twins, OutputLoss) {
   }
 }
 
+TEST(Twins, OutputLossOfTwoPasses) {
+  for (const auto& [pairs, words] : {std::pair(3, 5), std::pair(401, 37)}) {
+    Tokens targets;
+    for (const Token id : ids_below(words, pairs)) targets.insert(targets.end(), 2, id);
+    expect_twins({{2 * pairs, 9}, {words, 9}, {words}}, [&](const Tensors& x) {
+      return ops::output_loss(x[0].mul(2), x[1], x[2], targets, 0.1, 1.5);
+    });
+  }
+}
+
+TEST(Twins, LogProbs) {
+  Random random(2);
+  for (const int64_t words : kWidths) {
+    const Tensor hidden = random_tensor({3, 9}, random).mul(20);
+    const Tensor weight = random_tensor({words, 9}, random);
+    const Tensor bias = random_tensor({words}, random);
+    on_every_instruction_set([&] {
+      EXPECT_TRUE(close_to(ops::log_probs(hidden, weight, bias),
+                           bias.addmm(hidden, weight.t()).log_softmax(1)));
+    });
+  }
+}
+
 TEST(Twins, TopK) {
   Random random(4);
   for (const int64_t width : kWidths) {
@@ -139,6 +171,14 @@ TEST(Ops, SmoothedLossByHand) {
   const Tensor bias = at::tensor({0.0F, std::log(3.0F)});
   const Tensor loss = ops::output_loss(at::zeros({1, 2}), at::zeros({2, 2}), bias, Tokens{0}, 0.2);
   EXPECT_NEAR(loss.item<double>(), (0.9 * std::log(4)) + (0.1 * std::log(4.0 / 3)), 1e-6);
+}
+
+TEST(Ops, DisagreementByHand) {
+  // p = (1/4, 3/4) and q = (1/2, 1/2), whose two divergences add up to (ln 3) / 4.
+  const Tensor hidden = at::tensor({std::log(3.0F), 0.0F}).view({2, 1});
+  const Tensor weight = at::tensor({0.0F, 1.0F}).view({2, 1});
+  const Tensor loss = ops::output_loss(hidden, weight, at::zeros({2}), Tokens{0, 0}, 0, 2);
+  EXPECT_NEAR(loss.item<double>(), std::log(4) + std::log(2) + (std::log(3) / 2), 1e-6);
 }
 
 TEST(Ops, RotatedProductsDependOnDistanceAlone) {

@@ -59,10 +59,10 @@ void expect_as_libtorch(const std::string& yaml, const Options& options) {
 }
 
 // Muon's iteration, step by step in double precision.
-Tensor plain_newton_schulz(const Tensor& matrix) {
-  if (matrix.size(0) > matrix.size(1)) return plain_newton_schulz(matrix.t()).t();
+Tensor plain_newton_schulz(const Tensor& matrix, int steps = 5) {
+  if (matrix.size(0) > matrix.size(1)) return plain_newton_schulz(matrix.t(), steps).t();
   Tensor x = matrix.to(at::kDouble).div(matrix.norm());
-  for (int step = 0; step < 5; ++step) {
+  for (int step = 0; step < steps; ++step) {
     const Tensor a = x.mm(x.t());
     x = x.mul(3.4445).add(a.mul(-4.775).add(a.mm(a).mul(2.0315)).mm(x));
   }
@@ -104,9 +104,12 @@ TEST(Optimizers, MuonIsAdamOutsideTheMatrices) {
 
 TEST(Optimizers, OrthogonalizeFollowsTheFormulaInEveryShape) {
   Random random(3);
-  for (const auto& [rows, columns] : {std::pair(24, 30), std::pair(16, 64), std::pair(64, 16)}) {
+  for (const auto& [rows, columns] : {std::pair(24, 30), std::pair(16, 64), std::pair(64, 16),
+                                      std::pair(30, 24), std::pair(70, 200)}) {
     const Tensor matrix = random_tensor({rows, columns}, random);
-    EXPECT_TRUE(close_to(orthogonalize(matrix), plain_newton_schulz(matrix), 1e-3));
+    for (int steps = 1; steps <= 7; ++steps) {
+      EXPECT_TRUE(close_to(orthogonalize(matrix, steps), plain_newton_schulz(matrix, steps), 1e-3));
+    }
     EXPECT_LT(at::linalg_svdvals(orthogonalize(matrix)).sub(1).abs().max().item<double>(), 0.35);
   }
 }
@@ -160,6 +163,25 @@ TEST(Optimizer, LeavesUntouchedAndFrozenGroupsAlone) {
   bench.optimizer->attach({{"frozen", frozen}});
   EXPECT_EQ(bench.optimizer->slots().size(), 1);
   EXPECT_FALSE(frozen->gradients().defined());
+}
+
+TEST(Optimizer, GivesEachGroupTheRateOfItsLongestPath) {
+  const auto optimizer =
+      build_optimizer("!SimpleSGDTrainer {e0: 1, rate_factors: {a: 0.5, a.b: 0.25, c: 0}}");
+  ParameterGroups groups;
+  for (const char* path : {"a", "a.b.c", "a.bc", "ab", "c.d"}) {
+    groups.push_back({path, std::make_shared<ParameterGroup>()});
+    groups.back().object->declare("weight", {1}, {});
+    groups.back().object->allocate_zeros();
+  }
+  groups[2].object->set_owners_factor(0.25);
+  for (int time = 0; time < 2; ++time) optimizer->assign_rates(groups);
+  optimizer->attach(groups);
+  for (const Optimizer::Slot& slot : optimizer->slots()) slot.group.object->gradients()[0] = -1;
+  optimizer->update(1, 1);
+  std::vector<float> moved;
+  for (const auto& group : groups) moved.push_back(span_of(group.object->weights())[0]);
+  EXPECT_THAT(moved, ElementsAre(0.5, 0.25, 0.125, 1, 0));
 }
 
 TEST(Schedules, GiveHandWorkedRates) {

@@ -62,6 +62,13 @@ TEST_F(Predict, GivesOneLineForEachLine) {
   EXPECT_THAT(split(outcome.out, '\n'), ElementsAre(some, "", "", some, some, some, ""));
 }
 
+TEST_F(Predict, WarnsOfASettingThatOnlyANewModelUses) {
+  const Outcome outcome =
+      predict(trained().read("dev.src"), set({"model.src_reader.vocab.vocab_file=other"}));
+  EXPECT_THAT(outcome, exits(0, "vocab_file has no effect"));
+  EXPECT_EQ(outcome.out, trained().read("out/toy.hyp"));
+}
+
 TEST_F(Predict, WritesNBestLists) {
   using testing::StartsWith;
   const Outcome outcome =

@@ -26,7 +26,7 @@ Program::Program(const Path& folder, const Launch& launch) {
   const std::array streams{File::open_for_reading(streams_.write("in", launch.input)),
                            File::open_for_writing(streams_ / "out", O_APPEND),
                            File::open_for_writing(streams_ / "err", O_APPEND)};
-  Strings arguments = Strings{XTRAIN_PROGRAM} + launch.arguments;
+  Strings arguments = launch.launcher + Strings{XTRAIN_PROGRAM} + launch.arguments;
   Strings environment = launch.environment;
   for (char** variable = environ; *variable != nullptr; ++variable) {
     environment.emplace_back(*variable);
@@ -70,6 +70,25 @@ void Program::await_log(std::string_view text) {
 Outcome Program::wait() {
   has_ended(0);
   return {status_.value(), streams_.read("out"), streams_.read("err")};
+}
+
+Launch on_ranks(int count, const Strings& arguments) {
+  return {.arguments = arguments,
+          .environment = {"OMPI_ALLOW_RUN_AS_ROOT=1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1",
+                          "PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe",
+                          "OMPI_MCA_hwloc_base_binding_policy=none", "OMPI_MCA_pml=ob1",
+                          "OMPI_MCA_btl=self,sm", "LSAN_OPTIONS=detect_leaks=0"},
+          .launcher = {XTRAIN_MPIEXEC, "-n", std::to_string(count)}};
+}
+
+Launch noting_process_ids(Launch launch) {
+  launch.launcher =
+      launch.launcher + Strings{"sh", "-c", R"(echo $$ > rank-$PMIX_RANK; exec "$0" "$@")"};
+  return launch;
+}
+
+void signal_rank(const Scratch& folder, int rank, int signal) {
+  ASSERT_EQ(kill(std::stoi(folder.read(fmt::format("rank-{}", rank))), signal), 0);
 }
 
 Outcome xtrain(const Scratch& folder, const Strings& arguments, const std::string& input) {

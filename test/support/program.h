@@ -14,6 +14,7 @@ struct Launch {
   std::string input{};
   Strings environment{};  // NAME=value
   std::optional<size_t> memory_limit{};
+  Strings launcher{};  // A command that runs the program.
 };
 
 struct Outcome {
@@ -42,6 +43,12 @@ class Program {
   pid_t pid_ = 0;
   std::optional<int> status_;
 };
+
+// Under mpirun, on this machine.
+Launch on_ranks(int count, const Strings& arguments);
+// The ranks then leave what signal_rank() needs in their folder.
+Launch noting_process_ids(Launch launch);
+void signal_rank(const Scratch& folder, int rank, int signal);
 
 // Runs to the end.
 Outcome xtrain(const Scratch& folder, const Strings& arguments, const std::string& input = "");

@@ -6,6 +6,8 @@
 #include "xtrain/base/signals.h"
 #include "xtrain/base/strings.h"
 #include "xtrain/formats/penman.h"
+#include "xtrain/nn/products.h"
+#include "xtrain/search/sampling_search.h"
 
 namespace xtrain {
 namespace {
@@ -13,6 +15,9 @@ namespace {
 const Generator& generator_of(const Predictor& model) {
   if (const auto* parser = dynamic_cast<const AmrParser*>(&model)) return parser->generator();
   const auto* generator = dynamic_cast<const Generator*>(&model);
+  if (generator != nullptr &&
+      dynamic_cast<const PiecewiseGraphReader*>(&model.trg_reader()) != nullptr)
+    return *generator;
   if (generator != nullptr &&
       dynamic_cast<const AmrSentenceReader*>(&model.src_reader()) != nullptr &&
       dynamic_cast<const AmrReader*>(&model.trg_reader()) != nullptr) {
@@ -43,13 +48,20 @@ void remove_repeated_triples(Graph& graph) {
   }
 }
 
-Graph graph_of(TokenSpan ids, const Reader& reader, std::span<const std::string> extra_tokens) {
+std::vector<std::string> graph_tokens(TokenSpan ids, const Reader& reader,
+                                      std::span<const std::string> extra_tokens) {
+  if (const auto* pieces = dynamic_cast<const PiecewiseGraphReader*>(&reader))
+    return pieces->join_pieces(ids);
   std::vector<std::string> tokens;
   for (const Token id : ids) {
     tokens.push_back(id < reader.vocab_size() ? reader.spell({&id, 1})
                                               : extra_tokens[id - reader.vocab_size()]);
   }
-  Graph graph = rebuild(tokens);
+  return tokens;
+}
+
+Graph graph_of(TokenSpan ids, const Reader& reader, std::span<const std::string> extra_tokens) {
+  Graph graph = rebuild(graph_tokens(ids, reader, extra_tokens));
   remove_repeated_triples(graph);
   return graph;
 }
@@ -78,6 +90,12 @@ AmrInference::AmrInference(const Args& args, Context& context)
 
 void AmrInference::prepare(const Predictor& model, bool /*has_references*/) const {
   generator_of(model);
+}
+
+// Samples depend on a sentence's number in the whole input.
+bool AmrInference::can_work_in_parts(const Predictor& /*model*/,
+                                     const InputLines& /*input*/) const {
+  return dynamic_cast<const SamplingSearch*>(strategy_.get()) == nullptr;
 }
 
 void AmrInference::check_input(const Predictor& model, LineSource& input) const {
@@ -118,6 +136,7 @@ void AmrInference::predict_stream(const Predictor& model, LineSource& input, con
                                   const std::function<void()>& pause) const {
   constexpr size_t kBlockSentences = 2048;
   const c10::NoGradGuard no_grad;
+  const ops::SteadyWeights steady;
   for (int64_t done = 0;;) {
     InputLines block{{{input.name()}}, done};
     while (block.size() < kBlockSentences && (block.size() == 0 || input.ready()) &&

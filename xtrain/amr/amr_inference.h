@@ -34,6 +34,7 @@ class AmrInference final : public StreamInference {
   AmrInference(const Args& args, Context& context);
 
   void prepare(const Predictor& model, bool has_references) const override;
+  bool can_work_in_parts(const Predictor& model, const InputLines& input) const override;
   void check_input(const Predictor& model, LineSource& input) const override;
   void predict_stream(const Predictor& model, LineSource& input, const LineSink& output,
                       const std::function<void()>& pause) const override;

@@ -3,6 +3,7 @@
 #include <ATen/ops/constant_pad_nd.h>
 #include <algorithm>
 #include "xtrain/nn/attention_twin.h"
+#include "xtrain/nn/device.h"
 #include "xtrain/nn/op_support.h"
 
 namespace xtrain {
@@ -51,7 +52,7 @@ Copier::Source Copier::prepare(const Tensor& encoded, const Packing& rows,
   std::vector<int32_t> ids(places.size());
   std::vector<int32_t> chances(places.size(), nothing);
   std::vector<int32_t> last_places;
-  const Tensor unfit = encoded.new_full({rows.rows(), way_count()}, -1e4);
+  const Tensor unfit = ops::new_rows(rows.rows(), way_count()).fill_(-1e4);
   for (int64_t i = 0; i < rows.sentences(); ++i) {
     last_places.push_back(static_cast<int32_t>(rows.length(i) - 1));
     for (int64_t at = i * width; const auto& [word, way, id] : candidates.by_sentence[i]) {
@@ -64,7 +65,8 @@ Copier::Source Copier::prepare(const Tensor& encoded, const Packing& rows,
   const auto grid = [&](std::span<const int32_t> values) {
     return ops::index_tensor(values, encoded).view({rows.sentences(), -1});
   };
-  const Tensor by_way = ops::linear(encoded, way_weight_, way_bias_).add(unfit).softmax(1);
+  const Tensor by_way =
+      ops::linear(encoded, way_weight_, way_bias_).add(to_device(unfit)).softmax(1);
   const ops::Padding padding(rows, encoded);
   return {
       .keys = keys_(encoded),

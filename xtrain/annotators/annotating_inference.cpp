@@ -5,6 +5,7 @@
 #include "xtrain/base/log.h"
 #include "xtrain/base/signals.h"
 #include "xtrain/base/strings.h"
+#include "xtrain/nn/products.h"
 
 namespace xtrain {
 
@@ -16,6 +17,13 @@ const Annotator& AnnotatingInference::annotator_of(const Predictor& model) const
     throw InputError("the model has no segmenter, so it cannot read raw text");
   }
   return *annotator;
+}
+
+// A segmenter numbers its sentences from the start of the input.
+bool AnnotatingInference::can_work_in_parts(const Predictor& model, const InputLines& input) const {
+  LineSource lines(input.file(), input.lines());
+  return !args_.resegment && args_.input != InputKind::text &&
+         annotator_of(model).reader().recognises(lines);
 }
 
 void AnnotatingInference::check_input(const Predictor& model, LineSource& input) const {
@@ -67,6 +75,7 @@ void AnnotatingInference::predict_stream(const Predictor& model, LineSource& inp
                                          const std::function<void()>& pause) const {
   const Annotator& annotator = annotator_of(model);
   const c10::NoGradGuard no_grad;
+  const ops::SteadyWeights steady;
   SentenceStream stream(annotator, input, args_.input, args_.resegment);
   for (auto block = stream.next_block(); !block.empty(); block = stream.next_block()) {
     std::vector<Sentence*> usual;

@@ -5,6 +5,7 @@
 #include <ATen/ops/cross_entropy_loss.h>
 #include <algorithm>
 #include "xtrain/formats/conllu.h"
+#include "xtrain/nn/device.h"
 #include "xtrain/nn/op_support.h"
 #include "xtrain/nn/runtime.h"
 #include "xtrain/search/trees.h"
@@ -13,7 +14,8 @@ namespace xtrain {
 namespace {
 
 Tensor log_probs_of(const Tensor& scores, TokenSpan targets) {
-  return at::cross_entropy_loss(scores, ops::index_tensor(targets, scores), {}, at::Reduction::None)
+  return at::cross_entropy_loss(scores.to(at::kFloat), ops::index_tensor(targets, scores), {},
+                                at::Reduction::None)
       .neg();
 }
 
@@ -83,7 +85,8 @@ Tensor BiaffineParser::log_likelihoods(Reading& reading) const {
 }
 
 void BiaffineParser::annotate(Reading& reading) const {
-  const Scores scores = score(reading);
+  Scores scores = score(reading);
+  for (Tensor& arcs : scores.arcs) arcs = to_host(arcs);
   const Packing& words = reading.words();
   std::vector<int32_t> heads(words.rows());
   std::vector<int32_t> head_rows(words.rows());
@@ -96,7 +99,7 @@ void BiaffineParser::annotate(Reading& reading) const {
       head_rows[row++] = static_cast<int32_t>(reading.rows().offset(i)) + head;
     }
   });
-  const Tensor labels = label_scores(scores, head_rows, reading);
+  const Tensor labels = to_host(label_scores(scores, head_rows, reading));
   size_t row = 0;
   reading.for_each_word([&](Sentence& sentence, size_t word) {
     const std::span<const float> all(ops::read_rows(labels)[row], relations_.size());

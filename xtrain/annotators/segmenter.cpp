@@ -4,6 +4,7 @@
 #include <algorithm>
 #include "xtrain/annotators/sentence_encoder.h"
 #include "xtrain/base/signals.h"
+#include "xtrain/nn/device.h"
 #include "xtrain/nn/op_support.h"
 #include "xtrain/text/label_set.h"
 #include "xtrain/text/unicode.h"
@@ -167,7 +168,8 @@ std::vector<Tokens> Segmenter::find_ends(std::span<const std::u32string> texts) 
       offsets.push_back(offsets.back() + std::ssize(pieces.back()));
     }
     Pass pass = Pass::evaluation();
-    const Tensor scores = ops::linear(encode(pieces, Packing(offsets), pass), weight_, bias_);
+    const Tensor scores =
+        to_host(ops::linear(encode(pieces, Packing(offsets), pass), weight_, bias_));
     for (size_t piece = 0; piece < pieces.size(); ++piece) {
       const auto [i, begin] = windows[first++];
       const std::u32string& text = texts[i];

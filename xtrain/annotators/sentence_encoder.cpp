@@ -1,5 +1,7 @@
 #include "xtrain/annotators/sentence_encoder.h"
 
+#include "xtrain/nn/device.h"
+
 #include <ATen/ops/cat.h>
 #include <ATen/ops/zeros.h>
 #include <c10/core/GradMode.h>
@@ -10,7 +12,8 @@ int64_t output_width(const SeqTransducer& transducer, int64_t input_width, const
   const c10::NoGradGuard no_grad;
   Pass pass = Pass::evaluation();
   const Tensor tried =
-      transducer.transduce({at::zeros({2, input_width}), Packing({0, 2})}, pass).values;
+      transducer.transduce({at::zeros({2, input_width}, compute_device()), Packing({0, 2})}, pass)
+          .values;
   if (tried.size(0) == 2) return tried.size(1);
   throw InputError("{}.transducer must not shorten its input", context.path());
 }

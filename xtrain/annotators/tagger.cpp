@@ -6,6 +6,7 @@
 #include "xtrain/base/strings.h"
 #include "xtrain/formats/lemma_rules.h"
 #include "xtrain/nn/crf.h"
+#include "xtrain/nn/device.h"
 #include "xtrain/nn/op_support.h"
 #include "xtrain/nn/runtime.h"
 #include "xtrain/search/viterbi.h"
@@ -152,7 +153,7 @@ Tokens Tagger::choose(const Output& output, const Tensor& scores, const Reading&
   }
   const Token count = output.labels.size();
   const Tensor transitions = output.transitions.defined()
-                                 ? output.transitions.detach().clone()
+                                 ? to_host(output.transitions.detach()).clone()
                                  : scores.new_zeros({count + 1, count + 1});
   for (Token from = 0; output.is_bio && from <= count; ++from) {
     for (Token to = 0; to < count; ++to) {
@@ -173,7 +174,7 @@ Tokens Tagger::choose(const Output& output, const Tensor& scores, const Reading&
 void Tagger::annotate(Reading& reading) const {
   const Tensor hidden = reading.without_roots(states(reading));
   for (const Output& output : outputs_) {
-    const Tensor scores = ops::linear(hidden, output.weight, output.bias);
+    const Tensor scores = to_host(ops::linear(hidden, output.weight, output.bias));
     const bool is_lemma = output.column == kLemmaColumn;
     size_t row = 0;
     if (is_lemma) {

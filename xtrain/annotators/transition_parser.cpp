@@ -5,6 +5,7 @@
 #include <ATen/ops/embedding_bag.h>
 #include <algorithm>
 #include "xtrain/formats/conllu.h"
+#include "xtrain/nn/device.h"
 #include "xtrain/nn/op_support.h"
 #include "xtrain/nn/runtime.h"
 
@@ -160,7 +161,7 @@ void TransitionParser::annotate(Reading& reading) const {
     }
     if (focus.empty()) break;
     const Tensor x = hidden(table, focus, Packing({0}), reading.pass());
-    const Tensor scores = ops::linear(x, weight_, bias_).log_softmax(1);
+    const Tensor scores = to_host(ops::linear(x, weight_, bias_).log_softmax(1));
     for_each_job(std::ssize(first_rows), [&](int64_t job) {
       first_rows[job].first->advance(ops::read_rows(scores).from(first_rows[job].second));
     });

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <functional>
 #include <map>
 #include <optional>
 #include <span>
@@ -19,6 +20,8 @@ namespace xtrain {
 struct StateTable {
   std::map<std::string, std::string> values;
   std::map<std::string, std::span<const float>> arrays;
+  // Arrays that must first be copied from a device. A view lasts as long as its function.
+  std::map<std::string, std::function<std::span<const float>()>> distant_arrays{};
 };
 
 // One walk over an object's fields serves both directions, so that they cannot disagree:
@@ -36,6 +39,10 @@ class State {
 
   void field(std::string_view name, std::string& text) const;
   void field(std::string_view name, std::span<float> array) const;
+  // For saving only.
+  void distant_field(std::string_view name, std::function<std::span<const float>()> fetch) const {
+    table_->distant_arrays[key(name)] = std::move(fetch);
+  }
 
   template <class Number>
     requires std::is_arithmetic_v<Number>

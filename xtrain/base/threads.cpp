@@ -1,5 +1,7 @@
 #include "xtrain/base/threads.h"
 
+#include "xtrain/base/cpu_quota.h"
+
 #include <sched.h>
 
 #include <algorithm>
@@ -18,7 +20,9 @@ std::atomic<int> chosen_thread_count = 0;
 int thread_count() {
   if (chosen_thread_count > 0) return chosen_thread_count;
   cpu_set_t usable;
-  return sched_getaffinity(0, sizeof(usable), &usable) == 0 ? CPU_COUNT(&usable) : 1;
+  const int cpus = sched_getaffinity(0, sizeof(usable), &usable) == 0 ? CPU_COUNT(&usable) : 1;
+  // Rounded down: threads that wait for each other suffer when one is put to sleep.
+  return static_cast<int>(std::clamp<double>(cpu_quota().value_or(cpus), 1, cpus));
 }
 
 void set_thread_count(int count) { chosen_thread_count = count; }

@@ -1,5 +1,7 @@
 #include "xtrain/config/context.h"
 
+#include "xtrain/base/profile.h"
+
 namespace xtrain {
 
 std::shared_ptr<Component> Context::build_once(const std::shared_ptr<const Blueprint>& blueprint) {
@@ -15,8 +17,10 @@ std::shared_ptr<Component> Context::build_once(const std::shared_ptr<const Bluep
 
 std::string Context::keep_with_model(std::string_view suffix,
                                      const std::function<std::string()>& make) {
+  const InPhase phase(Phase::data);
   const std::string name = path() + std::string(suffix);
   const std::optional<Origin>& origin = current_->origin;
+  if (saved_ && saved_->files) return kept_files_[name] = saved_->files->at(name);
   if (saved_) return kept_files_[name] = read_file(saved_->folder / name);
   if (!origin) return kept_files_[name] = make();
   return kept_files_[name] = read_file(with_suffix(origin->model_file, ".data") /

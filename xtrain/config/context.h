@@ -30,6 +30,8 @@ class Context {
   struct Saved {
     Path folder;
     bool has_weights;  // They will replace the initial ones.
+    // By name, in place of the folder.
+    std::optional<std::map<std::string, std::string>> files{};
   };
 
   explicit Context(Random random = Random(), std::optional<Saved> saved = {})
@@ -68,6 +70,8 @@ class Context {
     return current_->origin ? current_->origin->path : path();
   }
   Random random() const { return random_.fork(path()); }
+  // Whether it is being built again, to predict or to go on training.
+  bool is_saved() const { return saved_.has_value(); }
   // Whether saved weights will replace its initial ones.
   bool has_saved_weights() const { return (saved_ && saved_->has_weights) || current_->origin; }
   // The bytes of a file that travels with the model, such as a vocabulary: the saved copy if there

@@ -18,7 +18,7 @@ void resolve(Node& root, const Registry& registry, const Overrides& overrides,
     report->become(std::move(draws));
   }
   for (const std::string& setting : overrides.settings) {
-    apply_setting(root, setting, registry, diagnostics);
+    apply_setting(root, setting, registry, diagnostics, overrides.is_saved);
     complete();
   }
   for (Assignment own : overrides.assignments) {

@@ -39,6 +39,7 @@ struct Overrides {
   // Gives the experiment in a model file, without sugar. Without it, !LoadSerialized is an error.
   std::function<Node(const Path&)> read_model;
   std::vector<Assignment> assignments;  // Made after `settings`.
+  bool is_saved = false;  // The experiment is a model file's, so all of it is already trained.
 };
 
 // Rewrites an experiment so that every argument is written out and no sugar is left. Only a !Ref
@@ -58,7 +59,7 @@ void fill_defaults(Node& node, const Registry& registry);
 // Turns `!Ref {name: ...}` into a path, and updates the spelling of paths.
 void give_refs_paths(Node& root, const Registry& registry, Diagnostics& diagnostics);
 void apply_setting(Node& root, const std::string& setting, const Registry& registry,
-                   Diagnostics& diagnostics);
+                   Diagnostics& diagnostics, bool is_saved = false);
 void apply_presets(Node& root, const std::vector<Preset>& presets);
 void expand_placeholders(Node& root, const Registry& registry, const Overrides& overrides,
                          Diagnostics& diagnostics);
@@ -75,7 +76,8 @@ std::string update_path(const Node& root, std::string_view path, const Registry&
 // where the path is written.
 std::optional<std::string> set_at_path(Node& root, std::string_view base,
                                        std::string_view written_path, Node value, Mark mark,
-                                       const Registry& registry, Diagnostics& diagnostics);
+                                       const Registry& registry, Diagnostics& diagnostics,
+                                       bool is_saved = false);
 
 // Resolves and loads one component that stands alone. Throws a ConfigError on any mistake.
 std::shared_ptr<const Blueprint> load_component(Node root, std::string_view interface,

@@ -41,15 +41,16 @@ std::optional<std::string> descend(const Node& root, std::string_view path, std:
   return at;
 }
 
-void warn_if_kept(const Node& owner, std::string_view name, const Mark& mark,
+void warn_if_kept(const Node& owner, std::string_view name, const Mark& mark, bool is_saved,
                   const Registry& registry, Diagnostics& diagnostics) {
   const ComponentType* type = registry.find(owner.tag);
   const ArgInfo* arg = type != nullptr ? type->find_arg(name) : nullptr;
-  if (arg != nullptr && arg->rules.for_new_model && owner.find(kOriginKey) != nullptr) {
+  const bool is_trained = is_saved || owner.find(kOriginKey) != nullptr;
+  if (arg != nullptr && arg->rules.for_new_model && is_trained) {
     diagnostics.warn(mark,
                      fmt::format("{} has no effect: a loaded !{} keeps what it was trained with",
                                  name, owner.tag),
-                     "to start it anew, replace the whole component");
+                     is_saved ? "" : "to start it anew, replace the whole component");
   }
 }
 
@@ -57,7 +58,8 @@ void warn_if_kept(const Node& owner, std::string_view name, const Mark& mark,
 
 std::optional<std::string> set_at_path(Node& root, std::string_view base,
                                        std::string_view written_path, Node value, Mark mark,
-                                       const Registry& registry, Diagnostics& diagnostics) {
+                                       const Registry& registry, Diagnostics& diagnostics,
+                                       bool is_saved) {
   const std::string path = update_path(root, join_path(base, written_path), registry);
   const size_t last = path.rfind('.') + 1;  // 0 without a dot.
   std::string name = path.substr(last);
@@ -80,14 +82,14 @@ std::optional<std::string> set_at_path(Node& root, std::string_view base,
     return std::nullopt;
   }
   mark.column += static_cast<int>(written_path.rfind('.') + 1);
-  warn_if_kept(*parent, name, mark, registry, diagnostics);
+  warn_if_kept(*parent, name, mark, is_saved, registry, diagnostics);
   value.key_mark = std::move(mark);
   parent->set(name, std::move(value));
   return join_path(*parent_path, name);
 }
 
 void apply_setting(Node& root, const std::string& setting, const Registry& registry,
-                   Diagnostics& diagnostics) {
+                   Diagnostics& diagnostics, bool is_saved) {
   const auto source = std::make_shared<const Source>("--set", setting);
   const auto at = [&](size_t offset) { return Mark{source, 1, static_cast<int>(offset) + 1}; };
   const size_t equals = setting.find('=');
@@ -96,7 +98,7 @@ void apply_setting(Node& root, const std::string& setting, const Registry& regis
   }
   set_at_path(root, "", setting.substr(0, equals),
               parse_setting_value(setting.substr(equals + 1), at(equals + 1), diagnostics), at(0),
-              registry, diagnostics);
+              registry, diagnostics, is_saved);
 }
 
 void apply_presets(Node& root, const std::vector<Preset>& presets) {

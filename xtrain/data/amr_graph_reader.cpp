@@ -113,13 +113,17 @@ std::string AmrReader::spell(TokenSpan ids) const {
   return fmt::to_string(fmt::join(tokens, " "));
 }
 
+std::string graph_line(std::span<const std::string> tokens) {
+  std::vector<std::string> lines = write_penman(rebuild(tokens));
+  for (std::string& line : lines) line = std::string(trim(line));
+  return fmt::to_string(fmt::join(lines, " "));
+}
+
 std::string AmrReader::decode(TokenSpan ids) const {
   std::vector<std::string> tokens;
   for (const Token id : ids) tokens.push_back(vocab_.word(id));
   try {
-    std::vector<std::string> lines = write_penman(rebuild(tokens));
-    for (std::string& line : lines) line = std::string(trim(line));
-    return fmt::to_string(fmt::join(lines, " "));
+    return graph_line(tokens);
   } catch (const InputError&) {
     return spell(ids);
   }

@@ -13,6 +13,25 @@ struct ReaderOfAmr {
   static constexpr std::string_view kind = "reader of AMR files";
 };
 
+// A reader of graphs that spells a concept or a constant in several tokens.
+class PiecewiseGraphReader {
+ public:
+  enum class Piece : uint8_t {
+    structure,  // A bracket, a pointer or a role.
+    unusable,
+    first,  // It begins a concept or a plain constant.
+    space,  // So does this, but an `inner` must follow.
+    inner,
+    quote,   // It begins a string, which lasts until the next structure...
+    quoted,  // ...and may also hold this.
+  };
+
+  virtual ~PiecewiseGraphReader() = default;
+  virtual Piece kind_of(Token id) const = 0;
+  // The tokens of linearize().
+  virtual std::vector<std::string> join_pieces(TokenSpan ids) const = 0;
+};
+
 // The graph of a sentence that says nothing.
 constexpr std::string_view kEmptyConcept = "amr-empty";
 
@@ -120,6 +139,9 @@ class AmrSentenceReader final : public Reader {
   bool lowercase_;
   Vocab vocab_;
 };
+
+// On one line. Throws an InputError for tokens that are no graph.
+std::string graph_line(std::span<const std::string> tokens);
 
 // Splits at white space, and then the punctuation off each end.
 std::vector<std::string> split_amr_sentence(std::string_view sentence);

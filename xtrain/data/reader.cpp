@@ -42,7 +42,7 @@ void expect_known_tag(const std::optional<std::string>& tag, const Reader& reade
       std::ranges::any_of(reader.encode(*tag), [&](Token id) { return reader.is_unknown(id); })) {
     throw InputError(
         "the source reader does not know the tag '{}'; add it to the vocabulary, or to the "
-        "`symbols` of a !SubwordReader",
+        "`symbols` of a !SubwordReader. A pretrained model takes only what its tokenizer can spell",
         *tag);
   }
 }

@@ -33,6 +33,8 @@ class Reader : public Component {
   // Finished text.
   virtual std::string decode(TokenSpan ids) const = 0;
   virtual bool is_unknown(Token id) const = 0;
+  // Whether its vocabulary was made elsewhere, so that unknown tokens would come as a surprise.
+  virtual bool warns_of_unknown() const { return false; }
 
   // Differs whenever encode() might: it names cached corpora.
   virtual std::string fingerprint() const = 0;

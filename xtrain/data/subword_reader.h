@@ -66,6 +66,8 @@ class SubwordReader final : public Reader {
   std::string decode(TokenSpan ids) const override;
   bool is_unknown(Token id) const override { return id == model_.unknown(); }
   std::string fingerprint() const override { return model_.fingerprint(); }
+  const SubwordModel& model() const { return model_; }
+
   bool varies() const override { return sampler_.has_value(); }
   Tokens vary(TokenSpan ids, Random random) const override {
     return sampler_.value().resample(ids, random);

@@ -12,6 +12,26 @@
 #include "xtrain/base/threads.h"
 
 namespace xtrain {
+namespace {
+
+void warn_of_unknown(const Reader& reader, const TokenTable& table, size_t lines,
+                     const Path& file) {
+  if (!reader.warns_of_unknown()) return;
+  size_t count = 0;
+  size_t first = 0;
+  for (size_t line = 0; line < lines; ++line) {
+    const bool has_unknown =
+        std::ranges::any_of(table[line], [&](Token id) { return reader.is_unknown(id); });
+    if (has_unknown && count++ == 0) first = line + 1;
+  }
+  if (count == 0) return;
+  log::warn(
+      "{}: the model's tokenizer cannot spell all of {}, first {} {}; it learns an unknown token "
+      "there",
+      file.string(), count_of(count, reader.record_name()), reader.record_name(), first);
+}
+
+}  // namespace
 
 std::vector<TextSource> TrainingData::sources_of(const Options& options) {
   std::vector<TextSource> sources;
@@ -111,6 +131,8 @@ void TrainingData::add_part(const Corpus::Args& corpus, Part part) {
     }
   }
   skipped.report(src_file, trg_file);
+  warn_of_unknown(*options_.src_reader, src, part.lines, src_file);
+  warn_of_unknown(*options_.trg_reader, part.trg.table, part.lines, trg_file);
   log::info("Training on {} of {}", count_of(skipped.kept(), skipped.example_name()),
             name_both(src_file, trg_file));
 

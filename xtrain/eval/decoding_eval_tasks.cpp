@@ -6,6 +6,8 @@
 #include "xtrain/base/strings.h"
 #include "xtrain/data/pair_filter.h"
 
+#include "xtrain/data/input_shares.h"
+#include "xtrain/parallel/messages.h"
 #include "xtrain/text/line_reader.h"
 #include "xtrain/text/unicode.h"
 
@@ -59,8 +61,25 @@ void DecodingEvalTask::prepare(Checksum& data) {
   prepare_decoding(false);
 }
 
+Message DecodingEvalTask::do_share(const Message& share) const {
+  return inference().predict(*model_, share.get<InputLines>());
+}
+
+std::vector<std::string> DecodingEvalTask::predict(std::span<const std::string> references) const {
+  if (share_count() == 1 || !inference().can_work_in_parts(*model_, sources_)) {
+    return inference().predict_and_report(*model_, sources_, references);
+  }
+  const std::vector<InputLines> parts = cut_input(
+      sources_, share_count(), streaming() != nullptr ? InputCuts::blocks : InputCuts::anywhere);
+  std::vector<std::string> outputs;
+  for (const Message& lines : share_out({parts.begin(), parts.end()})) {
+    outputs.insert(outputs.end(), lines.begin(), lines.end());
+  }
+  return outputs;
+}
+
 std::vector<std::string> DecodingEvalTask::decode(std::span<const std::string> references) const {
-  std::vector<std::string> outputs = inference().predict_and_report(*model_, sources_, references);
+  std::vector<std::string> outputs = predict(references);
   if (args_.hyp_file) save_file(args_.hyp_file->path, join_lines(outputs));
   if (!inference().writes_outputs()) return outputs;
   constexpr int kUsualSamples = 3;

@@ -8,12 +8,13 @@
 #include "xtrain/eval/eval_task.h"
 #include "xtrain/eval/references.h"
 #include "xtrain/models/model.h"
+#include "xtrain/parallel/shared_work.h"
 #include "xtrain/search/stream_inference.h"
 
 // The eval tasks that decode a file.
 namespace xtrain {
 
-class DecodingEvalTask final : public EvalTask {
+class DecodingEvalTask final : public EvalTask, public SharedWork {
  public:
   struct Args {
     std::vector<InputFile> src_file{};
@@ -44,6 +45,8 @@ class DecodingEvalTask final : public EvalTask {
   std::vector<Score> run() override;
   size_t score_count() const override { return 0; }
   std::string samples() const override { return samples_; }
+  SharedWork* shared_work() override { return this; }
+  Message do_share(const Message& share) const override;
 
   // Decodes, and saves to hyp_file if there is one.
   std::vector<std::string> decode(std::span<const std::string> references = {}) const;
@@ -58,6 +61,7 @@ class DecodingEvalTask final : public EvalTask {
   const StreamInference* streaming() const {
     return dynamic_cast<const StreamInference*>(&inference());
   }
+  std::vector<std::string> predict(std::span<const std::string> references) const;
   std::string first_lines(const std::vector<std::string>& outputs, int count) const;
 
   Args args_;
@@ -98,6 +102,7 @@ class AccuracyEvalTask final : public EvalTask {
   std::vector<Score> run() override;
   size_t score_count() const override { return compares() ? evaluators_.size() : 0; }
   std::string samples() const override { return decoding_.samples(); }
+  SharedWork* shared_work() override { return &decoding_; }
 
  private:
   bool compares() const {

@@ -10,6 +10,8 @@
 
 namespace xtrain {
 
+class SharedWork;
+
 // Measures a model: at checkpoints (`dev_tasks`) or after training (`evaluate`).
 class EvalTask : public Component {
  public:
@@ -23,6 +25,8 @@ class EvalTask : public Component {
   virtual size_t score_count() const = 0;
   // A few outputs of the last run(), for people to read.
   virtual std::string samples() const { return ""; }
+  // What other ranks can help with, if anything.
+  virtual SharedWork* shared_work() { return nullptr; }
 };
 
 void register_eval_tasks(Registry& registry);

@@ -6,6 +6,8 @@
 #include "xtrain/base/signals.h"
 #include "xtrain/base/strings.h"
 #include "xtrain/data/pair_filter.h"
+#include "xtrain/nn/products.h"
+#include "xtrain/parallel/messages.h"
 #include "xtrain/text/line_reader.h"
 
 namespace xtrain {
@@ -46,16 +48,27 @@ void LossEvalTask::prepare(Checksum& data) {
   }
 }
 
-std::vector<Score> LossEvalTask::run() {
+Message LossEvalTask::do_share(const Message& share) const {
   const c10::NoGradGuard no_grad;
+  const ops::SteadyWeights steady;
   double total = 0;
-  size_t words = 0;
-  for (const Batch& batch : batches_) {
+  for (const Message& batch : share) {
     stop_if_requested();
     Pass pass = Pass::evaluation();
-    total += loss_calculator_->loss(*model_, batch, pass).item<double>();
+    total += loss_calculator_->loss(*model_, batch.get<Batch>(), pass).item<double>();
+  }
+  return total;
+}
+
+std::vector<Score> LossEvalTask::run() {
+  std::vector<Message> shares(share_count());
+  size_t words = 0;
+  for (size_t i = 0; const Batch& batch : batches_) {
+    shares[i++ % shares.size()].push_back(batch);
     words += batch.trg.ids.size() - batch.size();
   }
+  double total = 0;
+  for (const Message& part : share_out(shares)) total += part.get<double>();
   const double loss = total / static_cast<double>(words);
   return {{.metric = "loss",
            .value = loss,

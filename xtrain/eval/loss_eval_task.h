@@ -7,10 +7,11 @@
 #include "xtrain/data/batcher.h"
 #include "xtrain/eval/eval_task.h"
 #include "xtrain/models/loss_calculator.h"
+#include "xtrain/parallel/shared_work.h"
 
 namespace xtrain {
 
-class LossEvalTask final : public EvalTask {
+class LossEvalTask final : public EvalTask, public SharedWork {
  public:
   struct Args {
     std::vector<InputFile> src_file{};
@@ -55,6 +56,8 @@ class LossEvalTask final : public EvalTask {
   void prepare(Checksum& data) override;
   std::vector<Score> run() override;
   size_t score_count() const override { return 1; }
+  SharedWork* shared_work() override { return this; }
+  Message do_share(const Message& share) const override;
 
  private:
   Args args_;

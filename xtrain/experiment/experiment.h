@@ -9,6 +9,7 @@
 #include "xtrain/experiment/sweep.h"
 #include "xtrain/models/loss_calculator.h"
 #include "xtrain/nn/initializer.h"
+#include "xtrain/nn/precision.h"
 #include "xtrain/preproc/preproc.h"
 
 namespace xtrain {
@@ -30,6 +31,7 @@ struct ExpGlobal final : Component {
     LossCombination loss_comb_method = LossCombination::sum;
     int64_t seed = 1;
     std::map<std::string, std::string> placeholders{};
+    std::optional<Precision> precision{};
 
     void check(Problems& problems) const;
   };
@@ -55,6 +57,10 @@ struct ExpGlobal final : Component {
       arg("seed", &Args::seed, "Every random choice is a function of it."),
       arg("placeholders", &Args::placeholders,
           "Values for `{NAME}` in any text. `-D NAME=VALUE` overrides them.")
+          .may_change(),
+      arg("precision", &Args::precision,
+          "Of the factors of matrix products in training: by default, bfloat16 on a GPU and "
+          "float32 on the CPU.")
           .may_change(),
       Retired{"commandline_args", "", "the command line is read by xtrain itself"},
       Retired{"truncate_dec_batches", "false", "a sentence that has ended never costs anything"});

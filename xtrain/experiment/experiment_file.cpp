@@ -121,6 +121,18 @@ Node parse_saved(const Path& model_file, std::string text, Diagnostics& diagnost
   return config;
 }
 
+Node resolve_saved(const Path& model_file, std::string text,
+                   const std::vector<std::string>& settings, const Registry& registry,
+                   Diagnostics& diagnostics) {
+  Node config = parse_saved(model_file, std::move(text), diagnostics);
+  resolve(config, registry,
+          {.built_in = built_in_placeholders(model_file, name_of(config)),
+           .settings = settings,
+           .is_saved = true},
+          diagnostics);
+  return config;
+}
+
 void refuse_swept_settings(const std::vector<std::string>& settings,
                            const std::vector<Assignment>& swept) {
   for (const Assignment& own : swept) {
@@ -154,7 +166,9 @@ class ExperimentChecker {
   void add(Node config) {
     std::vector<std::string> settings;
     for (const std::string& setting : overrides_.settings) {
-      if (setting.starts_with("sweep=") || setting.starts_with("sweep.")) {
+      // These decide which runs there are, and what {EXP} stands for.
+      if (setting.starts_with("sweep=") || setting.starts_with("sweep.") ||
+          setting.starts_with("name=")) {
         apply_setting(config, setting, registry_, diagnostics_);
       } else {
         settings.push_back(setting);
@@ -288,13 +302,19 @@ std::vector<CheckedExperiment> load_experiments(const Path& file, const Request&
   return checker.finish();
 }
 
+Experiment::Args load_saved_experiment(const Path& model_file, std::string text,
+                                       const Registry& registry) {
+  Diagnostics diagnostics;
+  const Node config = resolve_saved(model_file, std::move(text), {}, registry, diagnostics);
+  const Child<Experiment> experiment(
+      Loader(config, registry, diagnostics).load("", Experiment::kind));
+  if (diagnostics.error_count() > 0) diagnostics.settle();  // Its warnings have been shown.
+  return *experiment.args_if<Experiment>();
+}
+
 Node read_saved_config(const Path& model_file, const std::vector<std::string>& settings,
                        const Registry& registry, Diagnostics& diagnostics) {
-  Node config = parse_saved(model_file, read_text(model_file), diagnostics);
-  resolve(config, registry,
-          {.built_in = built_in_placeholders(model_file, name_of(config)), .settings = settings},
-          diagnostics);
-  return config;
+  return resolve_saved(model_file, read_text(model_file), settings, registry, diagnostics);
 }
 
 }  // namespace xtrain

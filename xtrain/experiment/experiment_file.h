@@ -41,4 +41,8 @@ CheckedExperiment check_experiment(const Draft& experiment, const Registry& regi
 Node read_saved_config(const Path& model_file, const std::vector<std::string>& settings,
                        const Registry& registry, Diagnostics& diagnostics);
 
+// The same for the text that a model file has or will have, and checked.
+Experiment::Args load_saved_experiment(const Path& model_file, std::string text,
+                                       const Registry& registry);
+
 }  // namespace xtrain

@@ -3,7 +3,9 @@
 #include "xtrain/base/child_process.h"
 #include "xtrain/base/log.h"
 #include "xtrain/base/process.h"
+#include "xtrain/base/profile.h"
 #include "xtrain/experiment/earlier_run.h"
+#include "xtrain/experiment/other_ranks.h"
 #include "xtrain/experiment/saved_model.h"
 #include "xtrain/train/runner.h"
 
@@ -13,26 +15,33 @@ namespace {
 // An experiment's components, built and with their data read.
 class BuiltExperiment {
  public:
-  BuiltExperiment(const Experiment::Args& args, const std::optional<SweepPoint>& sweep,
-                  bool resuming)
-      : files_{args.globals().model_file.path},
-        context_(Random(args.globals().seed),
-                 resuming ? std::optional(Context::Saved{files_.data(), false}) : std::nullopt) {
+  BuiltExperiment(const CheckedExperiment& experiment, bool resuming, Ranks* ranks)
+      : files_{experiment.args.globals().model_file.path},
+        context_(Random(experiment.args.globals().seed),
+                 resuming && experiment.args.train
+                     ? std::optional(Context::Saved{files_.data(), false})
+                     : std::nullopt) {
+    const Experiment::Args& args = experiment.args;
+    const std::optional<SweepPoint>& sweep = experiment.sweep;
     for (const auto& [path, value] : args.random_search_report) {
       log::info("Drew {}: {}", path, value);
     }
     make_files(args);
+    choose_precision(args.globals().precision);
     context_.build(args.model);
     regimen_ = context_.build(args.train);
     eval_tasks_ = context_.build(args.evaluate);
     load_inherited_weights(context_);
+    if (regimen_) regimen_->optimizer().assign_rates(parameter_groups(context_));
+    if (ranks != nullptr) crew_ = gather_crew(*ranks, experiment, context_);
     setup_ = {.files = files_,
               .json_log = with_suffix(args.globals().log_file.path, ".jsonl"),
               .random = context_.random(),
               .groups = parameter_groups(context_),
               .kept_files = context_.kept_files(),
               .stateful = context_.built<Stateful>(),
-              .varied_settings = args.random_search_report};
+              .varied_settings = args.random_search_report,
+              .crew = crew_.get()};
     if (sweep) setup_.varied_settings.insert(sweep->values.begin(), sweep->values.end());
     if (sweep && sweep->seed)
       setup_.varied_settings["exp_global.seed"] = std::to_string(*sweep->seed);
@@ -59,6 +68,7 @@ class BuiltExperiment {
     } else {
       save_weights(files_.weights(), WeightCopy::alias(setup_.groups), setup_.kept_files, 0);
     }
+    const InPhase phase(Phase::evaluation);
     if (!eval_tasks_.empty()) log::info("Evaluating {}", name);
     for (const auto& task : eval_tasks_) {
       for (Score& score : task->run()) {
@@ -73,6 +83,7 @@ class BuiltExperiment {
   // Experiments that run side by side often make the same files.
   void make_files(const Experiment::Args& args) {
     if (!args.initializer && !args.preproc) return;
+    const InPhase phase(Phase::data);
     const Turn turn;
     if (const int status = args.initializer ? BackgroundCommand(*args.initializer).wait() : 0;
         status != 0) {
@@ -85,6 +96,7 @@ class BuiltExperiment {
   Context context_;
   std::shared_ptr<TrainingRegimen> regimen_;
   std::vector<std::shared_ptr<EvalTask>> eval_tasks_;
+  std::unique_ptr<Crew> crew_;
   RunSetup setup_;
   std::optional<Runner> runner_;
 };
@@ -103,7 +115,7 @@ Results report_finished(const CheckedExperiment& experiment, const ModelFiles& f
 }  // namespace
 
 Results run_experiment(const CheckedExperiment& experiment, const Registry& registry,
-                       bool overwrite) {
+                       bool overwrite, Ranks* ranks) {
   const std::string& name = experiment.args.name;
   const ModelFiles files{experiment.args.globals().model_file.path};
   const Path& log_file = experiment.args.globals().log_file.path;
@@ -121,7 +133,7 @@ Results run_experiment(const CheckedExperiment& experiment, const Registry& regi
   if (start == Start::resume) transcript.append_to(log_file);
   try {
     // Nothing of an earlier run is touched until this one has read its data and is sure to start.
-    BuiltExperiment built(experiment.args, experiment.sweep, start == Start::resume);
+    BuiltExperiment built(experiment, start == Start::resume, ranks);
     if (start == Start::afresh) {
       clear_earlier_run(files, log_file);
       transcript.append_to(log_file);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "xtrain/base/ranks.h"
 #include "xtrain/experiment/experiment_file.h"
 #include "xtrain/experiment/results.h"
 
@@ -7,6 +8,6 @@ namespace xtrain {
 
 // Runs an experiment, continues it if it is unfinished, or reports it if it is finished.
 Results run_experiment(const CheckedExperiment& experiment, const Registry& registry,
-                       bool overwrite);
+                       bool overwrite, Ranks* ranks = nullptr);
 
 }  // namespace xtrain

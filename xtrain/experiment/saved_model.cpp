@@ -56,6 +56,14 @@ ModelFiles model_of(const Path& input) {
       input.string());
 }
 
+// Learnt additions must not be lost because the config no longer asks for them.
+void expect_place_for_additions(const TensorFile& file, const Path& name, const std::string& path,
+                                Weighted& owner) {
+  for (const auto& [part, group] : owner.groups()) {
+    if (group.is_addition()) expect_place_for_all(file, name, join_path(path, part), group);
+  }
+}
+
 }  // namespace
 
 void save_model_description(const ModelFiles& files, const Node& config,
@@ -99,6 +107,8 @@ std::shared_ptr<Model> load_model(const Path& model_file, const std::vector<std:
                     Context::Saved{files.data(), true});
     std::shared_ptr<Model> model = context.build(child);
     load_weights(weights, files.weights(), parameter_groups(context));
+    for (const Named<Weighted>& owner : context.built<Weighted>())
+      expect_place_for_additions(weights, files.weights(), owner.path, *owner.object);
     return model;
   } catch (const DamagedFile& damage) {
     if (!exists(files.state())) throw;
@@ -119,10 +129,18 @@ void load_inherited_weights(const Context& context) {
           files.data());
       log::info("Loading from {}", files.config.string());
     }
-    if (auto* owner = dynamic_cast<Weighted*>(component.object.get())) {
-      load_group(parents.at(files.config), files.weights(), component.origin->path,
-                 owner->parameters());
-    }
+  }
+  for (const Named<ParameterGroup>& group : parameter_groups(context)) {
+    if (!group.origin) continue;
+    const ModelFiles files{group.origin->model_file};
+    const TensorFile& parent = parents.at(files.config);
+    if (group.object->is_addition() && !holds_group(parent, group.origin->path)) continue;
+    load_group(parent, files.weights(), group.origin->path, *group.object);
+  }
+  for (const auto& [path, owner, tag, origin] : context.built<Weighted>()) {
+    if (!origin) continue;
+    const ModelFiles files{origin->model_file};
+    expect_place_for_additions(parents.at(files.config), files.weights(), origin->path, *owner);
   }
 }
 

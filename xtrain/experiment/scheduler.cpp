@@ -7,11 +7,13 @@
 #include <thread>
 #include "xtrain/base/child_process.h"
 #include "xtrain/base/log.h"
+#include "xtrain/base/profile.h"
 #include "xtrain/base/signals.h"
 #include "xtrain/base/strings.h"
 #include "xtrain/experiment/failure.h"
 #include "xtrain/experiment/job_board.h"
 #include "xtrain/experiment/run_experiment.h"
+#include "xtrain/nn/device.h"
 #include "xtrain/nn/runtime.h"
 
 namespace xtrain {
@@ -74,11 +76,15 @@ class Dependencies {
   std::vector<std::vector<size_t>> follows_;  // It writes over their files.
 };
 
-Results run_or_fail(const CheckedExperiment& experiment, const Scheduler& scheduler,
-                    bool overwrite) {
+Results run_or_fail(const CheckedExperiment& experiment, const Scheduler& scheduler, bool overwrite,
+                    int place = 0) {
   try {
     start_runtime(scheduler.threads);
-    return run_experiment(experiment, scheduler.registry, overwrite);
+    choose_device(scheduler.device, place);
+    restart_profile();
+    Results results = run_experiment(experiment, scheduler.registry, overwrite, scheduler.ranks);
+    if (scheduler.profile) fmt::print(stderr, "{}\n", describe_profile());
+    return results;
   } catch (...) {
     const Failure failure = current_failure();
     std::fputs(failure.report.c_str(), stderr);
@@ -88,9 +94,13 @@ Results run_or_fail(const CheckedExperiment& experiment, const Scheduler& schedu
 
 class Job {
  public:
-  Job(const CheckedExperiment& experiment, const Scheduler& scheduler, bool overwrite)
+  Job(const CheckedExperiment& experiment, const Scheduler& scheduler, bool overwrite, int place)
       : experiment_(experiment),
-        process_([&] { return run_or_fail(experiment, scheduler, overwrite).status; }) {}
+        place_(place),
+        process_([&] { return run_or_fail(experiment, scheduler, overwrite, place).status; }) {}
+
+  // Among the jobs that run at a time.
+  int place() const { return place_; }
 
   // Its results, once it has ended.
   std::optional<Results> look(JobBoard& board) {
@@ -114,9 +124,17 @@ class Job {
 
  private:
   const CheckedExperiment& experiment_;
+  int place_;
   ChildProcess process_;
   std::optional<std::string> error_;
 };
+
+int free_place(const std::map<size_t, Job>& running) {
+  int place = 0;
+  while (std::ranges::any_of(running, [&](const auto& job) { return job.second.place() == place; }))
+    ++place;
+  return place;
+}
 
 void run_in_processes(Experiments experiments, const Scheduler& scheduler, bool overwrite,
                       std::span<std::optional<Results>> results) {
@@ -129,7 +147,8 @@ void run_in_processes(Experiments experiments, const Scheduler& scheduler, bool 
          i < experiments.size() && std::ssize(running) < scheduler.jobs && !stop_requested(); ++i) {
       if (results[i] || running.contains(i) || !dependencies.is_ready(i, results)) continue;
       results[i] = dependencies.inherited_failure(i, experiments[i]->args.name, results);
-      if (!results[i]) running.try_emplace(i, *experiments[i], scheduler, overwrite);
+      if (!results[i])
+        running.try_emplace(i, *experiments[i], scheduler, overwrite, free_place(running));
     }
     if (running.empty()) return;
     std::this_thread::sleep_for(std::chrono::milliseconds(20));
@@ -145,6 +164,7 @@ std::vector<Results> Scheduler::run(Experiments experiments, bool overwrite) con
   if (jobs) {
     run_in_processes(experiments, *this, overwrite, results);
   } else {
+    choose_device(device);  // One error for all. With jobs it would spoil CUDA for the children.
     const Dependencies dependencies(experiments);
     for (size_t i = 0; i < experiments.size() && !stop_requested(); ++i) {
       results[i] = dependencies.inherited_failure(i, experiments[i]->args.name, results);

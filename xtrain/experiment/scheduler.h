@@ -3,6 +3,7 @@
 #include <optional>
 #include <span>
 #include <vector>
+#include "xtrain/base/ranks.h"
 #include "xtrain/experiment/experiment_file.h"
 #include "xtrain/experiment/results.h"
 
@@ -12,7 +13,10 @@ struct Scheduler {
   const Registry& registry;
   // So many processes at a time; without it, the experiments run in turn in this one.
   std::optional<int> jobs;
-  int threads;  // Of each.
+  int threads;                 // Of each.
+  Ranks* ranks = nullptr;      // If there are several, this is the first, and there are no jobs.
+  std::string device = "cpu";  // Jobs take the GPUs in turn, unless it names one.
+  bool profile = false;
 
   // One that fails does not stop the others, but for those that read what it makes. After a
   // signal, all save their state and Interrupted is thrown.

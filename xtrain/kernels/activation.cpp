@@ -25,9 +25,32 @@ HWY_INLINE Vec normal_cdf(Vec x, Vec bell_of_x) {
   return hn::IfThenElse(hn::Lt(x, zeros()), tail, hn::Sub(splat(1), tail));
 }
 
+// SiLU and gelu_tanh are both z * sigmoid(a z + b z^3).
+class SelfGate {
+ public:
+  explicit SelfGate(Activation activation)
+      : a_(uses_silu(activation) ? 1 : 1.5957691216F),
+        b_(uses_silu(activation) ? 0 : 0.0713548163F) {}
+
+  HWY_INLINE Vec gate(Vec z) const { return sigmoid(hn::Mul(z, polynomial(z, b_))); }
+  HWY_INLINE Vec slope(Vec z, Vec gate) const {
+    return hn::Mul(
+        gate, hn::MulAdd(hn::Mul(z, polynomial(z, 3 * b_)), hn::Sub(splat(1), gate), splat(1)));
+  }
+
+ private:
+  HWY_INLINE Vec polynomial(Vec z, float b) const {
+    return hn::MulAdd(hn::Mul(z, splat(b)), z, splat(a_));
+  }
+
+  float a_;
+  float b_;
+};
+
 void activate(Block block, Activation activation, ConstRows x, const float* bias,
               const DropoutMask& mask, Rows out) {
   const size_t width = block.width;
+  const SelfGate own(activation);
   for (size_t row = block.begin; row < block.end; ++row) {
     const RowDropout dropout(mask, row);
     const auto apply = [&](const auto& function) HWY_ATTR {
@@ -41,10 +64,12 @@ void activate(Block block, Activation activation, ConstRows x, const float* bias
       apply([](Vec z, auto) HWY_ATTR { return hn::IfThenZeroElse(hn::Lt(z, zeros()), z); });
     } else if (activation == Activation::gelu) {
       apply([](Vec z, auto) HWY_ATTR { return hn::Mul(z, normal_cdf(z, bell(z))); });
+    } else if (!is_gated(activation)) {
+      apply([&](Vec z, auto) HWY_ATTR { return hn::Mul(z, own.gate(z)); });
     } else {
       apply([&](Vec z, auto at) HWY_ATTR {
         const Vec value = hn::Add(at.load(x[row] + width), at.load(bias + width));
-        return hn::Mul(hn::Mul(z, sigmoid(z)), value);
+        return hn::Mul(hn::Mul(z, own.gate(z)), value);
       });
     }
   }
@@ -54,6 +79,7 @@ void activate_backward(Block block, Activation activation, ConstRows saved, cons
                        const DropoutMask& mask, ConstRows d_out, Rows d_x, float* d_bias) {
   const size_t width = block.width;
   const Vec scale = splat(mask.scale);
+  const SelfGate own(activation);
   for (size_t row = block.begin; row < block.end; ++row) {
     const RowDropout dropout(mask, row);
     const auto put = [&](auto at, Vec gradient, size_t offset) HWY_ATTR {
@@ -73,12 +99,17 @@ void activate_backward(Block block, Activation activation, ConstRows saved, cons
         const Vec slope = hn::MulAdd(z, density, normal_cdf(z, bell_of_z));
         put(at, hn::Mul(dropout(at.load(d_out[row]), at.column), slope), 0);
       });
+    } else if (!is_gated(activation)) {
+      sweep(width, [&](auto at) HWY_ATTR {
+        const Vec z = hn::Add(at.load(saved[row]), at.load(bias));
+        put(at, hn::Mul(dropout(at.load(d_out[row]), at.column), own.slope(z, own.gate(z))), 0);
+      });
     } else {
       sweep(width, [&](auto at) HWY_ATTR {
         const Vec z = hn::Add(at.load(saved[row]), at.load(bias));
         const Vec value = hn::Add(at.load(saved[row] + width), at.load(bias + width));
-        const Vec gate = sigmoid(z);
-        const Vec slope = hn::Mul(gate, hn::MulAdd(z, hn::Sub(splat(1), gate), splat(1)));
+        const Vec gate = own.gate(z);
+        const Vec slope = own.slope(z, gate);
         const Vec upstream = dropout(at.load(d_out[row]), at.column);
         put(at, hn::Mul(upstream, hn::Mul(value, slope)), 0);
         put(at, hn::Mul(upstream, hn::Mul(z, gate)), width);

@@ -8,10 +8,22 @@
 
 namespace xtrain {
 
-// SwiGLU reads twice as many columns as it writes: silu(first half) * second half.
-enum class Activation : uint8_t { relu, gelu, swiglu };
+// gelu_tanh approximates GELU with a tanh.
+enum class Activation : uint8_t { relu, gelu, swiglu, silu, gelu_tanh, geglu };
 
-constexpr auto names_of(Activation /*unused*/) { return std::array{"relu", "gelu", "swiglu"}; }
+constexpr auto names_of(Activation /*unused*/) {
+  return std::array{"relu", "gelu", "swiglu", "silu", "gelu_tanh", "geglu"};
+}
+
+// These read twice as many columns as they write: silu or gelu_tanh of the first half, times the
+// second half.
+constexpr bool is_gated(Activation activation) {
+  return activation == Activation::swiglu || activation == Activation::geglu;
+}
+
+constexpr bool uses_silu(Activation activation) {
+  return activation == Activation::silu || activation == Activation::swiglu;
+}
 
 namespace kernels {
 

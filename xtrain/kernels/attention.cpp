@@ -4,6 +4,7 @@
 #include <cmath>
 #include <vector>
 
+#include "xtrain/kernels/panel_product.h"
 #include "xtrain/kernels/targets.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -77,9 +78,7 @@ void multiply_by_transpose(const Head& head, ConstRows left, ConstRows right, fl
   thread_local std::vector<float> buffer;
   buffer.assign(head.dim * products.stride, 0);
   const Rows columns{buffer.data(), products.stride};
-  for (size_t key = 0; key < head.key_count; ++key) {
-    for (size_t i = 0; i < head.dim; ++i) columns[i][key] = right[key][i];
-  }
+  transpose(right, head.key_count, head.dim, columns);
   multiply(as_is(left), {columns.data, columns.stride}, head.query_count, head.dim, products.stride,
            scale, products);
 }
@@ -99,14 +98,21 @@ ConstRows after_dropout(const Head& head, ConstRows weights) {
   return {kept.data, kept.stride};
 }
 
-float score_scale(size_t dim) { return 1 / std::sqrt(static_cast<float>(dim)); }
+float score_scale(std::optional<float> given, size_t dim) {
+  return given.value_or(1 / std::sqrt(static_cast<float>(dim)));
+}
+
+void add_row(const float* from, size_t width, float* to) {
+  sweep(width, [&](auto at) HWY_ATTR { add_to(at, at.load(from), to); });
+}
 
 void attend(const Head& head, Rows out, float* weights) {
   const Rows scores{weights, weight_stride(head.key_count)};
-  multiply_by_transpose(head, head.queries, head.keys, score_scale(head.dim), scores);
+  multiply_by_transpose(head, head.queries, head.keys, score_scale(head.scale, head.dim), scores);
   for (size_t row = 0; row < head.query_count; ++row) {
     const size_t visible = head.causal ? row + 1 : head.key_count;
     const size_t padded = weight_stride(visible);
+    if (head.by_distance != nullptr) add_row(head.by_distance - row, visible, scores[row]);
     std::fill(scores[row] + visible, scores[row] + padded, kVeryLow);
     std::fill(scores[row] + padded, scores[row] + scores.stride, 0);
     softmax_in_place(scores[row], padded);
@@ -137,9 +143,11 @@ void attend_backward(const Head& head, const float* weights, ConstRows d_out,
     sweep(saved.stride, [&](auto at) HWY_ATTR {
       at.store(hn::NegMulAdd(at.load(saved[row]), expected, at.load(d_scores[row])), d_scores[row]);
     });
+    if (gradients.by_distance != nullptr)
+      add_row(d_scores[row], head.key_count, gradients.by_distance - row);
   }
   const ConstRows scores{d_scores.data, d_scores.stride};
-  const float scale = score_scale(head.dim);
+  const float scale = score_scale(head.scale, head.dim);
   multiply(as_is(scores), head.keys, head.query_count, head.key_count, head.dim, scale,
            gradients.queries);
   multiply(transposed(scores), head.queries, head.key_count, head.query_count, head.dim, scale,
@@ -147,20 +155,22 @@ void attend_backward(const Head& head, const float* weights, ConstRows d_out,
 }
 
 void attend_cached(const float* query, ConstRows cache, std::span<const int32_t> rows, size_t heads,
-                   size_t dim, float* out) {
+                   size_t dim, float* out, std::optional<float> scale, ConstRows by_distance) {
   thread_local std::vector<float> buffer;
   const size_t padded = weight_stride(rows.size());
   buffer.resize(padded);
   float* weights = buffer.data();
-  const float scale = score_scale(dim);
+  const float factor = score_scale(scale, dim);
   for (size_t head = 0; head < heads * dim; head += dim) {
     for (size_t i = 0; i < rows.size(); ++i) {
       Vec dot = zeros();
       sweep(dim, [&](auto at) HWY_ATTR {
         dot = hn::MulAdd(at.load(query + head), at.load(cache[rows[i]] + head), dot);
       });
-      weights[i] = sum_of(dot) * scale;
+      weights[i] = sum_of(dot) * factor;
     }
+    if (by_distance.data != nullptr)
+      add_row(by_distance[head / dim] + 1 - rows.size(), rows.size(), weights);
     std::fill(weights + rows.size(), weights + padded, kVeryLow);
     softmax_in_place(weights, padded);
     const ConstRows values = cache.from(0, (heads * dim) + head);
@@ -194,8 +204,8 @@ void attend_backward(const Head& head, const float* weights, ConstRows d_out,
 }
 
 void attend_cached(const float* query, ConstRows cache, std::span<const int32_t> rows, size_t heads,
-                   size_t dim, float* out) {
-  HWY_DYNAMIC_DISPATCH(attend_cached)(query, cache, rows, heads, dim, out);
+                   size_t dim, float* out, std::optional<float> scale, ConstRows by_distance) {
+  HWY_DYNAMIC_DISPATCH(attend_cached)(query, cache, rows, heads, dim, out, scale, by_distance);
 }
 
 }  // namespace xtrain::kernels

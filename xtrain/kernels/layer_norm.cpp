@@ -14,12 +14,12 @@ HWY_BEFORE_NAMESPACE();
 namespace xtrain::kernels::HWY_NAMESPACE {
 
 void layer_norm(Block block, ConstRows x, const float* gain, const float* bias, Rows out,
-                Rows moments) {
+                Rows moments, Norm norm) {
   const auto width = static_cast<float>(block.width);
   for (size_t row = block.begin; row < block.end; ++row) {
     Vec sum = zeros();
     sweep(block.width, [&](auto at) HWY_ATTR { sum = hn::Add(sum, at.load(x[row])); });
-    moments[row][0] = sum_of(sum) / width;
+    moments[row][0] = norm.centred ? sum_of(sum) / width : 0;
     const Vec mean = splat(moments[row][0]);
 
     Vec squares = zeros();
@@ -27,7 +27,7 @@ void layer_norm(Block block, ConstRows x, const float* gain, const float* bias, 
       const Vec centred = at.pad(hn::Sub(at.load(x[row]), mean), 0);
       squares = hn::MulAdd(centred, centred, squares);
     });
-    moments[row][1] = 1 / std::sqrt((sum_of(squares) / width) + kLayerNormEpsilon);
+    moments[row][1] = 1 / std::sqrt((sum_of(squares) / width) + norm.epsilon);
     const Vec inverse = splat(moments[row][1]);
 
     sweep(block.width, [&](auto at) HWY_ATTR {
@@ -38,7 +38,7 @@ void layer_norm(Block block, ConstRows x, const float* gain, const float* bias, 
 }
 
 void layer_norm_backward(Block block, ConstRows x, ConstRows moments, const float* gain,
-                         ConstRows d_out, Rows d_x, float* d_gain, float* d_bias) {
+                         ConstRows d_out, Rows d_x, float* d_gain, float* d_bias, Norm norm) {
   const auto width = static_cast<float>(block.width);
   for (size_t row = block.begin; row < block.end; ++row) {
     const Vec mean = splat(moments[row][0]);
@@ -54,7 +54,7 @@ void layer_norm_backward(Block block, ConstRows x, ConstRows moments, const floa
       add_to(at, hn::Mul(upstream, normal), d_gain);
       add_to(at, upstream, d_bias);
     });
-    const Vec mean_gradient = splat(sum_of(sum) / width);
+    const Vec mean_gradient = splat(norm.centred ? sum_of(sum) / width : 0);
     const Vec mean_projection = splat(sum_of(projection) / width);
     sweep(block.width, [&](auto at) HWY_ATTR {
       const Vec normal = hn::Mul(hn::Sub(at.load(x[row]), mean), inverse);
@@ -74,13 +74,14 @@ HWY_EXPORT(layer_norm);
 HWY_EXPORT(layer_norm_backward);
 
 void layer_norm(Block block, ConstRows x, const float* gain, const float* bias, Rows out,
-                Rows moments) {
-  HWY_DYNAMIC_DISPATCH(layer_norm)(block, x, gain, bias, out, moments);
+                Rows moments, Norm norm) {
+  HWY_DYNAMIC_DISPATCH(layer_norm)(block, x, gain, bias, out, moments, norm);
 }
 
 void layer_norm_backward(Block block, ConstRows x, ConstRows moments, const float* gain,
-                         ConstRows d_out, Rows d_x, float* d_gain, float* d_bias) {
-  HWY_DYNAMIC_DISPATCH(layer_norm_backward)(block, x, moments, gain, d_out, d_x, d_gain, d_bias);
+                         ConstRows d_out, Rows d_x, float* d_gain, float* d_bias, Norm norm) {
+  HWY_DYNAMIC_DISPATCH(layer_norm_backward)(block, x, moments, gain, d_out, d_x, d_gain, d_bias,
+                                            norm);
 }
 
 }  // namespace xtrain::kernels

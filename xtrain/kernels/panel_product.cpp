@@ -1,22 +1,57 @@
 #include "xtrain/kernels/panel_product.h"
 
-#include <algorithm>
+#include <hwy/aligned_allocator.h>
 
+#include <algorithm>
+#include <type_traits>
+
+#define XTRAIN_NARROW_PRODUCTS
 #include "xtrain/kernels/targets.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "xtrain/kernels/panel_product.cpp"
 #include <hwy/foreach_target.h>
 
-#include "xtrain/kernels/simd-inl.h"
+#include "xtrain/kernels/words-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace xtrain::kernels::HWY_NAMESPACE {
 
-constexpr size_t kPanelWidth = 2 * kLanes;
-constexpr size_t kTileRows = 6;  // Twelve sums, two weights and an input fit in 16 registers.
+// A tile's sums, a row of the panel and one input fill the 32 or 16 registers.
+constexpr size_t kTileVectors = kLanes >= 16 ? 4 : 2;
+constexpr size_t kTileRows = 6;
+constexpr size_t kPanelWidth = kTileVectors * kLanes;
+// A block of the left factor stays in the second-level cache while the panels pass by.
+constexpr size_t kBlockRows = 192;
+constexpr size_t kBlockWords = 256;
 
+template <class Words>
+constexpr bool kIsInt8 = std::is_same_v<Words, Int8Words>;
+
+template <class Call>
+auto with_words(Factors factors, const Call& call) {
+  if (factors == Factors::bfloat16) return call(Bfloat16Words());
+  if (factors == Factors::int8) return call(Int8Words());
+  return call(Float32Words());
+}
+
+// An int8 panel ends in two more rows: each column's scale, and the sum of its scaled values.
+template <class Words>
+size_t size_of_panel(size_t depth) {
+  return (count_words<Words>(depth) + (kIsInt8<Words> ? 2 : 0)) * kPanelWidth;
+}
+
+float* scratch(size_t floats) {
+  thread_local hwy::AlignedVector<float> buffer;
+  if (buffer.size() < floats) buffer.resize(floats);
+  return buffer.data();
+}
+
+bool has_fast_bfloat16() { return HWY_NATIVE_DOT_BF16; }
 size_t panel_width() { return kPanelWidth; }
+size_t panel_size(size_t depth, Factors factors) {
+  return with_words(factors, [&]<class Words>(Words) { return size_of_panel<Words>(depth); });
+}
 
 void transpose_by_fours(ConstRows from, size_t rows, size_t columns, Rows to) {
   constexpr hn::FixedTag<float, 4> kFour;
@@ -45,72 +80,199 @@ void transpose_by_fours(ConstRows from, size_t rows, size_t columns, Rows to) {
   }
 }
 
-void pack_panels(ConstRows matrix, bool transposed, Panels panels, size_t first, size_t last) {
-  for (size_t panel = first; panel < last; ++panel) {
-    const size_t column = panel * kPanelWidth;
-    const size_t count = std::min(kPanelWidth, panels.width - column);
-    const Rows to{panels.data + (column * panels.depth), kPanelWidth};
-    if (count < kPanelWidth) std::fill(to[0], to[panels.depth], 0.0F);
-    if (transposed) {
-      transpose_by_fours(matrix.from(column), count, panels.depth, to);
-      continue;
-    }
-    for (size_t k = 0; k < panels.depth; ++k) {
-      sweep(count, [&](auto at) HWY_ATTR { at.store(at.load(matrix[k] + column), to[k]); });
+void pack_int8_panel(ConstRows matrix, size_t depth, size_t width, Rows to) {
+  float* scales = to[count_words<Int8Words>(depth)];
+  float* sums = scales + kPanelWidth;
+  sweep(width, [&](auto at) HWY_ATTR {
+    Vec largest = splat(1e-30F);
+    for (size_t k = 0; k < depth; ++k) largest = hn::Max(largest, hn::Abs(at.load(matrix[k])));
+    const Vec scale = hn::Div(largest, splat(Int8Words::kRightLevels));
+    Vec sum = zeros();
+    for (size_t k = 0; k < depth; ++k)
+      sum = hn::Add(sum, hn::Round(hn::Div(at.load(matrix[k]), scale)));
+    at.store(scale, scales);
+    at.store(hn::Mul(sum, scale), sums);
+  });
+  words_down<Int8Words>(matrix, depth, width, 0, count_words<Int8Words>(depth), to,
+                        [&](Vec x, size_t column)
+                            HWY_ATTR { return hn::Div(x, Whole{column}.load(scales)); });
+}
+
+// One panel, from `width` columns of the matrix or `width` rows of its transpose.
+template <class Words>
+void pack_panel(ConstRows matrix, bool transposed, size_t depth, size_t width, Rows to) {
+  const size_t words = count_words<Words>(depth);
+  if (width < kPanelWidth) std::fill_n(to.data, size_of_panel<Words>(depth), 0.0F);
+  if constexpr (kIsInt8<Words>) {
+    if (!transposed) return pack_int8_panel(matrix, depth, width, to);
+    float* columns = scratch(depth * kPanelWidth);
+    transpose_by_fours(matrix, width, depth, {columns, kPanelWidth});
+    pack_int8_panel({columns, kPanelWidth}, depth, width, to);
+  } else if (!transposed) {
+    words_down<Words>(matrix, depth, width, 0, words, to);
+  } else {
+    // In pieces that the first-level cache holds.
+    constexpr size_t kPiece = 64;
+    HWY_ALIGN float piece[kPanelWidth * kPiece];
+    for (size_t first = 0; first < words; first += kPiece) {
+      const size_t count = std::min(kPiece, words - first);
+      for (size_t i = 0; i < width; ++i)
+        words_along<Words>(matrix[i], depth, first, count, piece + (i * kPiece));
+      transpose_by_fours({piece, kPiece}, width, count, to.from(first));
     }
   }
 }
 
-template <size_t kRows>
-HWY_INLINE void multiply_tile(ConstRows x, const float* panel, size_t depth, size_t count,
-                              ConstRows addend, Rows out) {
-  Vec sums[kRows][2];
+void pack_panels(ConstRows matrix, bool transposed, Panels panels, size_t first, size_t last) {
+  with_words(panels.factors, [&]<class Words>(Words) HWY_ATTR {
+    for (size_t panel = first; panel < last; ++panel) {
+      const size_t column = panel * kPanelWidth;
+      pack_panel<Words>(transposed ? matrix.from(column) : matrix.from(0, column), transposed,
+                        panels.depth, std::min(kPanelWidth, panels.width - column),
+                        {panels.data + (panel * size_of_panel<Words>(panels.depth)), kPanelWidth});
+    }
+  });
+}
+
+// Some rows of the left factor times one panel, over some of their words.
+struct Strip {
+  const float* left;
+  size_t row_step;
+  size_t word_step;
+  const float* ranges;  // For int8, two for each row: an element is ranges[0] * byte + ranges[1].
+  const float* panel;
+  size_t words;
+  size_t width;
+  ConstRows addend;
+  Rows out;
+};
+
+template <class Words, size_t kRows>
+HWY_NOINLINE void multiply_tile(const Strip& strip, size_t first_row) {
+  Vec sums[kRows][kTileVectors];
   HWY_UNROLL(6)
-  for (size_t row = 0; row < kRows; ++row) sums[row][0] = sums[row][1] = zeros();
-  HWY_UNROLL(2)
-  for (size_t k = 0; k < depth; ++k, panel += kPanelWidth) {
-    __builtin_prefetch(panel + (32 * kPanelWidth));
-    const Vec left = hn::LoadU(kFloats, panel);
-    const Vec right = hn::LoadU(kFloats, panel + kLanes);
+  for (size_t row = 0; row < kRows; ++row) {
+    HWY_UNROLL(4)
+    for (size_t i = 0; i < kTileVectors; ++i) {
+      sums[row][i] = zeros();
+      if (i * kLanes < strip.width)
+        __builtin_prefetch(strip.out[first_row + row] + (i * kLanes), 1);
+    }
+  }
+  const float* left = strip.left + (first_row * strip.row_step);
+  const float* panel = strip.panel;
+  for (size_t k = strip.words; k > 0; --k, panel += kPanelWidth, left += strip.word_step) {
+    Vec right[kTileVectors];
+    HWY_UNROLL(4)
+    for (size_t i = 0; i < kTileVectors; ++i) right[i] = hn::LoadU(kFloats, panel + (i * kLanes));
     HWY_UNROLL(6)
     for (size_t row = 0; row < kRows; ++row) {
-      const Vec input = splat(x[row][k]);
-      sums[row][0] = hn::MulAdd(input, left, sums[row][0]);
-      sums[row][1] = hn::MulAdd(input, right, sums[row][1]);
+      const Vec input = splat(left[row * strip.row_step]);
+      HWY_UNROLL(4)
+      for (size_t i = 0; i < kTileVectors; ++i)
+        sums[row][i] = Words::add_products(sums[row][i], input, right[i]);
     }
   }
   HWY_ALIGN float tile[kRows][kPanelWidth];
   HWY_UNROLL(6)
   for (size_t row = 0; row < kRows; ++row) {
-    hn::Store(sums[row][0], kFloats, tile[row]);
-    hn::Store(sums[row][1], kFloats, tile[row] + kLanes);
+    HWY_UNROLL(4)
+    for (size_t i = 0; i < kTileVectors; ++i)
+      hn::Store(sums[row][i], kFloats, tile[row] + (i * kLanes));
   }
-  for (size_t row = 0; row < kRows; ++row) {
-    sweep(count, [&](auto at) HWY_ATTR {
-      const Vec before = addend.data != nullptr ? at.load(addend[row]) : zeros();
-      at.store(hn::Add(before, at.load(tile[row])), out[row]);
+  for (size_t row = first_row; row < first_row + kRows; ++row) {
+    const float* addend = strip.addend.data != nullptr ? strip.addend[row] : nullptr;
+    float* out = strip.out[row];
+    sweep(strip.width, [&](auto at) HWY_ATTR {
+      Vec sum = at.load(tile[row - first_row]);
+      if constexpr (kIsInt8<Words>) {
+        sum = hn::MulAdd(hn::ConvertTo(kFloats, bits_as<int32_t>(sum)),
+                         hn::Mul(at.load(panel), splat(strip.ranges[2 * row])),
+                         hn::Mul(at.load(panel + kPanelWidth), splat(strip.ranges[(2 * row) + 1])));
+      }
+      at.store(addend != nullptr ? hn::Add(at.load(addend), sum) : sum, out);
     });
   }
 }
 
-// Takes tiles of kRows rows while there are so many, then smaller ones.
-template <size_t kRows>
-void multiply_tiles(ConstRows x, size_t row, size_t rows, Panels panels, size_t column,
-                    ConstRows addend, Rows out) {
-  for (; row + kRows <= rows; row += kRows) {
-    multiply_tile<kRows>(x.from(row), panels.data + (column * panels.depth), panels.depth,
-                         std::min(kPanelWidth, panels.width - column),
-                         addend.data != nullptr ? addend.from(row, column) : addend,
-                         out.from(row, column));
-  }
-  if constexpr (kRows > 1) multiply_tiles<kRows - 1>(x, row, rows, panels, column, addend, out);
+// Takes tiles of kRows rows while there are so many, then a smaller one.
+template <class Words, size_t kRows = kTileRows>
+void multiply_strip(const Strip& strip, size_t rows, size_t row = 0) {
+  for (; row + kRows <= rows; row += kRows) multiply_tile<Words, kRows>(strip, row);
+  if constexpr (kRows > 1) multiply_strip<Words, kRows - 1>(strip, rows, row);
 }
 
-void multiply_panels(ConstRows x, size_t rows, Panels panels, size_t first, size_t last,
-                     ConstRows addend, Rows out) {
-  for (size_t panel = first; panel < last; ++panel) {
-    multiply_tiles<kTileRows>(x, 0, rows, panels, panel * kPanelWidth, addend, out);
+void quantize_row(const float* row, size_t depth, float* words, float* range) {
+  Vec low = splat(row[0]);
+  Vec high = low;
+  sweep(depth, [&](auto at) HWY_ATTR {
+    low = hn::Min(low, at.pad(at.load(row), row[0]));
+    high = hn::Max(high, at.pad(at.load(row), row[0]));
+  });
+  range[1] = hn::ReduceMin(kFloats, low);
+  range[0] = std::max(max_of(high) - range[1], 1e-30F) / Int8Words::kLeftLevels;
+  const Vec least = splat(range[1]);
+  const Vec inverse = splat(1 / range[0]);
+  words_along<Int8Words>(row, depth, 0, count_words<Int8Words>(depth), words,
+                         [&](Vec x) HWY_ATTR { return hn::Mul(hn::Sub(x, least), inverse); });
+}
+
+// Begins a strip with the words [first, first + words) of some rows of x, or of its transpose.
+template <class Words>
+Strip left_block(ConstRows x, bool transposed, size_t rows, size_t depth, size_t first,
+                 size_t words) {
+  if (std::is_same_v<Words, Float32Words> && !transposed) {
+    return {.left = x.data + first, .row_step = x.stride, .word_step = 1, .words = words};
   }
+  constexpr size_t kSkew = 16;  // Keeps lines out of each other's cache sets.
+  const size_t stride = ((transposed ? rows : words) + (2 * kSkew) - 1) / kSkew * kSkew;
+  const size_t size = stride * (transposed ? words : rows);
+  const Rows block{scratch(size + (2 * rows)), stride};
+  if (transposed) {
+    words_down<Words>(x, depth, rows, first, words, block);
+    return {.left = block.data, .row_step = 1, .word_step = stride, .words = words};
+  }
+  float* ranges = block.data + size;
+  for (size_t row = 0; row < rows; ++row) {
+    if constexpr (kIsInt8<Words>) {
+      quantize_row(x[row], depth, block[row], ranges + (2 * row));
+    } else {
+      words_along<Words>(x[row], depth, first, words, block[row]);
+    }
+  }
+  return {.left = block.data, .row_step = stride, .word_step = 1, .ranges = ranges, .words = words};
+}
+
+template <class Words>
+void multiply_blocks(ConstRows x, bool transposed, size_t rows, Panels panels, size_t first,
+                     size_t last, ConstRows addend, Rows out) {
+  const size_t words = count_words<Words>(panels.depth);
+  const size_t cuts = kIsInt8<Words> ? 1 : (words + kBlockWords - 1) / kBlockWords;
+  for (size_t row = 0; row < rows; row += kBlockRows) {
+    const size_t count = std::min(kBlockRows, rows - row);
+    for (size_t cut = 0; cut < cuts; ++cut) {
+      const size_t word = words * cut / cuts;
+      Strip strip = left_block<Words>(transposed ? x.from(0, row) : x.from(row), transposed, count,
+                                      panels.depth, word, (words * (cut + 1) / cuts) - word);
+      for (size_t panel = first; panel < last; ++panel) {
+        const size_t column = panel * kPanelWidth;
+        strip.panel =
+            panels.data + (panel * size_of_panel<Words>(panels.depth)) + (word * kPanelWidth);
+        strip.width = std::min(kPanelWidth, panels.width - column);
+        strip.out = out.from(row, column);
+        strip.addend = addend.data != nullptr ? addend.from(row, column) : addend;
+        if (cut > 0) strip.addend = {strip.out.data, out.stride};
+        multiply_strip<Words>(strip, count);
+      }
+    }
+  }
+}
+
+void multiply_either(ConstRows x, bool transposed, size_t rows, Panels panels, size_t first,
+                     size_t last, ConstRows addend, Rows out) {
+  with_words(panels.factors, [&]<class Words>(Words) HWY_ATTR {
+    multiply_blocks<Words>(x, transposed, rows, panels, first, last, addend, out);
+  });
 }
 
 }  // namespace xtrain::kernels::HWY_NAMESPACE
@@ -119,11 +281,24 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace xtrain::kernels {
 
+HWY_EXPORT(has_fast_bfloat16);
 HWY_EXPORT(panel_width);
+HWY_EXPORT(panel_size);
+HWY_EXPORT(transpose_by_fours);
 HWY_EXPORT(pack_panels);
-HWY_EXPORT(multiply_panels);
+HWY_EXPORT(multiply_either);
+
+bool has_fast_bfloat16() { return HWY_DYNAMIC_DISPATCH(has_fast_bfloat16)(); }
 
 size_t panel_width() { return HWY_DYNAMIC_DISPATCH(panel_width)(); }
+
+size_t panel_size(size_t depth, Factors factors) {
+  return HWY_DYNAMIC_DISPATCH(panel_size)(depth, factors);
+}
+
+void transpose(ConstRows from, size_t rows, size_t columns, Rows to) {
+  HWY_DYNAMIC_DISPATCH(transpose_by_fours)(from, rows, columns, to);
+}
 
 void pack_panels(ConstRows matrix, bool transposed, Panels panels, size_t first, size_t last) {
   HWY_DYNAMIC_DISPATCH(pack_panels)(matrix, transposed, panels, first, last);
@@ -131,7 +306,12 @@ void pack_panels(ConstRows matrix, bool transposed, Panels panels, size_t first,
 
 void multiply_panels(ConstRows x, size_t rows, Panels panels, size_t first, size_t last,
                      ConstRows addend, Rows out) {
-  HWY_DYNAMIC_DISPATCH(multiply_panels)(x, rows, panels, first, last, addend, out);
+  HWY_DYNAMIC_DISPATCH(multiply_either)(x, false, rows, panels, first, last, addend, out);
+}
+
+void multiply_transpose_by_panels(ConstRows x, size_t rows, Panels panels, size_t first,
+                                  size_t last, ConstRows addend, Rows out) {
+  HWY_DYNAMIC_DISPATCH(multiply_either)(x, true, rows, panels, first, last, addend, out);
 }
 
 }  // namespace xtrain::kernels

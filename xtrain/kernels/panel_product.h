@@ -1,25 +1,45 @@
 #pragma once
 
+#include <cstdint>
+
 #include "xtrain/kernels/rows.h"
 
-// A product of a few rows with a matrix that was laid out for it beforehand. A BLAS rearranges the
-// matrix on every call, which for one step of a recurrent layer costs as much as the product.
+// Matrix products whose right factor is laid out beforehand. A BLAS rearranges both factors on
+// every call, which for a few rows costs as much as the product, and has no narrow numbers.
 namespace xtrain::kernels {
+
+// What the factors are rounded to. Results are float32. With int8, each row of the left factor and
+// each column of the right one has a scale of its own.
+enum class Factors : uint8_t { float32, bfloat16, int8 };
+
+// Whether the CPU multiplies bfloat16 faster than float32. Elsewhere it is emulated.
+bool has_fast_bfloat16();
 
 // A [depth, width] matrix, as panels of panel_width() columns that each lie in one piece.
 struct Panels {
   float* data;
   size_t depth;
   size_t width;
+  Factors factors = Factors::float32;
 };
 
 size_t panel_width();
+// The floats that one panel takes.
+size_t panel_size(size_t depth, Factors factors);
 
 // Fills the panels [first, last) from the matrix, or from its transpose.
 void pack_panels(ConstRows matrix, bool transposed, Panels panels, size_t first, size_t last);
 
-// out = addend + x * matrix, in the columns of the panels [first, last). `addend` may be null.
+// out = addend + x * matrix, in the columns of the panels [first, last). `addend` may be null,
+// `out` itself, or one row with a stride of 0. A row's result does not depend on the other rows.
 void multiply_panels(ConstRows x, size_t rows, Panels panels, size_t first, size_t last,
                      ConstRows addend, Rows out);
+
+// The same with the transpose of x, which is [depth, rows]. Not for int8.
+void multiply_transpose_by_panels(ConstRows x, size_t rows, Panels panels, size_t first,
+                                  size_t last, ConstRows addend, Rows out);
+
+// to [columns, rows] = the transpose of from [rows, columns]
+void transpose(ConstRows from, size_t rows, size_t columns, Rows to);
 
 }  // namespace xtrain::kernels

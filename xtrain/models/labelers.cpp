@@ -21,7 +21,8 @@ Tokens RowScoringModel::best_ids(const Tensor& rows) const {
                           .narrow(1, trg_reader().reads_labels() ? 0 : kFirstLabel,
                                   trg_reader().vocab_size() - kFirstLabel)
                           .argmax(1)
-                          .add(kFirstLabel);
+                          .add(kFirstLabel)
+                          .cpu();
   return {best.const_data_ptr<int64_t>(), best.const_data_ptr<int64_t>() + best.numel()};
 }
 

@@ -1,5 +1,8 @@
 #include "xtrain/models/min_risk_loss.h"
 
+#include "xtrain/nn/device.h"
+#include "xtrain/nn/products.h"
+
 #include <ATen/core/Tensor.h>
 #include <ATen/ops/cat.h>
 #include <ATen/ops/tensor.h>
@@ -17,6 +20,7 @@ Tensor MinRiskLoss::loss(const Model& model, const Batch& batch, Pass& pass) con
   // Searching is done without gradients or dropout; one pass over all its outputs then scores them.
   const auto found = [&] {
     const c10::NoGradGuard no_grad;
+    const ops::SteadyWeights steady;
     return strategy_->search({*generator, batch.src, {}, pass.draw(), batch.sentence_ids});
   }();
 
@@ -41,7 +45,7 @@ Tensor MinRiskLoss::loss(const Model& model, const Batch& batch, Pass& pass) con
   std::vector<Tensor> shares =
       model.log_probabilities(outputs, pass).mul(args_.alpha).split_with_sizes(counts);
   for (Tensor& own : shares) own = own.softmax(0);
-  return at::cat(shares).dot(at::tensor(risks));
+  return at::cat(shares).dot(to_device(at::tensor(risks)));
 }
 
 }  // namespace xtrain

@@ -1,5 +1,7 @@
 #include "xtrain/models/transformer.h"
 
+#include "xtrain/nn/device.h"
+
 #include <algorithm>
 #include <cmath>
 
@@ -15,7 +17,7 @@ class Transformer::Hypotheses final : public Decoding {
     Pass pass = Pass::evaluation();
     hidden_ =
         model_.decoder_.step(model_.embed(model_.trg_embedding_, tokens, rows, pass), rows, cache_);
-    return ops::linear(hidden_, model_.output_weight_, model_.output_bias_).log_softmax(1);
+    return ops::log_probs(hidden_, model_.output_weight_, model_.output_bias_);
   }
 
   const Tensor* hidden() const override { return &hidden_; }
@@ -24,7 +26,7 @@ class Transformer::Hypotheses final : public Decoding {
   void reorder(std::span<const int32_t> parents) override { cache_.reorder(parents); }
 
   std::vector<float> attention(int32_t row) const override {
-    const Tensor weights = cache_.attention(row, model_.args_.heads);
+    const Tensor weights = to_host(cache_.attention(row, model_.args_.heads));
     return {span_of(weights).begin(), span_of(weights).end()};
   }
 
@@ -115,7 +117,24 @@ Tensor Transformer::follow(const nn::Memory& source, const Batch& batch, Pass& p
                           &source);
 }
 
+Tensor Transformer::r_drop_loss(const Batch& batch, Pass& pass) const {
+  Batch twice = batch;
+  for (size_t i = 0; i < batch.size(); ++i)
+    twice.add(batch.src, i, batch.trg[i], ~batch.sentence_ids[i]);
+  std::vector<int32_t> rows;
+  Tokens targets;
+  const auto count = static_cast<int32_t>(batch.trg.ids.size());
+  for (int32_t row = 0; row < count; ++row) {
+    rows.insert(rows.end(), {row, count + row});
+    targets.insert(targets.end(), 2, batch.trg.ids[row]);
+  }
+  return ops::output_loss(ops::gather_rows(follow(twice, pass), rows), output_weight_, output_bias_,
+                          targets, args_.label_smoothing, args_.r_drop / 2)
+      .div(2);
+}
+
 Tensor Transformer::negative_log_likelihood(const Batch& batch, Pass& pass) const {
+  if (args_.r_drop > 0 && pass.is_training()) return r_drop_loss(batch, pass);
   return ops::output_loss(follow(batch, pass), output_weight_, output_bias_, batch.trg.ids,
                           args_.label_smoothing);
 }

@@ -38,6 +38,7 @@ class Transformer final : public Model, public EncoderDecoder, public Weighted {
         max_len: 1024
         max_len_ratio: 3
         len_norm: !PolynomialNormalization {apply_during_search: true})"};
+    double r_drop = 0;
 
     void check(Problems& problems) const;
   };
@@ -87,10 +88,15 @@ class Transformer final : public Model, public EncoderDecoder, public Weighted {
           "The share of the target spread over the vocabulary, in dev loss too.")
           .at_least(0)
           .below(1),
+      arg("r_drop", &Args::r_drop,
+          "R-Drop's α (Liang et al., 2021): training makes two passes with different dropout, and "
+          "adds α / 4 times their two KL divergences to their mean loss.")
+          .at_least(0),
       arg("inference", &Args::inference, "How it predicts."));
 
   Transformer(const Args& args, Context& context);
 
+  const Args& args() const { return args_; }
   const Reader& src_reader() const override { return *src_reader_; }
   const Reader& trg_reader() const override { return *trg_reader_; }
   const Inference& inference() const override { return *inference_; }
@@ -98,6 +104,7 @@ class Transformer final : public Model, public EncoderDecoder, public Weighted {
   Tensor negative_log_likelihood(const Batch& batch, Pass& pass) const override;
   Tensor log_probabilities(const Batch& batch, Pass& pass) const override;
   std::unique_ptr<Decoding> start(const PackedIds& sources) const override;
+  bool is_reentrant() const override { return true; }
   Trace trace(const Batch& batch, Pass& pass) const override;
 
  private:
@@ -105,6 +112,7 @@ class Transformer final : public Model, public EncoderDecoder, public Weighted {
 
   nn::StackOptions stack_options(bool is_decoder) const;
   Tensor embed(const Tensor& table, TokenSpan ids, const Packing& rows, Pass& pass) const;
+  Tensor r_drop_loss(const Batch& batch, Pass& pass) const;
   Tensor follow(const Batch& batch, Pass& pass) const;
   Tensor follow(const nn::Memory& source, const Batch& batch, Pass& pass) const;
   nn::Memory encode(const PackedIds& sources, std::span<const uint64_t> sentence_ids,

@@ -15,6 +15,7 @@ struct AttentionPattern {
   int64_t heads;
   bool causal;
   Dropout dropout;
+  Scoring scoring{};
 };
 
 // For each place of a [sentences, longest] grid: the packed row, and whether there is one.
@@ -31,6 +32,7 @@ struct Padding {
 // The twins pad to [sentences, heads, longest, head_dim]. A row of `kv` is [key, value].
 Tensor twin_attention(const Tensor& queries, const Tensor& kv, const AttentionPattern& pattern);
 Tensor twin_cached_attention(const Tensor& queries, const Tensor& cache,
-                             std::span<const std::vector<int32_t>> visible, int64_t heads);
+                             std::span<const std::vector<int32_t>> visible, int64_t heads,
+                             const Scoring& scoring = {});
 
 }  // namespace xtrain::ops

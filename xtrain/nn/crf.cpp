@@ -10,6 +10,7 @@ namespace {
 
 // The forward algorithm, with each step's sum over labels as a matrix product.
 Tensor log_partition(const Tensor& scores, const Tensor& transitions, const Packing& rows) {
+  const c10::impl::ExcludeDispatchKeyGuard in_float32(c10::autocast_dispatch_keyset);
   const int64_t edge = scores.size(1);
   const Tensor inner = transitions.narrow(0, 0, edge).narrow(1, 0, edge);
   const Tensor largest = inner.detach().amax(0, true);
@@ -53,7 +54,7 @@ Tensor crf_log_probs(const Tensor& scores, const Tensor& transitions, TokenSpan 
   const Tensor own = scores.gather(1, index_tensor(labels, scores).unsqueeze(1)).squeeze(1);
   return sum_by_sentence(own.add(gather_rows(transitions.flatten(), arrivals)), rows)
       .add(gather_rows(transitions.flatten(), endings))
-      .sub(log_partition(scores, transitions, rows));
+      .sub(log_partition(scores.to(at::kFloat), transitions, rows));
 }
 
 }  // namespace xtrain::ops

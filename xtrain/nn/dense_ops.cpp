@@ -12,8 +12,11 @@
 #include "xtrain/kernels/elementwise.h"
 #include "xtrain/kernels/layer_norm.h"
 #include "xtrain/kernels/row_products.h"
+#include "xtrain/nn/device.h"
 #include "xtrain/nn/op_support.h"
 #include "xtrain/nn/ops.h"
+#include "xtrain/nn/precision.h"
+#include "xtrain/nn/products.h"
 
 namespace xtrain::ops {
 namespace {
@@ -27,18 +30,25 @@ void expect_vector(const char* operation, const Tensor& x, const Tensor& vector)
 Tensor twin_activation(const Tensor& x, Activation activation) {
   if (activation == Activation::relu) return x.relu();
   if (activation == Activation::gelu) return at::gelu(x);
-  const std::vector<Tensor> halves = x.chunk(2, 1);
-  return at::silu(halves[0]).mul(halves[1]);
+  const std::vector<Tensor> halves = x.chunk(is_gated(activation) ? 2 : 1, 1);
+  const Tensor first = uses_silu(activation) ? at::silu(halves[0]) : at::gelu(halves[0], "tanh");
+  return is_gated(activation) ? first.mul(halves[1]) : first;
 }
 
 }  // namespace
 
 Tensor linear(const Tensor& x, const Tensor& weight, const Tensor& bias) {
-  if (!runs_fused(x) || !c10::GradMode::is_enabled()) return at::linear(x, weight, bias);
-  const Tensor out = at::linear(x.detach(), weight.detach(), bias.defined() ? bias.detach() : bias);
+  if (!runs_fused(x) || x.dim() != 2 || x.numel() == 0) return at::linear(x, weight, bias);
+  if (x.stride(1) != 1 && x.size(1) > 1) return linear(x.contiguous(), weight, bias);
+  const Factors factors = current_factors();
+  Tensor out = new_rows(x.size(0), weight.size(0));
+  if (bias.defined()) expect_vector("linear", out, bias);
+  pack_weight(weight, factors)->multiply(x, out, bias);
+  if (!c10::GradMode::is_enabled()) return out;
   return with_gradient(out, {x, weight, bias}, [=](const Tensor& d_out) -> std::vector<Tensor> {
     const GradientSink d_weight(weight);
-    if (d_weight.wanted()) d_weight.buffer().addmm_(d_out.t(), x);
+    if (d_weight.wanted())
+      PackedMatrix(x, factors).multiply(d_out.t(), d_weight.buffer(), d_weight.buffer());
     const GradientSink d_bias(bias);
     if (d_bias.wanted()) {
       const int64_t width = d_out.size(1);
@@ -47,29 +57,36 @@ Tensor linear(const Tensor& x, const Tensor& weight, const Tensor& bias) {
             kernels::add_column_sums(block, read_rows(d_out), sums);
           }));
     }
-    return {x.requires_grad() ? d_out.mm(weight) : Tensor(), d_weight.result(), d_bias.result()};
+    return {x.requires_grad() ? PackedMatrix(weight, factors).multiply(d_out) : Tensor(),
+            d_weight.result(), d_bias.result()};
   });
 }
 
-Tensor layer_norm(const Tensor& x, const Tensor& gain, const Tensor& bias) {
+Tensor layer_norm(const Tensor& x, const Tensor& gain, const Tensor& any_bias, kernels::Norm norm) {
+  const Tensor bias = bias_or_zeros(any_bias, x.size(1), gain);
   expect_vector("layer_norm", x, gain);
   expect_vector("layer_norm", x, bias);
   const int64_t rows = x.size(0);
   const int64_t width = x.size(1);
-  if (!runs_fused(x)) return at::layer_norm(x, {width}, gain, bias, kernels::kLayerNormEpsilon);
+  if (!runs_fused(x)) {
+    if (norm.centred) return at::layer_norm(x, {width}, gain, bias, norm.epsilon);
+    return x.mul(x.to(at::kFloat).square().mean(1, true).add(norm.epsilon).rsqrt())
+        .mul(gain)
+        .add(bias);
+  }
 
   const Tensor out = new_rows(rows, width);
   const Tensor moments = new_rows(rows, 2);
   for_each_block(rows, width, [&](kernels::Block block) {
     kernels::layer_norm(block, read_rows(x), floats(gain), floats(bias), write_rows(out),
-                        write_rows(moments));
+                        write_rows(moments), norm);
   });
   return with_gradient(out, {x, gain, bias}, [=](const Tensor& d_out) -> std::vector<Tensor> {
     const Tensor d_x = new_rows(rows, width);
     const Tensor both =
         sum_over_blocks(rows, width, 2 * width, [&](kernels::Block block, float* sums) {
           kernels::layer_norm_backward(block, read_rows(x), read_rows(moments), floats(gain),
-                                       read_rows(d_out), write_rows(d_x), sums, sums + width);
+                                       read_rows(d_out), write_rows(d_x), sums, sums + width, norm);
         });
     return {d_x, pass_gradient(gain, both.narrow(0, 0, width)),
             pass_gradient(bias, both.narrow(0, width, width))};
@@ -117,17 +134,18 @@ Tensor row_products(const Tensor& matrices, const Tensor& vectors) {
 }
 
 Tensor gaussian(at::IntArrayRef sizes, Random random) {
-  return at::randn(sizes, at::detail::createCPUGenerator(random.next()), at::kFloat);
+  return to_device(at::randn(sizes, at::detail::createCPUGenerator(random.next()), at::kFloat));
 }
 
-Tensor activate(const Tensor& x, const Tensor& bias, Activation activation,
+Tensor activate(const Tensor& x, const Tensor& any_bias, Activation activation,
                 const Dropout& dropout) {
+  const Tensor bias = bias_or_zeros(any_bias, x.size(1), x);
   expect_vector("activate", x, bias);
   if (!runs_fused(x)) return twin_dropout(twin_activation(x.add(bias), activation), dropout);
 
   const int64_t rows = x.size(0);
   const int64_t in_width = x.size(1);
-  const int64_t width = activation == Activation::swiglu ? in_width / 2 : in_width;
+  const int64_t width = is_gated(activation) ? in_width / 2 : in_width;
   const Tensor out = new_rows(rows, width);
   for_each_block(rows, width, [&](kernels::Block block) {
     kernels::activate(block, activation, read_rows(x), floats(bias), dropout.mask(),
@@ -145,7 +163,9 @@ Tensor activate(const Tensor& x, const Tensor& bias, Activation activation,
   });
 }
 
-Tensor residual(const Tensor& x, const Tensor& branch, const Tensor& bias, const Dropout& dropout) {
+Tensor residual(const Tensor& x, const Tensor& branch, const Tensor& any_bias,
+                const Dropout& dropout) {
+  const Tensor bias = bias_or_zeros(any_bias, x.size(1), x);
   expect_vector("residual", x, bias);
   TORCH_CHECK(x.sizes() == branch.sizes(), "residual: sizes ", x.sizes(), " and ", branch.sizes());
   if (!runs_fused(x)) return x.add(twin_dropout(branch.add(bias), dropout));

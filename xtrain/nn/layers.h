@@ -11,9 +11,7 @@ enum class Bias : uint8_t { with, without };
 // `count` linear maps of one input, their outputs side by side.
 struct Linear {
   Linear(const Scope& scope, int64_t inputs, int64_t outputs, int64_t count = 1)
-      : weight(scope.declare("weight", {count * outputs, inputs},
-                             Init::glorot(inputs, count * outputs), count)),
-        bias(scope.declare("bias", {count * outputs}, {})) {}
+      : Linear(scope, inputs, outputs, count, Bias::with) {}
 
   Linear(const Scope& scope, int64_t inputs, int64_t outputs, const Initializers& init,
          Bias has_bias = Bias::with, int64_t count = 1)
@@ -22,6 +20,11 @@ struct Linear {
         bias(has_bias == Bias::with
                  ? scope.declare("bias", {count * outputs}, init.biases->for_vector(outputs))
                  : Tensor()) {}
+
+  Linear(const Scope& scope, int64_t inputs, int64_t outputs, int64_t count, Bias has_bias)
+      : weight(scope.declare("weight", {count * outputs, inputs},
+                             Init::glorot(inputs, count * outputs), count)),
+        bias(has_bias == Bias::with ? scope.declare("bias", {count * outputs}, {}) : Tensor()) {}
 
   Tensor operator()(const Tensor& x) const { return ops::linear(x, weight, bias); }
   // For an operation that adds the bias as it goes.
@@ -32,14 +35,16 @@ struct Linear {
 };
 
 struct LayerNorm {
-  LayerNorm(const Scope& scope, int64_t dim)
+  LayerNorm(const Scope& scope, int64_t dim, kernels::Norm kind = {})
       : gain(scope.declare("weight", {dim}, {.centre = 1})),
-        bias(scope.declare("bias", {dim}, {})) {}
+        bias(kind.centred ? scope.declare("bias", {dim}, {}) : Tensor()),
+        norm(kind) {}
 
-  Tensor operator()(const Tensor& x) const { return ops::layer_norm(x, gain, bias); }
+  Tensor operator()(const Tensor& x) const { return ops::layer_norm(x, gain, bias, norm); }
 
   Tensor gain;
   Tensor bias;
+  kernels::Norm norm;
 };
 
 }  // namespace xtrain::nn

@@ -1,5 +1,7 @@
 #include "xtrain/nn/op_support.h"
 
+#include "xtrain/nn/device.h"
+
 #include <ATen/ops/dropout.h>
 #include <ATen/ops/empty.h>
 #include <ATen/ops/tensor.h>
@@ -93,6 +95,10 @@ Tensor pass_gradient(const Tensor& weight, const Tensor& gradient) {
   return sink.result();
 }
 
+Tensor bias_or_zeros(const Tensor& bias, int64_t width, const Tensor& like) {
+  return bias.defined() ? bias : like.new_zeros({width});
+}
+
 kernels::ConstRows read_rows(const Tensor& x) {
   TORCH_CHECK(x.dim() == 2 && (x.stride(1) == 1 || x.size(1) == 1),
               "expected a matrix with contiguous rows, got sizes ", x.sizes(), " and strides ",
@@ -123,8 +129,8 @@ Tensor sum_over_blocks(int64_t rows, int64_t width, int64_t sum_count,
 }
 
 Tensor index_tensor(std::span<const int32_t> indices, const Tensor& like) {
-  return at::tensor(at::ArrayRef(indices.data(), indices.size()), at::kInt)
-      .to(like.device(), at::kLong);
+  return to_device(at::tensor(at::ArrayRef(indices.data(), indices.size()), at::kLong),
+                   like.device());
 }
 
 Tensor dropout_factors(const kernels::DropoutMask& mask, int64_t rows, int64_t width) {
@@ -142,8 +148,9 @@ Tensor dropout_factors(const kernels::DropoutMask& mask, int64_t rows, int64_t w
 
 Tensor twin_dropout(const Tensor& x, const Dropout& dropout) {
   if (dropout.rate() == 0) return x;
-  if (!x.is_cpu()) return at::dropout(x, dropout.rate(), /*train=*/true);
-  return x.mul(dropout_factors(dropout.mask(), x.size(0), x.size(1)));
+  if (!x.is_cpu() && !dropout.is_variational())
+    return at::dropout(x, dropout.rate(), /*train=*/true);
+  return x.mul(to_device(dropout_factors(dropout.mask(), x.size(0), x.size(1)), x.device()));
 }
 
 }  // namespace xtrain::ops

@@ -41,6 +41,9 @@ class GradientSink {
 // Adds `gradient` for `weight` and returns what `Backward` should.
 Tensor pass_gradient(const Tensor& weight, const Tensor& gradient);
 
+// `bias`, or zeros if it is undefined.
+Tensor bias_or_zeros(const Tensor& bias, int64_t width, const Tensor& like);
+
 // The last dimension must be contiguous.
 kernels::ConstRows read_rows(const Tensor& x);
 kernels::Rows write_rows(const Tensor& x);
@@ -57,7 +60,7 @@ Tensor sum_over_blocks(int64_t rows, int64_t width, int64_t sum_count,
 // For twins.
 Tensor index_tensor(std::span<const int32_t> indices, const Tensor& like);
 Tensor dropout_factors(const kernels::DropoutMask& mask, int64_t rows, int64_t width);
-// The kernels' mask on the CPU; native dropout elsewhere.
+// The kernels' mask on the CPU, and wherever it must repeat; native dropout elsewhere.
 Tensor twin_dropout(const Tensor& x, const Dropout& dropout);
 
 }  // namespace xtrain::ops

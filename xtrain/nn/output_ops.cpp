@@ -4,26 +4,39 @@
 #include <ATen/ops/cross_entropy_loss.h>
 #include <ATen/ops/empty.h>
 #include <ATen/ops/linear.h>
-#include <ATen/ops/mm.h>
 #include <ATen/ops/zeros.h>
 
 #include <algorithm>
 #include <array>
 
 #include "xtrain/kernels/vocabulary_rows.h"
+#include "xtrain/nn/device.h"
 #include "xtrain/nn/op_support.h"
 #include "xtrain/nn/ops.h"
+#include "xtrain/nn/precision.h"
+#include "xtrain/nn/products.h"
 
 namespace xtrain::ops {
 namespace {
 
 // Enough rows for the products to run at full speed, few enough for the logits to stay in cache.
-constexpr int64_t kLossChunkRows = 512;
+constexpr int64_t kLossChunkRows = 384;
+
+Tensor twin_output_loss(const Tensor& logits, TokenSpan targets, double smoothing,
+                        double agreement) {
+  Tensor loss = at::cross_entropy_loss(logits, index_tensor(targets, logits), {},
+                                       at::Reduction::Sum, -100, smoothing);
+  if (agreement == 0) return loss;
+  const std::vector<Tensor> passes = logits.log_softmax(1).view({-1, 2, logits.size(1)}).unbind(1);
+  return loss.add(passes[0].exp().sub(passes[1].exp()).mul(passes[0].sub(passes[1])).sum(),
+                  agreement);
+}
 
 }  // namespace
 
-Tensor output_loss(const Tensor& hidden, const Tensor& weight, const Tensor& bias,
-                   TokenSpan targets, double smoothing) {
+Tensor output_loss(const Tensor& hidden, const Tensor& weight, const Tensor& any_bias,
+                   TokenSpan targets, double smoothing, double agreement) {
+  const Tensor bias = bias_or_zeros(any_bias, weight.size(0), weight);
   const int64_t rows = hidden.size(0);
   const int64_t words = weight.size(0);
   TORCH_CHECK(rows > 0 && std::ssize(targets) == rows && bias.numel() == words,
@@ -32,41 +45,56 @@ Tensor output_loss(const Tensor& hidden, const Tensor& weight, const Tensor& bia
   for (const Token id : targets) {
     TORCH_CHECK(id >= 0 && id < words, "output_loss: id ", id, " in a vocabulary of ", words);
   }
-  if (!runs_fused(hidden)) {
-    return at::cross_entropy_loss(at::linear(hidden, weight, bias), index_tensor(targets, hidden),
-                                  {}, at::Reduction::Sum, -100, smoothing);
-  }
+  const int64_t passes = agreement > 0 ? 2 : 1;
+  TORCH_CHECK(rows % passes == 0, "output_loss: ", rows, " rows are no pairs");
+  if (!runs_fused(hidden))
+    return twin_output_loss(at::linear(hidden, weight, bias).to(at::kFloat), targets, smoothing,
+                            agreement);
 
   // A chunk's gradients are computed at once, while its logits are at hand; the backward pass
   // only scales them.
   const bool training = needs_gradient(std::array{hidden, weight, bias});
-  const Tensor table = weight.detach();
+  const Factors factors = current_factors();
+  const auto to_logits = pack_weight(weight, factors);
+  std::optional<PackedMatrix> from_logits;
+  if (training) from_logits.emplace(weight, factors);
   const Tensor d_hidden = training ? new_rows(rows, hidden.size(1)) : Tensor();
-  const Tensor d_weight = training ? new_rows(words, hidden.size(1)) : Tensor();
+  const Tensor d_weight =
+      training && weight.requires_grad() ? new_rows(words, hidden.size(1)) : Tensor();
   const Tensor d_bias = at::zeros({words}, at::kFloat);
   const Tensor losses = at::empty({rows}, at::kFloat);
   const int64_t chunks = (rows + kLossChunkRows - 1) / kLossChunkRows;
-  const int64_t chunk_rows = (rows + chunks - 1) / chunks;
+  const int64_t chunk_rows = ((rows / passes) + chunks - 1) / chunks * passes;
   const Tensor scratch = new_rows(chunk_rows, words);
   for (int64_t begin = 0; begin < rows; begin += chunk_rows) {
     const int64_t count = std::min(chunk_rows, rows - begin);
     const Tensor inputs = hidden.detach().narrow(0, begin, count);
-    Tensor logits = scratch.narrow(0, 0, count);
-    at::mm_out(logits, inputs, table.t());
-    d_bias.add_(sum_over_blocks(count, words, words, [&](kernels::Block block, float* sums) {
-      kernels::cross_entropy(block, write_rows(logits), floats(bias), targets.data() + begin,
-                             static_cast<float>(smoothing), losses.data_ptr<float>() + begin,
-                             training ? sums : nullptr);
-    }));
+    const Tensor logits = scratch.narrow(0, 0, count);
+    to_logits->multiply(inputs, logits);
+    d_bias.add_(
+        sum_over_blocks(count / passes, words, words, [&](kernels::Block block, float* sums) {
+          float* own = losses.data_ptr<float>() + begin;
+          if (!training) sums = nullptr;
+          if (passes == 1) {
+            kernels::cross_entropy(block, write_rows(logits), floats(bias), targets.data() + begin,
+                                   static_cast<float>(smoothing), own, sums);
+          } else {
+            kernels::paired_cross_entropy(block, write_rows(logits), floats(bias),
+                                          targets.data() + begin, static_cast<float>(smoothing),
+                                          static_cast<float>(agreement), own, sums);
+          }
+        }));
     if (!training) continue;
-    Tensor d_inputs = d_hidden.narrow(0, begin, count);
-    at::mm_out(d_inputs, logits, table);
-    d_weight.addmm_(logits.t(), inputs, /*beta=*/begin == 0 ? 0 : 1);
+    from_logits->multiply(logits, d_hidden.narrow(0, begin, count));
+    if (!d_weight.defined()) continue;
+    PackedMatrix(inputs, factors).multiply(logits.t(), d_weight, begin == 0 ? Tensor() : d_weight);
   }
   return with_gradient(
       losses.sum(), {hidden, weight, bias}, [=](const Tensor& d_loss) -> std::vector<Tensor> {
         if (const auto scale = d_loss.item<float>(); scale != 1) {
-          for (const Tensor& gradient : {d_hidden, d_weight, d_bias}) gradient.mul_(scale);
+          for (const Tensor& gradient : {d_hidden, d_weight, d_bias}) {
+            if (gradient.defined()) gradient.mul_(scale);
+          }
         }
         return {d_hidden, pass_gradient(weight, d_weight), pass_gradient(bias, d_bias)};
       });
@@ -74,16 +102,24 @@ Tensor output_loss(const Tensor& hidden, const Tensor& weight, const Tensor& bia
 
 Tensor target_log_probs(const Tensor& hidden, const Tensor& weight, const Tensor& bias,
                         TokenSpan targets) {
-  return at::cross_entropy_loss(linear(hidden, weight, bias), index_tensor(targets, hidden), {},
-                                at::Reduction::None)
+  return at::cross_entropy_loss(linear(hidden, weight, bias).to(at::kFloat),
+                                index_tensor(targets, hidden), {}, at::Reduction::None)
       .neg();
+}
+
+Tensor log_probs(const Tensor& hidden, const Tensor& weight, const Tensor& bias) {
+  Tensor scores = linear(hidden, weight, bias);
+  if (!runs_fused(scores) || scores.requires_grad()) return scores.log_softmax(1);
+  for_each_block(scores.size(0), scores.size(1),
+                 [&](kernels::Block block) { kernels::log_softmax(block, write_rows(scores)); });
+  return scores;
 }
 
 TopK top_k(const Tensor& x, int64_t k) {
   TORCH_CHECK(k >= 1 && k <= x.size(1), "top_k: k is ", k, " for sizes ", x.sizes());
   if (!runs_fused(x)) {
     const auto [values, columns] = x.topk(k, 1);
-    return {values.cpu(), columns.cpu()};
+    return {to_host(values), columns.cpu()};
   }
   TopK best{new_rows(x.size(0), k), at::empty({x.size(0), k}, at::kLong)};
   for_each_block(x.size(0), x.size(1), [&](kernels::Block block) {

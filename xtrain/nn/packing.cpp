@@ -32,6 +32,7 @@ Packing Packing::at_position(int64_t rows, int32_t position) {
 Packing Packing::of_keys(std::vector<uint32_t> keys) {
   Packing packing = at_position(std::ssize(keys), 0);
   packing.data_->row_keys = std::move(keys);
+  packing.data_->has_given_keys = true;
   return packing;
 }
 

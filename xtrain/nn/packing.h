@@ -35,6 +35,8 @@ class Packing {
   std::span<const int32_t> positions() const { return data_->positions; }
   // A hash of each row's sentence and position.
   std::span<const uint32_t> row_keys() const { return data_->row_keys; }
+  // Whether the keys were given, so that rows or steps may share a mask.
+  bool has_given_keys() const { return data_->has_given_keys; }
   uint32_t sentence_key(int64_t sentence) const { return data_->row_keys[offset(sentence)]; }
 
  private:
@@ -43,6 +45,7 @@ class Packing {
     std::vector<int32_t> positions;
     std::vector<uint32_t> row_keys;
     int64_t longest = 0;
+    bool has_given_keys = false;
   };
 
   std::shared_ptr<Data> data_;
@@ -56,6 +59,7 @@ class Dropout {
       : rate_(rate), site_(site), rows_(std::make_shared<Packing>(rows)) {}
 
   double rate() const { return rate_; }
+  bool is_variational() const { return rows_ && rows_->has_given_keys(); }
   // Valid while this object lives.
   kernels::DropoutMask mask() const;
 

@@ -1,5 +1,7 @@
 #include "xtrain/nn/parameters.h"
 
+#include "xtrain/nn/device.h"
+
 #include <ATen/ops/empty.h>
 #include <ATen/ops/zeros.h>
 
@@ -33,7 +35,7 @@ Tensor ParameterGroup::declare(std::string name, std::vector<int64_t> shape, Ini
                  "the weights", available_bytes_);
   const auto size = static_cast<int64_t>(elements);
   parameters_.emplace_back(std::move(name), std::move(shape), size_, size, matrices, init,
-                           at::empty({0}, at::kFloat));
+                           at::empty({0}, at::device(compute_device()).dtype(at::kFloat)));
   size_ += (size + kFloatsPerCacheLine - 1) / kFloatsPerCacheLine * kFloatsPerCacheLine;
   return parameters_.back().tensor;
 }
@@ -44,9 +46,9 @@ void ParameterGroup::adopt(std::string name, const Tensor& tensor) {
 }
 
 void ParameterGroup::allocate(Random random) {
-  weights_ = at::zeros({size_}, at::kFloat);
+  const Tensor initial = at::zeros({size_}, at::kFloat);
   for (const Parameter& parameter : parameters_) {
-    const Tensor view = view_of(weights_, parameter);
+    const Tensor view = view_of(initial, parameter);
     if (parameter.tensor.numel() > 0) {
       view.copy_(parameter.tensor.detach());
     } else {
@@ -56,7 +58,16 @@ void ParameterGroup::allocate(Random random) {
         weight = static_cast<float>(parameter.init.centre + (parameter.init.spread * draw));
       }
     }
-    parameter.tensor.set_data(view);
+  }
+  place(initial);
+}
+
+void ParameterGroup::allocate_zeros() { place(at::zeros({size_}, at::kFloat)); }
+
+void ParameterGroup::place(const Tensor& initial) {
+  weights_ = initial.to(compute_device());
+  for (const Parameter& parameter : parameters_) {
+    parameter.tensor.set_data(view_of(weights_, parameter));
     parameter.tensor.set_requires_grad(false);
   }
 }
@@ -64,7 +75,7 @@ void ParameterGroup::allocate(Random random) {
 void ParameterGroup::start_training() {
   TORCH_CHECK(weights_.defined(), "a parameter group was never allocated");
   if (frozen_ || gradients_.defined()) return;
-  gradients_ = at::zeros({size_}, at::kFloat);
+  gradients_ = weights_.new_zeros({size_});
   for (const Parameter& parameter : parameters_) {
     parameter.tensor.set_requires_grad(true);
     parameter.tensor.mutable_grad() = view_of(gradients_, parameter);
@@ -80,8 +91,11 @@ int64_t ParameterGroup::count_weights() const {
 ParameterGroups parameter_groups(const Context& context) {
   ParameterGroups groups;
   for (const auto& [path, owner, tag, origin] : context.built<Weighted>()) {
-    if (owner->parameters().parameters().empty()) continue;
-    groups.push_back({path, {owner, &owner->parameters()}, tag, origin});
+    for (auto& [part, group] : owner->groups()) {
+      if (group.parameters().empty()) continue;
+      groups.push_back({join_path(path, part), {owner, &group}, tag, origin});
+      if (origin) groups.back().origin = {origin->model_file, join_path(origin->path, part)};
+    }
   }
   return groups;
 }

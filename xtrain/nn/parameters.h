@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include <map>
 #include "xtrain/base/memory.h"
 #include "xtrain/base/random.h"
 #include "xtrain/config/context.h"
@@ -45,10 +46,19 @@ class ParameterGroup {
   // Takes over an existing leaf, such as a torch::nn::Module's parameter, keeping its values.
   void adopt(std::string name, const Tensor& tensor);
   void allocate(Random random);
+  // For weights that are about to be loaded.
+  void allocate_zeros();
 
   // A frozen group gets no gradients or moments.
   void freeze() { frozen_ = true; }
   bool frozen() const { return frozen_; }
+  // The optimizer's rate is multiplied by the owner's factor and the trainer's.
+  double rate_factor() const { return owners_factor_ * trainers_factor_; }
+  void set_owners_factor(double factor) { owners_factor_ = factor; }
+  void set_trainers_factor(double factor) { trainers_factor_ = factor; }
+  // An addition, such as adapters, starts afresh in a loaded model that was saved without it.
+  void mark_as_addition() { is_addition_ = true; }
+  bool is_addition() const { return is_addition_; }
   // Allocates the gradients, which prediction has no use for.
   void start_training();
 
@@ -59,12 +69,17 @@ class ParameterGroup {
   int64_t count_weights() const;
 
  private:
+  void place(const Tensor& initial);
+
   std::vector<Parameter> parameters_;
   int64_t size_ = 0;
   size_t available_bytes_ = available_memory();
   Tensor weights_;
   Tensor gradients_;
   bool frozen_ = false;
+  bool is_addition_ = false;
+  double owners_factor_ = 1;
+  double trainers_factor_ = 1;
 };
 
 // A component that owns weights. They are trained and saved under its config path.
@@ -72,10 +87,12 @@ class Weighted {
  public:
   virtual ~Weighted() = default;
 
-  ParameterGroup& parameters() { return parameters_; }
+  // Parts that are to be frozen, or to learn at another rate, have groups of their own.
+  ParameterGroup& parameters(const std::string& part = "") { return groups_[part]; }
+  std::map<std::string, ParameterGroup>& groups() { return groups_; }
 
  private:
-  ParameterGroup parameters_;
+  std::map<std::string, ParameterGroup> groups_;
 };
 
 using ParameterGroups = std::vector<Named<ParameterGroup>>;

@@ -8,6 +8,7 @@
 #include <mutex>
 
 #include "xtrain/kernels/elementwise.h"
+#include "xtrain/nn/device.h"
 #include "xtrain/nn/op_support.h"
 #include "xtrain/nn/ops.h"
 
@@ -31,8 +32,7 @@ Tensor make_sinusoids(int64_t count, int64_t dim) {
 
 // [rows, dim]
 Tensor twin_sinusoids(const Packing& rows, int64_t dim, const Tensor& like) {
-  return sinusoids(rows.longest(), dim)
-      .to(like.device())
+  return to_device(sinusoids(rows.longest(), dim).slice(0, 0, rows.longest()), like.device())
       .index_select(0, index_tensor(rows.positions(), like));
 }
 

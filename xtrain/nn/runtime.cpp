@@ -16,6 +16,8 @@
 #include "xtrain/base/strings.h"
 #include "xtrain/base/threads.h"
 #include "xtrain/kernels/rows.h"
+#include "xtrain/nn/device.h"
+#include "xtrain/nn/precision.h"
 
 namespace xtrain {
 namespace {
@@ -50,14 +52,20 @@ Kernels chosen_kernels() { return kernel_choice(); }
 void choose_kernels(Kernels kernels) { kernel_choice() = kernels; }
 
 std::string describe_platform() {
-  return fmt::format("{}, {} kernels, LibTorch {}", count_of(at::get_num_threads(), "thread"),
-                     chosen_kernels() == Kernels::fused ? kernels::instruction_set() : "ATen",
-                     TORCH_VERSION);
+  const std::string place =
+      compute_device().is_cpu()
+          ? fmt::format("{}, {} kernels", count_of(at::get_num_threads(), "thread"),
+                        chosen_kernels() == Kernels::fused ? kernels::instruction_set() : "ATen")
+          : c10::DeviceTypeName(compute_device().type(), /*lower_case=*/true);
+  return fmt::format("{}{}, LibTorch {}", place,
+                     chosen_precision() == Precision::bfloat16 ? ", bfloat16" : "", TORCH_VERSION);
 }
 
 bool runs_fused(const Tensor& x) {
   return chosen_kernels() == Kernels::fused && x.is_cpu() && x.scalar_type() == at::kFloat;
 }
+
+int64_t free_threads() { return at::in_parallel_region() ? 1 : at::get_num_threads(); }
 
 int64_t count_parts(int64_t count, int64_t grain) {
   return std::clamp<int64_t>(count / std::max<int64_t>(grain, 1), 1, at::get_num_threads());

@@ -23,6 +23,9 @@ std::string describe_platform();
 // Whether an operation on `x` runs our kernel or its ATen twin.
 bool runs_fused(const Tensor& x);
 
+// Those that an operation may use: 1 inside the work of the next two functions.
+int64_t free_threads();
+
 // Cuts [0, count) into at most one part per thread, each of at least `grain` items, and calls
 // `work(part, begin, end)`. The cuts depend on the thread count alone, so sums over parts repeat.
 int64_t count_parts(int64_t count, int64_t grain);

@@ -20,7 +20,7 @@ Tensor twin_lstm_step(const Tensor& projected, const Tensor& before, const LoopW
                       const Dropout& dropout) {
   const std::vector<Tensor> state = before.narrow(0, 0, projected.size(0)).chunk(2, 1);
   const std::vector<Tensor> gates =
-      recurrent(twin_dropout(state[0], dropout), projected).chunk(4, 1);
+      recurrent(twin_dropout(state[0], dropout), projected).to(at::kFloat).chunk(4, 1);
   const Tensor cell = gates[1]
                           .add(kernels::kForgetBias)
                           .sigmoid()

@@ -35,82 +35,116 @@ Tensor DecoderCache::attention(int64_t hypothesis, int64_t heads) const {
   return keys.reshape({keys.size(0), heads, -1})
       .mul(query)
       .sum(2)
-      .div(std::sqrt(query.size(1)))
+      .mul(score_scale_.value_or(1 / std::sqrt(query.size(1))))
       .softmax(0)
       .mean(1);
 }
 
-TransformerStack::Sublayer::Sublayer(const Scope& scope, int64_t dim, int64_t inner_dim,
-                                     int64_t count)
-    : norm(scope / "norm", dim),
-      in(scope / "in", dim, inner_dim, count),
-      out(scope / "out", inner_dim, dim) {}
+TransformerStack::Sublayer::Sublayer(const Place& place, const StackOptions& options,
+                                     int64_t inner_dim, int64_t count)
+    : norm(place.scope / "norm", options.dim, options.norm_kind),
+      in(place / "in", options.dim, inner_dim, count, options.bias),
+      out(place / "out", inner_dim, options.dim, 1, options.bias) {}
 
 TransformerStack::TransformerStack(const Scope& scope, const StackOptions& options)
     : options_(options) {
-  const int64_t dim = options.dim;
-  const int64_t ff_inputs = options.activation == Activation::swiglu ? 2 : 1;
-  for (int64_t i = 0; i < options.layers; ++i) {
-    const Scope at = scope / std::to_string(i);
-    Layer& layer = layers_.emplace_back(
-        Layer{.self_attention = {at / "self_attention", dim, dim, 3},
-              .feed_forward = {at / "feed_forward", dim, options.ff_dim, ff_inputs}});
-    if (options.is_decoder) {
-      layer.source_attention.emplace(at / "source_attention", dim, dim, 1);
-      layer.source_kv.emplace(at / "source_attention" / "kv", dim, dim, 2);
-    }
+  for (int64_t i = 0; i < options.layers; ++i) add_layer({scope / std::to_string(i)});
+  if (options.norm == NormPlace::pre)
+    final_norm_.emplace(scope / "norm", options.dim, options.norm_kind);
+}
+
+TransformerStack::TransformerStack(const std::function<Place(int64_t)>& place_of,
+                                   const StackOptions& options)
+    : options_(options) {
+  for (int64_t i = 0; i < options.layers; ++i) add_layer(place_of(i));
+  if (options.norm == NormPlace::pre) {
+    final_norm_.emplace(place_of(options.layers - 1).scope / "final_norm", options.dim,
+                        options.norm_kind);
   }
-  if (options.norm == NormPlace::pre) final_norm_.emplace(scope / "norm", dim);
+}
+
+void TransformerStack::add_layer(const Place& place) {
+  const int64_t width = options_.heads * head_dim();
+  if (options_.distances && layers_.empty()) {
+    distances_.emplace(place.scope / "distances", options_.heads, *options_.distances,
+                       options_.is_decoder);
+  }
+  Layer& layer =
+      layers_.emplace_back(Layer{.self_attention = {place / "self_attention", options_, width, 3},
+                                 .feed_forward = {place / "feed_forward", options_, options_.ff_dim,
+                                                  is_gated(options_.activation) ? 2 : 1}});
+  if (!options_.is_decoder) return;
+  layer.source_attention.emplace(place / "source_attention", options_, width, 1);
+  layer.source_kv.emplace(place / "source_attention" / "kv", options_.dim, width, 2, options_.bias);
+}
+
+ops::Scoring TransformerStack::self_scoring(int64_t longest) const {
+  return {options_.score_scale, distances_ ? distances_->scores(longest) : Tensor()};
 }
 
 template <class AttendSelf, class AttendSource>
-Tensor TransformerStack::run(Tensor x, const Packing& rows, Pass& pass,
+Tensor TransformerStack::run(Range range, Tensor x, const Packing& rows, Pass& pass,
                              const AttendSelf& attend_self,
                              const AttendSource& attend_source) const {
   const auto add = [&](const Sublayer& sublayer, const auto& inner) {
     const bool pre_norm = options_.norm == NormPlace::pre;
     const Tensor branch =
         sublayer.out.without_bias(inner(sublayer.in, pre_norm ? sublayer.norm(x) : x));
-    x = ops::residual(x, branch, sublayer.out.bias, pass.dropout(options_.dropout, rows));
+    x = ops::residual(x, branch, sublayer.out.bias(), pass.dropout(options_.dropout, rows));
     if (!pre_norm) x = sublayer.norm(x);
   };
-  const int64_t head_dim = options_.dim / options_.heads;
-  for (size_t i = 0; i < layers_.size(); ++i) {
-    add(layers_[i].self_attention, [&](const Linear& in, const Tensor& input) {
+  for (size_t i = range.begin; i < range.end; ++i) {
+    add(layers_[i].self_attention, [&](const AdaptedLinear& in, const Tensor& input) {
       const Tensor qkv = in(input);
       return attend_self(
-          i, options_.rotary ? ops::rotate(qkv, rows, 2 * options_.heads, head_dim) : qkv);
+          i, options_.rotary ? ops::rotate(qkv, rows, 2 * options_.heads, head_dim()) : qkv);
     });
     if (options_.is_decoder) {
-      add(*layers_[i].source_attention,
-          [&](const Linear& in, const Tensor& input) { return attend_source(i, in(input)); });
+      add(*layers_[i].source_attention, [&](const AdaptedLinear& in, const Tensor& input) {
+        return attend_source(i, in(input));
+      });
     }
-    add(layers_[i].feed_forward, [&](const Linear& in, const Tensor& input) {
-      return ops::activate(in.without_bias(input), in.bias, options_.activation,
+    add(layers_[i].feed_forward, [&](const AdaptedLinear& in, const Tensor& input) {
+      return ops::activate(in.without_bias(input), in.bias(), options_.activation,
                            pass.dropout(options_.activation_dropout, rows));
     });
   }
-  return final_norm_ ? (*final_norm_)(x) : x;
+  return final_norm_ && range.end == layers_.size() ? (*final_norm_)(x) : x;
 }
 
 Tensor TransformerStack::forward(const Tensor& x, const Packing& rows, Pass& pass,
                                  const Memory* source) const {
+  return forward({0, layers_.size()}, x, rows, pass, source);
+}
+
+Tensor TransformerStack::forward_layer(int64_t layer, const Tensor& x, const Packing& rows,
+                                       Pass& pass) const {
+  const auto begin = static_cast<size_t>(layer);
+  return forward({begin, begin + 1}, x, rows, pass, nullptr);
+}
+
+Tensor TransformerStack::forward(Range range, const Tensor& x, const Packing& rows, Pass& pass,
+                                 const Memory* source) const {
   TORCH_CHECK((source != nullptr) == options_.is_decoder,
               "a decoder takes a source, an encoder none");
   const auto dropout = [&] { return pass.dropout(options_.attention_dropout, rows); };
+  const ops::Scoring scoring = self_scoring(rows.longest());
   return run(
-      x, rows, pass,
+      range, x, rows, pass,
       [&](size_t, const Tensor& qkv) {
-        return ops::self_attention(qkv, rows, options_.heads, options_.is_decoder, dropout());
+        return ops::self_attention(qkv, rows, options_.heads, options_.is_decoder, dropout(),
+                                   scoring);
       },
       [&](size_t layer, const Tensor& queries) {
         const Tensor kv = (*layers_[layer].source_kv)(source->states);
-        return ops::cross_attention(queries, rows, kv, source->rows, options_.heads, dropout());
+        return ops::cross_attention(queries, rows, kv, source->rows, options_.heads, dropout(),
+                                    scoring.scale);
       });
 }
 
 DecoderCache TransformerStack::start(const Memory& source) const {
   DecoderCache cache;
+  cache.score_scale_ = options_.score_scale;
   cache.own_.resize(layers_.size());
   for (const Layer& layer : layers_) {
     cache.source_.push_back(layer.source_kv.value()(source.states));
@@ -126,19 +160,20 @@ DecoderCache TransformerStack::start(const Memory& source) const {
 Tensor TransformerStack::step(const Tensor& x, const Packing& rows, DecoderCache& cache) const {
   const int64_t first_new_row = cache.used_rows_;
   for (std::vector<int32_t>& own : cache.own_rows_) own.push_back(cache.used_rows_++);
-  const int64_t dim = options_.dim;
+  const int64_t dim = options_.heads * head_dim();
+  const ops::Scoring scoring = self_scoring(rows.longest());
   Pass pass = Pass::evaluation();
   return run(
-      x, rows, pass,
+      {0, layers_.size()}, x, rows, pass,
       [&](size_t layer, const Tensor& qkv) {
         append_rows(cache.own_[layer], first_new_row, qkv.narrow(1, dim, 2 * dim));
         return ops::cached_attention(qkv.narrow(1, 0, dim), cache.own_[layer], cache.own_rows_,
-                                     options_.heads);
+                                     options_.heads, scoring);
       },
       [&](size_t layer, const Tensor& queries) {
         cache.last_queries_ = queries;
         return ops::cached_attention(queries, cache.source_[layer], cache.source_rows_,
-                                     options_.heads);
+                                     options_.heads, {scoring.scale});
       });
 }
 

@@ -5,6 +5,9 @@
 #include <optional>
 #include <vector>
 
+#include <functional>
+#include "xtrain/nn/adapted_linear.h"
+#include "xtrain/nn/distance_bias.h"
 #include "xtrain/nn/layers.h"
 
 namespace xtrain {
@@ -32,6 +35,11 @@ struct StackOptions {
   double dropout;
   double attention_dropout;
   double activation_dropout;
+  std::optional<int64_t> head_dim{};  // dim / heads by default.
+  std::optional<float> score_scale{};
+  std::optional<DistanceBuckets> distances{};
+  kernels::Norm norm_kind{};
+  Bias bias = Bias::with;
 };
 
 // An encoded source.
@@ -59,16 +67,26 @@ class DecoderCache {
   std::vector<std::vector<int32_t>> source_rows_;
   int32_t used_rows_ = 0;
   Tensor last_queries_;
+  std::optional<float> score_scale_;
 };
 
 // The layers of a Transformer encoder or decoder (Vaswani et al., 2017), on packed rows.
 class TransformerStack {
  public:
   TransformerStack(const Scope& scope, const StackOptions& options);
+  // With a place for each layer. The scores by distance go with the first, and a final norm with
+  // the last.
+  TransformerStack(const std::function<Place(int64_t layer)>& place_of,
+                   const StackOptions& options);
+
+  const StackOptions& options() const { return options_; }
 
   // [rows, dim] -> [rows, dim]. `source` is for a decoder.
   Tensor forward(const Tensor& x, const Packing& rows, Pass& pass,
                  const Memory* source = nullptr) const;
+
+  // One layer of an encoder, and after the last any final norm.
+  Tensor forward_layer(int64_t layer, const Tensor& x, const Packing& rows, Pass& pass) const;
 
   // One hypothesis for each sentence.
   DecoderCache start(const Memory& source) const;
@@ -78,28 +96,39 @@ class TransformerStack {
  private:
   // norm -> in -> (attention or activation) -> out -> residual
   struct Sublayer {
-    Sublayer(const Scope& scope, int64_t dim, int64_t inner_dim, int64_t count);
+    Sublayer(const Place& place, const StackOptions& options, int64_t inner_dim, int64_t count);
 
     LayerNorm norm;
-    Linear in;
-    Linear out;
+    AdaptedLinear in;
+    AdaptedLinear out;
   };
 
   struct Layer {
     Sublayer self_attention;
     std::optional<Sublayer> source_attention;
-    std::optional<Linear> source_kv;
+    std::optional<AdaptedLinear> source_kv;
     Sublayer feed_forward;
   };
 
+  struct Range {
+    size_t begin;
+    size_t end;
+  };
+
+  void add_layer(const Place& place);
+  int64_t head_dim() const { return options_.head_dim.value_or(options_.dim / options_.heads); }
+  ops::Scoring self_scoring(int64_t longest) const;
+  Tensor forward(Range range, const Tensor& x, const Packing& rows, Pass& pass,
+                 const Memory* source) const;
   // Training and decoding differ only in where attention finds its keys and values.
   template <class AttendSelf, class AttendSource>
-  Tensor run(Tensor x, const Packing& rows, Pass& pass, const AttendSelf& attend_self,
+  Tensor run(Range range, Tensor x, const Packing& rows, Pass& pass, const AttendSelf& attend_self,
              const AttendSource& attend_source) const;
 
   StackOptions options_;
   std::vector<Layer> layers_;
   std::optional<LayerNorm> final_norm_;
+  std::optional<DistanceBias> distances_;
 };
 
 }  // namespace xtrain::nn

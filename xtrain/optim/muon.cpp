@@ -10,15 +10,6 @@
 namespace xtrain {
 namespace {
 
-constexpr int kNewtonSchulzSteps = 5;
-
-// X <- P X, where P = 3.4445 I - 4.775 A + 2.0315 A^2 and A = X X^T.
-Tensor newton_schulz_factor(const Tensor& gram) {
-  Tensor factor = gram.addmm(gram, gram, /*beta=*/-4.775, /*alpha=*/2.0315);
-  factor.diagonal().add_(3.4445);
-  return factor;
-}
-
 struct MatrixPlace {
   int64_t offset;
   int64_t rows;
@@ -31,30 +22,6 @@ struct MatrixPlace {
 };
 
 }  // namespace
-
-Tensor orthogonalize(const Tensor& matrix) {
-  const bool tall = matrix.size(0) > matrix.size(1);
-  Tensor x = (tall ? matrix.t() : matrix).div(matrix.norm().add(1e-12));
-  if (x.size(1) < 2 * x.size(0)) {
-    for (int step = 0; step < kNewtonSchulzSteps; ++step) {
-      x = newton_schulz_factor(x.mm(x.t())).mm(x);
-    }
-    return tall ? x.t() : x;
-  }
-  // The same steps on the small side alone: the next A is P A P, and the Ps are multiplied up.
-  // Rounding errors in A grow twelvefold a step, so it is taken afresh from X halfway.
-  for (const int steps : {kNewtonSchulzSteps / 2, kNewtonSchulzSteps - (kNewtonSchulzSteps / 2)}) {
-    Tensor gram = x.mm(x.t());
-    Tensor product;
-    for (int step = 0; step < steps; ++step) {
-      const Tensor factor = newton_schulz_factor(gram);
-      product = step == 0 ? factor : factor.mm(product);
-      if (step + 1 < steps) gram = factor.mm(gram).mm(factor);
-    }
-    x = product.mm(x);
-  }
-  return tall ? x.t() : x;
-}
 
 void MuonTrainer::apply(const Slot& slot, double rate, double scale) const {
   const ParameterGroup& group = *slot.group.object;
@@ -75,16 +42,21 @@ void MuonTrainer::apply(const Slot& slot, double rate, double scale) const {
 
   // A matrix to a thread, the largest first: each then stays in one core's cache.
   std::ranges::stable_sort(matrices, std::greater(), &MatrixPlace::size);
-  for_each_job(std::ssize(matrices), [&](int64_t job) {
-    const MatrixPlace& place = matrices[job];
+  const auto update = [&](const MatrixPlace& place) {
     const Tensor gradient = place.in(group.gradients()).mul_(scale);
     const Tensor velocity = place.in(slot.moments[0]).mul_(args_.momentum).add_(gradient);
     const double size = 0.2 * std::sqrt(std::max(place.rows, place.columns));
     place.in(group.weights())
         .mul_(1 - (rate * args_.weight_decay))
-        .sub_(orthogonalize(gradient.add_(velocity, args_.momentum)), rate * size);
+        .sub_(orthogonalize(gradient.add_(velocity, args_.momentum), args_.newton_schulz_steps),
+              rate * size);
     gradient.zero_();
-  });
+  };
+  if (group.weights().is_cpu()) {
+    for_each_job(std::ssize(matrices), [&](int64_t job) { update(matrices[job]); });
+  } else {
+    std::ranges::for_each(matrices, update);
+  }
 }
 
 }  // namespace xtrain

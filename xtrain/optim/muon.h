@@ -1,11 +1,9 @@
 #pragma once
 
 #include "xtrain/optim/adam.h"
+#include "xtrain/optim/orthogonalize.h"
 
 namespace xtrain {
-
-// Pushes a matrix's singular values towards 1 with five Newton-Schulz steps.
-Tensor orthogonalize(const Tensor& matrix);
 
 class MuonTrainer final : public Optimizer {
  public:
@@ -16,6 +14,7 @@ class MuonTrainer final : public Optimizer {
     double adam_scale = 1;
     AdamMoments moments{.beta_2 = 0.98};
     OptimizerArgs common{.rescale_grads = 1.0};
+    int newton_schulz_steps = 5;
   };
 
   static constexpr auto spec = component<Optimizer>(
@@ -27,6 +26,10 @@ class MuonTrainer final : public Optimizer {
       arg("weight_decay", &Args::weight_decay, "Shrinks the matrices by rate × weight_decay.")
           .at_least(0),
       arg("adam_scale", &Args::adam_scale, "Multiplies the rate of the other weights.").at_least(0),
+      arg("newton_schulz_steps", &Args::newton_schulz_steps,
+          "Fewer are faster, and leave small singular values small.")
+          .at_least(1)
+          .at_most(20),
       include(&Args::moments, kAdamMomentRows), include(&Args::common, kOptimizerRows));
 
   MuonTrainer(const Args& args, Context& context) : Optimizer(args.common, context), args_(args) {}

@@ -1,10 +1,18 @@
 #include "xtrain/optim/optimizer.h"
 
+#include <ATen/ops/isfinite.h>
+#include <ATen/ops/stack.h>
+#include <ATen/ops/where.h>
 #include <ATen/ops/zeros_like.h>
 
 #include <cmath>
 #include <numeric>
 
+#include <fmt/ranges.h>
+#include <algorithm>
+#include "xtrain/base/profile.h"
+#include "xtrain/base/strings.h"
+#include "xtrain/nn/device.h"
 #include "xtrain/optim/adam.h"
 #include "xtrain/optim/classic_trainers.h"
 #include "xtrain/optim/muon.h"
@@ -12,6 +20,49 @@
 #include "xtrain/optim/updates.h"
 
 namespace xtrain {
+
+void OptimizerArgs::check(Problems& problems) const {
+  for (const auto& [path, text] : rate_factors) {
+    const double factor = parse_number<double>(text).value_or(-1);
+    if (std::isfinite(factor) && factor >= 0) continue;
+    problems.error("rate_factors",
+                   fmt::format("the factor of {} must be a number from 0, got '{}'", path, text));
+  }
+}
+
+void Optimizer::assign_rates(const ParameterGroups& groups) const {
+  std::vector<std::string> paths;
+  std::map<ParameterGroup*, std::string> ruled_by;
+  for (const Named<ParameterGroup>& group : groups) paths.push_back(group.path);
+  // A path sorts before those under it, which therefore override it.
+  for (const auto& [path, text] : args_.rate_factors) {
+    const auto is_under = [&](const std::string& own) {
+      return (own + ".").starts_with(path + ".");
+    };
+    if (std::ranges::none_of(paths, is_under)) {
+      throw InputError("rate_factors: {} is no group of weights, and holds none. The groups are {}",
+                       path, fmt::join(paths, ", "));
+    }
+    for (const Named<ParameterGroup>& group : groups) {
+      if (is_under(group.path)) ruled_by[group.object.get()] = path;
+    }
+  }
+  std::map<std::string, bool> has_effect;
+  for (const auto& [group, path] : ruled_by) {
+    const double factor = parse_number<double>(args_.rate_factors.at(path)).value();
+    has_effect[path] |= factor == 0 || !group->frozen();
+    group->set_trainers_factor(factor);
+    if (factor == 0) group->freeze();
+  }
+  for (const auto& [path, effective] : has_effect) {
+    if (!effective)
+      throw InputError("rate_factors: {} cannot learn, since its model freezes it", path);
+  }
+  if (!groups.empty() &&
+      std::ranges::all_of(groups, [](const auto& group) { return group.object->frozen(); })) {
+    throw InputError("all weights are frozen, so there is nothing to train");
+  }
+}
 
 void Optimizer::attach(const ParameterGroups& groups) {
   for (const Named<ParameterGroup>& group : groups) {
@@ -40,6 +91,7 @@ double Optimizer::rate(int64_t step) const {
 }
 
 Optimizer::Update Optimizer::update(int64_t step, double scale) {
+  const InPhase phase(Phase::update);
   std::vector<double> squares;
   squares.reserve(slots_.size());
   for (const Slot& slot : slots_) {
@@ -57,9 +109,43 @@ Optimizer::Update Optimizer::update(int64_t step, double scale) {
   for (size_t i = 0; i < slots_.size(); ++i) {
     if (squares[i] == 0) continue;
     ++slots_[i].updates;
-    apply(slots_[i], rate(step), scale);
+    apply(slots_[i], rate(step) * slots_[i].group.object->rate_factor(), scale);
   }
   return {Outcome::applied, norm};
+}
+
+bool Optimizer::can_queue() const {
+  return !args_.skip_noisy && !slots_.empty() && !slots_[0].group.object->weights().is_cpu();
+}
+
+// Every group is updated, and then put back if it should not have been.
+Tensor Optimizer::queue_update(int64_t step, double scale, const Tensor& loss) {
+  const InPhase phase(Phase::update);
+  std::vector<Tensor> norms;
+  for (const Slot& slot : slots_) norms.push_back(slot.group.object->gradients().norm());
+  const Tensor norm = at::stack(norms).norm().mul(scale).add(loss.mul(0));
+  std::vector figures{norm};
+  for (size_t i = 0; i < slots_.size(); ++i) {
+    Slot& slot = slots_[i];
+    if (const double limit = args_.rescale_grads.value_or(0); limit > 0) {
+      slot.group.object->gradients().div_(norm.div(limit).clamp_min(1));
+    }
+    std::vector<std::pair<Tensor, Tensor>> now_and_before;
+    now_and_before.emplace_back(slot.group.object->weights(), slot.group.object->weights().clone());
+    for (const Tensor& moment : slot.moments) now_and_before.emplace_back(moment, moment.clone());
+    ++slot.updates;
+    apply(slot, rate(step) * slot.group.object->rate_factor(), scale);
+    slot.group.object->gradients().zero_();  // A NaN may have reached the gaps between parameters.
+    const Tensor moves = at::isfinite(norm).logical_and(norms[i].gt(0));
+    for (auto& [now, before] : now_and_before) at::where_out(now, moves, now, before);
+    figures.push_back(moves.to(norm.scalar_type()));
+  }
+  return at::stack(figures);
+}
+
+Optimizer::Update Optimizer::settle(std::span<const double> figures) {
+  for (size_t i = 0; i < slots_.size(); ++i) slots_[i].updates -= figures[i + 1] == 0 ? 1 : 0;
+  return {std::isfinite(figures[0]) ? Outcome::applied : Outcome::non_finite, figures[0]};
 }
 
 void Optimizer::restart() {
@@ -77,7 +163,7 @@ void Optimizer::exchange(const State& state) {
     const State own = state.within(slot.group.path);
     own.field("updates", slot.updates);
     for (size_t i = 0; i < slot.moments.size(); ++i) {
-      own.field(fmt::format("moment_{}", i + 1), span_of(slot.moments[i]));
+      exchange_tensor(own, fmt::format("moment_{}", i + 1), slot.moments[i]);
     }
   }
 }

@@ -7,6 +7,7 @@
 #include <tuple>
 #include <vector>
 
+#include <map>
 #include "xtrain/base/state.h"
 #include "xtrain/config/component.h"
 #include "xtrain/nn/parameters.h"
@@ -20,6 +21,9 @@ struct OptimizerArgs {
   std::optional<double> rescale_grads = 5.0;
   bool skip_noisy = false;
   Child<Schedule> schedule{};
+  std::map<std::string, std::string> rate_factors{};
+
+  void check(Problems& problems) const;
 };
 
 constexpr std::tuple kOptimizerRows{
@@ -29,7 +33,10 @@ constexpr std::tuple kOptimizerRows{
     arg("skip_noisy", &OptimizerArgs::skip_noisy,
         "Skip an update whose log gradient norm is 4 deviations from the mean of the last 100."),
     arg("schedule", &OptimizerArgs::schedule,
-        "Changes the rate over time. Without one it is constant.")};
+        "Changes the rate over time. Without one it is constant."),
+    arg("rate_factors", &OptimizerArgs::rate_factors,
+        "By config path, as in `{model.encoder: 0.1}`: multiplies the rate of the weights under "
+        "it. The longest path counts, and 0 freezes.")};
 
 // Clipping, skipping, the rate and the saved state. A subclass supplies the rule.
 class Optimizer : public Component, public Stateful {
@@ -50,6 +57,9 @@ class Optimizer : public Component, public Stateful {
     int64_t updates = 0;          // Since the moments were last zero.
   };
 
+  // Freezes groups, or sets their rates, by `rate_factors`. Call it before any gradients or copies
+  // of the weights are made.
+  void assign_rates(const ParameterGroups& groups) const;
   // Allocates gradients and moments for the groups that are not frozen.
   void attach(const ParameterGroups& groups);
 
@@ -61,6 +71,12 @@ class Optimizer : public Component, public Stateful {
   // Makes update number `step` (from 1) with the gradients times `scale`, and zeroes them. A group
   // whose gradient is all zero took no part, and does not move.
   Update update(int64_t step, double scale);
+
+  // The same on a device, without reading anything from it. A `loss` that is not finite skips the
+  // update too. The figures that it returns must be given to settle() before the next one.
+  bool can_queue() const;
+  Tensor queue_update(int64_t step, double scale, const Tensor& loss);
+  Update settle(std::span<const double> figures);
 
   double rate(int64_t step) const;
   void decay(double factor) { decay_ *= factor; }

@@ -1,5 +1,7 @@
 #include "xtrain/parts/decoder.h"
 
+#include "xtrain/nn/device.h"
+
 #include <ATen/ops/cat.h>
 
 #include <numeric>
@@ -81,7 +83,8 @@ class AutoRegressiveDecoder::Hypotheses final : public Decoding {
   void reorder(std::span<const int32_t> parents) override { state_.reorder(parents); }
 
   std::vector<float> attention(int32_t row) const override {
-    const std::span<float> weights = span_of(state_.attention()[row]);
+    const Tensor on_host = to_host(state_.attention()[row]);
+    const std::span<float> weights = span_of(on_host);
     return {weights.begin(), weights.begin() + source_.rows.length(state_.sentence(row))};
   }
 

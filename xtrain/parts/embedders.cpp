@@ -3,6 +3,7 @@
 #include <ATen/ops/cat.h>
 #include <ATen/ops/tensor.h>
 
+#include "xtrain/nn/device.h"
 #include "xtrain/nn/initializer.h"
 #include "xtrain/nn/ops.h"
 #include "xtrain/parts/transforms.h"
@@ -139,7 +140,7 @@ class TableEmbedder : public Embedder, public Weighted {
                                                                                              : 1);
       }
     }
-    return at::tensor(kept).unsqueeze(1);
+    return to_device(at::tensor(kept)).unsqueeze(1);
   }
 
   Tensor noise(const Packing& rows, Random random) const {

@@ -5,6 +5,7 @@
 
 #include "xtrain/base/log.h"
 #include "xtrain/base/strings.h"
+#include "xtrain/nn/device.h"
 #include "xtrain/nn/parameters.h"
 #include "xtrain/text/line_reader.h"
 
@@ -39,6 +40,7 @@ void read_word_vectors(const Path& file, std::span<const std::string> words, con
     throw refuse(fmt::format("the vectors are {} wide; set emb_dim to that", *dim));
   }
 
+  const Tensor on_host = to_host(table);
   std::unordered_map<std::string_view, int64_t> missing;
   for (int64_t id = 0; id < std::ssize(words); ++id) missing.emplace(words[id], id);
   int64_t vectors = 0;
@@ -52,7 +54,7 @@ void read_word_vectors(const Path& file, std::span<const std::string> words, con
     }
     const auto wanted = missing.extract(fields[0]);
     if (wanted.empty()) continue;
-    const std::span<float> row = span_of(table).subspan(wanted.mapped() * *dim, *dim);
+    const std::span<float> row = span_of(on_host).subspan(wanted.mapped() * *dim, *dim);
     for (size_t i = 1; float& value : row) {
       value = static_cast<float>(parse_number<double>(fields[i]).value_or(NAN));
       if (!std::isfinite(value)) {
@@ -61,6 +63,7 @@ void read_word_vectors(const Path& file, std::span<const std::string> words, con
       ++i;
     }
   }
+  table.copy_(on_host);
   if (vectors != *count) {
     log::warn("{} has {} vectors, but its header says {}", file.string(), vectors, *count);
   }

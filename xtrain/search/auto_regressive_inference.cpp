@@ -10,11 +10,19 @@ void AutoRegressiveInference::expect_suitable(const Predictor& model) const {
 }
 
 const Tokens& AutoRegressiveInference::blank_tokens(const Reader& reader) const {
-  const auto [entry, is_new] = blank_tokens_.try_emplace(&reader);
-  for (Token id = kEndToken + 1; is_new && id < reader.vocab_size(); ++id) {
-    if (trim(text_of(reader, {&id, 1})).empty()) entry->second.push_back(id);
+  if (const auto known = blank_tokens_.find(&reader); known != blank_tokens_.end())
+    return known->second;
+  Tokens& blanks = blank_tokens_[&reader];
+  for (Token id = kEndToken + 1; id < reader.vocab_size(); ++id) {
+    if (trim(text_of(reader, {&id, 1})).empty()) blanks.push_back(id);
   }
-  return entry->second;
+  return blanks;
+}
+
+bool AutoRegressiveInference::can_find_side_by_side(const Predictor& model) const {
+  blank_tokens(model.trg_reader());
+  return !constraint_ && strategy_->is_reentrant() &&
+         dynamic_cast<const Generator&>(model).is_reentrant();
 }
 
 std::vector<std::vector<Hypothesis>> AutoRegressiveInference::find(

@@ -31,6 +31,7 @@ class AutoRegressiveInference final : public LineInference {
   void expect_suitable(const Predictor& model) const override;
   std::vector<std::vector<Hypothesis>> find(const Predictor& model, const PackedIds& sources,
                                             std::span<const uint64_t> indices) const override;
+  bool can_find_side_by_side(const Predictor& model) const override;
   bool gives_n_best() const override { return strategy_->gives_n_best(); }
   const Tokens& blank_tokens(const Reader& reader) const;
 

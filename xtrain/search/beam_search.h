@@ -33,6 +33,7 @@ class BeamSearch final : public SearchStrategy {
       : args_(args), normalization_(context.build(args.len_norm)) {}
 
   std::vector<std::vector<Hypothesis>> search(const SearchInput& input) const override;
+  bool is_reentrant() const override { return true; }
   size_t longest_output(size_t src_len) const override { return args_.cap.for_source(src_len); }
   bool gives_n_best() const override { return !args_.one_best; }
 

@@ -48,6 +48,8 @@ class Generator {
 
   // One row for each source.
   virtual std::unique_ptr<Decoding> start(const PackedIds& sources) const = 0;
+  // Whether several threads may decode with it at once.
+  virtual bool is_reentrant() const { return false; }
   // What the ids after the reader's stand for with source i, if the model copies from it.
   virtual std::vector<std::string> extra_tokens(const PackedIds& /*sources*/, size_t /*i*/) const {
     return {};

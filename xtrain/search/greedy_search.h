@@ -17,6 +17,7 @@ class GreedySearch final : public SearchStrategy {
   explicit GreedySearch(const Args& args) : cap_(args.cap) {}
 
   std::vector<std::vector<Hypothesis>> search(const SearchInput& input) const override;
+  bool is_reentrant() const override { return true; }
   size_t longest_output(size_t src_len) const override { return cap_.for_source(src_len); }
 
  private:

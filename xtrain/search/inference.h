@@ -34,6 +34,11 @@ class Inference : public Component {
   // Throws an InputError if files of its own do not fit so many sources.
   virtual void expect_source_count(const Path& /*file*/, size_t /*count*/) const {}
 
+  // Whether predict() on consecutive parts of the input gives all that predict_and_report() does.
+  virtual bool can_work_in_parts(const Predictor& /*model*/, const InputLines& /*input*/) const {
+    return false;
+  }
+
   // Lines of a file after this many get no output.
   virtual std::optional<int64_t> sentence_limit() const { return std::nullopt; }
   // False if it writes scores, which cannot be compared with references.

@@ -10,6 +10,9 @@
 #include "xtrain/base/signals.h"
 #include "xtrain/base/strings.h"
 #include "xtrain/data/pair_filter.h"
+#include "xtrain/nn/device.h"
+#include "xtrain/nn/products.h"
+#include "xtrain/nn/runtime.h"
 
 namespace xtrain {
 namespace {
@@ -105,6 +108,7 @@ LineInference::Outputs LineInference::run(const Predictor& model, const InputLin
                  skips_first ? std::nullopt : std::optional<size_t>(args_.crop_src_len));
   }
   const c10::NoGradGuard no_grad;
+  const ops::SteadyWeights steady;
   if (args_.mode == InferenceMode::onebest) {
     search(model, input, outputs);
   } else {
@@ -124,23 +128,35 @@ void LineInference::search(const Predictor& model, const InputLines& input,
       examples.push_back({i, length, length});
     }
   }
-  size_t cut_off = 0;
-  for (const std::span<Example> batch : batcher_->cut(examples, Random())) {
+  std::vector<std::span<Example>> batches = batcher_->cut(examples, Random());
+  std::ranges::stable_sort(batches, std::greater(),
+                           [](std::span<Example> batch) { return batch[0].src_len; });
+  const auto search_batch = [&](int64_t number) {
     stop_if_requested();
+    const std::span<Example> batch = batches[number];
     PackedIds sources;
     std::vector<uint64_t> indices;
     for (const Example& example : batch) {
       sources.add(outputs.sources, example.index);
       indices.push_back(input.first_index + example.index);
     }
-    const auto found = find(model, sources, indices);
-    for (size_t i = 0; i < batch.size(); ++i) {
-      cut_off += found[i][0].finished ? 0 : 1;
-      for (const Hypothesis& hypothesis : found[i]) {
-        outputs.of_source[batch[i].index].push_back(
-            {text_of(model.trg_reader(), hypothesis.tokens), hypothesis});
-      }
+    for (size_t i = 0; std::vector<Hypothesis>& found : find(model, sources, indices)) {
+      std::vector<Output>& own = outputs.of_source[batch[i++].index];
+      for (Hypothesis& hypothesis : found) own.push_back({"", std::move(hypothesis)});
     }
+  };
+  // A batch to a thread needs no waiting between operations.
+  if (std::ssize(batches) >= free_threads() && compute_device().is_cpu() &&
+      can_find_side_by_side(model)) {
+    for_each_job(std::ssize(batches), search_batch);
+  } else {
+    for (int64_t number = 0; number < std::ssize(batches); ++number) search_batch(number);
+  }
+  size_t cut_off = 0;
+  for (const Example& example : examples) {
+    std::vector<Output>& own = outputs.of_source[example.index];
+    cut_off += own[0].hypothesis.finished ? 0 : 1;
+    for (Output& output : own) output.text = text_of(model.trg_reader(), output.hypothesis.tokens);
   }
   if (cut_off > 0) {
     log::info("{}: {} of {} reached the length limit of the search", input.file().string(), cut_off,

@@ -64,6 +64,9 @@ class LineInference : public Inference {
                                               std::span<const std::string> references) const final;
   void prepare(const Predictor& model, bool has_references) const final;
   void expect_source_count(const Path& file, size_t count) const final;
+  bool can_work_in_parts(const Predictor& /*model*/, const InputLines& /*input*/) const final {
+    return args_.mode == InferenceMode::onebest && reporters_.empty();
+  }
   std::optional<int64_t> sentence_limit() const final { return args_.max_num_sents; }
   bool writes_outputs() const final { return args_.mode != InferenceMode::score; }
 
@@ -76,6 +79,8 @@ class LineInference : public Inference {
   virtual std::vector<std::vector<Hypothesis>> find(const Predictor& model,
                                                     const PackedIds& sources,
                                                     std::span<const uint64_t> indices) const = 0;
+  // Whether several threads may call find() at once, from now on.
+  virtual bool can_find_side_by_side(const Predictor& /*model*/) const { return false; }
   virtual bool gives_n_best() const { return false; }
 
   std::string text_of(const Reader& reader, TokenSpan ids) const;

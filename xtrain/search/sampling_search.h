@@ -23,6 +23,7 @@ class SamplingSearch final : public SearchStrategy {
   explicit SamplingSearch(const Args& args) : args_(args) {}
 
   std::vector<std::vector<Hypothesis>> search(const SearchInput& input) const override;
+  bool is_reentrant() const override { return true; }
   size_t longest_output(size_t src_len) const override { return args_.cap.for_source(src_len); }
   bool gives_n_best() const override { return args_.sample_size > 1; }
 

@@ -43,6 +43,8 @@ class SearchStrategy : public Component {
   virtual std::vector<std::vector<Hypothesis>> search(const SearchInput& input) const = 0;
   // Whether outputs are to be written as `index ||| text`.
   virtual bool gives_n_best() const { return false; }
+  // Whether several threads may search with it at once.
+  virtual bool is_reentrant() const { return false; }
   // The most tokens that it gives an output, </s> included. A constraint ends the output in time.
   virtual size_t longest_output(size_t /*src_len*/) const { return 1024; }
 };

@@ -6,6 +6,8 @@
 #include <ranges>
 
 #include "xtrain/base/checksum.h"
+#include "xtrain/base/profile.h"
+#include "xtrain/nn/device.h"
 
 namespace xtrain {
 namespace {
@@ -30,10 +32,24 @@ bool of_one_model(const TensorTable& a, const TensorTable& b) {
   return std::ranges::equal(a.tensors, b.tensors, alike) && kept_checksums(a) == kept_checksums(b);
 }
 
+std::optional<std::string> first_under(const std::map<std::string, TensorView>& tensors,
+                                       const std::string& path) {
+  const auto found = tensors.lower_bound(path + ".");
+  if (found == tensors.end() || !found->first.starts_with(path + ".")) return std::nullopt;
+  return found->first;
+}
+
+void expect_none_under(const std::map<std::string, TensorView>& unused, const std::string& path,
+                       const Path& name) {
+  if (const auto found = first_under(unused, path))
+    throw InputError("{} holds {}, for which the config has no place", name.string(), *found);
+}
+
 }  // namespace
 
 void save_weights(const Path& path, const WeightCopy& weights, const KeptFiles& kept,
                   int64_t step) {
+  const InPhase phase(Phase::saving);
   if (!weights.is_finite()) {
     throw Error("the weights have diverged and are not saved; lower the learning rate");
   }
@@ -41,11 +57,13 @@ void save_weights(const Path& path, const WeightCopy& weights, const KeptFiles& 
   for (const auto& [name, bytes] : kept) {
     table.metadata[std::string(kKeptFilePrefix) + name] = Checksum().add(bytes).hex();
   }
+  std::vector<Tensor> on_host;
   for (size_t i = 0; i < weights.groups().size(); ++i) {
+    on_host.push_back(to_host(weights.flat(i)));
     const Named<ParameterGroup>& group = weights.groups()[i];
     for (const Parameter& parameter : group.object->parameters()) {
       table.tensors[join_path(group.path, parameter.name)] = {
-          parameter.shape, span_of(weights.flat(i)).subspan(parameter.offset, parameter.size)};
+          parameter.shape, span_of(on_host[i]).subspan(parameter.offset, parameter.size)};
     }
   }
   save_tensors(path, kWeightsFormat, std::move(table));
@@ -53,6 +71,7 @@ void save_weights(const Path& path, const WeightCopy& weights, const KeptFiles& 
 
 void load_group(const TensorFile& file, const Path& name, const std::string& group_path,
                 const ParameterGroup& group) {
+  const Tensor on_host = to_host(group.weights());
   for (const Parameter& parameter : group.parameters()) {
     const std::string path = join_path(group_path, parameter.name);
     const auto stored = file.table().tensors.find(path);
@@ -63,8 +82,21 @@ void load_group(const TensorFile& file, const Path& name, const std::string& gro
       throw InputError("{} holds {} as {}, but the config makes it {}", name.string(), path,
                        stored->second.shape, parameter.shape);
     }
-    std::ranges::copy(stored->second.values, span_of(group.weights()).begin() + parameter.offset);
+    std::ranges::copy(stored->second.values, span_of(on_host).begin() + parameter.offset);
   }
+  group.weights().copy_(on_host);
+}
+
+bool holds_group(const TensorFile& file, const std::string& group_path) {
+  return first_under(file.table().tensors, group_path).has_value();
+}
+
+void expect_place_for_all(const TensorFile& file, const Path& name, const std::string& group_path,
+                          const ParameterGroup& group) {
+  std::map<std::string, TensorView> left = file.table().tensors;
+  for (const Parameter& parameter : group.parameters())
+    left.erase(join_path(group_path, parameter.name));
+  expect_none_under(left, group_path, name);
 }
 
 void load_weights(const TensorFile& file, const Path& name, const ParameterGroups& groups) {
@@ -76,13 +108,7 @@ void load_weights(const TensorFile& file, const Path& name, const ParameterGroup
     }
   }
   // Other groups' weights may be there, but none of these ones' may be left unused.
-  for (const Named<ParameterGroup>& group : groups) {
-    const auto unused = left.lower_bound(group.path + ".");
-    if (unused != left.end() && unused->first.starts_with(group.path + ".")) {
-      throw InputError("{} holds {}, for which the config has no place", name.string(),
-                       unused->first);
-    }
-  }
+  for (const Named<ParameterGroup>& group : groups) expect_none_under(left, group.path, name);
 }
 
 std::vector<std::string> kept_file_names(const TensorFile& weights) {

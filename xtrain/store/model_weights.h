@@ -22,6 +22,12 @@ void save_weights(const Path& path, const WeightCopy& weights, const KeptFiles& 
 void load_group(const TensorFile& file, const Path& name, const std::string& group_path,
                 const ParameterGroup& group);
 
+bool holds_group(const TensorFile& file, const std::string& group_path);
+
+// Throws an InputError if the file has more under `group_path` than the group takes.
+void expect_place_for_all(const TensorFile& file, const Path& name, const std::string& group_path,
+                          const ParameterGroup& group);
+
 // The file must hold exactly these parameters, in these shapes.
 void load_weights(const TensorFile& file, const Path& name, const ParameterGroups& groups);
 

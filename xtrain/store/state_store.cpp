@@ -57,7 +57,9 @@ bool StateStore::restore(const std::function<void(const State&)>& exchange) {
 
 void StateStore::save(const StateTable& table) {
   TensorTable tensors{.metadata = table.values};
-  for (const auto& [name, array] : table.arrays) {
+  auto arrays = table.arrays;
+  for (const auto& [name, fetch] : table.distant_arrays) arrays[name] = fetch();
+  for (const auto& [name, array] : arrays) {
     tensors.tensors[name] = {{std::ssize(array)}, array};
   }
   save_tensors(folder_ / fmt::format("{}{:06}.safetensors", kStateStem, number_ + 1), kStateFormat,

@@ -32,6 +32,8 @@ class WeightCopy final : public Stateful {
 
   ParameterGroups groups_;
   std::vector<Tensor> flats_;
+  std::vector<size_t> copied_;  // Frozen groups are not: they would never differ.
+  bool is_alias_;
 };
 
 }  // namespace xtrain

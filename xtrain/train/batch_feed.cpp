@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "xtrain/base/log.h"
+#include "xtrain/base/profile.h"
 #include "xtrain/store/state_store.h"
 
 namespace xtrain {
@@ -45,6 +46,7 @@ BatchFeed::BatchFeed(const FeedArgs& args, const Predictor& model, Context& cont
 }
 
 void BatchFeed::open(const Path& cache_folder, const std::function<void()>& read_others) {
+  const InPhase phase(Phase::data);
   options_.cache_folder = cache_folder;
   const bool resuming = !keys_.empty();
   if (reload_ && !resuming) reload_->run_first();
@@ -79,6 +81,7 @@ void BatchFeed::plan_epoch(int64_t number) {
 }
 
 void BatchFeed::begin_epoch() {
+  const InPhase phase(Phase::data);
   if (reload_ && position_.epoch > 0) {
     const ReloadCommand::Files files = reload_->collect();
     if (files == ReloadCommand::Files::fresh) {
@@ -103,7 +106,10 @@ Batch BatchFeed::count(Batch batch) {
   return batch;
 }
 
-Batch BatchFeed::next() { return count(epoch_->batch(position_.batches)); }
+Batch BatchFeed::next() {
+  const InPhase phase(Phase::data);
+  return count(epoch_->batch(position_.batches));
+}
 
 Batch BatchFeed::next_of_any_epoch() {
   end_epoch_if_done();
@@ -112,10 +118,12 @@ Batch BatchFeed::next_of_any_epoch() {
 }
 
 Batch BatchFeed::sample() {
+  const InPhase phase(Phase::data);
   return count(epoch_->sample(*batcher_, random_.fork("sample").fork(position_.batches)));
 }
 
 void BatchFeed::vary(Batch& batch, const Reader::Update& update) const {
+  const InPhase phase(Phase::data);
   for (const auto& [reader, side] :
        {std::pair(options_.src_reader, &batch.src), std::pair(options_.trg_reader, &batch.trg)}) {
     if (!reader->varies_at(update)) continue;

@@ -5,6 +5,7 @@
 
 #include "xtrain/base/log.h"
 #include "xtrain/base/outside_failure.h"
+#include "xtrain/base/profile.h"
 
 namespace xtrain {
 
@@ -60,6 +61,7 @@ void DevJudge::prepare(bool may_differ) {
 }
 
 std::vector<Score> DevJudge::evaluate(std::string_view label) const {
+  const InPhase phase(Phase::evaluation);
   std::vector<Score> scores;
   for (size_t i = 0; i < tasks_.size(); ++i) {
     try {

@@ -6,6 +6,8 @@
 
 namespace xtrain {
 
+class Crew;
+
 // What an experiment hands to the Runner besides the regimen.
 struct RunSetup {
   ModelFiles files;
@@ -16,6 +18,7 @@ struct RunSetup {
   std::vector<Named<Stateful>> stateful;  // Every built component that has state.
 
   std::map<std::string, std::string> varied_settings{};  // What a sweep or !RandomParam chose.
+  Crew* crew = nullptr;                                  // If there are several ranks.
 };
 
 }  // namespace xtrain

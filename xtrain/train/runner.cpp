@@ -6,8 +6,10 @@
 #include <fmt/ranges.h>
 #include <ranges>
 #include "xtrain/base/log.h"
+#include "xtrain/base/profile.h"
 #include "xtrain/base/signals.h"
 #include "xtrain/base/strings.h"
+#include "xtrain/nn/device.h"
 #include "xtrain/nn/runtime.h"
 #include "xtrain/train/epoch_timer.h"
 #include "xtrain/train/progress_bar.h"
@@ -16,13 +18,15 @@
 namespace xtrain {
 namespace {
 
-const RunSetup& within_memory(const RunSetup* setup, const TrainingRegimen& regimen) {
+const RunSetup& make_ready(const RunSetup* setup, const TrainingRegimen& regimen) {
+  regimen.optimizer().assign_rates(setup->groups);
+  if (!compute_device().is_cpu()) return *setup;
   // Gradients, the best weights, the moments and any moving average.
   const int copies =
       2 + regimen.optimizer().moment_count() + (regimen.settings().ema_decay ? 1 : 0);
   double bytes = 0;
   for (const auto& group : setup->groups) {
-    bytes += static_cast<double>(group.object->weights().nbytes());
+    if (!group.object->frozen()) bytes += static_cast<double>(group.object->weights().nbytes());
   }
   require_memory(copies * bytes, "training, besides the weights themselves,");
   return *setup;
@@ -32,12 +36,13 @@ const RunSetup& within_memory(const RunSetup* setup, const TrainingRegimen& regi
 
 Runner::Runner(TrainingRegimen& regimen, const RunSetup& setup)
     : regimen_(regimen),
-      setup_(within_memory(&setup, regimen)),
+      setup_(make_ready(&setup, regimen)),
       optimizer_(regimen.optimizer()),
       saver_(setup.files.state()),
       keeper_(setup, regimen.settings().ema_decay, regimen.checkpoint_policy().get(),
               saver_.files()),
-      platform_(describe_platform()) {
+      learner_(regimen, setup.groups, setup.random, setup.crew),
+      platform_(platform()) {
   optimizer_.attach(setup.groups);
   saver_.add("runner", *this);
   saver_.add("weights", keeper_);
@@ -72,10 +77,10 @@ void Runner::attach(const std::string& name, std::shared_ptr<Attachment> attachm
 void Runner::open(bool resuming, const std::function<void()>& read_others) {
   if (resuming && saver_.restore()) {
     log::info("Resuming {} after {}", course().name(), count_of(step_, "update"));
-    if (platform_ != describe_platform()) {
+    if (platform_ != platform()) {
       log::warn(
           "this run began with {} and goes on with {}; its bytes may differ from an unbroken run's",
-          platform_, describe_platform());
+          platform_, platform());
     }
   }
   for (TrainingTask* task : regimen_.tasks()) {
@@ -96,8 +101,11 @@ void Runner::open(bool resuming, const std::function<void()>& read_others) {
 
 void Runner::run() {
   int64_t weights = 0;
-  for (const auto& group : setup_.groups) weights += group.object->count_weights();
-  log::info("Training {}: {} parameters, with {}", course().name(), weights, describe_platform());
+  int64_t frozen = 0;
+  for (const auto& group : setup_.groups)
+    (group.object->frozen() ? frozen : weights) += group.object->count_weights();
+  log::info("Training {}: {} parameters{}, with {}", course().name(), weights,
+            frozen > 0 ? fmt::format(" and {} frozen ones", frozen) : "", platform());
   since_start_.lap();
   keeper_.publish();
   {
@@ -139,35 +147,56 @@ void Runner::follow_course() {
       if (at_zero || task->checkpoint_due()) report(*task);
     }
     if (at_zero || course().checkpoint_due(step_)) make_checkpoint();
-    if (course().is_over(step_, seconds())) return;
+    if (course().is_over(step_, seconds())) return catch_up();
     make_update();
   }
 }
 
 void Runner::make_update() {
-  const std::vector<TrainingTask*> window = regimen_.window(step_ + 1);
+  const std::vector<TrainingTask*> tasks = regimen_.window(step_ + 1);
   const auto advances = [&](const TrainingTask* task) { return course().advances_with(*task); };
   if (const auto left = course().batches_left();
-      left && *left < std::ranges::count_if(window, advances) && !regimen_.has_next_course()) {
+      left && *left < std::ranges::count_if(tasks, advances) && !regimen_.has_next_course()) {
     // A longer run would fill this window from the next epoch.
+    catch_up();
     if (saver_.has_unsaved_mark()) save_marked_state();
     closing_ = true;
   }
   const Stopwatch watch;
-  UpdateStats stats = accumulate(window);
+  const Window window = accumulate(tasks);
   const bool per_token = regimen_.settings().loss_comb_method == LossCombination::token;
-  const double scale = per_token ? 1 / static_cast<double>(stats.batches.trg_tokens) : 1;
+  const double scale = per_token ? 1 / static_cast<double>(window.trg_tokens) : 1;
 
+  readbacks_.settle(step_);
   saver_.forget();
-  const auto [outcome, norm] =
-      optimizer_.update(++step_, std::isfinite(stats.batches.loss) ? scale : NAN);
-  keeper_.after_update(step_);
-  stats.gradient_norm = norm;
-  stats.skipped = outcome != Optimizer::Outcome::applied;
-  stats.seconds = watch.seconds();
-  non_finite_streak_ = outcome == Optimizer::Outcome::non_finite ? non_finite_streak_ + 1 : 0;
+  ++step_;
+  if (runs_ahead()) {
+    const Tensor figures = optimizer_.queue_update(step_, scale, window.loss);
+    keeper_.after_update(step_);
+    window.stats->seconds = watch.seconds();
+    readbacks_.add(step_, figures, [this, stats = window.stats, now = progress()](auto read) {
+      note_update(now, *stats, optimizer_.settle(read));
+    });
+  } else {
+    readbacks_.settle();
+    const Optimizer::Update update =
+        optimizer_.update(step_, std::isfinite(window.stats->batches.loss) ? scale : NAN);
+    keeper_.after_update(step_);
+    window.stats->seconds = watch.seconds();
+    note_update(progress(), *window.stats, update);
+  }
+  end_epoch_if_done();
+  for (TrainingTask* task : course().onlookers()) task->feed().end_epoch_if_done();
+  reach_safe_point(false);
+}
+
+void Runner::note_update(const Progress& now, UpdateStats stats, const Optimizer::Update& update) {
+  stats.gradient_norm = update.gradient_norm;
+  stats.skipped = update.outcome != Optimizer::Outcome::applied;
+  non_finite_streak_ =
+      update.outcome == Optimizer::Outcome::non_finite ? non_finite_streak_ + 1 : 0;
   if (non_finite_streak_ > 0) {
-    log::warn("update {} is skipped: its loss or gradient is not finite", step_);
+    log::warn("update {} is skipped: its loss or gradient is not finite", now.step);
   }
   if (non_finite_streak_ >= regimen_.settings().max_non_finite_updates) {
     throw Error(
@@ -175,53 +204,62 @@ void Runner::make_update() {
         "learning rate",
         count_of(non_finite_streak_, "update"));
   }
-  emit(&Attachment::updated, stats);
-  end_epoch_if_done();
-  for (TrainingTask* task : course().onlookers()) task->feed().end_epoch_if_done();
-  reach_safe_point(false);
+  emit_at(now, &Attachment::updated, stats);
 }
 
-UpdateStats Runner::accumulate(const std::vector<TrainingTask*>& window) {
-  UpdateStats stats;
-  for (TrainingTask* task : window) {
+Runner::Window Runner::accumulate(const std::vector<TrainingTask*>& tasks) {
+  Window window;
+  for (size_t i = 0; i < tasks.size() && has_batch_for(*tasks[i]); ++i) {
+    TrainingTask& task = *tasks[i];
     // A long window must not hold up a stop; the state from before it is saved instead.
-    stop_if_requested();
-    if (course().advances_with(*task)) {
-      if (course().batches_left() == 0) break;
+    if (!runs_ahead()) stop_if_requested();
+    if (course().advances_with(task)) {
       end_epoch_if_done();
       if (!course().place().in_epoch) {
         course().begin_epoch();
         emit(&Attachment::epoch_started, false);
       }
     }
-    Batch batch = course().next_batch(*task);
-    task->feed().vary(batch, {step_ + 1, optimizer_.planned_updates()});
-    // The same stream for all of a window's batches, as if they were one.
-    Pass pass = Pass::training(setup_.random.fork("update").fork(step_));
-    const Tensor loss = task->loss(batch, pass);
-    const bool per_sentence = regimen_.settings().loss_comb_method == LossCombination::avg;
-    (per_sentence ? loss.div(std::ssize(batch)) : loss).backward();
+    Batch batch = course().next_batch(task);
+    task.feed().vary(batch, {step_ + 1, optimizer_.planned_updates()});
+    const bool last = i + 1 == tasks.size() || !has_batch_for(*tasks[i + 1]);
+    const auto [loss, tallies] = learner_.learn(task, batch, {step_, i == 0, last});
 
-    BatchStats own{loss.item<double>(), std::ssize(batch), std::ssize(batch.src.ids),
-                   std::ssize(batch.trg.ids), pass.tallies()};
-    if (regimen_.tasks().size() > 1) {
-      own.tallies.add(regimen_.label_of(*task) + " loss", own.loss,
-                      static_cast<double>(own.trg_tokens - own.sentences));
-    }
-    stats.batches += own;
-    emit(&Attachment::batch_done, own);
+    BatchStats own{0, std::ssize(batch), std::ssize(batch.src.ids), std::ssize(batch.trg.ids),
+                   tallies};
+    window.loss = i == 0 ? loss : window.loss.add(loss);
+    window.trg_tokens += own.trg_tokens;
+    readbacks_.add(step_ + 1, loss,
+                   [this, &task, own, stats = window.stats, now = progress()](auto read) mutable {
+                     own.loss = read[0];
+                     if (regimen_.tasks().size() > 1) {
+                       own.tallies.add(regimen_.label_of(task) + " loss", own.loss,
+                                       static_cast<double>(own.trg_tokens - own.sentences));
+                     }
+                     stats->batches += own;
+                     emit_at(now, &Attachment::batch_done, own);
+                   });
   }
-  return stats;
+  return window;
+}
+
+// Ranks wait for each other anyway, and losing one must find the state marked.
+bool Runner::runs_ahead() const { return setup_.crew == nullptr && optimizer_.can_queue(); }
+
+bool Runner::has_batch_for(const TrainingTask& task) const {
+  return !course().advances_with(task) || course().batches_left() != 0;
 }
 
 void Runner::end_epoch_if_done() {
   if (!course().end_epoch_if_done()) return;
+  readbacks_.settle();
   EpochResults results;
   for (const auto& attachment : attachments_) attachment->contribute(results);
   emit(&Attachment::epoch_finished, results);
 }
 
 void Runner::report(TrainingTask& onlooker) {
+  catch_up();
   Checkpoint checkpoint{.verdict = Verdict::keep};
   if (onlooker.judge().score_count() > 0) {
     keeper_.with_evaluated_weights(
@@ -232,6 +270,7 @@ void Runner::report(TrainingTask& onlooker) {
 }
 
 void Runner::make_checkpoint() {
+  catch_up();
   DevJudge& judge = course().judge();
   Checkpoint checkpoint;
   keeper_.with_evaluated_weights([&] {
@@ -263,17 +302,27 @@ void Runner::make_last_checkpoint() {
 
 // The state goes first and the model after it: a kill in between is mended on resuming.
 void Runner::reach_safe_point(bool must_save) {
-  if (!closing_) {
-    saver_.mark();
-    if (must_save || saver_.minutes_since_save() >= regimen_.settings().save_every_minutes) {
-      save_marked_state();
-    }
-  }
+  const bool stopping = stop_requested();
+  const bool saving =
+      must_save || saver_.minutes_since_save() >= regimen_.settings().save_every_minutes;
+  if (saving || stopping || readbacks_.empty()) mark_state();
+  if (saving && !closing_) save_marked_state();
   if (must_save) keeper_.publish();
-  stop_if_requested();
+  if (stopping) stop_if_requested();
+}
+
+void Runner::mark_state() {
+  readbacks_.settle();
+  if (!closing_) saver_.mark();
+}
+
+// Makes the mark that the last safe point left out so as not to wait for the device.
+void Runner::catch_up() {
+  if (!readbacks_.empty()) mark_state();
 }
 
 void Runner::save_marked_state() {
+  const InPhase phase(Phase::saving);
   if (!keeper_.is_finite()) {
     throw Error("the weights have diverged and are not saved; lower the learning rate");
   }
@@ -312,6 +361,11 @@ Progress Runner::progress() const {
           .rate = optimizer_.rate(std::max<int64_t>(step_, 1)),
           .seconds = seconds(),
           .unit = at.unit};
+}
+
+std::string Runner::platform() const {
+  if (setup_.crew == nullptr) return describe_platform();
+  return fmt::format("{} ranks of {}", setup_.crew->ranks().count(), describe_platform());
 }
 
 void Runner::exchange(const State& state) {

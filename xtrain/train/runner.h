@@ -4,6 +4,8 @@
 #include <vector>
 
 #include "xtrain/base/stopwatch.h"
+#include "xtrain/nn/readbacks.h"
+#include "xtrain/train/learner.h"
 #include "xtrain/train/regimen.h"
 #include "xtrain/train/run_saver.h"
 #include "xtrain/train/weight_keeper.h"
@@ -26,26 +28,43 @@ class Runner final : public Stateful {
   void exchange(const State& state) override;
 
  private:
+  // The batches of one update.
+  struct Window {
+    Tensor loss;
+    int64_t trg_tokens = 0;
+    std::shared_ptr<UpdateStats> stats = std::make_shared<UpdateStats>();  // Whole once read back.
+  };
+
   void attach(const std::string& name, std::shared_ptr<Attachment> attachment);
   void train();
   void follow_course();
   void make_update();
-  UpdateStats accumulate(const std::vector<TrainingTask*>& window);
+  Window accumulate(const std::vector<TrainingTask*>& tasks);
+  void note_update(const Progress& now, UpdateStats stats, const Optimizer::Update& update);
+  bool runs_ahead() const;
+  bool has_batch_for(const TrainingTask& task) const;
   void end_epoch_if_done();
   void report(TrainingTask& onlooker);
   void make_checkpoint();
   void make_last_checkpoint();
   void reach_safe_point(bool must_save);
+  void mark_state();
+  void catch_up();
   void save_marked_state();
   void close();
   void warn_of_untrained_parts() const;
   Course& course() const { return regimen_.course(); }
   double seconds() const { return earlier_seconds_ + since_start_.seconds(); }
   Progress progress() const;
+  std::string platform() const;
 
   template <class Event, class... Details>
   void emit(Event event, const Details&... details) {
-    const Progress now = progress();
+    emit_at(progress(), event, details...);
+  }
+
+  template <class Event, class... Details>
+  void emit_at(const Progress& now, Event event, const Details&... details) {
     for (const auto& attachment : attachments_) (*attachment.*event)(now, details...);
   }
 
@@ -55,6 +74,9 @@ class Runner final : public Stateful {
   Optimizer& optimizer_;
   RunSaver saver_;
   WeightKeeper keeper_;
+  Learner learner_;
+  // A device is an update ahead of the events, except when the state is looked at.
+  Readbacks readbacks_;
   std::vector<std::shared_ptr<Attachment>> attachments_;
 
   int64_t step_ = 0;

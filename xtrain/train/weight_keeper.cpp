@@ -4,6 +4,7 @@
 
 #include "xtrain/base/checksum.h"
 #include "xtrain/base/log.h"
+#include "xtrain/base/profile.h"
 #include "xtrain/base/strings.h"
 
 namespace xtrain {
@@ -22,6 +23,7 @@ WeightKeeper::WeightKeeper(const RunSetup& setup, std::optional<double> ema_deca
 }
 
 void WeightKeeper::after_update(int64_t step) const {
+  const InPhase phase(Phase::update);
   // The decay starts low, so that the initial weights are soon forgotten.
   const auto t = static_cast<double>(step);
   if (average_) average_->move_towards_weights(1 - std::min(ema_decay_, (1 + t) / (10 + t)));

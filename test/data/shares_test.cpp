@@ -1,0 +1,39 @@
+#include <gmock/gmock.h>
+
+#include "xtrain/data/batch_slices.h"
+#include "xtrain/data/input_shares.h"
+
+namespace xtrain::test {
+
+using testing::ElementsAre;
+using testing::IsEmpty;
+
+TEST(BatchSlices, BalanceTokensAndKeepEachPairWhole) {
+  Batch batch;
+  for (const Token length : {2, 9, 3, 4})
+    batch.add(Tokens(length, length), Tokens(1, -length), length);
+  const std::vector<Batch> slices = slice_batch(batch, 2);
+  EXPECT_THAT(slices[0].sentence_ids, ElementsAre(9));
+  EXPECT_THAT(slices[1].sentence_ids, ElementsAre(4, 3, 2));
+  EXPECT_THAT(slices[1].src.ids, ElementsAre(4, 4, 4, 4, 3, 3, 3, 2, 2));
+  EXPECT_THAT(slices[1].trg.ids, ElementsAre(-4, -3, -2));
+  EXPECT_THAT(slice_batch(batch, 5).back().sentence_ids, IsEmpty());
+}
+
+TEST(InputShares, KeepTheirLineNumbers) {
+  const std::vector<InputLines> parts =
+      cut_input({{{"f", {"a", "b", "c", "d", "e"}}}}, 2, InputCuts::anywhere);
+  EXPECT_THAT(parts[0].lines(), ElementsAre("a", "b"));
+  EXPECT_THAT(parts[1].lines(), ElementsAre("c", "d", "e"));
+  EXPECT_EQ(parts[1].line_number(0), 3);
+}
+
+TEST(InputShares, KeepABlockWholeAndWithItsComments) {
+  const std::vector<InputLines> parts =
+      cut_input({{{"f", {"a", "", "# b", "", "b", "b", "", "c"}}}}, 3, InputCuts::blocks);
+  EXPECT_THAT(parts[0].lines(), ElementsAre("a", ""));
+  EXPECT_THAT(parts[1].lines(), ElementsAre("# b", "", "b", "b", ""));
+  EXPECT_THAT(parts[2].lines(), ElementsAre("c"));
+}
+
+}  // namespace xtrain::test

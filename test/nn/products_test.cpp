@@ -1,0 +1,120 @@
+#include "xtrain/nn/products.h"
+
+#include <ATen/ops/tensor.h>
+#include <ATen/ops/zeros.h>
+#include <gmock/gmock.h>
+#include "test/nn/twins.h"
+#include "xtrain/nn/ops.h"
+
+namespace xtrain::test {
+namespace {
+
+using ops::Factors;
+using ops::PackedMatrix;
+
+// Rows, depth and width on both sides of every tile's, panel's and block's size.
+constexpr std::array<std::array<int64_t, 3>, 6> kProductSizes{
+    {{1, 1, 1}, {5, 3, 17}, {7, 131, 70}, {203, 33, 64}, {12, 601, 129}, {96, 64, 1}}};
+
+Tensor laid_out(const Tensor& x, bool by_columns) {
+  return by_columns ? x.t().contiguous().t() : x;
+}
+
+Tensor exact_product(const Tensor& left, const Tensor& right) {
+  return left.to(at::kDouble).mm(right.to(at::kDouble)).to(at::kFloat);
+}
+
+// `round` gives a factor that loses nothing in `factors`.
+void expect_exact_products(Factors factors, const std::function<Tensor(const Tensor&)>& round) {
+  Random random(1);
+  for (const auto& [rows, depth, width] : kProductSizes) {
+    const Tensor left = round(random_tensor({rows, depth}, random));
+    const Tensor right = round(random_tensor({depth, width}, random));
+    const Tensor bias = random_tensor({width}, random);
+    on_every_instruction_set([&] {
+      for (const int layout : {0, 1, 2, 3}) {
+        const PackedMatrix packed(laid_out(right, layout % 2 == 1), factors);
+        const Tensor out = at::empty({rows, width}).fill_(NAN);
+        packed.multiply(laid_out(left, layout >= 2), out, bias);
+        packed.multiply(laid_out(left, layout >= 2), out, out);
+        EXPECT_TRUE(close_to(out, exact_product(left, right).mul(2).add(bias)))
+            << left.sizes() << right.sizes() << " in layout " << layout;
+      }
+    });
+  }
+}
+
+}  // namespace
+
+TEST(Products, OfFloat32AreThoseOfDoubles) {
+  expect_exact_products(Factors::float32, [](const Tensor& x) { return x; });
+}
+
+TEST(Products, OfBfloat16AreThoseOfTheRoundedFactors) {
+  expect_exact_products(Factors::bfloat16,
+                        [](const Tensor& x) { return x.to(at::kBFloat16).to(at::kFloat); });
+  // The spacing above 1 is 2^-7.
+  const Tensor x = at::tensor({1 + 0x1p-9F, 1 + 0x3p-9F}).view({2, 1});
+  const Tensor rounded = PackedMatrix(x.new_ones({1, 1}), Factors::bfloat16).multiply(x);
+  EXPECT_THAT(span_of(rounded), testing::ElementsAre(1, 1 + 0x1p-7F));
+}
+
+TEST(Products, OfInt8AreCloseWhateverTheScaleOfARowOrColumn) {
+  Random random(2);
+  for (const auto& [rows, depth, width] : kProductSizes) {
+    const Tensor left = random_tensor({rows, depth}, random).add(0.5);
+    const Tensor right = random_tensor({depth, width}, random);
+    const Tensor row_scales = random_tensor({rows, 1}, random).mul(9).exp();
+    const Tensor column_scales = random_tensor({width}, random).mul(9).exp();
+    on_every_instruction_set([&] {
+      for (const bool by_columns : {false, true}) {
+        const PackedMatrix packed(laid_out(right.mul(column_scales), by_columns), Factors::int8);
+        EXPECT_TRUE(
+            close_to(packed.multiply(left.mul(row_scales)).div(row_scales).div(column_scales),
+                     exact_product(left, right), 0.015))
+            << left.sizes() << right.sizes();
+      }
+    });
+  }
+}
+
+TEST(Products, ThatAreSymmetricAreMirrored) {
+  Random random(3);
+  for (const int64_t size : {5, 64, 150}) {
+    const Tensor x = random_tensor({size, 20}, random);
+    on_every_instruction_set([&] {
+      EXPECT_TRUE(close_to(PackedMatrix(x.t(), Factors::float32).multiply_symmetric(x),
+                           exact_product(x, x.t())));
+    });
+  }
+}
+
+TEST(Products, HaveTheSameBitsForAnyThreadsAndOtherRows) {
+  Random random(4);
+  const Tensor left = random_tensor({300, 300}, random);
+  for (const Factors factors : {Factors::float32, Factors::bfloat16, Factors::int8}) {
+    const auto product = [&](int threads, int64_t first_row) {
+      start_runtime(threads);
+      return PackedMatrix(left, factors).multiply(left.slice(0, first_row));
+    };
+    EXPECT_TRUE(product(3, 0).equal(product(1, 0)));
+    EXPECT_TRUE(product(2, 295).equal(product(1, 0).slice(0, 295)));
+  }
+}
+
+TEST(SteadyWeights, ArePackedOnceAndThenForgotten) {
+  const Tensor weight = at::zeros({1, 1}).fill_(2);
+  {
+    const ops::SteadyWeights steady;
+    EXPECT_EQ(ops::pack_weight(weight, Factors::float32),
+              ops::pack_weight(weight, Factors::float32));
+    for (const int value : {3, 4}) {  // A passing weight may get its predecessor's address.
+      EXPECT_EQ(ops::linear(weight, weight.clone().fill_(value)).item<float>(), 2 * value);
+    }
+  }
+  weight.fill_(5);
+  const ops::SteadyWeights steady;
+  EXPECT_EQ(ops::linear(weight, weight).item<float>(), 25);
+}
+
+}  // namespace xtrain::test

@@ -1,0 +1,98 @@
+#include "xtrain/experiment/other_ranks.h"
+
+#include "xtrain/base/log.h"
+#include "xtrain/base/signals.h"
+#include "xtrain/parallel/messages.h"
+#include "xtrain/train/learner.h"
+
+namespace xtrain {
+namespace {
+
+std::unique_ptr<Crew> crew_for(Ranks& ranks, const Context& context) {
+  auto crew = std::make_unique<Crew>(ranks, parameter_groups(context));
+  for (const Named<EvalTask>& task : context.built<EvalTask>()) {
+    if (SharedWork* work = task.object->shared_work()) crew->add(task.path, *work);
+  }
+  return crew;
+}
+
+// Ranks that disagree about it would exchange nonsense.
+Message weight_layout(const Context& context) {
+  Message layout = Message::array();
+  for (const Named<ParameterGroup>& group : parameter_groups(context)) {
+    layout.push_back({group.path, group.object->weights().numel(), group.object->frozen()});
+  }
+  return layout;
+}
+
+// An experiment's components on a rank that reads no file.
+class Understudy {
+ public:
+  Understudy(Ranks& ranks, const Message& order, const Registry& registry)
+      : args_(load_saved_experiment(order["model_file"], order["experiment"], registry)),
+        context_(Random(args_.globals().seed),
+                 Context::Saved{{}, true, order["kept_files"].get<KeptFiles>()}) {
+    choose_precision(args_.globals().precision);
+    context_.build(args_.model);
+    const std::shared_ptr<TrainingRegimen> regimen = context_.build(args_.train);
+    context_.build(args_.evaluate);
+    if (regimen) regimen->optimizer().assign_rates(parameter_groups(context_));
+    if (order["version"] != XTRAIN_VERSION || order["layout"] != weight_layout(context_)) {
+      throw InputError("it builds another model than rank 0; use one xtrain and the same plugins");
+    }
+    crew_ = crew_for(ranks, context_);
+    if (regimen) learner_.emplace(*regimen, parameter_groups(context_), context_.random(), &*crew_);
+  }
+
+  Crew& crew() const { return *crew_; }
+
+ private:
+  Experiment::Args args_;
+  Context context_;
+  std::unique_ptr<Crew> crew_;
+  std::optional<Learner> learner_;
+};
+
+}  // namespace
+
+std::unique_ptr<Crew> gather_crew(Ranks& ranks, const CheckedExperiment& experiment,
+                                  const Context& context) {
+  const Message order{{"experiment", write_yaml(experiment.config)},
+                      {"model_file", experiment.args.globals().model_file.path},
+                      {"kept_files", context.kept_files()},
+                      {"version", XTRAIN_VERSION},
+                      {"layout", weight_layout(context)}};
+  for (int rank = 1; rank < ranks.count(); ++rank) send_message(ranks, rank, order);
+  std::vector<Message> replies(ranks.count());
+  for (int rank = 1; rank < ranks.count(); ++rank) replies[rank] = receive_message(ranks, rank);
+  for (int rank = 1; rank < ranks.count(); ++rank) rethrow_any_failure(replies[rank], rank);
+  return crew_for(ranks, context);
+}
+
+void dismiss_ranks(Ranks& ranks) noexcept {
+  try {
+    for (int rank = 1; rank < ranks.count(); ++rank) send_message(ranks, rank, nullptr);
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): they are lost already.
+  }
+}
+
+void serve_rank_zero(Ranks& ranks, const Registry& registry) {
+  log::show_only_warnings();
+  const DeferredSignals deferred;  // A rank that ended first might get rank 0 killed as it saves.
+  std::optional<Understudy> understudy;
+  for (Message order; !(order = receive_message(ranks, 0)).is_null();) {
+    if (order.contains("work")) {
+      understudy.value().crew().obey(order);
+      continue;
+    }
+    Message reply;
+    try {
+      understudy.emplace(ranks, order, registry);
+    } catch (...) {
+      reply = failure_message();
+    }
+    send_message(ranks, 0, reply);
+  }
+}
+
+}  // namespace xtrain

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <memory>
+
+#include "xtrain/experiment/experiment_file.h"
+#include "xtrain/parallel/crew.h"
+
+// How the ranks after the first come to have an experiment's components.
+namespace xtrain {
+
+// For rank 0, which has built the experiment in `context`: has the others build it too.
+std::unique_ptr<Crew> gather_crew(Ranks& ranks, const CheckedExperiment& experiment,
+                                  const Context& context);
+// For rank 0, when it has no more experiments.
+void dismiss_ranks(Ranks& ranks) noexcept;
+
+// All that another rank does, until it is dismissed.
+void serve_rank_zero(Ranks& ranks, const Registry& registry);
+
+}  // namespace xtrain

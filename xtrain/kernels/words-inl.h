@@ -1,0 +1,138 @@
+// The factors of a product as 32-bit words, each holding one float32, two bfloat16 or four int8
+// that one instruction multiplies and sums. Highway includes this once per instruction set.
+//
+// A sum may take its terms in any order, so word w of a line of n words holds its elements w, w +
+// n, and so on. Making words then needs no shuffle.
+#if defined(XTRAIN_KERNELS_WORDS_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef XTRAIN_KERNELS_WORDS_INL_H_
+#undef XTRAIN_KERNELS_WORDS_INL_H_
+#else
+#define XTRAIN_KERNELS_WORDS_INL_H_
+#endif
+
+#include <algorithm>
+
+#include "xtrain/kernels/simd-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace xtrain::kernels::HWY_NAMESPACE {
+
+constexpr hn::ScalableTag<int32_t> kInts;
+
+template <class To, class From>
+HWY_INLINE auto bits_as(From x) {
+  return hn::BitCast(hn::Repartition<To, decltype(kFloats)>(), x);
+}
+
+struct Float32Words {
+  static constexpr size_t kElements = 1;
+
+  template <class Load>
+  static HWY_INLINE Vec make(const Load& element) {
+    return element(0);
+  }
+  static HWY_INLINE Vec add_products(Vec sum, Vec left, Vec right) {
+    return hn::MulAdd(left, right, sum);
+  }
+};
+
+struct Bfloat16Words {
+  static constexpr size_t kElements = 2;
+
+  template <class Load>
+  static HWY_INLINE Vec make(const Load& element) {
+    const auto rounded = [](Vec x) HWY_ATTR {
+      return hn::Add(bits_as<uint32_t>(x), hn::Set(kWords, 0x8000));
+    };
+    return bits_as<float>(hn::OrAnd(hn::ShiftRight<16>(rounded(element(0))), rounded(element(1)),
+                                    hn::Set(kWords, 0xffff0000)));
+  }
+  static HWY_INLINE Vec add_products(Vec sum, Vec left, Vec right) {
+    const auto a = bits_as<hwy::bfloat16_t>(left);
+    const auto b = bits_as<hwy::bfloat16_t>(right);
+#if HWY_NATIVE_DOT_BF16
+    Vec unused = zeros();
+    return hn::ReorderWidenMulAccumulate(kFloats, a, b, sum, unused);
+#else
+    return hn::Add(sum, hn::WidenMulPairwiseAdd(kFloats, a, b));
+#endif
+  }
+};
+
+// The left factor is unsigned, and the sums are integers.
+struct Int8Words {
+  static constexpr size_t kElements = 4;
+  static constexpr bool kHasDotProduct = HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3_DL;
+  // Without that instruction, pairs of products must fit 16 bits.
+  static constexpr float kLeftLevels = kHasDotProduct ? 255 : 127;
+  static constexpr float kRightLevels = 127;
+
+  template <class Load>
+  static HWY_INLINE Vec make(const Load& element) {
+    const auto byte = [&](size_t i) HWY_ATTR {
+      return hn::And(hn::NearestInt(element(i)), hn::Set(kInts, 0xff));
+    };
+    return bits_as<float>(hn::Or(hn::Or(byte(0), hn::ShiftLeft<8>(byte(1))),
+                                 hn::Or(hn::ShiftLeft<16>(byte(2)), hn::ShiftLeft<24>(byte(3)))));
+  }
+  static HWY_INLINE Vec add_products(Vec sum, Vec left, Vec right) {
+    const auto a = bits_as<uint8_t>(left);
+    const auto b = bits_as<int8_t>(right);
+    if constexpr (kHasDotProduct) {
+      return bits_as<float>(hn::SumOfMulQuadAccumulate(kInts, a, b, bits_as<int32_t>(sum)));
+    } else {
+      constexpr hn::ScalableTag<int16_t> kShorts;
+      const auto fours = hn::WidenMulPairwiseAdd(kInts, hn::SatWidenMulPairwiseAdd(kShorts, a, b),
+                                                 hn::Set(kShorts, 1));
+      return bits_as<float>(hn::Add(bits_as<int32_t>(sum), fours));
+    }
+  }
+};
+
+template <class Words>
+constexpr size_t count_words(size_t depth) {
+  return (depth + Words::kElements - 1) / Words::kElements;
+}
+
+struct Unchanged {
+  HWY_INLINE Vec operator()(Vec x, size_t /*column*/ = 0) const { return x; }
+};
+
+// The words [first, first + count) of a row of `depth` elements.
+template <class Words, class Change = Unchanged>
+HWY_INLINE void words_along(const float* row, size_t depth, size_t first, size_t count,
+                            float* words, const Change& change = {}) {
+  const size_t step = count_words<Words>(depth);
+  sweep(count, [&](auto at) HWY_ATTR {
+    const auto element = [&](size_t i) HWY_ATTR {
+      const size_t place = (i * step) + first + at.column;
+      if (place + kLanes <= depth) return change(hn::LoadU(kFloats, row + place));
+      const Tail rest{place, depth - std::min(depth, place)};
+      return rest.pad(change(rest.load(row)), 0);
+    };
+    at.store(Words::make(element), words);
+  });
+}
+
+// The same words of each of `width` columns: words[w][column].
+template <class Words, class Change = Unchanged>
+HWY_INLINE void words_down(ConstRows matrix, size_t depth, size_t width, size_t first, size_t count,
+                           Rows words, const Change& change = {}) {
+  constexpr size_t kRowsAhead = 8;  // The hardware does not foresee strides this long.
+  const size_t step = count_words<Words>(depth);
+  for (size_t word = 0; word < count; ++word) {
+    sweep(width, [&](auto at) HWY_ATTR {
+      const auto element = [&](size_t i) HWY_ATTR {
+        const size_t row = (i * step) + first + word;
+        if (row + kRowsAhead < depth) __builtin_prefetch(matrix[row + kRowsAhead] + at.column);
+        return row < depth ? change(at.load(matrix[row]), at.column) : zeros();
+      };
+      at.store(Words::make(element), words[word]);
+    });
+  }
+}
+
+}  // namespace xtrain::kernels::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,83 @@
+#include "xtrain/nn/device.h"
+
+#include <ATen/Context.h>
+#include <ATen/core/Tensor.h>
+#include <c10/core/impl/VirtualGuardImpl.h>
+
+#include <mutex>
+
+#include "xtrain/base/error.h"
+#include "xtrain/nn/parameters.h"
+
+namespace xtrain {
+namespace {
+
+c10::Device chosen_device = c10::kCPU;
+
+c10::Device parse_device(const std::string& name) {
+  try {
+    const c10::Device device(name);
+    if (name == "cpu" || device.is_cuda() || device.is_privateuseone()) return device;
+  } catch (const c10::Error&) {  // NOLINT(bugprone-empty-catch): it is reported below.
+  }
+  throw InputError("--device takes cpu, cuda or cuda:N, got '{}'", name);
+}
+
+}  // namespace
+
+void choose_device(const std::string& name, int place) {
+  c10::Device device = parse_device(name);
+  if (!device.is_cpu()) {
+    if (!c10::impl::hasDeviceGuardImpl(device.type())) {
+      throw InputError(
+          "--device {}: this xtrain was built for the CPU alone; see docs/gpu.md for a CUDA build",
+          name);
+    }
+    const c10::impl::VirtualGuardImpl backend(device.type());
+    const int count = static_cast<unsigned char>(backend.deviceCount());
+    if (count == 0) {
+      throw InputError("--device {}: no GPU was found; check nvidia-smi and CUDA_VISIBLE_DEVICES",
+                       name);
+    }
+    if (device.index() >= count) {
+      throw InputError("--device {}: the GPUs are numbered from 0 to {}", name, count - 1);
+    }
+    if (!device.has_index()) device.set_index(static_cast<c10::DeviceIndex>(place % count));
+    at::globalContext().lazyInitDevice(device.type());
+    backend.setDevice(device);
+    // It makes a plan for each shape, and nearly every batch has a new one.
+    at::globalContext().setSDPUseCuDNN(false);
+  }
+  chosen_device = device;
+}
+
+c10::Device compute_device() { return chosen_device; }
+
+Tensor to_device(const Tensor& on_host, c10::Device device) {
+  // From memory that can be paged out, CUDA copies only after the work before it.
+  return (device.is_cuda() ? on_host.pin_memory() : on_host)
+      .to(device, on_host.scalar_type(), /*non_blocking=*/true);
+}
+
+Tensor to_host(const Tensor& x) { return x.to(at::kCPU, at::kFloat).contiguous(); }
+
+void seed_device(uint64_t seed) {
+  if (chosen_device.is_cpu()) return;
+  at::Generator generator = at::globalContext().defaultGenerator(chosen_device);
+  const std::scoped_lock lock(generator.mutex());
+  generator.set_current_seed(seed);
+}
+
+void exchange_tensor(const State& state, std::string_view name, const Tensor& x) {
+  if (x.is_cpu()) return state.field(name, span_of(x));
+  if (state.restoring()) {
+    const Tensor copy = to_host(x);
+    state.field(name, span_of(copy));
+    x.copy_(copy);
+  } else {
+    state.distant_field(name,
+                        [x, copy = Tensor()]() mutable { return span_of(copy = to_host(x)); });
+  }
+}
+
+}  // namespace xtrain

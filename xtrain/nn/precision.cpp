@@ -1,0 +1,63 @@
+#include "xtrain/nn/precision.h"
+
+#include <c10/core/ScalarType.h>
+
+#include "xtrain/base/log.h"
+#include "xtrain/nn/device.h"
+#include "xtrain/nn/runtime.h"
+
+// From <ATen/autocast_mode.h>, which includes all of ATen.
+namespace at::autocast {
+void set_autocast_enabled(c10::DeviceType device_type, bool enabled);
+void set_autocast_dtype(c10::DeviceType device_type, c10::ScalarType dtype);
+void clear_cache();
+}  // namespace at::autocast
+
+namespace xtrain {
+namespace {
+
+Precision training_precision = Precision::float32;
+thread_local bool precision_is_mixed = false;
+
+bool uses_autocast() {
+  return training_precision == Precision::bfloat16 && !compute_device().is_cpu();
+}
+
+}  // namespace
+
+void choose_precision(std::optional<Precision> wish) {
+  const bool on_cpu = compute_device().is_cpu();
+  training_precision = wish.value_or(on_cpu ? Precision::float32 : Precision::bfloat16);
+  const bool is_fast = chosen_kernels() == Kernels::fused && kernels::has_fast_bfloat16();
+  if (on_cpu && training_precision == Precision::bfloat16 && !is_fast) {
+    log::info("bfloat16 would be no faster on this CPU; training in float32");
+    training_precision = Precision::float32;
+  }
+}
+
+Precision chosen_precision() { return training_precision; }
+
+kernels::Factors training_factors() {
+  return training_precision == Precision::bfloat16 ? kernels::Factors::bfloat16
+                                                   : kernels::Factors::float32;
+}
+
+kernels::Factors current_factors() {
+  return precision_is_mixed ? training_factors() : kernels::Factors::float32;
+}
+
+MixedPrecision::MixedPrecision() {
+  precision_is_mixed = true;
+  if (!uses_autocast()) return;
+  at::autocast::set_autocast_dtype(compute_device().type(), c10::kBFloat16);
+  at::autocast::set_autocast_enabled(compute_device().type(), true);
+}
+
+MixedPrecision::~MixedPrecision() {
+  precision_is_mixed = false;
+  if (!uses_autocast()) return;
+  at::autocast::set_autocast_enabled(compute_device().type(), false);
+  at::autocast::clear_cache();  // Its copies of the weights.
+}
+
+}  // namespace xtrain

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+#include <string>
+#include <vector>
+
+namespace xtrain {
+
+class Crew;
+using Message = nlohmann::json;
+
+// Work that can be cut into shares, one for each rank. Every rank builds such an object; that of
+// rank 0 cuts the work up, and each does its share.
+class SharedWork {
+ public:
+  virtual ~SharedWork() = default;
+
+  virtual Message do_share(const Message& share) const = 0;
+
+ protected:
+  // 1 in a single process.
+  size_t share_count() const;
+  // The shares' results, in order. The others first get the current weights, unless told not to.
+  std::vector<Message> share_out(const std::vector<Message>& shares,
+                                 bool send_weights = true) const;
+
+ private:
+  friend class Crew;
+
+  Crew* crew_ = nullptr;
+  std::string name_;
+};
+
+}  // namespace xtrain

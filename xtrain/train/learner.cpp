@@ -1,0 +1,69 @@
+#include "xtrain/train/learner.h"
+
+#include <ATen/ops/scalar_tensor.h>
+
+#include <algorithm>
+
+#include "xtrain/base/profile.h"
+#include "xtrain/data/batch_slices.h"
+#include "xtrain/parallel/messages.h"
+
+namespace xtrain {
+
+Learner::Learner(TrainingRegimen& regimen, const ParameterGroups& groups, Random random, Crew* crew)
+    : tasks_(regimen.tasks()),
+      per_sentence_(regimen.settings().loss_comb_method == LossCombination::avg),
+      here_(std::make_unique<Backpropagator>(groups, random)) {
+  if (crew == nullptr) return;
+  crew->add("training", *this);
+  sum_ = std::make_unique<GradientSum>(crew->ranks(), groups);
+}
+
+Learner::Result Learner::learn(const TrainingTask& task, const Batch& batch, const Place& place) {
+  const Backpropagator::Lesson lesson{&task, place.updates_made,
+                                      per_sentence_ ? std::ssize(batch) : 1};
+  return sum_ ? learn_on_ranks(lesson, batch, place) : here_->run(lesson, batch);
+}
+
+Learner::Result Learner::learn_on_ranks(const Backpropagator::Lesson& lesson, const Batch& batch,
+                                        const Place& place) {
+  const InPhase phase(Phase::ranks);
+  std::vector<Message> shares;
+  for (const Batch& slice : slice_batch(batch, share_count())) {
+    Message& share = shares.emplace_back(
+        Message{{"task", std::ranges::find(tasks_, lesson.task) - tasks_.begin()},
+                {"updates_made", lesson.updates_made},
+                {"divisor", lesson.divisor},
+                {"batch", slice}});
+    if (place.last) share["order"] = orders_[lesson.task];
+  }
+  const std::vector<Message> replies = share_out(shares, /*send_weights=*/place.first);
+  if (place.last) replies[0]["order"].get_to(orders_[lesson.task]);
+  double loss = 0;
+  Tallies tallies;
+  for (const Message& reply : replies) {
+    loss += reply.value("loss", 0.0);
+    tallies += reply.value("tallies", Tallies());
+  }
+  return {at::scalar_tensor(loss, at::kDouble), tallies};
+}
+
+Message Learner::do_share(const Message& share) const {
+  Message reply = Message::object();
+  const auto work = [&] {
+    const auto batch = share["batch"].get<Batch>();
+    if (batch.size() == 0) return;
+    const Result result =
+        here_->run({tasks_.at(share["task"]), share["updates_made"], share["divisor"]}, batch);
+    reply = {{"loss", result.loss.item<double>()}, {"tallies", result.tallies}};
+  };
+  if (share.contains("order")) {
+    const GradientSum::Order order = sum_->during(work, share["order"]);
+    reply["order"] = order;
+  } else {
+    work();
+  }
+  return reply;
+}
+
+}  // namespace xtrain

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <vector>
+
+#include "xtrain/parallel/crew.h"
+#include "xtrain/parallel/gradient_sum.h"
+#include "xtrain/train/backpropagator.h"
+#include "xtrain/train/regimen.h"
+
+namespace xtrain {
+
+// Adds a batch's gradient to the parameters' buffers, with the help of any other ranks.
+class Learner final : public SharedWork {
+ public:
+  // Where a batch stands in its update.
+  struct Place {
+    int64_t updates_made;
+    bool first;
+    bool last;
+  };
+
+  using Result = Backpropagator::Result;
+
+  // `crew` may be null.
+  Learner(TrainingRegimen& regimen, const ParameterGroups& groups, Random random, Crew* crew);
+
+  Result learn(const TrainingTask& task, const Batch& batch, const Place& place);
+
+  Message do_share(const Message& share) const override;
+
+ private:
+  Result learn_on_ranks(const Backpropagator::Lesson& lesson, const Batch& batch,
+                        const Place& place);
+
+  std::vector<TrainingTask*> tasks_;
+  bool per_sentence_;
+  std::unique_ptr<Backpropagator> here_;
+  std::unique_ptr<GradientSum> sum_;
+  std::map<const TrainingTask*, GradientSum::Order> orders_;
+};
+
+}  // namespace xtrain

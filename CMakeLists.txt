@@ -27,7 +27,7 @@ endif()
 # The lower floors of the house, which know nothing of LibTorch.
 add_library(xtrain_ground SHARED)
 xtrain_add_folders(xtrain_ground xtrain
-  base config text formats data metrics preproc reports run_page)
+  base config text formats hub data metrics preproc reports run_page)
 target_include_directories(xtrain_ground PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 target_compile_features(xtrain_ground PUBLIC cxx_std_20)
 target_link_libraries(xtrain_ground

@@ -25,7 +25,7 @@ function(xtrain_add_tests library)
 endfunction()
 
 xtrain_add_tests(xtrain_ground
-  base config text formats data metrics preproc reports run_page program recovery)
+  base config text formats hub data metrics preproc reports run_page program recovery)
 xtrain_add_tests(xtrain nn optim search store parts models annotators amr eval train experiment fuzz)
 target_link_libraries(nn_test PRIVATE hwy::hwy)
 

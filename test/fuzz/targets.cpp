@@ -3,6 +3,8 @@
 #include <cstring>
 #include <stdexcept>
 
+#include "test/hub/tokenizing.h"
+#include "test/support/tiny_models.h"
 #include "test/support/toy.h"
 #include "xtrain/base/checksum.h"
 #include "xtrain/base/strings.h"
@@ -16,6 +18,7 @@
 #include "xtrain/formats/conllu.h"
 #include "xtrain/formats/linear_graph.h"
 #include "xtrain/formats/penman.h"
+#include "xtrain/hub/architecture.h"
 #include "xtrain/metrics/span_f1.h"
 #include "xtrain/metrics/treebank.h"
 #include "xtrain/store/safetensors.h"
@@ -233,17 +236,55 @@ Strings column_samples() {
   return {"-DOCSTART- O\n\nNew York\tB-LOC\nCity\tE-LOC\n\t\n# O\n_ I-A\nb S-B\n"};
 }
 
+bool accepts_architecture(const std::string& bytes) {
+  try {
+    return hub::read_architecture(bytes, "fuzz").dim > 0;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+Strings architecture_samples() {
+  return {TinyModel("roberta").config.dump(), TinyModel("flan").config.dump(),
+          TinyModel("marian").config.dump()};
+}
+
+bool accepts_tokenizer(const std::string& bytes) {
+  try {
+    const auto tokenizer = tokenizer_of({{"tokenizer.json", bytes}}, "roberta");
+    const Tokens ids = tokenizer->encode("ab <s>b\u00E9 \u732B");
+    require(std::ranges::all_of(ids, [&](Token id) { return id >= 0 && id < tokenizer->size(); }),
+            "ids are in the vocabulary");
+    require(find_invalid_utf8(tokenizer->decode(ids)) == std::string::npos, "output is UTF-8");
+    return true;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+Strings tokenizer_samples() {
+  return {R"({"added_tokens": [{"id": 7, "content": "<mask>", "lstrip": true, "special": true}],
+"pre_tokenizer": {"type": "ByteLevel", "add_prefix_space": false},
+"model": {"type": "BPE", "merges": ["a b"],
+          "vocab": {"<s>": 0, "<pad>": 1, "</s>": 2, "<unk>": 3, "a": 4, "b": 5, "ab": 6}}})",
+          R"({"pre_tokenizer": {"type": "Metaspace", "replacement": "▁"},
+"model": {"type": "Unigram", "unk_id": 3,
+          "vocab": [["<s>", 0], ["<pad>", 0], ["</s>", 0], ["<unk>", 0], ["▁a", -1], ["b", -2]]}})"};
+}
+
 }  // namespace
 
 const std::vector<FuzzTarget>& fuzz_targets() {
   static const std::vector<FuzzTarget> kTargets{
+      {"architecture", accepts_architecture, architecture_samples},
       {"columns", accepts_columns, column_samples},
       {"config", accepts_config, config_samples},
       {"conllu", accepts_conll, conll_samples},
       {"expression", accepts_expression, expression_samples},
       {"penman", accepts_penman, penman_samples},
       {"safetensors", accepts_tensors, tensor_samples},
-      {"token_file", accepts_token_file, token_file_samples}};
+      {"token_file", accepts_token_file, token_file_samples},
+      {"tokenizer", accepts_tokenizer, tokenizer_samples}};
   return kTargets;
 }
 

@@ -1,13 +1,12 @@
 #include "xtrain/preproc/download.h"
 
-#include <curl/curl.h>
 #include <fmt/ranges.h>
 #include <openssl/evp.h>
 
-#include <array>
-#include <exception>
-
 #include <algorithm>
+#include <array>
+
+#include "xtrain/base/http.h"
 #include "xtrain/base/log.h"
 #include "xtrain/text/byte_stream.h"
 
@@ -15,39 +14,12 @@ namespace xtrain {
 namespace {
 
 void fetch(const std::string& url, const File& out) {
-  struct Sink {
-    const File& file;
-    std::exception_ptr failure;
-  } sink{out};
-  const curl_write_callback write = [](char* bytes, size_t, size_t count, void* opaque) -> size_t {
-    auto& to = *static_cast<Sink*>(opaque);
-    try {
-      to.file.write({bytes, count});
-      return count;
-    } catch (...) {  // It must not pass through curl's C frames.
-      to.failure = std::current_exception();
-      return 0;
-    }
-  };
-  const std::unique_ptr<CURL, void (*)(CURL*)> curl(curl_easy_init(), curl_easy_cleanup);
-  std::array<char, CURL_ERROR_SIZE> cause{};
-  curl_easy_setopt(curl.get(), CURLOPT_URL, url.c_str());
-  curl_easy_setopt(curl.get(), CURLOPT_PROTOCOLS_STR, "https,http,file");
-  curl_easy_setopt(curl.get(), CURLOPT_FOLLOWLOCATION, 1L);
-  curl_easy_setopt(curl.get(), CURLOPT_FAILONERROR, 1L);
-  curl_easy_setopt(curl.get(), CURLOPT_CONNECTTIMEOUT, 30L);
-  curl_easy_setopt(curl.get(), CURLOPT_LOW_SPEED_LIMIT, 1L);
-  curl_easy_setopt(curl.get(), CURLOPT_LOW_SPEED_TIME, 60L);
-  curl_easy_setopt(curl.get(), CURLOPT_ERRORBUFFER, cause.data());
-  curl_easy_setopt(curl.get(), CURLOPT_WRITEFUNCTION, write);
-  curl_easy_setopt(curl.get(), CURLOPT_WRITEDATA, &sink);
-  const CURLcode status = curl_easy_perform(curl.get());
-  if (sink.failure) std::rethrow_exception(sink.failure);
-  if (status != CURLE_OK) {
+  const http::Response response = http::get({url}, out);
+  if (!response.failure.empty()) {
     throw Error(
         "cannot download {}: {}. If you have the file, put it in {}, or name its folder (in a "
         "recipe, with -D DATA=folder)",
-        url, cause.data(), out.name().parent_path().string());
+        url, response.failure, out.name().parent_path().string());
   }
 }
 

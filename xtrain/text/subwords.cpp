@@ -42,6 +42,8 @@ std::string SubwordModel::decode(TokenSpan ids) const {
   return text;
 }
 
+std::string SubwordModel::bytes() const { return processor_->serialized_model_proto(); }
+
 Token SubwordModel::size() const { return processor_->GetPieceSize(); }
 
 Token SubwordModel::unknown() const { return processor_->unk_id(); }

@@ -48,6 +48,8 @@ class SubwordModel {
   bool is_text(Token id) const;
   std::optional<Token> find_text(std::string_view piece) const;
 
+  // As a .spm or .model file.
+  std::string bytes() const;
   bool is_unigram() const;
   // Unigram and BPE models can segment a text in several ways.
   bool can_sample() const;

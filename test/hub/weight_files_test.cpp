@@ -1,0 +1,80 @@
+#include "xtrain/hub/weight_files.h"
+
+#include "test/support/scratch.h"
+#include "test/support/tiny_models.h"
+#include "xtrain/hub/architecture.h"
+
+namespace xtrain::test {
+namespace {
+
+template <class Number>
+TinyModel::Weights two_numbers(const char* type, Number first, Number second) {
+  return {{2}, std::string(bytes_of(std::array{first, second})), type};
+}
+
+std::array<float, 2> read_two(const Scratch& folder, const std::string& name) {
+  std::array<float, 2> values{};
+  hub::WeightFiles(hub::Repository(folder.path(), "main")).read(name, {2}, values);
+  return values;
+}
+
+}  // namespace
+
+TEST(WeightFiles, ReadShardsOfHalfPrecision) {
+  const Scratch folder;
+  folder.write("model.safetensors.index.json",
+               R"({"weight_map": {"model.a": "1.safetensors", "b": "2.safetensors"}})");
+  folder.write("1.safetensors",
+               TinyModel::serialize({{"model.a", two_numbers<uint16_t>("F16", 0x3C00, 0xC100)}}));
+  EXPECT_THAT(error_of([&] { read_two(folder, "a"); }),
+              HasSubstr("the shard 2.safetensors is missing"));
+  folder.write("2.safetensors",
+               TinyModel::serialize({{"b", two_numbers<uint16_t>("BF16", 0x3F00, 0xC040)}}));
+  EXPECT_THAT(read_two(folder, "a"), ElementsAre(1, -2.5));
+  EXPECT_THAT(read_two(folder, "b"), ElementsAre(0.5, -3));
+}
+
+TEST(WeightFiles, NameWhatIsWrong) {
+  const Scratch folder;
+  const auto error = [&](const std::string& name) {
+    return error_of([&] { read_two(folder, name); });
+  };
+  EXPECT_THAT(error("a"), HasSubstr("model.safetensors is missing"));
+  folder.write("pytorch_model.bin", "");
+  EXPECT_THAT(error("a"), HasSubstr("only as a pickle (pytorch_model.bin)"));
+  const std::string whole = TinyModel::serialize({{"ints", two_numbers<int8_t>("I8", 1, 2)},
+                                                  {"long", {{3}, "123456789012"}},
+                                                  {"nan", two_numbers<float>("F32", 1, NAN)},
+                                                  {"short", {{2}, "1234"}}});
+  folder.write("model.safetensors", whole);
+  EXPECT_THAT(error("a"), HasSubstr("has no weights for a"));
+  EXPECT_THAT(error("ints"), HasSubstr("holds ints as I8"));
+  EXPECT_THAT(error("long"), HasSubstr("as [3], but its config.json makes it [2]"));
+  EXPECT_THAT(error("nan"), HasSubstr("not finite"));
+  EXPECT_THAT(error("short"), HasSubstr("does not fit its bytes"));
+  for (size_t size = 0; size < whole.size(); size += 7) {
+    folder.write("model.safetensors", whole.substr(0, size));
+    EXPECT_THAT(error("a"), HasSubstr("model.safetensors is cut off"));
+  }
+  folder.write("model.safetensors", "version https://git-lfs.github.com/spec/v1\n");
+  EXPECT_THAT(error("a"), HasSubstr("Git LFS pointer"));
+}
+
+TEST(Architecture, RefusesByName) {
+  const std::map<std::string, std::string> errors{
+      {R"({"model_type": "gpt2"})", "m has the model_type 'gpt2', which xtrain cannot run"},
+      {"{\n,}", "m: config.json: invalid JSON at byte 3, in line 2"},
+      {R"({"model_type": "bert", "position_embedding_type": "relative_key"})",
+       R"(has position_embedding_type "relative_key")"},
+      {R"({"model_type": "bert", "hidden_act": "mish"})", R"(has hidden_act "mish")"},
+      {R"({"model_type": "bert", "hidden_size": 100})", "100 is no multiple of 12 heads"},
+      {R"({"model_type": "t5", "num_layers": "six"})",
+       R"(num_layers in config.json must be a whole number from 1 to 1000, got "six")"},
+      {R"({"model_type": "bart", "pad_token_id": 60000})", "pad_token_id in config.json"},
+      {R"({"model_type": "marian", "share_encoder_decoder_embeddings": false})",
+       "has share_encoder_decoder_embeddings false"}};
+  for (const auto& [config, error] : errors)
+    EXPECT_THAT(error_of([&] { hub::read_architecture(config, "m"); }), HasSubstr(error));
+}
+
+}  // namespace xtrain::test

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <map>
+#include <nlohmann/json.hpp>
+#include <string>
+#include <vector>
+
+#include "xtrain/base/files.h"
+
+namespace xtrain::test {
+
+// A model laid out as published ones are, with two layers of seeded weights, 300 ids and 24
+// positions. Tests may change it before they write it.
+struct TinyModel {
+  struct Weights {
+    std::vector<int64_t> shape;
+    std::string bytes;
+    std::string type = "F32";
+  };
+
+  // bert, roberta, xlm-roberta, t5, flan, bart or marian.
+  explicit TinyModel(const std::string& kind, int64_t dim = 16);
+
+  void write(const Path& folder) const;
+  // A safetensors file of these.
+  static std::string serialize(const std::map<std::string, Weights>& weights);
+
+  nlohmann::json config;
+  std::map<std::string, Weights> weights;
+
+ private:
+  void add(const std::string& name, std::vector<int64_t> shape, double centre = 0);
+  void add_linear(const std::string& name, int64_t outputs, int64_t inputs);
+  void add_norm(const std::string& name);
+  void make_bert(const std::string& kind);
+  void make_t5(bool is_flan);
+  void add_t5_layer(const std::string& stack, int layer, bool is_flan);
+  void make_bart(bool is_marian);
+
+  int64_t dim_;
+};
+
+}  // namespace xtrain::test

@@ -1,0 +1,110 @@
+#include "test/support/tiny_tokenizers.h"
+
+#include <array>
+#include <nlohmann/json.hpp>
+#include <string>
+#include <vector>
+
+#include "xtrain/base/error.h"
+#include "xtrain/base/strings.h"
+#include "xtrain/text/unicode.h"
+
+namespace xtrain::test {
+namespace {
+
+using Spellings = std::vector<std::string>;
+
+// Adds each printable character with each prefix.
+Spellings with_ascii(Spellings pieces, const Spellings& prefixes) {
+  for (const std::string& prefix : prefixes) {
+    for (char character = '!'; character <= '~'; ++character) pieces.push_back(prefix + character);
+  }
+  return pieces;
+}
+
+std::string numbered_json(const Spellings& pieces) {
+  nlohmann::json ids;
+  for (size_t id = 0; id < pieces.size(); ++id) ids[pieces[id]] = id;
+  return ids.dump();
+}
+
+void write_tiny_word_piece(const Path& folder) {
+  const Spellings pieces = with_ascii({"[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"}, {"", "##"});
+  save_file(folder / "vocab.txt", join_lines(pieces));
+  save_file(folder / "tokenizer_config.json", R"({"do_lower_case": false})");
+}
+
+void write_tiny_byte_pairs(const Path& folder) {
+  Spellings pieces{"<s>", "<pad>", "</s>", "<unk>"};
+  for (char32_t letter = '!'; letter < 324; ++letter) {
+    if (letter <= '~' || (letter > 0xA0 && letter != 0xAD)) pieces.push_back(to_utf8({&letter, 1}));
+  }
+  std::string merges = "#version: 0.2\n";
+  for (char letter = 'a'; letter <= 'z'; ++letter) {
+    pieces.push_back(fmt::format("Ġ{}", letter));
+    merges += fmt::format("Ġ {}\n", letter);
+  }
+  pieces.emplace_back("<mask>");
+  save_file(folder / "vocab.json", numbered_json(pieces));
+  save_file(folder / "merges.txt", merges);
+}
+
+// A field of a protocol buffer that holds bytes.
+std::string sized_field(int number, std::string_view bytes) {
+  std::string field(1, static_cast<char>(number << 3 | 2));
+  size_t size = bytes.size();
+  for (; size >= 0x80; size >>= 7) field += static_cast<char>(size | 0x80);
+  field += static_cast<char>(size);
+  return field.append(bytes);
+}
+
+std::string tiny_unigram(const Spellings& special) {
+  std::vector<std::pair<std::string, float>> pieces;
+  for (const std::string& piece : with_ascii({"▁"}, {"", "▁"})) pieces.emplace_back(piece, -5);
+  return sentencepiece_bytes(special, pieces);
+}
+
+void write_tiny_marian(const Path& folder) {
+  Spellings pieces = with_ascii({"</s>", "<unk>", ">>de<<", "▁"}, {"", "▁"});
+  while (pieces.size() < 299) pieces.push_back(fmt::format("▁w{}", pieces.size()));
+  pieces.emplace_back("<pad>");
+  save_file(folder / "vocab.json", numbered_json(pieces));
+  for (const char* name : {"source.spm", "target.spm"}) {
+    save_file(folder / name, tiny_unigram({"<unk>", "<s>", "</s>"}));
+  }
+}
+
+}  // namespace
+
+std::string sentencepiece_bytes(const std::vector<std::string>& special,
+                                const std::vector<std::pair<std::string, float>>& pieces,
+                                std::string_view character_map) {
+  std::string model;
+  for (const std::string& piece : special) {
+    const char* type = piece == "<unk>" ? "\x18\x02" : "\x18\x03";  // Unknown, or control.
+    model += sized_field(1, sized_field(1, piece) + type);
+  }
+  for (const auto& [piece, score] : pieces) {
+    const std::array scores{score};
+    model += sized_field(1, sized_field(1, piece).append("\x15").append(bytes_of(scores)));
+  }
+  return model + sized_field(3, sized_field(2, character_map));
+}
+
+void write_tiny_tokenizer(const Path& folder, std::string_view model_type) {
+  if (model_type == "bert") {
+    write_tiny_word_piece(folder);
+  } else if (model_type == "roberta" || model_type == "bart") {
+    write_tiny_byte_pairs(folder);
+  } else if (model_type == "xlm-roberta") {
+    save_file(folder / "sentencepiece.bpe.model", tiny_unigram({"<unk>", "<s>", "</s>"}));
+  } else if (model_type == "t5") {
+    save_file(folder / "spiece.model", tiny_unigram({"<pad>", "</s>", "<unk>"}));
+  } else if (model_type == "marian") {
+    write_tiny_marian(folder);
+  } else {
+    throw Error("there is no tiny tokenizer for {}", model_type);
+  }
+}
+
+}  // namespace xtrain::test

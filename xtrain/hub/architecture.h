@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "xtrain/kernels/activation.h"
+#include "xtrain/text/token.h"
+
+namespace xtrain::hub {
+
+// XLM-R is a RoBERTa.
+enum class Family : uint8_t { bert, roberta, t5, bart, marian };
+
+// What a published model's config.json says of it.
+struct Architecture {
+  struct Stack {
+    int64_t layers;
+    int64_t heads;
+    int64_t ff_dim;
+  };
+
+  std::string model_type;
+  Family family = Family::bert;
+  Token vocab_size = 0;
+  int64_t dim = 0;
+  std::optional<int64_t> head_dim;
+  Stack encoder{};
+  std::optional<Stack> decoder;
+  Activation activation = Activation::gelu;
+  double norm_epsilon = 1e-5;
+  double dropout = 0;
+  double attention_dropout = 0;
+  double activation_dropout = 0;
+
+  int64_t positions = 0;         // How many it can tell apart; 0 if they are relative.
+  int64_t unused_positions = 0;  // Rows at the top of their table.
+  int64_t distance_buckets = 0;
+  int64_t farthest_distance = 0;
+
+  bool scales_embeddings = false;  // By sqrt(dim).
+  bool scales_output = false;      // By 1 / sqrt(dim), before the output layer.
+  bool ties_output = true;
+  Token padding = 0;
+  Token decoder_start = 0;
+};
+
+// Throws an InputError, which names `source`, for a model that xtrain cannot run.
+Architecture read_architecture(const std::string& config_json, const std::string& source);
+
+}  // namespace xtrain::hub

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+
+#include "xtrain/base/files.h"
+
+namespace xtrain::hub {
+
+// What the variables of Hugging Face's own tools ask for.
+struct Environment {
+  static Environment read();
+
+  Path cache{};
+  std::string endpoint{};  // Without a final slash.
+  std::string token{};
+  std::string offline_by{};  // The variable that forbids the network, if one does.
+  int lookup_seconds = 0;
+  int download_seconds = 0;
+  bool progress_bars = true;
+};
+
+}  // namespace xtrain::hub

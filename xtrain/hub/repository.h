@@ -1,0 +1,36 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "xtrain/base/files.h"
+
+namespace xtrain::hub {
+
+class Snapshot;
+
+// The files of one published model: in a folder, or on the Hugging Face hub and in its cache.
+class Repository {
+ public:
+  // `source` is a folder or a name on the hub. Only the hub has other revisions than "main".
+  Repository(std::string source, const std::string& revision);
+
+  const std::string& source() const { return source_; }
+  // Downloads the file if need be. Nothing if the model has none of that name.
+  std::optional<Path> find(const std::string& name) const;
+  // Like find(), but a missing file is an InputError, which says so if only the cache was searched.
+  Path require(const std::string& name) const;
+  // Without downloading it.
+  bool has(const std::string& name) const;
+  // Whether a file may be missing merely because it has never been downloaded.
+  bool is_offline() const;
+
+ private:
+  void check_name(const std::string& name) const;
+
+  std::string source_;
+  std::shared_ptr<const Snapshot> snapshot_;  // None for a folder.
+};
+
+}  // namespace xtrain::hub

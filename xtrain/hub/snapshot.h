@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "xtrain/base/http.h"
+#include "xtrain/hub/cache.h"
+#include "xtrain/hub/environment.h"
+
+namespace xtrain::hub {
+
+// One commit of a model on the hub. Its files come from the cache, or go there first.
+class Snapshot {
+ public:
+  Snapshot(std::string model, const std::string& revision, Environment environment);
+
+  std::optional<Path> find(const std::string& name) const;
+  bool has(const std::string& name) const;
+
+  // Why the hub is not asked for files. Empty if it is.
+  const std::string& why_offline() const { return why_offline_; }
+
+ private:
+  std::string resolve(const std::string& revision);
+  http::Request request(const std::string& revision, const std::string& name, int patience) const;
+  // Nothing if there is no such file, as far as can be known.
+  std::optional<http::Response> look_up(const std::string& name) const;
+  void download(const std::string& name, const std::string& etag, int64_t size,
+                const File& out) const;
+  [[noreturn]] void fail(const http::Response& response, const std::string& revision,
+                         const std::string& name) const;
+
+  std::string model_;
+  Environment environment_;
+  Cache cache_;
+  std::string why_offline_;
+  std::string commit_;
+};
+
+}  // namespace xtrain::hub

@@ -46,7 +46,7 @@ file(GLOB kernels CONFIGURE_DEPENDS xtrain/kernels/*.cpp)
 target_sources(xtrain_ground PRIVATE ${kernels})
 
 add_library(xtrain SHARED)
-xtrain_add_folders(xtrain xtrain nn search optim store parallel parts models annotators amr eval train experiment)
+xtrain_add_folders(xtrain xtrain nn search optim store parallel parts models annotators amr eval pretrained train experiment)
 target_compile_definitions(xtrain PUBLIC XTRAIN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(xtrain
   PUBLIC xtrain_ground torch nlohmann_json::nlohmann_json

@@ -26,7 +26,7 @@ endfunction()
 
 xtrain_add_tests(xtrain_ground
   base config text formats hub data metrics preproc reports run_page program recovery)
-xtrain_add_tests(xtrain nn optim search store parts models annotators amr eval train experiment fuzz)
+xtrain_add_tests(xtrain nn optim search store parts models annotators amr pretrained eval train experiment fuzz)
 target_link_libraries(nn_test PRIVATE hwy::hwy)
 
 add_library(faults MODULE faults/faults.cpp)

@@ -3,10 +3,12 @@
 #include <numeric>
 
 #include "test/models/zoo.h"
+#include "test/support/lone_rank.h"
 #include "test/support/tensors.h"
 #include "xtrain/base/strings.h"
 #include "xtrain/experiment/run_experiment.h"
 #include "xtrain/experiment/saved_model.h"
+#include "xtrain/parallel/gradient_sum.h"
 #include "xtrain/text/line_reader.h"
 
 namespace xtrain::test {
@@ -107,8 +109,10 @@ INSTANTIATE_TEST_SUITE_P(, EveryModel, testing::ValuesIn(specimen_names()),
 
 TEST(Zoo, HasEveryKindOfModel) {
   for (const std::string& tag : Trial::registry().tags(Model::kind)) {
-    // The others have theirs in test/annotators and test/amr.
-    if (Trial::registry().find(tag)->find_arg("reader") != nullptr || tag == "AmrParser") continue;
+    // The others have theirs in test/annotators, test/amr and test/pretrained.
+    if (Trial::registry().find(tag)->find_arg("reader") != nullptr || tag == "AmrParser" ||
+        tag == "PretrainedSeq2Seq")
+      continue;
     EXPECT_TRUE(std::ranges::any_of(kZoo, [&](const auto& entry) {
       return entry.second.tag == "!" + tag;
     })) << tag;
@@ -158,6 +162,28 @@ TEST_P(EveryModel, HasTheSameLossAndGradientsOnBothPaths) {
     EXPECT_TRUE(close_to(fused, twins.at(name), 1e-4)) << name;
     EXPECT_GT(fused.abs().max().item<double>(), 0) << name << " takes no part";
   }
+}
+
+TEST_P(EveryModel, SendsEachGradientToOtherRanksWholeAndDuringTheBackwardPass) {
+  const ParameterGroups groups = parameter_groups(context);
+  size_t parameters = 0;
+  for (const auto& group : groups) {
+    group.object->start_training();
+    parameters += group.object->parameters().size();
+  }
+  LoneRank rank;
+  GradientSum sum(rank, groups, /*bucket_floats=*/1);
+  const auto backward = [&] { training_loss(*untrained, trial.batch(*untrained)).backward(); };
+  const GradientSum::Order order = sum.during(backward, {});
+  EXPECT_FALSE(rank.has_changed_since());
+  rank = {};
+  sum.during(
+      [&] {
+        backward();
+        EXPECT_EQ(rank.sums_started(), parameters);
+      },
+      order);
+  EXPECT_FALSE(rank.has_changed_since());
 }
 
 TEST_P(EveryModel, ThatGeneratesDecodesStepByStepAsItTrains) {

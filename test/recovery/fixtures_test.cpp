@@ -23,7 +23,9 @@ class StoredRun : public testing::TestWithParam<std::string> {
 
 }  // namespace
 
-INSTANTIATE_TEST_SUITE_P(, StoredRun, testing::Values("v1", "v1-lstm", "v1-pipeline", "v1-amr"));
+INSTANTIATE_TEST_SUITE_P(, StoredRun,
+                         testing::Values("v1", "v1-lstm", "v1-pipeline", "v1-amr", "v1-encoder",
+                                         "v1-seq2seq"));
 
 TEST_P(StoredRun, PredictsAsItDid) {
   const Outcome outcome = xtrain(folder, {"predict", "out/tiny.mod", "-i", "text.src"});

@@ -6,6 +6,7 @@
 #include "xtrain/experiment/unsupported.h"
 #include "xtrain/metrics/evaluator.h"
 #include "xtrain/parts/sequence.h"
+#include "xtrain/pretrained/pretrained_seq2seq.h"
 #include "xtrain/reports/reporter.h"
 #include "xtrain/search/search_strategy.h"
 #include "xtrain/train/regimen.h"
@@ -40,6 +41,7 @@ Registry builtin_registry() {
   register_models(registry);
   register_annotators(registry);
   register_amr(registry);
+  register_pretrained(registry);
   register_eval_tasks(registry);
   register_training(registry);
   register_unsupported_tags(registry);

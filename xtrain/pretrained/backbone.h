@@ -1,0 +1,121 @@
+#pragma once
+
+#include <exception>
+#include <functional>
+#include <optional>
+
+#include "xtrain/base/state.h"
+#include "xtrain/nn/transformer_stack.h"
+#include "xtrain/pretrained/source.h"
+#include "xtrain/pretrained/state_cache.h"
+
+namespace xtrain {
+
+struct TuningArgs {
+  bool freeze_embeddings = false;
+  int frozen_layers = 0;
+  int lora_rank = 0;
+  std::optional<double> lora_alpha{};
+  std::optional<double> dropout{};
+  int cache_mb = 4096;
+
+  void check(Problems& problems) const;
+};
+
+constexpr std::tuple kTuningRows{
+    arg("freeze_embeddings", &TuningArgs::freeze_embeddings,
+        "Leave the embeddings, and any output layer, as they are."),
+    arg("frozen_layers", &TuningArgs::frozen_layers,
+        "Leave so many of the encoder's lowest layers as they are, and the embeddings.")
+        .at_least(0),
+    arg("lora_rank", &TuningArgs::lora_rank,
+        "Above 0, freeze the published weights, and train adapters of this rank (LoRA; Hu et al., "
+        "2021) on every linear map of the layers that would otherwise learn.")
+        .at_least(0)
+        .at_most(4096),
+    arg("lora_alpha", &TuningArgs::lora_alpha,
+        "The adapters are scaled by lora_alpha / lora_rank; by default, by 2.")
+        .above(0),
+    arg("dropout", &TuningArgs::dropout,
+        "In place of each dropout rate of the model's config that is not 0.")
+        .at_least(0)
+        .below(1),
+    arg("cache_mb", &TuningArgs::cache_mb,
+        "Memory for what the frozen layers make of the training sentences. It changes the speed, "
+        "not the result.")
+        .at_least(0)
+        .may_change()};
+
+// A published model as our layers. Its groups of weights are `embeddings`, `encoder.N`, `decoder.N`
+// and `lora`.
+class Backbone : public Weighted, public Stateful {
+ public:
+  // A resumed run's weights come from its state.
+  void exchange(const State& state) override;
+
+ protected:
+  struct Layout {
+    TuningArgs tuning;
+    bool freeze_encoder = false;
+    Token added_tokens = 0;  // Their embeddings must learn, and with them the whole table.
+    double rate_factor = 1;  // Of the published weights.
+  };
+
+  Backbone(const SourceArgs& args, PretrainedSource::Kind kind, Context& context)
+      : source_(args, kind, context) {}
+
+  const PretrainedSource& source() const { return source_; }
+  const hub::Architecture& architecture() const { return source_.architecture(); }
+  // A constructor calls this. `adjust` is run on weights that have just come from the source.
+  void assemble(const Layout& layout, Context& context, const std::function<void()>& adjust = {});
+
+  // The last `count` of: the embeddings, and each encoder layer's output. Each is [tokens, dim].
+  std::vector<Tensor> encoder_states(const PackedIds& sentences, const Packing& rows, int64_t count,
+                                     Pass& pass) const;
+  Tensor decoder_input(TokenSpan ids, const Packing& rows, Pass& pass) const {
+    return embed(decoder_entry_, ids, rows, pass);
+  }
+  const nn::TransformerStack& decoder() const { return decoder_.value(); }
+  // What T5 does to the output of either stack.
+  Tensor drop_output(const Tensor& x, const Packing& rows, Pass& pass) const;
+
+  const Tensor& words() const { return words_; }
+  const Tensor& output_weight() const { return output_weight_; }
+  const Tensor& output_bias() const { return output_bias_; }
+
+ private:
+  // What lies between the words' embeddings and a stack.
+  struct Entry {
+    Tensor positions;
+    std::optional<nn::LayerNorm> norm;
+  };
+
+  nn::StackOptions stack_options(bool is_decoder) const;
+  double rate(double published) const { return published > 0 ? dropout_.value_or(published) : 0; }
+  void declare_embeddings(Token added_tokens);
+  Entry declare_entry(const Scope& scope) const;
+  nn::TransformerStack declare_stack(bool is_decoder, int64_t frozen_layers,
+                                     const TuningArgs& tuning);
+  void load_published_weights();
+
+  Tensor embed(const Entry& entry, TokenSpan ids, const Packing& rows, Pass& pass) const;
+  // How many of the encoder's states, from the embeddings up, training cannot change.
+  int64_t fixed_states() const;
+  // States [first, end), side by side.
+  Tensor compute_fixed_states(const PackedIds& sentences, int64_t first, int64_t end) const;
+
+  PretrainedSource source_;
+  std::optional<double> dropout_;
+  Tensor words_;  // [vocabulary, dim]
+  Tensor output_weight_;
+  Tensor output_bias_;
+  Entry encoder_entry_;
+  Entry decoder_entry_;
+  std::optional<nn::TransformerStack> encoder_;
+  std::optional<nn::TransformerStack> decoder_;
+  std::vector<std::vector<const ParameterGroup*>> behind_state_;  // The groups that each one adds.
+  mutable StateCache cache_{0};
+  std::exception_ptr missing_weights_;
+};
+
+}  // namespace xtrain

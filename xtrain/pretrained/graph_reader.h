@@ -1,0 +1,48 @@
+#pragma once
+
+#include "xtrain/data/amr_readers.h"
+#include "xtrain/pretrained/text_reader.h"
+#include "xtrain/text/label_set.h"
+
+namespace xtrain {
+
+// An !AmrReader's graphs in a published model's subwords. Brackets, pointers, roles and senses are
+// tokens added after its vocabulary, as in SPRING (Bevilacqua et al., 2021).
+class PretrainedGraphReader final : public PretrainedTextReader, public PiecewiseGraphReader {
+ public:
+  PretrainedGraphReader(const PretrainedSource& source, hub::Side side, const std::string& prefix,
+                        const std::shared_ptr<AmrReader>& graphs, LabelSet added);
+
+  static std::vector<std::string> tokens_to_add(const AmrReader& graphs);
+
+  // The published tokens whose embeddings an added one starts from.
+  Tokens likeness_of(Token added) const;
+
+  Token vocab_size() const override { return first_added_ + added_.size(); }
+  Tokens encode(std::string_view record) const override;
+  std::string decode(TokenSpan ids) const override;
+  std::string fingerprint() const override;
+  bool keeps_text() const override { return true; }
+  bool varies_at(const Update& update) const override { return graphs_->varies_at(update); }
+  std::string variant(std::string_view record, Random random) const override {
+    return graphs_->variant(record, random);
+  }
+
+  Piece kind_of(Token id) const override { return kinds_[id]; }
+  std::vector<std::string> join_pieces(TokenSpan ids) const override;
+
+ private:
+  std::string piece(Token id) const override;
+  std::string spelling_of(Token id) const;
+  Piece classify(Token id) const;
+  void append_added(std::string_view token, Tokens& ids) const;
+  void append_value(std::string_view value, Tokens& ids) const;
+
+  std::shared_ptr<AmrReader> graphs_;
+  Tokens prefix_;
+  Token first_added_;
+  LabelSet added_;
+  std::vector<Piece> kinds_;
+};
+
+}  // namespace xtrain

@@ -1,0 +1,87 @@
+#pragma once
+
+#include "xtrain/models/model.h"
+#include "xtrain/pretrained/backbone.h"
+#include "xtrain/pretrained/text_reader.h"
+#include "xtrain/text/label_set.h"
+
+namespace xtrain {
+
+class PretrainedSeq2Seq final : public Model, public Generator, public Backbone {
+ public:
+  struct Args {
+    SourceArgs source{};
+    std::string prefix{};
+    Child<Reader> src_reader{};
+    Child<Reader> trg_reader{};
+    double label_smoothing = 0;
+    bool freeze_encoder = false;
+    TuningArgs tuning{};
+    Child<Inference> inference{R"(!AutoRegressiveInference
+      batcher: !SrcBatcher {batch_size: 32}
+      search_strategy: !BeamSearch
+        beam_size: 4
+        max_len: 512
+        max_len_ratio: 3
+        len_norm: !PolynomialNormalization {apply_during_search: true})"};
+
+    void check(Problems& problems) const;
+  };
+
+  static constexpr auto spec = component<Model>(
+      "PretrainedSeq2Seq",
+      "A published T5, BART or Marian, which reads and writes with its own tokenizer.",
+      include(&Args::source, kSourceRows),
+      arg("prefix", &Args::prefix,
+          "Put before each source, with a space: `translate English to German:` for T5, `>>fra<<` "
+          "for a Marian of several targets."),
+      arg("src_reader", &Args::src_reader,
+          "None for lines of text. For AMR files, an `!AmrSentenceReader` or an `!AmrReader`."),
+      arg("trg_reader", &Args::trg_reader,
+          "Likewise. To parse, an `!AmrReader`, with an `!AmrInference`."),
+      arg("label_smoothing", &Args::label_smoothing,
+          "The share of the target spread over the vocabulary, in dev loss too.")
+          .at_least(0)
+          .below(1),
+      arg("freeze_encoder", &Args::freeze_encoder,
+          "Leave the encoder as it is, and the embeddings unless a graph's tokens are added to "
+          "them."),
+      include(&Args::tuning, kTuningRows),
+      arg("inference", &Args::inference,
+          "How it predicts. The model's own generation settings are not used."));
+
+  PretrainedSeq2Seq(const Args& args, Context& context);
+
+  const PretrainedTextReader& src_reader() const override { return *src_reader_; }
+  const PretrainedTextReader& trg_reader() const override { return *trg_reader_; }
+  const Inference& inference() const override { return *inference_; }
+
+  Tensor negative_log_likelihood(const Batch& batch, Pass& pass) const override;
+  Tensor log_probabilities(const Batch& batch, Pass& pass) const override;
+  std::unique_ptr<Decoding> start(const PackedIds& sources) const override;
+  bool is_reentrant() const override { return true; }
+
+  nn::Memory encode(const PackedIds& sources, std::span<const uint64_t> sentence_ids,
+                    Pass& pass) const;
+  // The decoder's output for each target token, after any for the token that opens a target.
+  Tensor decoder_states(const Batch& batch, Pass& pass) const;
+
+ private:
+  class Hypotheses;
+
+  void adapt_tables() const;
+  // What the output layer reads for each target token.
+  Tensor follow(const Batch& batch, Pass& pass) const;
+  Tensor scaled(const Tensor& states) const;
+
+  double label_smoothing_;
+  LabelSet added_;  // The tokens after the published ones.
+  std::unique_ptr<PretrainedTextReader> src_reader_;
+  std::unique_ptr<PretrainedTextReader> trg_reader_;
+  std::shared_ptr<Inference> inference_;
+  Tokens decoder_lead_;  // What the decoder reads in place of <s>.
+};
+
+void register_pretrained(Registry& registry);
+
+}  // namespace xtrain

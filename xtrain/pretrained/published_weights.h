@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+
+#include "xtrain/hub/architecture.h"
+#include "xtrain/hub/weight_files.h"
+#include "xtrain/nn/parameters.h"
+
+namespace xtrain {
+
+// Fills the group that a Backbone calls `part` from a published model. Rows that a table has past
+// the published vocabulary are left as they are.
+void load_published_group(const hub::WeightFiles& files, const hub::Architecture& model,
+                          const std::string& part, const ParameterGroup& group);
+
+}  // namespace xtrain

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <ATen/core/Tensor.h>
+
+#include <functional>
+#include <map>
+
+#include "xtrain/data/batch.h"
+#include "xtrain/nn/tensor.h"
+
+namespace xtrain {
+
+// What frozen layers have made of each sentence. Once it is full, further sentences are computed
+// each time: every epoch visits them all, so evicting would only lose what is there.
+class StateCache {
+ public:
+  using Compute = std::function<Tensor(const PackedIds& sentences)>;
+
+  explicit StateCache(size_t bytes) : room_(bytes) {}
+
+  // A row for each token. `compute` is given only the sentences that are not known.
+  Tensor states(const PackedIds& sentences, const Compute& compute);
+
+ private:
+  std::map<Tokens, Tensor> known_;
+  size_t room_;
+};
+
+}  // namespace xtrain

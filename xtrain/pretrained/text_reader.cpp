@@ -1,0 +1,92 @@
+#include "xtrain/pretrained/text_reader.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "xtrain/base/strings.h"
+#include "xtrain/text/unicode.h"
+
+namespace xtrain {
+
+Renumbering::Renumbering(Token size, Token padding, Token end) : own_(size), published_(size) {
+  std::iota(published_.begin(), published_.end(), 0);
+  std::swap(published_[kStartToken], published_[padding]);
+  std::swap(published_[kEndToken], *std::ranges::find(published_, end));
+  for (Token id = 0; id < size; ++id) own_[published_[id]] = id;
+}
+
+PretrainedTextReader::PretrainedTextReader(const PretrainedSource& source, hub::Side side,
+                                           std::string prefix, std::shared_ptr<Reader> records)
+    : tokenizer_(source.tokenizer(side)),
+      side_(side),
+      prefix_(std::move(prefix)),
+      records_(std::move(records)),
+      size_(source.architecture().vocab_size),
+      numbers_(size_, source.architecture().padding, tokenizer_->closing()),
+      fingerprint_(source.fingerprint()) {
+  if (source.architecture().padding == tokenizer_->closing()) {
+    throw InputError(
+        "{}: pad_token_id in config.json must differ from the token that ends a sentence",
+        source.name());
+  }
+  if (!prefix_.empty() && !prefix_.ends_with(' ')) prefix_ += ' ';
+}
+
+// A target's opening token is the decoder's business: no search chooses it.
+Tokens PretrainedTextReader::lead() const {
+  Tokens ids;
+  if (const auto opening = tokenizer_->opening(); opening && side_ == hub::Side::source)
+    append({&*opening, 1}, ids);
+  return ids;
+}
+
+void PretrainedTextReader::append(TokenSpan published, Tokens& ids) const {
+  for (const Token id : published)
+    ids.push_back(numbers_.own(numbers_.own(id) <= kEndToken ? tokenizer_->unknown() : id));
+}
+
+Tokens PretrainedTextReader::encode(std::string_view record) const {
+  const std::string text = reference_in(record);
+  if (strip_spaces(text).empty()) return {kEndToken};
+  Tokens ids = lead();
+  append(tokenizer_->encode(prefix_ + text), ids);
+  ids.push_back(kEndToken);
+  return ids;
+}
+
+std::string PretrainedTextReader::text_of(Token id) const {
+  return numbers_.published(id) < tokenizer_->size() ? tokenizer_->text_of(numbers_.published(id))
+                                                     : "";
+}
+
+std::string PretrainedTextReader::piece(Token id) const {
+  return tokenizer_->piece(numbers_.published(id) < tokenizer_->size() ? numbers_.published(id)
+                                                                       : tokenizer_->unknown());
+}
+
+std::string PretrainedTextReader::spell(TokenSpan ids) const {
+  std::vector<std::string> pieces;
+  for (const Token id : ids) pieces.push_back(piece(id));
+  return fmt::to_string(fmt::join(pieces, " "));
+}
+
+std::string PretrainedTextReader::decode(TokenSpan ids) const {
+  Tokens published;
+  for (const Token id : ids) {
+    if (numbers_.published(id) < tokenizer_->size()) published.push_back(numbers_.published(id));
+  }
+  // Bytes can spell anything, but an output must stay one line of text.
+  std::string text = tokenizer_->decode(published);
+  std::ranges::replace_if(
+      text, [](char byte) { return byte == '\n' || byte == '\r' || byte == 0; }, ' ');
+  return std::string(trim(text));
+}
+
+std::string PretrainedTextReader::fingerprint() const {
+  return fmt::format("pretrained {} {} {} {}", fingerprint_, static_cast<int>(side_),
+                     records_ ? records_->fingerprint() : "", prefix_);
+}
+
+}  // namespace xtrain

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+namespace xtrain {
+
+// A stretch of a sentence that is read on its own. It speaks for the tokens in [own_begin,
+// own_end).
+struct Window {
+  size_t begin;
+  size_t end;
+  size_t own_begin;
+  size_t own_end;
+};
+
+// Windows of up to `width` tokens that overlap by half or more. A token belongs to the one whose
+// middle is nearest.
+std::vector<Window> slide_windows(size_t length, size_t width);
+
+}  // namespace xtrain

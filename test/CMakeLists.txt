@@ -25,7 +25,7 @@ function(xtrain_add_tests library)
 endfunction()
 
 xtrain_add_tests(xtrain_ground
-  base config text formats hub data metrics preproc reports run_page program recovery)
+  base config text formats hub data metrics preproc reports run_page program recovery ranks gpu)
 xtrain_add_tests(xtrain nn optim search store parts models annotators amr pretrained eval train experiment fuzz)
 target_link_libraries(nn_test PRIVATE hwy::hwy)
 
@@ -34,7 +34,15 @@ target_link_libraries(faults PRIVATE ${CMAKE_DL_LIBS})
 target_compile_options(faults PRIVATE -fno-sanitize=all)
 target_compile_definitions(recovery_test PRIVATE XTRAIN_FAULTS="$<TARGET_FILE:faults>")
 add_dependencies(program_test xtrain_program)
+add_dependencies(ranks_test xtrain_program)
 add_dependencies(recovery_test xtrain_program faults)
+
+add_library(simulated_device MODULE gpu/simulated/backend.cpp)
+target_link_libraries(simulated_device PRIVATE torch)
+target_compile_options(simulated_device PRIVATE -O0)
+target_compile_definitions(gpu_test PRIVATE
+  XTRAIN_SIMULATED_DEVICE="$<TARGET_FILE:simulated_device>")
+add_dependencies(gpu_test xtrain_program simulated_device)
 
 add_library(fuzz_entry OBJECT fuzz/libfuzzer/entry.cpp)
 target_link_libraries(fuzz_entry PUBLIC xtrain_ground)

@@ -66,6 +66,10 @@ add_executable(xtrain_export_batches bench/export_batches.cpp)
 set_target_properties(xtrain_export_batches PROPERTIES OUTPUT_NAME xtrain-export-batches)
 target_link_libraries(xtrain_export_batches PRIVATE xtrain)
 
+add_executable(xtrain_probe_pretrained bench/probe_pretrained.cpp)
+set_target_properties(xtrain_probe_pretrained PROPERTIES OUTPUT_NAME xtrain-probe-pretrained)
+target_link_libraries(xtrain_probe_pretrained PRIVATE xtrain)
+
 include(cmake/install.cmake)
 
 if(XTRAIN_TESTS)

@@ -59,8 +59,10 @@ def progress(message: str) -> None:
     print(message, file=sys.stderr)
 
 
-def run(
-    benchmark: Callable[[argparse.Namespace, Path], Printable], args: argparse.Namespace
+def run[R: Printable](
+    benchmark: Callable[[argparse.Namespace, Path], R],
+    args: argparse.Namespace,
+    passes: Callable[[R], bool] = lambda _: True,
 ) -> int:
     """Gives `benchmark` a scratch folder, prints its report, and returns the exit status."""
     try:
@@ -74,4 +76,4 @@ def run(
         return 1
     except KeyboardInterrupt:
         return 130
-    return 0
+    return 0 if passes(report) else 1

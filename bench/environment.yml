@@ -8,6 +8,8 @@ dependencies:
   - python 3.13.*
   - pytorch 2.14.1 cpu_mkl*
   - pip
+  # For torch.compile
+  - gxx 15.*
   # What Sockeye imports; Sockeye itself is in requirements.txt
   - numpy 2.*
   - packaging

@@ -6,55 +6,57 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from workload import DIM, DROPOUT, FF_DIM, HEADS, LAYERS
+from workload import DROPOUT, Shape
 
 
-def attend(query: Tensor, key: Tensor, value: Tensor, mask: Tensor | None) -> Tensor:
+def attend(query: Tensor, key: Tensor, value: Tensor, mask: Tensor | None, count: int) -> Tensor:
     """Multi-head attention over [batch, time, dim]; causal where there is no mask."""
-    heads = (x.unflatten(-1, (HEADS, -1)).transpose(1, 2) for x in (query, key, value))
+    heads = (x.unflatten(-1, (count, -1)).transpose(1, 2) for x in (query, key, value))
     mixed = functional.scaled_dot_product_attention(*heads, attn_mask=mask, is_causal=mask is None)
     return mixed.transpose(1, 2).flatten(2)
 
 
-def sinusoids(length: int) -> Tensor:
-    angles = torch.outer(torch.arange(length), 10000 ** (-torch.arange(0, DIM, 2) / DIM))
+def sinusoids(length: int, dim: int) -> Tensor:
+    angles = torch.outer(torch.arange(length), 10000 ** (-torch.arange(0, dim, 2) / dim))
     return torch.cat([angles.sin(), angles.cos()], dim=1)
 
 
 class SelfAttention(nn.Module):
-    def __init__(self) -> None:
+    def __init__(self, shape: Shape) -> None:
         super().__init__()
-        self.norm = nn.LayerNorm(DIM)
-        self.query_key_value = nn.Linear(DIM, 3 * DIM)
-        self.out = nn.Sequential(nn.Linear(DIM, DIM), nn.Dropout(DROPOUT))
+        self.heads = shape.heads
+        self.norm = nn.LayerNorm(shape.dim)
+        self.query_key_value = nn.Linear(shape.dim, 3 * shape.dim)
+        self.out = nn.Sequential(nn.Linear(shape.dim, shape.dim), nn.Dropout(DROPOUT))
 
     def forward(self, x: Tensor, mask: Tensor | None) -> Tensor:
         query, key, value = self.query_key_value(self.norm(x)).chunk(3, dim=-1)
-        return x + self.out(attend(query, key, value, mask))
+        return x + self.out(attend(query, key, value, mask, self.heads))
 
 
 class CrossAttention(nn.Module):
-    def __init__(self) -> None:
+    def __init__(self, shape: Shape) -> None:
         super().__init__()
-        self.norm = nn.LayerNorm(DIM)
-        self.query = nn.Linear(DIM, DIM)
-        self.key_value = nn.Linear(DIM, 2 * DIM)
-        self.out = nn.Sequential(nn.Linear(DIM, DIM), nn.Dropout(DROPOUT))
+        self.heads = shape.heads
+        self.norm = nn.LayerNorm(shape.dim)
+        self.query = nn.Linear(shape.dim, shape.dim)
+        self.key_value = nn.Linear(shape.dim, 2 * shape.dim)
+        self.out = nn.Sequential(nn.Linear(shape.dim, shape.dim), nn.Dropout(DROPOUT))
 
     def forward(self, x: Tensor, memory: Tensor, mask: Tensor) -> Tensor:
         key, value = self.key_value(memory).chunk(2, dim=-1)
-        return x + self.out(attend(self.query(self.norm(x)), key, value, mask))
+        return x + self.out(attend(self.query(self.norm(x)), key, value, mask, self.heads))
 
 
 class FeedForward(nn.Module):
-    def __init__(self) -> None:
+    def __init__(self, shape: Shape) -> None:
         super().__init__()
         self.block = nn.Sequential(
-            nn.LayerNorm(DIM),
-            nn.Linear(DIM, FF_DIM),
+            nn.LayerNorm(shape.dim),
+            nn.Linear(shape.dim, shape.ff_dim),
             nn.ReLU(),
             nn.Dropout(DROPOUT),
-            nn.Linear(FF_DIM, DIM),
+            nn.Linear(shape.ff_dim, shape.dim),
             nn.Dropout(DROPOUT),
         )
 
@@ -63,24 +65,26 @@ class FeedForward(nn.Module):
 
 
 class Transformer(nn.Module):
-    def __init__(self, vocab_size: int, max_length: int) -> None:
+    def __init__(self, shape: Shape, vocab_size: int, max_length: int) -> None:
         super().__init__()
-        self.embedding = nn.Embedding(vocab_size, DIM)
-        nn.init.normal_(self.embedding.weight, std=DIM**-0.5)
+        self.embedding = nn.Embedding(vocab_size, shape.dim)
+        nn.init.normal_(self.embedding.weight, std=shape.dim**-0.5)
         self.output_bias = nn.Parameter(torch.zeros(vocab_size))
-        self.positions = nn.Buffer(sinusoids(max_length))
+        self.positions = nn.Buffer(sinusoids(max_length, shape.dim))
+        self.scale = math.sqrt(shape.dim)
         self.dropout = nn.Dropout(DROPOUT)
         self.encoder = nn.ModuleList(
-            nn.ModuleList([SelfAttention(), FeedForward()]) for _ in range(LAYERS)
+            nn.ModuleList([SelfAttention(shape), FeedForward(shape)]) for _ in range(shape.layers)
         )
         self.decoder = nn.ModuleList(
-            nn.ModuleList([SelfAttention(), CrossAttention(), FeedForward()]) for _ in range(LAYERS)
+            nn.ModuleList([SelfAttention(shape), CrossAttention(shape), FeedForward(shape)])
+            for _ in range(shape.layers)
         )
-        self.encoder_norm = nn.LayerNorm(DIM)
-        self.decoder_norm = nn.LayerNorm(DIM)
+        self.encoder_norm = nn.LayerNorm(shape.dim)
+        self.decoder_norm = nn.LayerNorm(shape.dim)
 
     def embed(self, ids: Tensor) -> Tensor:
-        return self.dropout(self.embedding(ids) * math.sqrt(DIM) + self.positions[: ids.size(1)])
+        return self.dropout(self.embedding(ids) * self.scale + self.positions[: ids.size(1)])
 
     def forward(self, src: Tensor, src_real: Tensor, trg: Tensor, trg_real: Tensor) -> Tensor:
         """Takes [batch, time] ids and masks of the real tokens; gives [real tokens, vocab]."""

@@ -1,7 +1,7 @@
-"""`pytorch_peer.py BATCHES LOG` trains workload T as a careful PyTorch user would.
+"""`pytorch_peer.py BATCHES LOG [compile|muon]` trains workload T as a careful PyTorch user would.
 
 Eager mode, padded length-sorted batches, scaled_dot_product_attention, logits for real tokens
-only, and fused Adam.
+only, and fused Adam. `compile` puts each block through torch.compile, for shapes that vary.
 """
 
 import sys
@@ -12,6 +12,7 @@ import torch
 import workload
 from pytorch_loop import run_updates
 from pytorch_model import Transformer
+from pytorch_muon import Muon
 from update_log import UpdateLog
 from workload import Workload
 
@@ -22,13 +23,19 @@ def rate_factor(updates_done: int) -> float:
     return min(progress, float(progress**-0.5))
 
 
-def train(work: Workload, log: UpdateLog) -> None:
+def train(work: Workload, log: UpdateLog, variant: list[str]) -> None:
     torch.manual_seed(1)
     longest = max(len(s) for batch in work.batches for s in batch.src + batch.trg)
-    model = Transformer(work.trg_vocab_size, longest)
+    model = Transformer(work.shape, work.trg_vocab_size, longest)
     optimizer = torch.optim.Adam(
         model.parameters(), lr=workload.LEARNING_RATE, betas=workload.ADAM_BETAS, fused=True
     )
+    if "muon" in variant:
+        optimizer = Muon(model, workload.LEARNING_RATE)
+    if "compile" in variant:
+        for layer in (*model.encoder, *model.decoder):
+            for block in layer:
+                block.compile(dynamic=True)
     run_updates(
         model,
         optimizer,
@@ -41,4 +48,4 @@ def train(work: Workload, log: UpdateLog) -> None:
 
 
 if __name__ == "__main__":
-    train(Workload.load(Path(sys.argv[1])), UpdateLog(Path(sys.argv[2])))
+    train(Workload.load(Path(sys.argv[1])), UpdateLog(Path(sys.argv[2])), sys.argv[3:])

@@ -1,28 +1,40 @@
 """Starts the trainers and the yardstick, and turns their logs into measurements."""
 
+import gzip
+import itertools
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+import machine
 import workload
 import workload_lstm
 from child import BenchError, Command, run_child
 from update_log import read_updates
-from workload import Workload
+from workload import Shape, Workload
 
 BENCH = Path(__file__).resolve().parent
 PROGRAMS = BENCH.parent / "build" / "bin"
-TRAINERS = ("xtrain", "pytorch", "sockeye")
+DOWNLOADED_MULTI30K = BENCH.parent / "recipes" / "multi30k" / "data"
+XTRAIN_VARIANTS = {"xtrain": [], "xtrain-bfloat16": ["--set", "exp_global.precision=bfloat16"]}
+TRANSFORMER_PEERS = {
+    "pytorch": ["pytorch_peer.py"],
+    "torch.compile": ["pytorch_peer.py", "compile"],
+    "sockeye": ["sockeye_peer.py"],
+}
+TRAINERS = (*XTRAIN_VARIANTS, *TRANSFORMER_PEERS)
 
 
 @dataclass(frozen=True)
 class Contest:
-    """A workload, and the scripts with which other trainers run it."""
+    """A workload, and the scripts and arguments with which other trainers run it."""
 
     name: str
-    peers: dict[str, str]
-    flops: Callable[[Workload], int]
+    peers: dict[str, list[str]]
+    flops: Callable[[Workload], int] = workload.flops
+    shape: Shape | None = None
+    joined_lines: int = 1
 
     @property
     def config(self) -> Path:
@@ -30,12 +42,15 @@ class Contest:
 
     @property
     def trainers(self) -> list[str]:
-        return ["xtrain", *self.peers]
+        own = XTRAIN_VARIANTS if machine.has_bfloat16() else ["xtrain"]
+        return [*own, *self.peers]
 
 
 CONTESTS = {
-    "t": Contest("t", {"pytorch": "pytorch_peer.py", "sockeye": "sockeye_peer.py"}, workload.flops),
-    "lstm": Contest("lstm", {"pytorch": "pytorch_lstm_peer.py"}, workload_lstm.flops),
+    "t": Contest("t", TRANSFORMER_PEERS),
+    "base": Contest("t", TRANSFORMER_PEERS, shape=Shape(6, 512, 8, 2048, 32000)),
+    "long": Contest("t", TRANSFORMER_PEERS, joined_lines=14),
+    "lstm": Contest("lstm", {"pytorch": ["pytorch_lstm_peer.py"]}, workload_lstm.flops),
 }
 
 
@@ -65,8 +80,21 @@ class Runner:
         self._threads = threads
         self._warmup = warmup
         self._defines = ["-D", f"OUT={scratch}"] + (["-D", f"DATA={data}"] if data else [])
+        for name, value in (contest.shape.placeholders() if contest.shape else {}).items():
+            self._defines += ["-D", f"{name}={value}"]
         self._batches_file = scratch / "batches.json"
-        self._work = self._export_batches(warmup + updates)
+        epoch = self._export_epoch()
+        if contest.joined_lines > 1:
+            self._join_lines(data or DOWNLOADED_MULTI30K)
+            epoch = self._export_epoch()
+        if len(epoch.batches) < warmup + updates:
+            raise BenchError(
+                f"--warmup and --updates need {warmup + updates} batches, but an epoch of this "
+                f"corpus has {len(epoch.batches)}"
+            )
+        self.trg_tokens_per_epoch = epoch.trg_tokens
+        self._work = replace(epoch[: warmup + updates], shape=contest.shape or Shape())
+        self._work.save(self._batches_file)
 
     @property
     def timed_work(self) -> Workload:
@@ -77,34 +105,35 @@ class Runner:
         self._run("sgemm", [sys.executable, BENCH / "sgemm.py", result])
         return float(result.read_text())
 
-    def measure(self, trainer: str) -> Measurement:
+    def measure(self, trainer: str, launcher: Command = ()) -> Measurement:
         log = self._scratch / f"workload-{self._contest.name}.log.jsonl"
         log.unlink(missing_ok=True)
-        peak_bytes = self._run(trainer, self._command(trainer, log))
+        peak_bytes = self._run(trainer, [*launcher, *self._command(trainer, log)])
         seconds = self._update_seconds(trainer, log)[self._warmup :]
         return Measurement(self.timed_work.trg_tokens / sum(seconds), peak_bytes, seconds)
 
     def _run(self, name: str, command: Command) -> int:
         return run_child(name, command, self._threads, self._scratch / f"{name}.out")
 
-    def _export_batches(self, count: int) -> Workload:
+    def _export_epoch(self) -> Workload:
         name = "xtrain-export-batches"
         self._run(name, [PROGRAMS / name, self._contest.config, self._batches_file, *self._defines])
-        epoch = Workload.load(self._batches_file)
-        if len(epoch.batches) < count:
-            raise BenchError(
-                f"--warmup and --updates need {count} batches, but an epoch of this corpus has "
-                f"{len(epoch.batches)}"
-            )
-        work = epoch[:count]
-        work.save(self._batches_file)
-        return work
+        return Workload.load(self._batches_file)
+
+    def _join_lines(self, data: Path) -> None:
+        for name in ("train.de.gz", "train.en.gz"):
+            lines = gzip.decompress((data / name).read_bytes()).splitlines()
+            joined = map(b" ".join, itertools.batched(lines, self._contest.joined_lines))
+            (self._scratch / name).write_bytes(gzip.compress(b"\n".join(joined) + b"\n"))
+        self._defines += ["-D", f"TRAIN={self._scratch / 'train'}"]
 
     def _command(self, trainer: str, log: Path) -> Command:
-        if trainer != "xtrain":
-            return [sys.executable, BENCH / self._contest.peers[trainer], self._batches_file, log]
+        if trainer not in XTRAIN_VARIANTS:
+            script, *arguments = self._contest.peers[trainer]
+            return [sys.executable, BENCH / script, self._batches_file, log, *arguments]
         steps = f"train.run_for_steps={len(self._work.batches)}"
         options = ["--threads", str(self._threads), "--overwrite", "--set", steps]
+        options += XTRAIN_VARIANTS[trainer]
         return [PROGRAMS / "xtrain", self._contest.config, *self._defines, *options]
 
     def _update_seconds(self, trainer: str, log: Path) -> list[float]:

@@ -12,7 +12,7 @@ from pathlib import Path
 import machine
 from command_line import add_options, progress, run
 from report import Report
-from runner import CONTESTS, TRAINERS, Measurement, Runner
+from runner import CONTESTS, TRAINERS, Contest, Measurement, Runner
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -23,8 +23,8 @@ def parse_arguments() -> argparse.Namespace:
         choices=CONTESTS,
         type=str.lower,
         default="t",
-        help="t: a Transformer on Multi30k (default); lstm: an attentional LSTM on Tanaka, "
-        "without Sockeye",
+        help="t: a Transformer on Multi30k (default); base: the same with 6 + 6 layers of 512 "
+        "and 32,000 subwords; long: t on sentences of 200 tokens; lstm: an LSTM on Tanaka",
     )
     add_options(
         parser,
@@ -37,15 +37,17 @@ def parse_arguments() -> argparse.Namespace:
     args = parser.parse_args()
     able = CONTESTS[args.workload].trainers
     if unable := [name for name in args.only or () if name not in able]:
-        parser.error(f"{unable[0]} cannot run workload {args.workload}; use {' or '.join(able)}")
+        parser.error(f"{unable[0]} cannot run {args.workload} here; use {' or '.join(able)}")
     args.only = [name for name in able if name in (args.only or able)]
     return args
 
 
-def benchmark(args: argparse.Namespace, scratch: Path) -> Report:
+def compare(
+    contest: Contest, data: Path | None, package: str, args: argparse.Namespace, scratch: Path
+) -> Report:
+    """Runs the rounds. `package` is the peer whose version the report gives."""
     progress("preparing the batches")
-    contest = CONTESTS[args.workload]
-    runner = Runner(contest, scratch, args.data, args.threads, args.warmup, args.updates)
+    runner = Runner(contest, scratch, data, args.threads, args.warmup, args.updates)
     sgemm: list[float] = []
     rounds: dict[str, list[Measurement]] = {name: [] for name in args.only}
     for number in range(1, args.rounds + 1):
@@ -56,9 +58,9 @@ def benchmark(args: argparse.Namespace, scratch: Path) -> Report:
             measurements.append(runner.measure(trainer))
             progress(f"{label}: {trainer} {measurements[-1].trg_tokens_per_s:,.0f} tokens/s")
     return Report(
-        workload=contest.name,
+        workload=args.workload,
         cpu=machine.cpu_model(),
-        versions=machine.versions("Sockeye"),
+        versions=machine.versions(package),
         threads=args.threads,
         warmup=args.warmup,
         updates=args.updates,
@@ -66,6 +68,10 @@ def benchmark(args: argparse.Namespace, scratch: Path) -> Report:
         sgemm_flops_per_s=sgemm,
         rounds=rounds,
     )
+
+
+def benchmark(args: argparse.Namespace, scratch: Path) -> Report:
+    return compare(CONTESTS[args.workload], args.data, "Sockeye", args, scratch)
 
 
 if __name__ == "__main__":

@@ -8,10 +8,6 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Self
 
-LAYERS = 3
-DIM = 256
-HEADS = 4
-FF_DIM = 1024
 DROPOUT = 0.1
 LABEL_SMOOTHING = 0.1
 LEARNING_RATE = 0.001
@@ -23,6 +19,20 @@ CLIP_NORM = 1.0
 BOS, EOS, UNK = 0, 1, 2
 
 type Sentences = list[list[int]]
+
+
+@dataclass(frozen=True)
+class Shape:
+    """A Transformer's size. The defaults are workload T's."""
+
+    layers: int = 3
+    dim: int = 256
+    heads: int = 4
+    ff_dim: int = 1024
+    vocab: int = 8000
+
+    def placeholders(self) -> dict[str, object]:
+        return {name.upper(): value for name, value in asdict(self).items()}
 
 
 @dataclass(frozen=True)
@@ -48,12 +58,14 @@ class Workload:
     src_vocab_size: int
     trg_vocab_size: int
     batches: list[Batch]
+    shape: Shape
 
     @classmethod
     def load(cls, path: Path) -> Self:
         data = json.loads(path.read_text())
         batches = [Batch(b["src"], b["trg"]) for b in data["batches"]]
-        return cls(data["src_vocab_size"], data["trg_vocab_size"], batches)
+        shape = Shape(**data.get("shape", {}))
+        return cls(data["src_vocab_size"], data["trg_vocab_size"], batches, shape)
 
     def save(self, path: Path) -> None:
         path.write_text(json.dumps(asdict(self)))
@@ -75,8 +87,9 @@ class Workload:
 
 
 def flops(work: Workload) -> int:
-    projection = DIM * DIM
+    shape = work.shape
+    projection = shape.dim * shape.dim
     # Both sides have self-attention, a feed-forward block and half of the cross-attention:
     # keys and values run over source tokens, queries and outputs over target tokens.
-    per_side = LAYERS * (4 * projection + 2 * DIM * FF_DIM + 2 * projection)
-    return work.flops(per_side, per_side + DIM * work.trg_vocab_size)
+    per_side = shape.layers * (4 * projection + 2 * shape.dim * shape.ff_dim + 2 * projection)
+    return work.flops(per_side, per_side + shape.dim * work.trg_vocab_size)

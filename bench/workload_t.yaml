@@ -1,15 +1,22 @@
 # Workload T, which `./dev bench train` times. workload.py gives the other trainers the same settings.
+# The placeholders make its larger and longer variants.
 !Experiment
 name: workload-t
 exp_global: !ExpGlobal
   model_file: "{OUT}/{EXP}.mod"
   log_file: "{OUT}/{EXP}.log"
-  default_layer_dim: 256
+  default_layer_dim: "{DIM}"
   dropout: 0.1
   loss_comb_method: token
   placeholders:
     DATA: "{EXP_DIR}/../recipes/multi30k/data"
     OUT: "{EXP_DIR}/out"
+    TRAIN: "{DATA}/train"
+    VOCAB: 8000
+    LAYERS: 3
+    DIM: 256
+    HEADS: 4
+    FF_DIM: 1024
 preproc: !PreprocRunner
   tasks:
     - !Download
@@ -20,16 +27,16 @@ preproc: !PreprocRunner
         train.en.gz: 460a15fbd157e34a7a9957ee388c1ca247fe47af3ef25fb50442af6c274e0fc6
 model: !Transformer
   src_reader: !SubwordReader
-    vocab_size: 8000
+    vocab_size: "{VOCAB}"
     train_files: ["{DATA}/train.de.gz", "{DATA}/train.en.gz"]
   trg_reader: !Ref model.src_reader
-  layers: 3
-  heads: 4
-  ff_dim: 1024
+  layers: "{LAYERS}"
+  heads: "{HEADS}"
+  ff_dim: "{FF_DIM}"
   label_smoothing: 0.1
 train: !SimpleTrainingRegimen
-  src_file: "{DATA}/train.de.gz"
-  trg_file: "{DATA}/train.en.gz"
+  src_file: "{TRAIN}.de.gz"
+  trg_file: "{TRAIN}.en.gz"
   batcher: !TokenBatcher {max_tokens: 2048}
   trainer: !AdamTrainer
     alpha: 0.001

@@ -24,6 +24,11 @@ constexpr size_t kPanelWidth = kTileVectors * kLanes;
 // A block of the left factor stays in the second-level cache while the panels pass by.
 constexpr size_t kBlockRows = 192;
 constexpr size_t kBlockWords = 256;
+// So many tiles of a strip each fetch a slice of the next strip's panel into that cache. This pays
+// at the levels of Intel's AVX-512 CPUs, which otherwise wait for every new panel.
+constexpr bool kFetchesAhead = HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX3_DL;
+constexpr size_t kFetchingTiles = 16;
+constexpr size_t kFetchStep = kPanelWidth / kFetchingTiles;
 
 template <class Words>
 constexpr bool kIsInt8 = std::is_same_v<Words, Int8Words>;
@@ -141,6 +146,7 @@ struct Strip {
   size_t word_step;
   const float* ranges;  // For int8, two for each row: an element is ranges[0] * byte + ranges[1].
   const float* panel;
+  const float* next_panel;
   size_t words;
   size_t width;
   ConstRows addend;
@@ -161,7 +167,11 @@ HWY_NOINLINE void multiply_tile(const Strip& strip, size_t first_row) {
   }
   const float* left = strip.left + (first_row * strip.row_step);
   const float* panel = strip.panel;
+  const float* ahead =
+      strip.next_panel + ((first_row / kTileRows) % kFetchingTiles * strip.words * kFetchStep);
   for (size_t k = strip.words; k > 0; --k, panel += kPanelWidth, left += strip.word_step) {
+    if constexpr (kFetchesAhead) __builtin_prefetch(ahead, 0, 2);
+    ahead += kFetchStep;
     Vec right[kTileVectors];
     HWY_UNROLL(4)
     for (size_t i = 0; i < kTileVectors; ++i) right[i] = hn::LoadU(kFloats, panel + (i * kLanes));
@@ -248,16 +258,21 @@ void multiply_blocks(ConstRows x, bool transposed, size_t rows, Panels panels, s
                      size_t last, ConstRows addend, Rows out) {
   const size_t words = count_words<Words>(panels.depth);
   const size_t cuts = kIsInt8<Words> ? 1 : (words + kBlockWords - 1) / kBlockWords;
+  const auto panel_from = [&](size_t panel, size_t word) {
+    return panels.data + (panel * size_of_panel<Words>(panels.depth)) + (word * kPanelWidth);
+  };
   for (size_t row = 0; row < rows; row += kBlockRows) {
     const size_t count = std::min(kBlockRows, rows - row);
     for (size_t cut = 0; cut < cuts; ++cut) {
       const size_t word = words * cut / cuts;
+      const size_t end = words * (cut + 1) / cuts;
       Strip strip = left_block<Words>(transposed ? x.from(0, row) : x.from(row), transposed, count,
-                                      panels.depth, word, (words * (cut + 1) / cuts) - word);
+                                      panels.depth, word, end - word);
       for (size_t panel = first; panel < last; ++panel) {
         const size_t column = panel * kPanelWidth;
-        strip.panel =
-            panels.data + (panel * size_of_panel<Words>(panels.depth)) + (word * kPanelWidth);
+        strip.panel = panel_from(panel, word);
+        strip.next_panel =
+            panel + 1 < last ? panel_from(panel + 1, word) : panel_from(first, end % words);
         strip.width = std::min(kPanelWidth, panels.width - column);
         strip.out = out.from(row, column);
         strip.addend = addend.data != nullptr ? addend.from(row, column) : addend;

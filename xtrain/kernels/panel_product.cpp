@@ -46,6 +46,11 @@ size_t size_of_panel(size_t depth) {
   return (count_words<Words>(depth) + (kIsInt8<Words> ? 2 : 0)) * kPanelWidth;
 }
 
+template <class Words>
+Rows panel_at(Panels panels, size_t panel) {
+  return {panels.data + (panel * size_of_panel<Words>(panels.depth)), kPanelWidth};
+}
+
 float* scratch(size_t floats) {
   thread_local hwy::AlignedVector<float> buffer;
   if (buffer.size() < floats) buffer.resize(floats);
@@ -134,7 +139,7 @@ void pack_panels(ConstRows matrix, bool transposed, Panels panels, size_t first,
       const size_t column = panel * kPanelWidth;
       pack_panel<Words>(transposed ? matrix.from(column) : matrix.from(0, column), transposed,
                         panels.depth, std::min(kPanelWidth, panels.width - column),
-                        {panels.data + (panel * size_of_panel<Words>(panels.depth)), kPanelWidth});
+                        panel_at<Words>(panels, panel));
     }
   });
 }
@@ -258,9 +263,6 @@ void multiply_blocks(ConstRows x, bool transposed, size_t rows, Panels panels, s
                      size_t last, ConstRows addend, Rows out) {
   const size_t words = count_words<Words>(panels.depth);
   const size_t cuts = kIsInt8<Words> ? 1 : (words + kBlockWords - 1) / kBlockWords;
-  const auto panel_from = [&](size_t panel, size_t word) {
-    return panels.data + (panel * size_of_panel<Words>(panels.depth)) + (word * kPanelWidth);
-  };
   for (size_t row = 0; row < rows; row += kBlockRows) {
     const size_t count = std::min(kBlockRows, rows - row);
     for (size_t cut = 0; cut < cuts; ++cut) {
@@ -270,9 +272,9 @@ void multiply_blocks(ConstRows x, bool transposed, size_t rows, Panels panels, s
                                       panels.depth, word, end - word);
       for (size_t panel = first; panel < last; ++panel) {
         const size_t column = panel * kPanelWidth;
-        strip.panel = panel_from(panel, word);
-        strip.next_panel =
-            panel + 1 < last ? panel_from(panel + 1, word) : panel_from(first, end % words);
+        strip.panel = panel_at<Words>(panels, panel)[word];
+        strip.next_panel = panel + 1 < last ? panel_at<Words>(panels, panel + 1)[word]
+                                            : panel_at<Words>(panels, first)[end % words];
         strip.width = std::min(kPanelWidth, panels.width - column);
         strip.out = out.from(row, column);
         strip.addend = addend.data != nullptr ? addend.from(row, column) : addend;

@@ -78,11 +78,18 @@ class Context {
   // is a saved or loaded model, else what `make` returns.
   std::string keep_with_model(std::string_view suffix, const std::function<std::string()>& make);
 
+  // Which revision of its conventions, such as how it normalises text, the component must follow:
+  // the one that its weights were trained with, or `newest` in a new model. Revisions count from 1,
+  // and all but the first are noted in a file that travels with the model.
+  int revision(int newest);
   // By file name.
   const std::map<std::string, std::string>& kept_files() const { return kept_files_; }
 
  private:
   std::shared_ptr<Component> build_once(const std::shared_ptr<const Blueprint>& blueprint);
+
+  // Nothing in a new model.
+  std::optional<Path> stored_path(std::string_view suffix) const;
 
   Random random_;
   std::optional<Saved> saved_;

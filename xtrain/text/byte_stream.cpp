@@ -76,6 +76,11 @@ bool ByteStream::inflate_more(std::string& bytes) {
     }
     const bool drained = gzip_->avail_in == 0;
     if (drained && !inside_member_) break;
+    if (!inside_member_ && *gzip_->next_in == 0) {  // Tapes and some archivers pad with zeros.
+      ++gzip_->next_in;
+      --gzip_->avail_in;
+      continue;
+    }
     bytes.resize(before + kBlockBytes);
     gzip_->next_out = reinterpret_cast<Bytef*>(bytes.data() + before);
     gzip_->avail_out = kBlockBytes;

@@ -25,4 +25,26 @@ TEST(TensorBoardLog, ForgetsWhatCameAfterTheSavedState) {
                          HasSubstr("train/last"), Not(HasSubstr("lost"))));
 }
 
+TEST(TensorBoardLog, NeverUsesANameAgain) {
+  const Scratch folder;
+  Path last;
+  for (int run = 0; run < 3; ++run) {
+    TensorBoardLog(folder.path(), {}).start(0);
+    ASSERT_EQ(files_in(folder.path()).size(), 1);
+    EXPECT_GT(files_in(folder.path())[0], last);
+    last = files_in(folder.path())[0];
+  }
+}
+
+TEST(TensorBoardLog, ContinuesFilesThatWereNumberedFromOne) {
+  const Scratch folder;
+  const Path first = folder.write("events.out.tfevents.0000000001.xtrain", "kept, lost");
+  StateTable saved{.values = {{"number", "1"}, {"size", "4"}}};
+  TensorBoardLog board(folder.path(), {});
+  board.exchange(State::restoring_from(saved));
+  board.start(5);
+  EXPECT_EQ(read_file(first), "kept");
+  EXPECT_THAT(files_in(folder.path()), ElementsAre(first, testing::_));
+}
+
 }  // namespace xtrain::test

@@ -1,25 +1,44 @@
 #include "xtrain/train/tensorboard_log.h"
 
+#include <algorithm>
+#include <ctime>
+
 namespace xtrain {
 namespace {
 
 constexpr std::string_view kEventFileEnding = ".xtrain";
+constexpr std::string_view kEventFileStart = "events.out.tfevents.";
 
 std::string event_file_name(int64_t number) {
-  return fmt::format("events.out.tfevents.{:010}{}", number, kEventFileEnding);
+  return fmt::format("{}{:010}{}", kEventFileStart, number, kEventFileEnding);
+}
+
+// Nothing for a file that xtrain did not name.
+std::optional<int64_t> number_of_event_file(const Path& file) {
+  const std::string stem = file.stem();
+  if (file.extension() != kEventFileEnding || !stem.starts_with(kEventFileStart)) {
+    return std::nullopt;
+  }
+  return parse_number<int64_t>(std::string_view(stem).substr(kEventFileStart.size()));
 }
 
 }  // namespace
 
 void TensorBoardLog::start(int64_t step) {
-  const Path last = folder_ / event_file_name(number_.value_or(0));
+  // A running TensorBoard reads files in the order of their names, and never reopens a name. So
+  // the number is the time, as in its own files, and is above all that have been used.
+  int64_t next = std::max<int64_t>(std::time(nullptr), number_.value_or(0) + 1);
   for (const Path& file : files_in(folder_)) {
-    if (file > last && file.extension() == kEventFileEnding) std::filesystem::remove(file);
+    const std::optional<int64_t> number = number_of_event_file(file);
+    if (number <= number_.value_or(0)) continue;
+    next = std::max(next, number.value_or(0) + 1);
+    std::filesystem::remove(file);
   }
+  const Path last = folder_ / event_file_name(number_.value_or(0));
   if (size_ && exists(last) && file_size(last) > *size_)
     File::open_for_writing(last, 0).truncate(*size_);
   const bool is_first = !number_;
-  number_ = number_.value_or(0) + 1;
+  number_ = next;
   file_.emplace(folder_ / event_file_name(*number_), step);
   if (is_first && !settings_.empty()) file_->add_settings(settings_);
 }

@@ -3,30 +3,6 @@
 #include "test/hub/tokenizing.h"
 
 namespace xtrain::test {
-namespace {
-
-// A trie in which each node has a block of 256 units for its children.
-std::string compiled_rules(const std::map<std::string, std::string>& rules) {
-  std::vector<uint32_t> units(512);
-  units[0] = 256 << 10;
-  std::string replacements;
-  for (const auto& [from, to] : rules) {
-    size_t at = 0;
-    for (const unsigned char byte : from) {
-      at = at ^ (units[at] >> 10) ^ byte;
-      if (units[at] != 0) continue;
-      units[at] = (at ^ units.size()) << 10 | byte;
-      units.resize(units.size() + 256);
-    }
-    units[at] |= 1U << 8;
-    units[at ^ (units[at] >> 10)] = 1U << 31 | replacements.size();
-    replacements += to + '\0';
-  }
-  units.insert(units.begin(), units.size() * 4);
-  return std::string(bytes_of(units)) + replacements;
-}
-
-}  // namespace
 
 TEST(CharacterMap, WorksGraphemeByGrapheme) {
   const hub::CharacterMap map(

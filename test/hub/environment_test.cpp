@@ -1,7 +1,7 @@
 #include "xtrain/hub/environment.h"
 
-#include "test/hub/variables.h"
 #include "test/support/scratch.h"
+#include "test/support/variables.h"
 
 namespace xtrain::test {
 

@@ -2,10 +2,11 @@
 
 #include <future>
 
-#include "test/hub/mock_server.h"
-#include "test/hub/variables.h"
+#include "test/support/mock_server.h"
 #include "test/support/scratch.h"
+#include "test/support/variables.h"
 #include "xtrain/base/outside_failure.h"
+#include "xtrain/hub/tokenizer.h"
 
 namespace xtrain::test {
 
@@ -26,9 +27,9 @@ TEST(Repository, ReadsAFolder) {
 
 class OnHub : public testing::Test {
  protected:
-  // The SHA-256 of "abc", from FIPS 180-2.
+  // Of `weights`, by sha256sum.
   static constexpr const char* kSum =
-      "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad";
+      "7f4a285193573e707fcb6398222c00f044745cd2930e41d28d30da87d6ca183f";
 
   OnHub() {
     variables.set("HF_HOME", home.path());
@@ -39,8 +40,8 @@ class OnHub : public testing::Test {
     server.answer(at("weights"), {302,
                                   {{"Location", storage.url() + "/stored"},
                                    {"X-Linked-ETag", fmt::format("\"{}\"", kSum)},
-                                   {"X-Linked-Size", "7000000"}}});
-    storage.answer("/stored", {200, {{"ETag", "other"}}, "abc"});
+                                   {"X-Linked-Size", "5000000"}}});
+    storage.answer("/stored", {200, {{"ETag", "other"}}, weights});
   }
 
   std::string at(const std::string& name) const { return "/org/m/resolve/" + commit + "/" + name; }
@@ -48,11 +49,14 @@ class OnHub : public testing::Test {
     server.answer("/org/m/resolve/" + revision + "/config.json", {200, {{"X-Repo-Commit", to}}});
   }
   void refuse(int status, const std::string& code = "") {
-    server.answer("/org/m/resolve/main/config.json", {status, {{"X-Error-Code", code}}});
+    server.answer("/org/m/resolve/main/config.json",
+                  {status, {{"X-Error-Code", code}, {"Retry-After", "0"}}});
   }
   static Repository open() { return {"org/m", "main"}; }
 
   const std::string commit = std::string(40, 'a');
+  const std::string weights = std::string(5'000'000, 'a');
+  const MockServer::Answer busy{503, {{"Retry-After", "0"}}};
   const Scratch home;
   const Path cache = home / "hub/models--org--m";
   HubVariables variables;
@@ -88,10 +92,10 @@ TEST_F(OnHub, KeepsTheTokenFromTheStorageHost) {
   const Repository model = open();
   EXPECT_TRUE(model.has("weights"));
   EXPECT_FALSE(exists(cache / "blobs"));
-  EXPECT_THAT(log_of([&] { model.find("weights"); }), HasSubstr("weights of org/m (7 MB)"));
-  EXPECT_EQ(read_file(cache / "blobs" / kSum), "abc");
+  EXPECT_THAT(log_of([&] { model.find("weights"); }), HasSubstr("weights of org/m (5 MB)"));
+  EXPECT_TRUE(read_file(cache / "blobs" / kSum) == weights);
   EXPECT_THAT(server.take_requests(), testing::Each(testing::EndsWith(" as secret")));
-  EXPECT_THAT(storage.take_requests(), ElementsAre("HEAD /stored", "HEAD /stored", "GET /stored"));
+  EXPECT_THAT(storage.take_requests(), ElementsAre("GET /stored"));
 }
 
 TEST_F(OnHub, KeepsNothingOfABadDownload) {
@@ -100,9 +104,9 @@ TEST_F(OnHub, KeepsNothingOfABadDownload) {
     log_of([&] { text = error_of<OutsideFailure>([] { open().find("weights"); }); });
     return text;
   };
-  storage.answer("/stored", {200, {}, "abd"});
+  storage.answer("/stored", {200, {}, std::string(weights.size(), 'b')});
   EXPECT_THAT(failure(), HasSubstr("weights of org/m arrived damaged"));
-  storage.answer("/stored", {200, {{"Content-Length", "3"}}, "ab"});
+  storage.answer("/stored", {200, {{"Retry-After", "0"}}, "ab"});
   EXPECT_THAT(failure(), HasSubstr("cannot download weights of org/m"));
   EXPECT_THAT(files_in(cache / "blobs"), IsEmpty());
 }
@@ -153,6 +157,71 @@ TEST_F(OnHub, FallsBackOnTheCache) {
   refuse(503);
   EXPECT_THAT(log_of([] { EXPECT_TRUE(open().find("config.json")); }),
               HasSubstr("Using the cached copy of org/m"));
+}
+
+TEST_F(OnHub, OutlastsAFlakyServer) {
+  server.answer_first("HEAD /org/m/resolve/main/config.json", {busy, busy, busy, busy});
+  server.answer_first("HEAD " + at("weights"), {busy, busy, busy, busy});
+  storage.answer_first("GET /stored", {busy, {.body = weights, .cut_after = 1000}, busy});
+  log_of([&] { EXPECT_TRUE(read_file(open().require("weights")) == weights); });
+  EXPECT_EQ(storage.take_requests().back(), "GET /stored from 1000");
+}
+
+TEST_F(OnHub, NoticesACutInAFileThatHasNoSum) {
+  server.answer_first("GET " + at("config.json"),
+                      {{.body = "{}", .cut_after = 1, .states_length = false}});
+  EXPECT_EQ(read_file(open().require("config.json")), "{}");
+  server.answer(at("long"), {200, {{"ETag", "e3"}}, "abc"});
+  server.answer_first("GET " + at("long"), {{.body = "<html>"}});
+  EXPECT_THAT(error_of<OutsideFailure>([] { open().find("long"); }),
+              HasSubstr("it should have 3 bytes, but has 6"));
+}
+
+TEST_F(OnHub, FollowsAMirrorThatOnlyForwards) {
+  server.answer(at("vocab.txt"), {302, {{"Location", storage.url() + "/vocab"}}, "Moved"});
+  storage.answer("/vocab", {200, {{"ETag", "e4"}}, "abc"});
+  EXPECT_EQ(read_file(open().require("vocab.txt")), "abc");
+}
+
+TEST_F(OnHub, FallsBackOnTheCacheForAPinnedCommit) {
+  server.answer(at("config.json"), {200, {{"ETag", "e1"}, {"X-Repo-Commit", commit}}, "{}"});
+  server.answer(at("optional"), busy);
+  EXPECT_THAT(error_of<OutsideFailure>([&] { Repository("org/m", commit).find("optional"); }),
+              HasSubstr("503"));
+  open().find("config.json");
+  const Repository pinned("org/m", commit);
+  EXPECT_THAT(log_of([&] { EXPECT_FALSE(pinned.find("optional")); }),
+              HasSubstr("Using the cached copy of org/m"));
+  EXPECT_TRUE(pinned.find("config.json"));
+  EXPECT_FALSE(exists(cache / ".no_exist"));
+}
+
+TEST_F(OnHub, KeepsTheCaseOfAVocabularyWhoseSettingsAreOutOfReach) {
+  server.answer(at("vocab.txt"), {200, {{"ETag", "e5"}}, "[UNK]\n[CLS]\n[SEP]\nДом\nдом\n"});
+  open().find("vocab.txt");
+  variables.set("HF_HUB_OFFLINE", "1");
+  const hub::Files files = hub::fetch_tokenizer_files(open(), "bert");
+  EXPECT_THAT(hub::make_tokenizer(files, "bert", hub::Side::source, "m")->encode("Дом дом"),
+              ElementsAre(3, 4));
+}
+
+TEST_F(OnHub, SendsTheTokenThatPythonWould) {
+  const auto request = [&] {
+    open();
+    return server.take_requests().at(0);
+  };
+  variables.set("HUGGING_FACE_HUB_TOKEN", "old");
+  EXPECT_THAT(request(), testing::EndsWith(" as old"));
+  variables.set("HF_TOKEN", "new");
+  EXPECT_THAT(request(), testing::EndsWith(" as new"));
+  variables.set("HF_HUB_DISABLE_IMPLICIT_TOKEN", "1");
+  EXPECT_THAT(request(), testing::EndsWith("config.json"));
+}
+
+TEST_F(OnHub, PassesOnWhatTheHubSays) {
+  server.answer("/org/m/resolve/main/config.json",
+                {403, {{"X-Error-Message", "Access to this resource is disabled."}}});
+  EXPECT_THAT(error_of(open), HasSubstr("The hub says: Access to this resource is disabled."));
 }
 
 TEST_F(OnHub, ExplainsRefusals) {

@@ -95,6 +95,48 @@ TEST(Tokenizer, SplitsEachOfMariansLanguagesInItsOwnWay) {
   EXPECT_THAT(refusal_of(files, "marian"), HasSubstr("'separate_vocabs': true is not supported"));
 }
 
+TEST(Tokenizer, ChecksTheTagOfMariansTargetLanguage) {
+  const hub::Files files{
+      {"source.spm", sentencepiece_bytes({"<unk>"}, {{"▁a", -1}})},
+      {"vocab.json", R"({"</s>":0, "<unk>":1, ">>fr<<":2, ">>de<<":3, "▁a":4})"}};
+  const auto tokenizer = tokenizer_of(files, "marian");
+  EXPECT_EQ(log_of([&] { EXPECT_THAT(tokenizer->encode(">>fr<< a"), ElementsAre(2, 4)); }), "");
+  EXPECT_EQ(error_of([&] { tokenizer->encode(">>fra<< a"); }),
+            "org/m has no target language '>>fra<<'. Its tags are >>de<< >>fr<<");
+  EXPECT_THAT(log_of([&] { tokenizer->encode("a"); }), HasSubstr("does not say which"));
+  EXPECT_EQ(log_of([&] { tokenizer->encode("a"); }), "");
+}
+
+TEST(Tokenizer, RefusesAnotherClassWhereverItIsNamed) {
+  for (const std::string name : {"config.json", "tokenizer_config.json"}) {
+    const Scratch scratch;
+    scratch.write("vocab.txt", "[UNK]\n[CLS]\n[SEP]\n");
+    scratch.write(name, R"({"tokenizer_class": "BertJapaneseTokenizer"})");
+    EXPECT_THAT(error_of([&] { hub::fetch_tokenizer_files({scratch.path(), "main"}, "bert"); }),
+                HasSubstr(": " + name + ": the tokenizer_class BertJapaneseTokenizer is not"));
+  }
+}
+
+TEST(Tokenizer, RefusesOtherTokensAroundAText) {
+  const auto error = [](const std::string& step, const char* type) {
+    const Scratch scratch;
+    scratch.write("tokenizer.json", R"({"post_processor": )" + step + "}");
+    return error_of([&] { hub::fetch_tokenizer_files({scratch.path(), "main"}, type); });
+  };
+  const std::string both =
+      R"({"type": "RobertaProcessing", "cls": ["<s>", 0], "sep": ["</s>", 2]})";
+  const std::string end = R"({"type": "TemplateProcessing",
+      "single": [{"Sequence": {"id": "A"}}, {"SpecialToken": {"id": "end"}}],
+      "special_tokens": {"end": {"tokens": ["</s>"]}}})";
+  EXPECT_EQ(
+      error(R"({"type": "Sequence", "processors": [{"type": "ByteLevel"}, )" + both + "]}", "bart"),
+      "(nothing was thrown)");
+  EXPECT_EQ(error(end, "t5"), "(nothing was thrown)");
+  EXPECT_THAT(error(end, "bart"),
+              HasSubstr("as '$A </s>', but xtrain runs bart only with '<s> $A </s>'"));
+  EXPECT_THAT(error(both, "t5"), HasSubstr("tokenizer.json: the post_processor frames"));
+}
+
 TEST(Tokenizer, FetchesOnlyWhatItNeeds) {
   const Scratch scratch;
   const auto fetch = [&] { return hub::fetch_tokenizer_files({scratch.path(), "main"}, "bert"); };

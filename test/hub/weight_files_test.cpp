@@ -60,6 +60,36 @@ TEST(WeightFiles, NameWhatIsWrong) {
   EXPECT_THAT(error("a"), HasSubstr("Git LFS pointer"));
 }
 
+TEST(WeightFiles, LimitTheirHeaders) {
+  const Scratch folder;
+  const auto error = [&](const std::string& header) {
+    folder.write(
+        "model.safetensors",
+        std::string(bytes_of(std::array<uint64_t, 1>{header.size()})) + header + "12345678");
+    return error_of([&] { read_two(folder, "a"); });
+  };
+  EXPECT_THAT(error(R"({"a": )" + std::string(100'000, '[')),
+              HasSubstr("nested past the limit of 64"));
+  EXPECT_THAT(error("{}" + std::string(16 << 20, ' ')), HasSubstr("limit of 16 MB"));
+  for (const char* shape : {"[4000000000, 4000000000]", "[-1, -2]", "[1e300]"}) {
+    EXPECT_THAT(error(fmt::format(
+                    R"({{"a": {{"dtype": "F32", "data_offsets": [0, 8], "shape": {}}}}})", shape)),
+                HasSubstr("a shape that does not fit its bytes"));
+  }
+}
+
+TEST(WeightFiles, StayInTheirFolder) {
+  const Scratch scratch;
+  const Path outside =
+      scratch.write("x", TinyModel::serialize({{"a", two_numbers<float>("F32", 1, 2)}}));
+  for (const std::string& name : {std::string("../x"), outside.string()}) {
+    scratch.write("m/model.safetensors.index.json",
+                  nlohmann::json{{"weight_map", {{"a", name}}}}.dump());
+    EXPECT_THAT(error_of([&] { hub::WeightFiles(hub::Repository(scratch / "m", "main")); }),
+                HasSubstr("cannot be one of its files"));
+  }
+}
+
 TEST(Architecture, RefusesByName) {
   const std::map<std::string, std::string> errors{
       {R"({"model_type": "gpt2"})", "m has the model_type 'gpt2', which xtrain cannot run"},

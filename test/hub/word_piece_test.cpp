@@ -62,11 +62,6 @@ TEST(WordPiece, RefusesWhatItCannotDo) {
   EXPECT_THAT(refusal(R"({"model": {"vocab": {"a": -1}}})"), HasSubstr("got -1"));
   EXPECT_EQ(refusal_of({{"vocab.txt", "[UNK]\n[CLS]\n"}}, "bert"),
             "org/m: vocab.txt: the vocabulary has no '[SEP]'");
-  EXPECT_THAT(
-      refusal_of({{"vocab.txt", kBertVocab},
-                  {"tokenizer_config.json", R"({"tokenizer_class": "BertJapaneseTokenizer"})"}},
-                 "bert"),
-      HasSubstr("BertJapaneseTokenizer is not supported"));
 }
 
 }  // namespace xtrain::test

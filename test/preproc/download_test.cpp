@@ -1,6 +1,8 @@
 #include "xtrain/preproc/download.h"
 
+#include "test/support/mock_server.h"
 #include "test/support/scratch.h"
+#include "test/support/variables.h"
 #include "xtrain/base/strings.h"
 
 namespace xtrain::test {
@@ -22,6 +24,20 @@ TEST(Download, KeepsOnlyWhatHasTheRightSum) {
   EXPECT_THAT(error_of<Error>([&] { fetch("absent"); }), HasSubstr("-D DATA=folder"));
   EXPECT_THAT(files_in(scratch / "data"),
               ElementsAre(scratch / "data/packed.gz", scratch / "data/plain"));
+}
+
+TEST(Download, OutlastsAFlakyServer) {
+  const Variables variables;
+  const Scratch scratch;
+  MockServer server;
+  server.answer("/a", {.body = "abc"});
+  server.answer_first("GET /a", {{.body = "abc", .cut_after = 2, .states_length = false},
+                                 {429, {{"Retry-After", "0"}}},
+                                 {.body = "abc", .cut_after = 1}});
+  const std::string sum = "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad";
+  log_of([&] { Download({server.url(), {{"a", sum}}, {scratch.path()}}).run(false); });
+  EXPECT_EQ(scratch.read("a"), "abc");
+  EXPECT_THAT(server.take_requests(), ElementsAre("GET /a", "GET /a", "GET /a", "GET /a from 1"));
 }
 
 TEST(Download, FetchesOnlyWhatARecipeUses) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -21,5 +22,8 @@ void write_tiny_tokenizer(const Path& folder, std::string_view model_type);
 std::string sentencepiece_bytes(const std::vector<std::string>& special,
                                 const std::vector<std::pair<std::string, float>>& pieces,
                                 std::string_view character_map = "");
+
+// A character map.
+std::string compiled_rules(const std::map<std::string, std::string>& rules);
 
 }  // namespace xtrain::test

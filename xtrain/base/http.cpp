@@ -1,16 +1,22 @@
 #include "xtrain/base/http.h"
 
 #include <curl/curl.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <chrono>
+#include <cmath>
 #include <cstdlib>
 #include <exception>
 #include <memory>
+#include <thread>
 
 #include "xtrain/base/error.h"
+#include "xtrain/base/log.h"
 #include "xtrain/base/signals.h"
+#include "xtrain/base/stopwatch.h"
 #include "xtrain/base/strings.h"
 
 namespace xtrain::http {
@@ -24,24 +30,71 @@ const char* certificate_file() {
   return nullptr;
 }
 
+bool may_pass(CURLcode outcome, int status) {
+  if (outcome == CURLE_HTTP_RETURNED_ERROR) return status == 408 || status == 429 || status >= 500;
+  constexpr std::array kOfTheNetwork{CURLE_COULDNT_RESOLVE_PROXY,
+                                     CURLE_COULDNT_RESOLVE_HOST,
+                                     CURLE_COULDNT_CONNECT,
+                                     CURLE_OPERATION_TIMEDOUT,
+                                     CURLE_SSL_CONNECT_ERROR,
+                                     CURLE_GOT_NOTHING,
+                                     CURLE_SEND_ERROR,
+                                     CURLE_RECV_ERROR,
+                                     CURLE_PARTIAL_FILE,
+                                     CURLE_HTTP2,
+                                     CURLE_HTTP2_STREAM};
+  return std::ranges::find(kOfTheNetwork, outcome) != kOfTheNetwork.end();
+}
+
+// What has arrived of a file, over all tries.
+struct Body {
+  const File& out;
+  const Progress& progress;
+  std::optional<int64_t> size;
+  int64_t received = 0;
+  std::string etag{};
+
+  void append(std::string_view bytes) {
+    out.write(bytes);
+    received += std::ssize(bytes);
+    if (progress) progress(received);
+  }
+
+  void discard() {
+    if (received == 0) return;
+    out.truncate(0);
+    lseek(out.descriptor(), 0, SEEK_SET);
+    received = 0;
+  }
+};
+
+// One try.
 class Transfer {
  public:
-  // Without `out`, only the headers are asked for.
-  Transfer(const File* out, Progress progress) : out_(out), progress_(std::move(progress)) {}
+  // Without `body`, only the headers are asked for.
+  Transfer(Body* body, Suffices suffices) : body_(body), suffices_(std::move(suffices)) {}
 
   Response run(const Request& request) {
     if (!curl_) throw Error("libcurl cannot start");
     std::array<char, CURL_ERROR_SIZE> cause{};
     set(CURLOPT_ERRORBUFFER, cause.data());
     describe(request);
+    const bool resumes = body_ != nullptr && body_->received > 0;
+    if (resumes) ask_for_rest();
     listen();
     const CURLcode outcome = curl_easy_perform(curl_.get());
     if (thrown_) std::rethrow_exception(thrown_);
-    long status = 0;
-    curl_easy_getinfo(curl_.get(), CURLINFO_RESPONSE_CODE, &status);
-    response_.status = static_cast<int>(status);
+    if (has_enough_) return response_;
+    response_.status = status();
     if (outcome != CURLE_OK) {
       response_.failure = cause[0] != '\0' ? cause.data() : curl_easy_strerror(outcome);
+      response_.may_pass = may_pass(outcome, response_.status);
+    }
+    if (has_other_part_ || (resumes && response_.status == 416)) {
+      body_->discard();
+      fail_for_now("the server did not send the part that was asked for");
+    } else if (outcome == CURLE_OK && body_ != nullptr && body_->received < body_->size) {
+      fail_for_now(fmt::format("only {} of {} bytes arrived", body_->received, *body_->size));
     }
     return response_;
   }
@@ -52,9 +105,28 @@ class Transfer {
     curl_easy_setopt(curl_.get(), option, value);
   }
 
+  int status() const {
+    long status = 0;
+    curl_easy_getinfo(curl_.get(), CURLINFO_RESPONSE_CODE, &status);
+    return static_cast<int>(status);
+  }
+
+  void fail_for_now(std::string cause) {
+    response_.failure = std::move(cause);
+    response_.may_pass = true;
+  }
+
+  void ask_for_rest() {
+    set(CURLOPT_RANGE, fmt::format("{}-", body_->received).c_str());
+    // If the file has changed since, the server sends all of it. A weak tag cannot show that.
+    if (!body_->etag.starts_with('"')) return;
+    headers_.reset(curl_slist_append(nullptr, ("If-Range: " + body_->etag).c_str()));
+    set(CURLOPT_HTTPHEADER, headers_.get());
+  }
+
   void describe(const Request& request) {
     set(CURLOPT_URL, request.url.c_str());
-    set(CURLOPT_NOBODY, out_ == nullptr ? 1L : 0L);
+    set(CURLOPT_NOBODY, body_ == nullptr ? 1L : 0L);
     set(CURLOPT_USERAGENT, "xtrain");
     set(CURLOPT_PROTOCOLS_STR, "https,http,file");
     set(CURLOPT_FOLLOWLOCATION, 1L);
@@ -96,7 +168,7 @@ class Transfer {
     auto& transfer = *static_cast<Transfer*>(self);
     try {
       work(transfer);
-      return true;
+      return !transfer.has_enough_ && !transfer.has_other_part_;
     } catch (...) {
       transfer.thrown_ = std::current_exception();
       return false;
@@ -104,6 +176,10 @@ class Transfer {
   }
 
   void note_header(std::string_view line) {
+    if (trim(line).empty()) return end_headers();
+    if (line.starts_with("HTTP/")) {
+      for (const char* name : {"content-length", "location"}) response_.headers.erase(name);
+    }
     const size_t colon = line.find(':');
     if (colon == std::string_view::npos) return;
     std::string name(line.substr(0, colon));
@@ -111,20 +187,62 @@ class Transfer {
     response_.headers[name] = trim(line.substr(colon + 1));
   }
 
-  void write(std::string_view bytes) {
-    if (out_ == nullptr) return;
-    out_->write(bytes);
-    received_ += std::ssize(bytes);
-    if (progress_) progress_(received_);
+  void end_headers() {
+    response_.status = status();
+    if (response_.status / 100 == 3) has_enough_ = suffices_ && suffices_(response_);
+    if (response_.status / 100 != 2 || body_ == nullptr) return;
+    if (response_.status != 206) {
+      body_->discard();
+      body_->etag = response_.header("etag");
+      return;
+    }
+    const std::string range = response_.header("content-range");  // "bytes 100-199/200"
+    has_other_part_ = !range.starts_with(fmt::format("bytes {}-", body_->received));
+    if (!body_->size) body_->size = parse_number<int64_t>(range.substr(range.find('/') + 1));
   }
 
+  void write(std::string_view bytes) {
+    if (body_ != nullptr) body_->append(bytes);
+  }
+
+  std::unique_ptr<curl_slist, void (*)(curl_slist*)> headers_{nullptr, curl_slist_free_all};
   std::unique_ptr<CURL, void (*)(CURL*)> curl_{curl_easy_init(), curl_easy_cleanup};
-  const File* out_;
-  Progress progress_;
-  int64_t received_ = 0;
+  Body* body_;
+  Suffices suffices_;
   Response response_;
+  // Each of these ends the transfer early.
+  bool has_enough_ = false;
+  bool has_other_part_ = false;
   std::exception_ptr thrown_;
 };
+
+void wait_before_trying(const Request& request, const Response& response, int failures) {
+  constexpr int kLongestPause = 300;  // The hub counts requests in windows of five minutes.
+  const std::optional<int> asked = parse_number<int>(response.header("retry-after"));
+  const double seconds =
+      asked ? std::clamp(*asked, 0, kLongestPause) : std::ldexp(request.pause, failures - 1);
+  if (seconds > 1)
+    log::info("{}: {}. Trying again in {} s", request.url, response.failure, seconds);
+  for (const Stopwatch waited; waited.seconds() < seconds;) {
+    stop_if_requested();
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  }
+}
+
+Response keep_trying(const Request& request, Body* body, const Suffices& suffices) {
+  int64_t furthest = 0;
+  for (int failures = 0;;) {
+    Response response = Transfer(body, suffices).run(request);
+    if (!response.may_pass) return response;
+    if (body != nullptr && body->received > furthest) {
+      furthest = body->received;
+      failures = 0;
+      continue;
+    }
+    if (++failures >= request.tries) return response;
+    wait_before_trying(request, response, failures);
+  }
+}
 
 }  // namespace
 
@@ -133,10 +251,13 @@ std::string Response::header(const std::string& name) const {
   return found == headers.end() ? "" : found->second;
 }
 
-Response head(const Request& request) { return Transfer(nullptr, {}).run(request); }
+Response head(const Request& request, const Suffices& suffices) {
+  return keep_trying(request, nullptr, suffices);
+}
 
 Response get(const Request& request, const File& out, const Progress& progress) {
-  return Transfer(&out, progress).run(request);
+  Body body{.out = out, .progress = progress, .size = request.size};
+  return keep_trying(request, &body, {});
 }
 
 std::string escape(std::string_view text) {

@@ -42,8 +42,9 @@ int seconds_variable(const char* name, int otherwise) {
 }
 
 std::string access_token(const Path& file) {
-  std::optional<std::string> text = variable("HF_TOKEN");
-  const std::string origin = text ? "HF_TOKEN" : file.string();
+  const char* name = variable("HF_TOKEN") ? "HF_TOKEN" : "HUGGING_FACE_HUB_TOKEN";
+  std::optional<std::string> text = variable(name);
+  const std::string origin = text ? name : file.string();
   try {
     if (!text) text = read_file(file);
   } catch (const InputError&) {  // A shared HF_HOME may hold a token that only its owner can read.
@@ -64,10 +65,13 @@ Environment Environment::read() {
   Environment environment{
       .cache = path_variable("HF_HUB_CACHE", path_variable("HUGGINGFACE_HUB_CACHE", home / "hub")),
       .endpoint = variable("HF_ENDPOINT").value_or("https://huggingface.co"),
-      .token = access_token(path_variable("HF_TOKEN_PATH", home / "token")),
+      .withholds_token = is_switched_on("HF_HUB_DISABLE_IMPLICIT_TOKEN"),
       .lookup_seconds = seconds_variable("HF_HUB_ETAG_TIMEOUT", 10),
       .download_seconds = seconds_variable("HF_HUB_DOWNLOAD_TIMEOUT", 60),
       .progress_bars = !is_switched_on("HF_HUB_DISABLE_PROGRESS_BARS")};
+  if (!environment.withholds_token) {
+    environment.token = access_token(path_variable("HF_TOKEN_PATH", home / "token"));
+  }
   while (environment.endpoint.ends_with('/')) environment.endpoint.pop_back();
   for (const char* name : {"TRANSFORMERS_OFFLINE", "HF_HUB_OFFLINE"}) {
     if (is_switched_on(name)) environment.offline_by = name;

@@ -13,6 +13,7 @@ struct Environment {
   Path cache{};
   std::string endpoint{};  // Without a final slash.
   std::string token{};
+  bool withholds_token = false;
   std::string offline_by{};  // The variable that forbids the network, if one does.
   int lookup_seconds = 0;
   int download_seconds = 0;

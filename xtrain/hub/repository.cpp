@@ -74,6 +74,10 @@ bool Repository::has(const std::string& name) const {
 
 bool Repository::is_offline() const { return snapshot_ && !snapshot_->why_offline().empty(); }
 
+bool Repository::is_out_of_reach(const std::string& name) const {
+  return snapshot_ && snapshot_->is_out_of_reach(name);
+}
+
 void Repository::check_name(const std::string& name) const {
   if (!leads_inward(name)) throw InputError("{}: '{}' cannot be one of its files", source_, name);
 }

@@ -25,6 +25,8 @@ class Repository {
   bool has(const std::string& name) const;
   // Whether a file may be missing merely because it has never been downloaded.
   bool is_offline() const;
+  // Whether that is so of this file.
+  bool is_out_of_reach(const std::string& name) const;
 
  private:
   void check_name(const std::string& name) const;

@@ -2,37 +2,14 @@
 
 #include <algorithm>
 
-#include "xtrain/base/log.h"
 #include "xtrain/hub/added_tokens.h"
+#include "xtrain/hub/language_tags.h"
 #include "xtrain/hub/splitter.h"
 #include "xtrain/hub/token_finder.h"
+#include "xtrain/hub/tokenizer_habits.h"
 
 namespace xtrain::hub {
 namespace {
-
-// What a type of model uses unless its files say otherwise. An empty token is one that it lacks.
-struct TokenizerHabits {
-  std::string algorithm;
-  std::vector<std::string> files;  // Without tokenizer.json. The first has the vocabulary.
-  std::string unknown, opening, closing, padding, mask;
-};
-
-TokenizerHabits tokenizer_habits(std::string_view model_type, const std::string& source) {
-  if (model_type == "bert") {
-    return {"WordPiece", {"vocab.txt"}, "[UNK]", "[CLS]", "[SEP]", "[PAD]", "[MASK]"};
-  }
-  if (model_type == "roberta" || model_type == "bart") {
-    return {"BPE", {"vocab.json", "merges.txt"}, "<unk>", "<s>", "</s>", "<pad>", "<mask>"};
-  }
-  if (model_type == "xlm-roberta") {
-    return {"Unigram", {"sentencepiece.bpe.model"}, "<unk>", "<s>", "</s>", "<pad>", "<mask>"};
-  }
-  if (model_type == "t5") return {"Unigram", {"spiece.model"}, "<unk>", "", "</s>", "<pad>", ""};
-  if (model_type == "marian") {
-    return {"", {"vocab.json", "source.spm", "target.spm"}, "<unk>", "", "</s>", "<pad>", ""};
-  }
-  throw InputError("{}: there is no tokenizer for the model type '{}'", source, model_type);
-}
 
 // Old files do not name it.
 std::string algorithm_in(const Json& tokenizer) {
@@ -54,19 +31,6 @@ std::unique_ptr<Splitter> read_splitter(const TokenizerFiles& files, std::string
                    algorithm);
 }
 
-// Such tokenizers read the same files, but find words in other ways: with MeCab, for example.
-void refuse_other_classes(const TokenizerFiles& files) {
-  std::string name = files.setting<std::string>("tokenizer_class").value_or("PreTrainedTokenizer");
-  if (name.ends_with("Fast")) name.resize(name.size() - 4);
-  for (const char* known :
-       {"Bert", "DistilBert", "Electra", "Roberta", "Bart", "XLMRoberta", "T5", "Marian"}) {
-    if (name == fmt::format("{}Tokenizer", known)) return;
-  }
-  if (name == "PreTrainedTokenizer" || files.has("tokenizer.json")) return;
-  throw InputError("{}: the tokenizer_class {} is not supported without a tokenizer.json",
-                   files.describe("tokenizer_config.json"), name);
-}
-
 // One U+FFFD for each stray byte or unfinished character.
 std::string as_valid_utf8(std::string_view bytes) {
   const auto can_be_finished = [](std::string_view start) {
@@ -85,8 +49,8 @@ std::string as_valid_utf8(std::string_view bytes) {
 class PublishedTokenizer final : public Tokenizer {
  public:
   PublishedTokenizer(const TokenizerFiles& files, const TokenizerHabits& habits,
-                     std::unique_ptr<Splitter> splitter)
-      : splitter_(std::move(splitter)) {
+                     std::unique_ptr<Splitter> splitter, std::unique_ptr<LanguageTags> tags)
+      : splitter_(std::move(splitter)), tags_(std::move(tags)) {
     const bool framed = !habits.opening.empty();
     const AddedToken unknown = named_token(files, "unk_token", habits.unknown);
     const AddedToken opening = named_token(files, "cls_token", habits.opening);
@@ -117,16 +81,12 @@ class PublishedTokenizer final : public Tokenizer {
   }
 
   Tokens encode(std::string_view text) const override {
-    Tokens ids;
-    before_normalizing_.scan(text, ids, [&](std::string_view raw) {
-      after_normalizing_.scan(splitter_->normalize(raw), ids,
-                              [&](std::string_view plain) { splitter_->split(plain, ids); });
-    });
-    return ids;
+    if (tags_) tags_->check(text);
+    return ids_of(text);
   }
 
   Tokens encode_word(std::string_view word) const override {
-    return word.empty() ? Tokens() : encode(fmt::format(" {}", word));
+    return word.empty() ? Tokens() : ids_of(fmt::format(" {}", word));
   }
 
   // A model may have more rows than its tokenizer has ids.
@@ -161,6 +121,15 @@ class PublishedTokenizer final : public Tokenizer {
  private:
   const PieceTable& pieces() const { return splitter_->pieces(); }
 
+  Tokens ids_of(std::string_view text) const {
+    Tokens ids;
+    before_normalizing_.scan(text, ids, [&](std::string_view raw) {
+      after_normalizing_.scan(splitter_->normalize(raw), ids,
+                              [&](std::string_view plain) { splitter_->split(plain, ids); });
+    });
+    return ids;
+  }
+
   Token id_of(const std::string& content) const {
     for (const auto& [id, token] : added_) {
       if (token.content == content) return id;
@@ -169,6 +138,7 @@ class PublishedTokenizer final : public Tokenizer {
   }
 
   std::unique_ptr<Splitter> splitter_;
+  std::unique_ptr<LanguageTags> tags_;  // Only of Marian's source side.
   AddedTokens added_;
   TokenFinder before_normalizing_;
   TokenFinder after_normalizing_;
@@ -180,42 +150,17 @@ class PublishedTokenizer final : public Tokenizer {
 
 }  // namespace
 
-Files fetch_tokenizer_files(const Repository& repository, std::string_view model_type) {
-  const TokenizerHabits habits = tokenizer_habits(model_type, repository.source());
-  Files files;
-  const auto fetch = [&](const std::string& name) {
-    const std::optional<Path> path = repository.find(name);
-    if (path) files[name] = read_file(*path);
-    return path.has_value();
-  };
-  if (model_type == "marian" || !fetch("tokenizer.json")) {
-    for (const std::string& name : habits.files) files[name] = read_file(repository.require(name));
-  }
-  // A newer config holds what two other files used to.
-  const auto is_complete = [](const Json& config) {
-    return config.contains("added_tokens_decoder");
-  };
-  if (!fetch("tokenizer_config.json") ||
-      !TokenizerFiles(files, repository.source()).with_json("tokenizer_config.json", is_complete)) {
-    fetch("special_tokens_map.json");
-    if (!files.contains("tokenizer.json")) fetch("added_tokens.json");
-  }
-  if (repository.is_offline() && model_type == "bert" && !files.contains("tokenizer_config.json")) {
-    log::warn(
-        "The cached copy of {} has no tokenizer_config.json, which says whether it keeps case",
-        repository.source());
-  }
-  return files;
-}
-
 std::unique_ptr<Tokenizer> make_tokenizer(const Files& files, std::string_view model_type,
                                           Side side, const std::string& source) {
   const TokenizerHabits habits = tokenizer_habits(model_type, source);
   const TokenizerFiles reader(files, source);
-  refuse_other_classes(reader);
   return reader.blaming(reader.has("tokenizer.json") ? "tokenizer.json" : habits.files[0], [&] {
-    return std::make_unique<PublishedTokenizer>(
-        reader, habits, read_splitter(reader, model_type, side, habits.algorithm));
+    std::unique_ptr<Splitter> splitter = read_splitter(reader, model_type, side, habits.algorithm);
+    auto tags = model_type == "marian" && side == Side::source
+                    ? std::make_unique<LanguageTags>(splitter->pieces(), source)
+                    : nullptr;
+    return std::make_unique<PublishedTokenizer>(reader, habits, std::move(splitter),
+                                                std::move(tags));
   });
 }
 

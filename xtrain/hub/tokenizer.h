@@ -46,6 +46,7 @@ class Tokenizer {
 enum class Side : uint8_t { source, target };
 
 // The files that make_tokenizer() needs, and no others. `model_type` is that of config.json.
+// It refuses a tokenizer that finds words, or frames a text, otherwise than that type does.
 Files fetch_tokenizer_files(const Repository& repository, std::string_view model_type);
 
 // `source` is for messages.

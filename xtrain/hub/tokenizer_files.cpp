@@ -6,6 +6,25 @@
 #include "xtrain/text/unicode.h"
 
 namespace xtrain::hub {
+namespace {
+
+// The library copies and compares values by recursion.
+void limit_nesting(std::string_view json) {
+  constexpr int kDeepest = 64;
+  bool in_string = false;
+  int64_t depth = 0;
+  for (size_t at = 0; at < json.size(); ++at) {
+    const char byte = json[at];
+    if (byte == '\\') ++at;
+    if (byte == '"') in_string = !in_string;
+    if (in_string) continue;
+    if (byte == '[' || byte == '{') ++depth;
+    if (byte == ']' || byte == '}') --depth;
+    if (depth > kDeepest) throw Malformed("the JSON is nested past the limit of {}", kDeepest);
+  }
+}
+
+}  // namespace
 
 TokenizerFiles::TokenizerFiles(const Files& files, std::string source)
     : files_(files), source_(std::move(source)) {}
@@ -21,6 +40,7 @@ const Json& TokenizerFiles::parsed(const std::string& name) const {
 }
 
 Json parse_json_object(std::string_view text) {
+  limit_nesting(text);
   try {
     Json content = Json::parse(text);
     if (!content.is_object()) throw Malformed("expected a JSON object");

@@ -6,14 +6,31 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
-#include <nlohmann/json.hpp>
 #include <set>
 
 #include "xtrain/base/error.h"
 #include "xtrain/base/strings.h"
+#include "xtrain/hub/tokenizer_files.h"
 
 namespace xtrain::hub {
 namespace {
+
+// Published headers and indices have well under a megabyte.
+constexpr size_t kMaxHeaderBytes = size_t{16} << 20;
+
+Json parse_header(std::string_view text) {
+  if (text.size() > kMaxHeaderBytes) {
+    throw Malformed("it is larger than the limit of {} MB", kMaxHeaderBytes >> 20);
+  }
+  return parse_json_object(text);
+}
+
+// Callers size their tables by a shape before they read it. No number takes under half a byte.
+bool can_fit(std::span<const int64_t> shape, size_t bytes) {
+  double count = 1;
+  for (const int64_t extent : shape) count *= static_cast<double>(extent);
+  return count <= 2.0 * bytes && std::ranges::all_of(shape, [](int64_t n) { return n >= 0; });
+}
 
 std::string plain_name(std::string_view name) {
   for (const std::string_view wrapper : {"bert.", "roberta.", "model."}) {
@@ -38,11 +55,14 @@ std::set<std::string> names_of_shards(const Repository& repository) {
   }
   std::set<std::string> shards;
   try {
-    const auto json = nlohmann::json::parse(read_file(*index));
-    for (const auto& shard : json.at("weight_map"))
-      shards.insert(Path(shard.get<std::string>()).filename());
-  } catch (const nlohmann::json::exception&) {
+    const Json json = parse_header(MappedFile(*index).bytes());
+    // The repository refuses a name that leads outside it.
+    for (const Json& shard : json.at("weight_map")) shards.insert(shard.get<std::string>());
+  } catch (const Json::exception&) {
     throw InputError("{}: {} has no weight_map that can be read", repository.source(), name);
+  } catch (const Malformed& fault) {
+    throw InputError("{}: {} has no weight_map that can be read: {}", repository.source(), name,
+                     fault.what());
   }
   return shards;
 }
@@ -87,16 +107,26 @@ void WeightFiles::add_file(const Path& path, const std::string& name) {
   if (header_size > bytes.size()) fail("is cut off, or no safetensors file");
   const std::string_view data = bytes.substr(header_size);
   try {
-    const auto header = nlohmann::json::parse(bytes.substr(0, header_size));
-    for (const auto& [key, entry] : header.get_ref<const nlohmann::json::object_t&>()) {
+    const Json header = parse_header(bytes.substr(0, header_size));
+    for (const auto& [key, entry] : header.get_ref<const Json::object_t&>()) {
       if (key == "__metadata__") continue;
-      const auto [begin, end] = entry.at("data_offsets").get<std::pair<uint64_t, uint64_t>>();
+      const Json& offsets = entry.at("data_offsets");
+      const uint64_t begin = offsets.at(0).get_ref<const Json::number_unsigned_t&>();
+      const uint64_t end = offsets.at(1).get_ref<const Json::number_unsigned_t&>();
       if (begin > end || end > data.size()) fail("is cut off before the end of " + key);
-      tensors_[plain_name(key)] = {entry.at("dtype"), entry.at("shape"),
-                                   data.substr(begin, end - begin)};
+      Stored stored{entry.at("dtype"), {}, data.substr(begin, end - begin)};
+      for (const Json& extent : entry.at("shape")) {
+        stored.shape.push_back(extent.is_number_integer() ? extent.get<int64_t>() : -1);
+      }
+      if (!can_fit(stored.shape, stored.bytes.size())) {
+        fail(fmt::format("gives {} a shape that does not fit its bytes", key));
+      }
+      tensors_[plain_name(key)] = std::move(stored);
     }
-  } catch (const nlohmann::json::exception&) {
+  } catch (const Json::exception&) {
     fail("has a header that cannot be read");
+  } catch (const Malformed& fault) {
+    fail(fmt::format("has a header that cannot be read: {}", fault.what()));
   }
 }
 

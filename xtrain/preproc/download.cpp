@@ -1,5 +1,6 @@
 #include "xtrain/preproc/download.h"
 
+#include <fcntl.h>
 #include <fmt/ranges.h>
 #include <openssl/evp.h>
 
@@ -13,7 +14,8 @@
 namespace xtrain {
 namespace {
 
-void fetch(const std::string& url, const File& out) {
+// Returns whether the server said how long the file is.
+bool fetch(const std::string& url, const File& out) {
   const http::Response response = http::get({url}, out);
   if (!response.failure.empty()) {
     throw Error(
@@ -21,6 +23,7 @@ void fetch(const std::string& url, const File& out) {
         "recipe, with -D DATA=folder)",
         url, response.failure, out.name().parent_path().string());
   }
+  return response.headers.contains("content-length");
 }
 
 std::string sha256_of_content(const Path& path) {
@@ -33,6 +36,20 @@ std::string sha256_of_content(const Path& path) {
   std::array<unsigned char, 32> digest{};
   EVP_DigestFinal_ex(hash.get(), digest.data(), nullptr);
   return stream.damage().empty() ? fmt::format("{:02x}", fmt::join(digest, "")) : stream.damage();
+}
+
+void fetch_checked(const std::string& url, const std::string& expected, const File& out) {
+  constexpr int kTriesWithoutLength = 6;
+  for (int tries = 1;; ++tries) {
+    // Opened anew, so that each try starts from an empty file.
+    const bool is_whole = fetch(url, File::open_for_writing(out.name(), O_TRUNC));
+    const std::string found = sha256_of_content(out.name());
+    if (found == expected) return;
+    // Without a length, only the sum shows that a connection was cut.
+    if (!is_whole && tries < kTriesWithoutLength) continue;
+    throw Error("{} is not the expected file: its SHA-256 should be {}, but got: {}", url, expected,
+                found);
+  }
 }
 
 }  // namespace
@@ -59,13 +76,7 @@ void Download::run(bool overwrite) const {
     if (!wanted || (!overwrite && exists(or_gzipped(path)))) continue;
     const std::string url = args_.url + (args_.url.ends_with('/') ? "" : "/") + name;
     log::info("Downloading {}", url);
-    save_file(path, [&](const File& out) {
-      fetch(url, out);
-      if (const std::string found = sha256_of_content(out.name()); found != expected) {
-        throw Error("{} is not the expected file: its SHA-256 should be {}, but got: {}", url,
-                    expected, found);
-      }
-    });
+    save_file(path, [&](const File& out) { fetch_checked(url, expected, out); });
   }
 }
 

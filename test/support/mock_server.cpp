@@ -1,4 +1,4 @@
-#include "test/hub/mock_server.h"
+#include "test/support/mock_server.h"
 
 #include <netinet/in.h>
 #include <sys/socket.h>
@@ -37,6 +37,11 @@ void MockServer::answer(const std::string& path, Answer answer) {
   answers_[path] = std::move(answer);
 }
 
+void MockServer::answer_first(const std::string& request, std::deque<Answer> answers) {
+  const std::scoped_lock lock(mutex_);
+  first_answers_[request] = std::move(answers);
+}
+
 std::vector<std::string> MockServer::take_requests() {
   const std::scoped_lock lock(mutex_);
   return std::exchange(requests_, {});
@@ -54,18 +59,38 @@ void MockServer::serve(const File& connection) {
   const std::string path(words[1]);
 
   const std::scoped_lock lock(mutex_);
-  requests_.push_back(fmt::format("{} {}", words[0], path));
-  for (const std::string_view line : split(request, '\n')) {
-    constexpr std::string_view kBearer = "Authorization: Bearer ";
-    if (line.starts_with(kBearer))
-      requests_.back().append(" as ") += trim(line.substr(kBearer.size()));
-  }
+  const auto header = [&](std::string_view start) {
+    const size_t at = request.find(start);
+    if (at == std::string::npos) return std::string();
+    return request.substr(at + start.size(), request.find('\r', at) - at - start.size());
+  };
+  std::string& noted = requests_.emplace_back(fmt::format("{} {}", words[0], path));
   Answer answer = answers_.contains(path) ? answers_[path] : Answer{404};
-  answer.headers.emplace("Content-Length", std::to_string(answer.body.size()));
+  if (std::deque<Answer>& first = first_answers_[noted]; !first.empty()) {
+    answer = std::move(first.front());
+    first.pop_front();
+  }
+  if (const std::string range = header("Range: bytes="); !range.empty()) {
+    const size_t from = std::stoul(range), size = answer.body.size();
+    noted += fmt::format(" from {}", from);
+    const std::string version = header("If-Range: ");
+    if (answer.status == 200 && answer.takes_ranges &&
+        (version.empty() || version == answer.headers["ETag"])) {
+      answer.status = from < size ? 206 : 416;
+      answer.headers.emplace("Content-Range", fmt::format("bytes {}-{}/{}", from, size - 1, size));
+      answer.body.erase(0, from);
+    }
+  }
+  if (const std::string token = header("Authorization: Bearer "); !token.empty()) {
+    noted += " as " + token;
+  }
+  if (answer.states_length || words[0] != "GET") {
+    answer.headers.emplace("Content-Length", std::to_string(answer.body.size()));
+  }
   std::string reply = fmt::format("HTTP/1.1 {} Mock\r\nConnection: close\r\n", answer.status);
   for (const auto& [name, value] : answer.headers) reply += fmt::format("{}: {}\r\n", name, value);
   reply += "\r\n";
-  if (words[0] == "GET") reply += answer.body;
+  if (words[0] == "GET") reply += answer.body.substr(0, answer.cut_after);
   send(connection.descriptor(), reply.data(), reply.size(), MSG_NOSIGNAL);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <map>
 #include <mutex>
 #include <string>
@@ -17,6 +18,11 @@ class MockServer {
     int status = 200;
     std::map<std::string, std::string> headers{};
     std::string body{};
+    // The connection is closed after so many bytes of the body.
+    size_t cut_after = std::string::npos;
+    // Of a GET.
+    bool states_length = true;
+    bool takes_ranges = true;
   };
 
   MockServer();
@@ -25,7 +31,9 @@ class MockServer {
   // "http://127.0.0.1:PORT"
   const std::string& url() const { return url_; }
   void answer(const std::string& path, Answer answer);
-  // Those since the last call, as "GET /path", with " as TOKEN" if one was sent.
+  // These go first, one for each request such as "GET /path".
+  void answer_first(const std::string& request, std::deque<Answer> answers);
+  // Those since the last call, as "GET /path", with " from BYTE" and " as TOKEN" if they were sent.
   std::vector<std::string> take_requests();
 
  private:
@@ -35,6 +43,7 @@ class MockServer {
   std::string url_;
   std::mutex mutex_;
   std::map<std::string, Answer> answers_;
+  std::map<std::string, std::deque<Answer>> first_answers_;
   std::vector<std::string> requests_;
   std::thread thread_;
 };

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace xtrain::hub {
+
+// What a type of model uses unless its files say otherwise. An empty token is one that it lacks.
+struct TokenizerHabits {
+  std::string algorithm;
+  std::vector<std::string> files;  // Without tokenizer.json. The first has the vocabulary.
+  std::string unknown, opening, closing, padding, mask;
+};
+
+TokenizerHabits tokenizer_habits(std::string_view model_type, const std::string& source);
+
+}  // namespace xtrain::hub

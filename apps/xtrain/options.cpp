@@ -28,7 +28,10 @@ void add_set_option(CLI::App& command, std::vector<std::string>& settings,
 
 void add_threads_option(CLI::App& command, int& threads) {
   threads = thread_count();
-  command.add_option("--threads", threads, "CPU threads; by default, one for each usable CPU")
+  command
+      .add_option(
+          "--threads", threads,
+          "CPU threads; by default, one for each usable CPU, or OMP_NUM_THREADS if that is less")
       ->check(CLI::Range(1, 1024));
 }
 

@@ -17,7 +17,7 @@ struct RunOptions : ExperimentOptions {
   XnmtFlags xnmt;
 
   int threads_of_each(int processes) const {
-    return threads_given ? threads : std::max(1, threads / processes);
+    return threads_given ? threads : default_thread_count(processes);
   }
 };
 

@@ -9,15 +9,16 @@
 #include <optional>
 #include <string>
 
+#include "xtrain/base/control_groups.h"
 #include "xtrain/base/error.h"
 
 namespace xtrain {
 namespace {
 
-// The number after `label` in one of the kernel's files; the first number if there is no label.
-std::optional<size_t> read_figure(const char* path, std::string_view label = "") {
+// The number after `label` in one of the kernel's files.
+std::optional<size_t> read_figure(const char* path, std::string_view label) {
   std::ifstream file(path);
-  for (std::string word; !label.empty() && file >> word && word != label;) {
+  for (std::string word; file >> word && word != label;) {
   }
   size_t figure = 0;
   return file >> figure ? std::optional(figure) : std::nullopt;
@@ -36,10 +37,7 @@ size_t available_memory() {
   if (const auto kilobytes = read_figure("/proc/meminfo", "MemAvailable:")) {
     cap(*kilobytes * 1024, 0);
   }
-  for (const char* path :
-       {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
-    if (const auto limit = read_figure(path)) cap(*limit, own("RssAnon:"));
-  }
+  if (const auto bytes = memory_limit()) cap(static_cast<size_t>(*bytes), own("RssAnon:"));
   rlimit limit{};
   if (getrlimit(RLIMIT_AS, &limit) == 0) cap(limit.rlim_cur, own("VmSize:"));
   if (getrlimit(RLIMIT_DATA, &limit) == 0) cap(limit.rlim_cur, own("VmData:"));

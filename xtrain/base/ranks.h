@@ -35,7 +35,8 @@ class Ranks {
   virtual void finish() = 0;
 };
 
-// Null unless mpirun or srun has started several processes. Call it once at most.
+// Null unless mpirun or srun has started several processes. It is an error if MPI does not connect
+// them. Call it once at most.
 std::unique_ptr<Ranks> join_ranks();
 
 }  // namespace xtrain

@@ -5,7 +5,11 @@
 
 namespace xtrain {
 
-// How many threads do the work: at first, the CPUs that this process may use.
+// The share of the usable CPUs that falls to each of so many processes, or OMP_NUM_THREADS if that
+// is less.
+int default_thread_count(int processes = 1);
+
+// How many threads do the work: at first, the default.
 int thread_count();
 void set_thread_count(int count);
 

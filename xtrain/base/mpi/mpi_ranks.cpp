@@ -14,6 +14,8 @@
 #include <thread>
 #include <vector>
 
+#include "xtrain/base/control_groups.h"
+#include "xtrain/base/log.h"
 #include "xtrain/base/outside_failure.h"
 #include "xtrain/base/ranks.h"
 #include "xtrain/base/signals.h"
@@ -40,6 +42,24 @@ void in_pieces(std::span<float> values, const Call& call) {
   for (size_t at = 0; at < values.size(); at += kMostFloatsPerCall) {
     call(values.data() + at, static_cast<int>(std::min(kMostFloatsPerCall, values.size() - at)));
   }
+}
+
+// Unless told otherwise, mpirun binds each of one or two ranks to a single core.
+void warn_of_idle_cpus(std::span<const cpu_set_t> bindings) {
+  cpu_set_t launcher{};
+  if (std::getenv("OMPI_COMM_WORLD_SIZE") == nullptr ||
+      sched_getaffinity(getppid(), sizeof(launcher), &launcher) != 0) {
+    return;
+  }
+  cpu_set_t used{};
+  for (const cpu_set_t& cpus : bindings) CPU_OR(&used, &used, &cpus);
+  const int offered = CPU_COUNT(&launcher);
+  const auto usable = static_cast<int>(std::min<double>(offered, cpu_quota().value_or(offered)));
+  if (CPU_COUNT(&used) >= usable) return;
+  log::warn(
+      "mpirun has bound the ranks on this machine to {} of its {} CPUs. To use the others, add "
+      "--bind-to none",
+      CPU_COUNT(&used), usable);
 }
 
 // MPI moves data only while it is being called, and waits for ever for a machine that has vanished.
@@ -140,6 +160,7 @@ class MpiRanks final : public Ranks {
     MPI_Allgather(&own, sizeof(own), MPI_BYTE, all.data(), sizeof(own), MPI_BYTE, machine);
     cpu_sharers_ = static_cast<int>(
         std::ranges::count_if(all, [&](const cpu_set_t& cpus) { return CPU_EQUAL(&cpus, &own); }));
+    if (local_rank_ == 0) warn_of_idle_cpus(all);
     MPI_Comm_free(&machine);
   }
 

@@ -1,4 +1,4 @@
-#include "xtrain/base/cpu_quota.h"
+#include "xtrain/base/control_groups.h"
 
 #include <algorithm>
 #include <fstream>
@@ -18,9 +18,15 @@ std::optional<double> quota_of_group(const Path& folder) {
   return time > 0 && period > 0 ? std::optional(time / period) : std::nullopt;
 }
 
-}  // namespace
+std::optional<double> memory_of_group(const Path& folder) {
+  for (const char* name : {"memory.max", "memory.limit_in_bytes"}) {
+    if (double bytes = 0; std::ifstream(folder / name) >> bytes) return bytes;
+  }
+  return std::nullopt;
+}
 
-std::optional<double> cpu_quota(const Path& membership, const Path& mount) {
+std::optional<double> least_limit(const Path& membership, const Path& mount,
+                                  std::optional<double> (*limit_of)(const Path& folder)) {
   std::optional<double> least;
   std::ifstream file(membership);
   // A line is "number:controllers:path". Any group above the process's own may hold the limit.
@@ -28,13 +34,23 @@ std::optional<double> cpu_quota(const Path& membership, const Path& mount) {
     const std::string rest = line.substr(line.find(':') + 1);
     const std::string controllers = rest.substr(0, rest.find(':'));
     for (Path group = rest.substr(rest.find(':') + 1);; group = group.parent_path()) {
-      if (const auto quota = quota_of_group(mount / controllers / group.relative_path())) {
-        least = std::min(*quota, least.value_or(*quota));
+      if (const auto limit = limit_of(mount / controllers / group.relative_path())) {
+        least = std::min(*limit, least.value_or(*limit));
       }
       if (!group.has_relative_path()) break;
     }
   }
   return least;
+}
+
+}  // namespace
+
+std::optional<double> cpu_quota(const Path& membership, const Path& mount) {
+  return least_limit(membership, mount, quota_of_group);
+}
+
+std::optional<double> memory_limit(const Path& membership, const Path& mount) {
+  return least_limit(membership, mount, memory_of_group);
 }
 
 }  // namespace xtrain

@@ -10,4 +10,8 @@ namespace xtrain {
 std::optional<double> cpu_quota(const Path& membership = "/proc/self/cgroup",
                                 const Path& mount = "/sys/fs/cgroup");
 
+// Likewise, how many bytes of memory.
+std::optional<double> memory_limit(const Path& membership = "/proc/self/cgroup",
+                                   const Path& mount = "/sys/fs/cgroup");
+
 }  // namespace xtrain

@@ -1,4 +1,4 @@
-#include "xtrain/base/cpu_quota.h"
+#include "xtrain/base/control_groups.h"
 
 #include "test/support/scratch.h"
 
@@ -23,6 +23,17 @@ TEST(CpuQuota, IsReadFromVersionOneToo) {
   EXPECT_EQ(cpu_quota(membership, folder.path()), std::nullopt);
   folder.write("cpu,cpuacct/cpu.cfs_quota_us", "300000\n");
   EXPECT_EQ(cpu_quota(membership, folder.path()), 3);
+}
+
+TEST(MemoryLimit, IsFoundBelowTheRoot) {
+  const Scratch folder;
+  const Path membership = folder.write("own", "4:memory:/slurm/7\n0::/job/step\n");
+  folder.write("job/step/memory.max", "max\n");
+  EXPECT_EQ(memory_limit(membership, folder.path()), std::nullopt);
+  folder.write("job/memory.max", "8589934592\n");
+  EXPECT_EQ(memory_limit(membership, folder.path()), 8589934592);
+  folder.write("memory/slurm/memory.limit_in_bytes", "4096\n");
+  EXPECT_EQ(memory_limit(membership, folder.path()), 4096);
 }
 
 }  // namespace xtrain::test

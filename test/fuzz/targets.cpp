@@ -3,6 +3,7 @@
 #include <cstring>
 #include <stdexcept>
 
+#include "test/fuzz/published_files.h"
 #include "test/hub/tokenizing.h"
 #include "test/support/tiny_models.h"
 #include "test/support/toy.h"
@@ -277,12 +278,15 @@ Strings tokenizer_samples() {
 const std::vector<FuzzTarget>& fuzz_targets() {
   static const std::vector<FuzzTarget> kTargets{
       {"architecture", accepts_architecture, architecture_samples},
+      {"character_map", accepts_character_map, character_map_samples},
       {"columns", accepts_columns, column_samples},
       {"config", accepts_config, config_samples},
       {"conllu", accepts_conll, conll_samples},
       {"expression", accepts_expression, expression_samples},
       {"penman", accepts_penman, penman_samples},
+      {"published_weights", accepts_published_weights, published_weight_samples},
       {"safetensors", accepts_tensors, tensor_samples},
+      {"vectors", accepts_vectors, vector_samples},
       {"token_file", accepts_token_file, token_file_samples},
       {"tokenizer", accepts_tokenizer, tokenizer_samples}};
   return kTargets;

@@ -46,9 +46,11 @@ TEST(PretrainedEmbedder, TakesTheVectorsOfItsWords) {
   EXPECT_LT(x[0].abs().max().item<double>(), std::sqrt(6.0 / 7));
 }
 
+TEST(PretrainedEmbedder, TakesTheFirstVectorOfAWordWithoutAHeader) {
+  EXPECT_THAT(span_of(from_vectors("dog 1 2\nhot dog 3 4\ndog 5 6\n")[1]), ElementsAre(1, 2));
+}
+
 TEST(PretrainedEmbedder, NamesTheLineOfAMistake) {
-  EXPECT_THAT(error_of([] { from_vectors("dog 1 2\n"); }),
-              HasSubstr("vectors:1: expected a header"));
   EXPECT_THAT(error_of([] { from_vectors("1 3\n"); }), HasSubstr("3 wide; set emb_dim"));
   EXPECT_THAT(error_of([] { from_vectors("1 2\ndog 1\n"); }),
               HasSubstr("vectors:2: expected a word and 2 numbers"));

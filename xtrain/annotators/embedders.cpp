@@ -60,18 +60,6 @@ nn::Lstm character_lstm(const Scope& scope, const CharacterEmbedder::Args& args,
           {args.init, context}};
 }
 
-std::vector<std::string> first_words_of_vectors(const Path& file, size_t count) {
-  std::vector<std::string> words;
-  LineReader reader(file);
-  std::string line;
-  for (reader.next(line); words.size() < count && reader.next(line);) {
-    if (const std::string_view text = trim(line); !text.empty()) {
-      words.emplace_back(text.substr(0, text.find_first_of(" \t")));
-    }
-  }
-  return words;
-}
-
 }  // namespace
 
 ColumnEmbedder::ColumnEmbedder(const Args& args, Context& context)
@@ -149,8 +137,9 @@ Tensor CharacterEmbedder::encode(Reading& reading) const {
 }
 
 VectorEmbedder::VectorEmbedder(const Args& args, Context& context)
-    : words_(context, "words",
-             [&] { return first_words_of_vectors(args.filename.path, args.max_words); }),
+    : words_(
+          context, "words",
+          [&] { return first_words_of_vectors(args.filename.path, args.emb_dim, args.max_words); }),
       table_(parameters().declare("weight", {row_of(words_.size()), args.emb_dim}, {})) {
   parameters().freeze();
   parameters().allocate(context.random());

@@ -98,7 +98,7 @@ class VectorEmbedder final : public SentenceEncoder, public Weighted {
       "Pretrained vectors, also of words that training lacks. They are scaled to a mean square of "
       "0.1, stay fixed, and are kept with the model. A word that has none is tried in lower case.",
       arg("filename", &Args::filename,
-          "Vectors as text, after a `count dim` header, as fastText writes them.")
+          "Vectors from GloVe, word2vec (text or binary) or fastText (.vec), gzipped or not.")
           .required()
           .for_new_model(),
       arg("emb_dim", &Args::emb_dim, "Their width.").at_least(1),

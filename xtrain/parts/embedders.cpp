@@ -212,7 +212,7 @@ struct PretrainedSimpleWordEmbedder final : TableEmbedder {
       "Embeddings that start from a file and are trained further. Words that it lacks start at "
       "random.",
       arg("filename", &Args::filename,
-          "Vectors as text, after a `count dim` header, as fastText writes them.")
+          "Vectors from GloVe, word2vec (text or binary) or fastText (.vec), gzipped or not.")
           .required()
           .for_new_model(),
       include(&Args::table, kTableRows));

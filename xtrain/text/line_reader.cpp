@@ -103,6 +103,12 @@ size_t LineReader::find_line_end() {
 }
 
 bool LineReader::next(std::string& line) {
+  if (!next_unchecked(line)) return false;
+  validate(line);
+  return true;
+}
+
+bool LineReader::next_unchecked(std::string& line) {
   const size_t end = find_line_end();
   if (begin_ == text_.size()) return false;
   ++line_number_;
@@ -113,7 +119,6 @@ bool LineReader::next(std::string& line) {
   line.assign(text_, begin_, end - begin_);
   begin_ = std::min(end + 1, text_.size());
   while (line.ends_with('\r')) line.pop_back();
-  validate(line);
   return true;
 }
 

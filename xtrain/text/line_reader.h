@@ -22,6 +22,8 @@ class LineReader {
 
   // False at the end.
   bool next(std::string& line);
+  // Like next(), but the line may hold a NUL or invalid UTF-8.
+  bool next_unchecked(std::string& line);
   // Whether next() would return without waiting for a writer.
   bool ready() const;
 

@@ -8,6 +8,7 @@
 #include "xtrain/base/random.h"
 #include "xtrain/base/threads.h"
 #include "xtrain/metrics/assignment.h"
+#include "xtrain/metrics/match_climbing.h"
 #include "xtrain/metrics/match_solver.h"
 
 namespace xtrain {
@@ -55,7 +56,8 @@ TEST(Assignment, AgreesWithBruteForce) {
       for (size_t row = 0; row < size; ++row) total += profits[row * size + columns[row]];
       return total;
     };
-    ASSERT_EQ(sum(best_assignment(profits, size)), best_over_permutations(size, sum));
+    size_t steps = 0;
+    ASSERT_EQ(sum(best_assignment(profits, size, steps)), best_over_permutations(size, sum));
   }
 }
 
@@ -82,6 +84,25 @@ TEST(BestMatch, AgreesWithBruteForceAtEveryEffort) {
     }
   }
   EXPECT_GT(left_open, 10);
+}
+
+TEST(BestMatch, LeavesABigPairOpenRatherThanSolveIt) {
+  Random random(3);
+  const std::vector<Fact> rows = random_facts(random, 60, 150);
+  const MatchProblem problem(rows, random_facts(random, 60, 150));
+  const MatchBounds bounds = best_match(problem, {.rounds = 20, .solver_nodes = 1000});
+  const MatchBounds unsolved = best_match(problem, {.rounds = 20});
+  EXPECT_FALSE(bounds.closed());
+  EXPECT_EQ(bounds.lower, unsolved.lower);
+  EXPECT_EQ(bounds.upper, unsolved.upper);
+}
+
+TEST(BestMatch, StopsClimbingWhenItsStepsAreSpent) {
+  const std::vector<Fact> facts{{"a", 0, 0}, {"b", 1, 1}};
+  const MatchProblem problem(facts, facts);
+  StepBudget none(0), enough(1000);
+  EXPECT_EQ(climb(problem, {1, 0}, none), 0);
+  EXPECT_EQ(climb(problem, {1, 0}, enough), 2);
 }
 
 TEST(BestMatch, SolvesOnSeveralThreadsAtOnce) {

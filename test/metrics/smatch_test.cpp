@@ -86,6 +86,24 @@ TEST(Smatch, ShowsBothBoundsAtTheWorkLimit) {
   EXPECT_EQ(graph_score("smatch", {three}, {four}).text, "Smatch: 75.00% (P 85.71%, R 66.67%)");
 }
 
+TEST(Smatch, RefusesIdsInAnotherOrder) {
+  const auto error = [](const Lines& found, const Lines& wanted) {
+    const auto file = [](const Lines& ids) {
+      Lines lines;
+      for (const std::string& id : ids) lines.insert(lines.end(), {"# ::id " + id, "(a / x)", ""});
+      return lines;
+    };
+    return test::error_of([&] { graph_score("smatch", file(found), file(wanted)); });
+  };
+  EXPECT_THAT(
+      error({"a", "c", "b"}, {"a", "b", "c"}),
+      test::AllOf(test::HasSubstr("output:4: the ids are in a different order"),
+                  test::HasSubstr("is 'c', but the one in its place at reference:4 is 'b'")));
+  EXPECT_THAT(error({"1", "2"}, {"2", "1"}), test::HasSubstr("different order"));
+  EXPECT_EQ(error({"0", "1", "2"}, {"1", "2", "3"}), "(nothing was thrown)");
+  EXPECT_EQ(error({"x", "y"}, {"a", "b"}), "(nothing was thrown)");
+}
+
 TEST(Smatch, RefusesBadFiles) {
   const auto error = [](const Lines& output) {
     return test::error_of([&] { graph_score("smatch", output, {kWantGo}); });

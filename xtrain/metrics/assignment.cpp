@@ -6,7 +6,7 @@
 
 namespace xtrain {
 
-std::vector<size_t> best_assignment(std::span<const double> profits, size_t size) {
+std::vector<size_t> best_assignment(std::span<const double> profits, size_t size, size_t& steps) {
   const size_t none = size;
   std::vector<size_t> column_of(size, none), row_of(size, none), reached_from(size), order(size);
   std::vector<double> price(size), distance(size);
@@ -23,6 +23,7 @@ std::vector<size_t> best_assignment(std::span<const double> profits, size_t size
     for (size_t row = newcomer; row != none; row = row_of[column]) {
       const double base = column == none ? 0 : distance[column] - cost(row, column);
       size_t nearest = settled;
+      steps += size - settled;
       for (size_t i = settled; i < size; ++i) {
         const size_t other = order[i];
         if (base + cost(row, other) < distance[other]) {

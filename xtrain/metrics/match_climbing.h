@@ -4,7 +4,8 @@
 
 namespace xtrain {
 
-// Swaps the columns of two rows for as long as that gains. Gives the matches at the top.
-int climb(const MatchProblem& problem, VariableMapping mapping);
+// Swaps the columns of two rows for as long as that gains and the budget lasts. Gives the matches
+// at the top.
+int climb(const MatchProblem& problem, VariableMapping mapping, StepBudget& budget);
 
 }  // namespace xtrain

@@ -22,6 +22,22 @@ size_t count_variables(std::span<const Fact> facts) {
   return count;
 }
 
+void merge_parallel_links(std::vector<MatchProblem::Link>& links) {
+  const auto ends = [](const MatchProblem::Link& link) {
+    return IndexPair(link.first, link.second);
+  };
+  std::ranges::sort(links, {}, ends);
+  size_t kept = 0;
+  for (const MatchProblem::Link& link : links) {
+    if (kept > 0 && ends(links[kept - 1]) == ends(link)) {
+      links[kept - 1].gain += link.gain;
+    } else {
+      links[kept++] = link;
+    }
+  }
+  links.resize(kept);
+}
+
 }  // namespace
 
 MatchProblem::MatchProblem(std::span<const Fact> rows, std::span<const Fact> columns)
@@ -29,21 +45,26 @@ MatchProblem::MatchProblem(std::span<const Fact> rows, std::span<const Fact> col
       gains_(cell_count()),
       links_at_(cell_count()) {
   auto column_counts = count_facts(columns);
-  std::map<IndexPair, int> link_gains;
   for (const auto& [label, row_counts] : count_facts(rows)) {
     for (const auto& [row, row_count] : row_counts) {
       for (const auto& [column, column_count] : column_counts[label]) {
         if ((row.first == row.second) != (column.first == column.second)) continue;
         const size_t source = cell_at(row.first, column.first);
         const size_t target = cell_at(row.second, column.second);
-        int& gain = source == target ? gains_[source] : link_gains[std::minmax(source, target)];
-        gain += std::min(row_count, column_count);
+        const int gain = std::min(row_count, column_count);
+        if (source == target) {
+          gains_[source] += gain;
+        } else {
+          links_.push_back({std::min(source, target), std::max(source, target), gain});
+        }
       }
     }
   }
-  for (const auto& [cells, gain] : link_gains) {
-    for (const size_t cell : {cells.first, cells.second}) links_at_[cell].push_back(links_.size());
-    links_.push_back({cells.first, cells.second, gain});
+  merge_parallel_links(links_);
+  for (size_t index = 0; index < links_.size(); ++index) {
+    for (const size_t cell : {links_[index].first, links_[index].second}) {
+      links_at_[cell].push_back(index);
+    }
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <string>
 #include <vector>
@@ -24,6 +25,18 @@ struct MatchBounds {
   int upper = 0;
 
   bool closed() const { return lower >= upper; }
+};
+
+// The steps that the search for a mapping may still take, each about one look at a cell or a link.
+class StepBudget {
+ public:
+  explicit StepBudget(size_t steps) : left_(steps) {}
+
+  void spend(size_t steps) { left_ -= std::min(left_, steps); }
+  bool is_spent() const { return left_ == 0; }
+
+ private:
+  size_t left_;
 };
 
 // What can be gained by mapping the variables of one graph, the rows, to those of another, the

@@ -10,6 +10,7 @@ namespace {
 
 constexpr double kRelaxationRounding = 1e-6;
 constexpr int kStallsPerHalving = 20;
+constexpr size_t kStepsPerOffer = 16;
 
 // The place of `item` in `seen`, to which it is added if new.
 size_t place_among(std::vector<size_t>& seen, size_t item) {
@@ -20,8 +21,9 @@ size_t place_among(std::vector<size_t>& seen, size_t item) {
 
 }  // namespace
 
-MatchRelaxation::MatchRelaxation(const MatchProblem& problem)
+MatchRelaxation::MatchRelaxation(const MatchProblem& problem, StepBudget& budget)
     : problem_(problem),
+      budget_(budget),
       shifts_(problem.links().size()),
       profits_(problem.cell_count()),
       taken_(problem.cell_count()) {
@@ -74,13 +76,15 @@ void MatchRelaxation::choose_links(size_t cell) {
     offers.push_back({link, place_among(rows, problem_.row_of(far)),
                       place_among(columns, problem_.column_of(far))});
   }
+  budget_.spend(problem_.links_at(cell).size() *
+                (kStepsPerOffer + ((rows.size() + columns.size()) / 8)));
   if (offers.size() > std::min(rows.size(), columns.size())) {
     const size_t size = std::max(rows.size(), columns.size());
     std::vector<double> shares(size * size);
     for (const Offer& offer : offers) {
       shares[offer.row * size + offer.column] = share(offer.link, cell);
     }
-    const std::vector<size_t> best = best_assignment(shares, size);
+    const std::vector<size_t> best = assign(shares, size);
     std::erase_if(offers, [&](const Offer& offer) { return best[offer.row] != offer.column; });
   }
   profits_[cell] = problem_.gain(cell);
@@ -91,8 +95,15 @@ void MatchRelaxation::choose_links(size_t cell) {
   }
 }
 
+std::vector<size_t> MatchRelaxation::assign(std::span<const double> profits, size_t size) {
+  size_t steps = profits.size();
+  std::vector<size_t> columns = best_assignment(profits, size, steps);
+  budget_.spend(steps);
+  return columns;
+}
+
 void MatchRelaxation::choose_cells() {
-  mapping_ = best_assignment(profits_, problem_.size());
+  mapping_ = assign(profits_, problem_.size());
   value_ = 0;
   for (size_t row = 0; row < problem_.size(); ++row) {
     value_ += profits_[problem_.cell_at(row, mapping_[row])];

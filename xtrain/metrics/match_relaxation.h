@@ -10,7 +10,8 @@ namespace xtrain {
 // assignment problems. Any sharing gives a bound; subgradient steps look for a low one.
 class MatchRelaxation {
  public:
-  explicit MatchRelaxation(const MatchProblem& problem);
+  // It notes its steps in the budget, but finishes what it is asked to do.
+  MatchRelaxation(const MatchProblem& problem, StepBudget& budget);
 
   // The lowest so far.
   int bound() const;
@@ -24,8 +25,10 @@ class MatchRelaxation {
   double share(size_t link, size_t cell) const;
   void choose_links(size_t cell);
   void choose_cells();
+  std::vector<size_t> assign(std::span<const double> profits, size_t size);
 
   const MatchProblem& problem_;
+  StepBudget& budget_;
   std::vector<double> shifts_;              // By link: what its first cell has beyond a half.
   std::vector<double> profits_;             // By cell: its gain and the shares that it takes.
   std::vector<std::vector<size_t>> taken_;  // By cell: the links of those shares.

@@ -13,6 +13,35 @@ namespace {
 
 constexpr double kSolverTolerance = 1e-3;
 
+// The node limit counts neither the size of a node nor the work at the first one, so these must.
+// They hold for up to a thousand nodes, and grow in proportion beyond.
+// Nothing can interrupt the first linear program.
+constexpr int64_t kMaxSolverLinks = 4000;
+// Simplex iterations times links, since an iteration takes longer the more links there are.
+constexpr int64_t kSolverWork = 30'000'000;
+constexpr int64_t kLinksOfSmallProgram = 500;
+
+int64_t effort_factor(int max_nodes) { return std::max(1, max_nodes / 1000); }
+
+// Interrupts HiGHS by what it has done, never by the time, so that every run stops at one point.
+struct SimplexWork {
+  // A round of cuts at the first node takes as long as so many iterations.
+  static constexpr int64_t kRoundOfCuts = 500;
+
+  int64_t most = 0;
+  int64_t iterations = 0;
+  int64_t rounds = 0;
+
+  static void check(int /*type*/, const char* /*message*/, const HighsCallbackDataOut* state,
+                    HighsCallbackDataIn* answer, void* self) {
+    auto& work = *static_cast<SimplexWork*>(self);
+    if (state->mip_node_count == 0 && state->mip_total_lp_iterations > work.iterations)
+      ++work.rounds;
+    work.iterations = state->mip_total_lp_iterations;
+    answer->user_interrupt = work.iterations + (kRoundOfCuts * work.rounds) > work.most ? 1 : 0;
+  }
+};
+
 void expect_highs(HighsInt status) {
   if (status == kHighsStatusError) throw Error("HiGHS failed on a pair of graphs");
 }
@@ -47,6 +76,10 @@ class MatchProgram {
     // Only a better mapping than the known one is of interest.
     expect_highs(Highs_setDoubleOptionValue(highs(), "objective_bound", -bounds.lower - 0.5));
     expect_highs(Highs_setIntOptionValue(highs(), "mip_max_nodes", max_nodes));
+    work_.most = kSolverWork * effort_factor(max_nodes) /
+                 std::max(kLinksOfSmallProgram, std::ssize(problem_.links()));
+    expect_highs(Highs_setCallback(highs(), SimplexWork::check, &work_));
+    expect_highs(Highs_startCallback(highs(), kHighsCallbackMipInterrupt));
     expect_highs(Highs_run(highs()));
     const HighsInt status = Highs_getModelStatus(highs());
     if (status == kHighsModelStatusInfeasible) return {bounds.lower, bounds.lower};
@@ -56,6 +89,7 @@ class MatchProgram {
     if (solution == kHighsSolutionStatusFeasible) {
       bounds.lower = std::max<int>(bounds.lower, std::lround(-Highs_getObjectiveValue(highs())));
     }
+    // Before the first linear program is solved, this is minus infinity.
     double least_cost = 0;
     expect_highs(Highs_getDoubleInfoValue(highs(), "mip_dual_bound", &least_cost));
     bounds.upper =
@@ -103,13 +137,15 @@ class MatchProgram {
   void* highs() const { return highs_.get(); }
 
   const MatchProblem& problem_;
+  SimplexWork work_;
   std::unique_ptr<void, void (*)(void*)> highs_{Highs_create(), Highs_destroy};
 };
 
 }  // namespace
 
 MatchBounds solve_matching(const MatchProblem& problem, MatchBounds bounds, int max_nodes) {
-  return bounds.closed() ? bounds : MatchProgram(problem).solve(bounds, max_nodes);
+  const bool is_too_big = std::ssize(problem.links()) > kMaxSolverLinks * effort_factor(max_nodes);
+  return bounds.closed() || is_too_big ? bounds : MatchProgram(problem).solve(bounds, max_nodes);
 }
 
 }  // namespace xtrain

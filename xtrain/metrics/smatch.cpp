@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <set>
-#include "xtrain/base/log.h"
 #include "xtrain/base/strings.h"
 #include "xtrain/base/threads.h"
 #include "xtrain/formats/penman.h"
@@ -47,17 +46,31 @@ std::vector<Record> ids_of_graphs(const Document& document) {
   return ids;
 }
 
-// Parsers often number their outputs anew, so only an id that the reference has elsewhere is odd.
-void warn_of_other_order(const Document& output, const Document& reference) {
+// Parsers often number their outputs anew, from 0 or 1. Such numbers name no graph of the
+// reference, unless it has just the same ones.
+bool is_numbered_anew(std::span<const Record> found, const std::set<std::string_view>& known) {
+  const size_t first = !found.empty() && found[0].text == "0" ? 0 : 1;
+  for (size_t i = 0; i < found.size(); ++i) {
+    if (found[i].text != std::to_string(first + i)) return false;
+  }
+  return !std::ranges::all_of(found, [&](const Record& id) { return known.contains(id.text); });
+}
+
+void expect_same_order(const Document& output, const Document& reference) {
   const std::vector<Record> found = ids_of_graphs(output);
   const std::vector<Record> wanted = ids_of_graphs(reference);
   std::set<std::string_view> known;
   for (const Record& id : wanted) known.insert(id.text);
+  if (is_numbered_anew(found, known)) return;
   for (size_t i = 0; i < found.size(); ++i) {
-    if (found[i].text.empty() || found[i].text == wanted[i].text || !known.contains(found[i].text))
-      continue;
-    return log::warn("{}:{}: graph {} is compared with {}, since graphs are paired in order",
-                     output.file.string(), found[i].line, found[i].text, wanted[i].text);
+    const std::string& id = found[i].text;
+    if (id.empty() || id == wanted[i].text || !known.contains(id)) continue;
+    throw InputError(
+        "{}:{}: the ids are in a different order than in the reference: this graph is '{}', but "
+        "the one in its place at {}:{} is '{}'. Graphs are paired in order, so sort both files "
+        "alike",
+        output.file.string(), found[i].line, id, reference.file.string(), wanted[i].line,
+        wanted[i].text);
   }
 }
 
@@ -110,7 +123,7 @@ Measurement SmatchEvaluator::measure_documents(const Document& output,
                      wanted.size());
   }
 
-  warn_of_other_order(output, reference);
+  expect_same_order(output, reference);
 
   const int work = args_.fast ? 0 : args_.work_limit;
   const MatchEffort effort{.rounds = std::min(work, kMaxSmatchRounds), .solver_nodes = work};

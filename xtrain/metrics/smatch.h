@@ -20,9 +20,10 @@ class SmatchEvaluator final : public DocumentEvaluator {
       arg("score", &Args::score, "The whole graph, or a sub-score of Damonte et al. (2017)."),
       arg("fast", &Args::fast, "Only climb hills, which may miss a few matches."),
       arg("work_limit", &Args::work_limit,
-          "The most nodes of branch and bound for one pair of graphs; under 1000, also the most "
-          "rounds of the bounding before it. Past the limit, the score is a lower bound and is "
-          "shown with an upper one.")
+          "The most nodes of branch and bound for one pair of graphs, and fewer for big ones; "
+          "under "
+          "1000, also the most rounds of the bounding before it. Past the limit, the score is a "
+          "lower bound and is shown with an upper one.")
           .at_least(0),
       arg("remove_wiki", &Args::remove_wiki, "Ignore `:wiki` links in both files."));
 

@@ -9,7 +9,7 @@ namespace {
 
 // The package reads a string only as far as its first space.
 std::string smatch_form(std::string_view text) {
-  const std::string plain = to_lower(unquote(text));
+  const std::string plain = to_lower(to_composed(unquote(text)));
   const std::vector<std::string_view> words = split_words(plain);
   if (words.empty()) return "";
   return std::string(words[0].substr(0, words[0].find_last_not_of('_') + 1));

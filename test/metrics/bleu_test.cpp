@@ -32,7 +32,8 @@ TEST(Bleu, TakesTheClosestLengthAndTheShorterOnATie) {
 }
 
 TEST(Bleu, SumsCountsOverTheCorpus) {
-  EXPECT_NEAR(score("bleu", kOutput, kTwoReferences).value, 0.43724340867, 1e-9);
+  // With spaces around the Chinese characters.
+  EXPECT_NEAR(score("bleu", kOutput, kTwoReferences).value, 0.55815764247, 1e-9);
   EXPECT_EQ(score("bleu", {}, {}).value, 0);
 }
 

@@ -35,7 +35,7 @@ TEST(SacreBleu, HalvesTheCreditOfEachOrderWithoutAMatch) {
 }
 
 TEST(SacreBleu, PrintsItsSignature) {
-  EXPECT_EQ(score("sacrebleu", kOutput, kTwoReferences).text,
+  EXPECT_EQ(score("!SacreBLEUEvaluator {tokenize: 13a}", kOutput, kTwoReferences).text,
             "BLEU: 74.74 92.9/84.0/72.7/55.0 (BP = 1.000 ratio = 1.037 hyp_len = 28 ref_len = 27) "
             "nrefs:2|case:mixed|eff:no|tok:13a|smooth:exp|version:xtrain");
   const Score varied =

@@ -26,10 +26,11 @@ TEST(Ter, AgreesWithSacreBleuUnderEachOption) {
     double two_references;
   };
   for (const auto& [options, one, two] : std::vector<Case>{
-           {"", 28.571429, 29.268293},
-           {"case_sensitive: true", 33.333333, 34.146341},
-           {"normalized: true", 22.222222, 22.641509},
-           {"no_punct: true", 23.809524, 24.390244},
+           {"normalized: false", 28.571429, 29.268293},
+           {"normalized: false, case_sensitive: true", 33.333333, 34.146341},
+           {"normalized: true, asian_support: false", 22.222222, 22.641509},
+           {"normalized: false, no_punct: true", 23.809524, 24.390244},
+           {"asian_support: true", 16.216216, 15.584416},
            {"normalized: true, asian_support: true", 16.216216, 15.584416},
            {"normalized: true, no_punct: true, asian_support: true", 16.666667, 15.873016}}) {
     const std::string evaluator = "!TEREvaluator {" + options + "}";
@@ -50,7 +51,9 @@ TEST(Ter, AgreesWithSacreBleuWhereTheSearchIsCutShort) {
 }
 
 TEST(Ter, WarnsOfAsianSupportOnItsOwn) {
-  EXPECT_THAT(test::log_of([] { value("!TEREvaluator {asian_support: true}", "a", {"a"}); }),
+  EXPECT_THAT(test::log_of([] {
+                value("!TEREvaluator {asian_support: true, normalized: false}", "a", {"a"});
+              }),
               test::HasSubstr("no effect"));
 }
 

@@ -5,6 +5,7 @@
 #include "xtrain/base/log.h"
 #include "xtrain/base/strings.h"
 #include "xtrain/data/pair_filter.h"
+#include "xtrain/metrics/corpus.h"
 #include "xtrain/search/given_targets.h"
 #include "xtrain/search/inference.h"
 #include "xtrain/text/line_reader.h"
@@ -84,6 +85,18 @@ std::vector<size_t> decoded_in_all(std::initializer_list<std::span<const std::st
   return decoded;
 }
 
+// `kept` holds the indices of the lines that `work` gives to a metric.
+template <class Work>
+auto naming_refused_lines(const Path& output, std::span<const Path> references,
+                          std::span<const size_t> kept, const Work& work) {
+  try {
+    return work();
+  } catch (const LineRefused& line) {
+    throw InputError("{}:{}: {}", (line.reference ? references[*line.reference] : output).string(),
+                     kept[line.index] + 1, line.cause);
+  }
+}
+
 std::vector<std::string> read_references(const Path& file, const Reader& reader) {
   std::vector<std::string> references;
   LineSource source(file);
@@ -131,9 +144,10 @@ std::vector<Score> References::score(std::vector<std::string> outputs, const Pat
   const auto references = lines_in(kept, lines_);
   std::vector<Score> scores;
   for (const auto& evaluator : evaluators) {
-    scores.push_back(all_sources.empty()
-                         ? evaluator->evaluate(outputs, references)
-                         : evaluator->evaluate_with_sources(sources, outputs, references));
+    scores.push_back(naming_refused_lines(name, files_, kept, [&] {
+      return all_sources.empty() ? evaluator->evaluate(outputs, references)
+                                 : evaluator->evaluate_with_sources(sources, outputs, references);
+    }));
   }
   return scores;
 }
@@ -153,8 +167,11 @@ std::vector<SystemComparison> References::compare(
   std::vector<SystemComparison> comparisons;
   for (const auto& evaluator : evaluators) {
     // The baseline goes first, so that `write_sentence_scores` is left with those of the output.
-    const Measurement before = evaluator->measure(sources, theirs, references);
-    const Measurement after = evaluator->measure(sources, ours, references);
+    const Measurement before = naming_refused_lines(baseline.file, files_, kept, [&] {
+      return evaluator->measure(sources, theirs, references);
+    });
+    const Measurement after = naming_refused_lines(
+        output.file, files_, kept, [&] { return evaluator->measure(sources, ours, references); });
     comparisons.push_back(paired_bootstrap(after, before, options));
   }
   return comparisons;

@@ -18,6 +18,7 @@ class BLEUEvaluator final : public SummingEvaluator {
   explicit BLEUEvaluator(const Args& args) : args_(args) {}
 
  private:
+  bool needs_spaces() const override { return true; }
   Measurement measure_lines(std::span<const std::string> hypotheses,
                             std::span<const std::vector<std::string>> references) const override;
 

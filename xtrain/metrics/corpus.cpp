@@ -2,9 +2,26 @@
 
 #include <algorithm>
 
-#include "xtrain/base/error.h"
+#include "xtrain/base/strings.h"
 
 namespace xtrain {
+
+void LengthLimit::check(std::span<const std::string> hypotheses,
+                        std::span<const std::vector<std::string>> references) const {
+  const auto check_line = [&](std::string_view line, size_t index,
+                              std::optional<size_t> reference) {
+    const size_t length = line.size() > most ? length_of(line) : 0;
+    if (length <= most) return;
+    throw LineRefused(index, reference,
+                      fmt::format("the line has {}, past the limit of {} for {}; divide the text "
+                                  "into shorter lines",
+                                  count_of(length, unit), most, metric));
+  };
+  for (size_t i = 0; i < hypotheses.size(); ++i) {
+    for (size_t k = 0; k < references[i].size(); ++k) check_line(references[i][k], i, k);
+    check_line(hypotheses[i], i, std::nullopt);
+  }
+}
 
 void check_references(std::span<const std::string> hypotheses,
                       std::span<const std::vector<std::string>> references) {

@@ -2,15 +2,29 @@
 
 #include "xtrain/metrics/edit_distance.h"
 #include "xtrain/metrics/symbols.h"
+#include "xtrain/text/unicode.h"
 
 namespace xtrain {
+namespace {
+
+// Two such lines take about two seconds.
+constexpr size_t kMaxEditedSymbols = 200'000;
+
+size_t length_in_words(std::string_view line) { return split_words(line).size(); }
+
+size_t length_in_characters(std::string_view line) {
+  return characters_without_spaces(line).size();
+}
+
+}  // namespace
 
 WEREvaluator::WEREvaluator(const Args& args)
     : SentenceEvaluator({.name = "wer",
                          .title = "WER",
                          .counted = "edit",
                          .unit = "word",
-                         .higher_is_better = false},
+                         .higher_is_better = false,
+                         .limit = LengthLimit{"wer", kMaxEditedSymbols, "word", length_in_words}},
                         args.options) {}
 
 SentenceEvaluator::Fraction WEREvaluator::compare(std::string_view hypothesis,
@@ -21,12 +35,14 @@ SentenceEvaluator::Fraction WEREvaluator::compare(std::string_view hypothesis,
 }
 
 CEREvaluator::CEREvaluator(const Args& args)
-    : SentenceEvaluator({.name = "cer",
-                         .title = "CER",
-                         .counted = "edit",
-                         .unit = "character",
-                         .higher_is_better = false},
-                        args.options) {}
+    : SentenceEvaluator(
+          {.name = "cer",
+           .title = "CER",
+           .counted = "edit",
+           .unit = "character",
+           .higher_is_better = false,
+           .limit = LengthLimit{"cer", kMaxEditedSymbols, "character", length_in_characters}},
+          args.options) {}
 
 SentenceEvaluator::Fraction CEREvaluator::compare(std::string_view hypothesis,
                                                   std::string_view reference) const {

@@ -17,6 +17,7 @@ class WEREvaluator final : public SentenceEvaluator {
   explicit WEREvaluator(const Args& args);
 
  private:
+  bool needs_spaces() const override { return true; }
   Fraction compare(std::string_view hypothesis, std::string_view reference) const override;
 };
 

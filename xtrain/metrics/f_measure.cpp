@@ -19,7 +19,7 @@ FMeasureEvaluator::FMeasureEvaluator(const Args& args)
            .unit = "positive label",
            .higher_is_better = true},
           {.case_sensitive = true, .write_sentence_scores = args.write_sentence_scores}),
-      positive_(args.pos_token) {}
+      positive_(to_composed(args.pos_token)) {}
 
 // F1 is 2 TP / (2 TP + FP + FN): of the positive labels on both sides, those that are matched.
 SentenceEvaluator::Fraction FMeasureEvaluator::compare(std::string_view hypothesis,

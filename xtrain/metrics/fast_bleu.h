@@ -22,6 +22,7 @@ class FastBLEUEvaluator final : public SummingEvaluator {
   explicit FastBLEUEvaluator(const Args& args) : args_(args) {}
 
  private:
+  bool needs_spaces() const override { return true; }
   Measurement measure_lines(std::span<const std::string> hypotheses,
                             std::span<const std::vector<std::string>> references) const override;
 

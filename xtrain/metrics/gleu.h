@@ -27,6 +27,7 @@ class GLEUEvaluator final : public SentenceEvaluator {
   explicit GLEUEvaluator(const Args& args);
 
  private:
+  bool needs_spaces() const override { return true; }
   Fraction compare(std::string_view hypothesis, std::string_view reference) const override;
 
   size_t min_length_;

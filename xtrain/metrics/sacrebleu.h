@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "xtrain/metrics/bleu_tokenizer.h"
 #include "xtrain/metrics/summing_evaluator.h"
 
@@ -8,13 +10,15 @@ namespace xtrain {
 class SacreBLEUEvaluator final : public SummingEvaluator {
  public:
   struct Args {
-    BleuTokenizer tokenize = BleuTokenizer::v13a;
+    std::optional<BleuTokenizer> tokenize{};
     bool lowercase = false;
   };
 
   static constexpr auto spec = component<Evaluator>(
       "SacreBLEUEvaluator", "Corpus BLEU of detokenised text as sacreBLEU gives it, from 0 to 100.",
-      arg("tokenize", &Args::tokenize, "How to find words: zh for Chinese, char for Japanese."),
+      arg("tokenize", &Args::tokenize,
+          "How to find words. By default the references' script decides: zh for Chinese, char for "
+          "other scripts without spaces, and otherwise 13a."),
       arg("lowercase", &Args::lowercase, "Ignore case."));
 
   explicit SacreBLEUEvaluator(const Args& args) : args_(args) {}

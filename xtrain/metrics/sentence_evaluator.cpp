@@ -31,6 +31,7 @@ void save_sentence_scores(const Path& path, std::span<const double> scores) {
 Measurement SentenceEvaluator::measure_lines(
     std::span<const std::string> hypotheses,
     std::span<const std::vector<std::string>> references) const {
+  if (metric_.limit) metric_.limit->check(hypotheses, references);
   std::vector<Fraction> fractions;
   std::vector<double> scores;
   for (size_t i = 0; i < hypotheses.size(); ++i) {

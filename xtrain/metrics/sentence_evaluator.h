@@ -34,6 +34,7 @@ class SentenceEvaluator : public SummingEvaluator {
     std::string_view unit;
     bool higher_is_better;
     bool shown_as_percentage = true;
+    std::optional<LengthLimit> limit{};
   };
 
   struct Fraction {
@@ -46,8 +47,8 @@ class SentenceEvaluator : public SummingEvaluator {
     }
   };
 
-  SentenceEvaluator(const Metric& metric, Options options)
-      : metric_(metric), options_(std::move(options)) {}
+  SentenceEvaluator(Metric metric, Options options)
+      : metric_(std::move(metric)), options_(std::move(options)) {}
 
  private:
   Measurement measure_lines(std::span<const std::string> hypotheses,

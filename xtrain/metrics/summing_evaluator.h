@@ -6,6 +6,7 @@
 namespace xtrain {
 
 // A metric of counts that are taken from each line and added up, so that a sample costs only sums.
+// It gets the lines in NFC, so that canonically equivalent text is equal.
 class SummingEvaluator : public Evaluator {
  public:
   Score evaluate(std::span<const std::string> hypotheses,
@@ -13,14 +14,14 @@ class SummingEvaluator : public Evaluator {
     return measure({}, hypotheses, references).score;
   }
 
-  Measurement measure(std::span<const std::string> /*sources*/,
-                      std::span<const std::string> hypotheses,
-                      std::span<const std::vector<std::string>> references) const final {
-    check_references(hypotheses, references);
-    return measure_lines(hypotheses, references);
-  }
+  Measurement measure(std::span<const std::string> sources, std::span<const std::string> hypotheses,
+                      std::span<const std::vector<std::string>> references) const final;
 
  private:
+  // True of a metric that takes what lies between spaces for words. If the references run their
+  // words together, it gets all lines with spaces between the letters of such scripts.
+  virtual bool needs_spaces() const { return false; }
+
   // Ends in measure_sum().
   virtual Measurement measure_lines(std::span<const std::string> hypotheses,
                                     std::span<const std::vector<std::string>> references) const = 0;

@@ -10,10 +10,14 @@
 #include "xtrain/metrics/corpus.h"
 #include "xtrain/metrics/spacing.h"
 #include "xtrain/metrics/ter_edits.h"
+#include "xtrain/metrics/writing.h"
 #include "xtrain/text/unicode.h"
 
 namespace xtrain {
 namespace {
+
+// The search for moves may compute a thousand edit distances, each over the whole line.
+constexpr size_t kMaxTerWords = 20'000;
 
 struct TerCounts {
   size_t edits = 0;
@@ -57,31 +61,65 @@ std::string split_western_marks(std::string_view line) {
   return isolate_number_marks(replace_all(isolate_each(text, always_stands_alone), "'s ", " 's "));
 }
 
+// The arguments, with what they leave open decided by how the references are written.
+class TerTokenizer {
+ public:
+  TerTokenizer(const TEREvaluator::Args& args, Writing writing)
+      : lowercase_(!args.case_sensitive), no_punct_(args.no_punct) {
+    const bool has_han =
+        writing.script == Writing::Script::chinese || writing.script == Writing::Script::japanese;
+    const bool divides = writing.is_unsegmented && args.normalized.value_or(true) &&
+                         args.asian_support.value_or(true);
+    normalized_ =
+        args.normalized.value_or(divides || (args.asian_support.value_or(false) && !no_punct_));
+    asian_support_ = args.asian_support.value_or(divides);
+    // sacreBLEU has no setting for the other scripts.
+    spaces_out_ = divides && !has_han && !args.asian_support;
+  }
+
+  std::string operator()(std::string_view line) const {
+    std::string text = spaces_out_ ? space_out(line) : std::string(strip_spaces(line));
+    if (lowercase_) text = to_lower(text);
+    if (normalized_) {
+      text = split_western_marks(text);
+      if (asian_support_) text = isolate_each(isolate_each(text, is_ideograph), is_asian_mark);
+    }
+    if (no_punct_) {
+      text = without_each(text, is_western_mark);
+      if (asian_support_) text = without_each(text, is_asian_mark);
+    }
+    return fmt::to_string(fmt::join(split_words(text), " "));
+  }
+
+  std::string settings() const {
+    const auto word = [](bool setting) { return setting ? "yes" : "no"; };
+    return fmt::format("tok:{}|norm:{}|punct:{}|asian:{}", spaces_out_ ? "letters" : "tercom",
+                       word(normalized_), word(!no_punct_), word(asian_support_));
+  }
+
+ private:
+  bool lowercase_;
+  bool no_punct_;
+  bool normalized_;
+  bool asian_support_;
+  bool spaces_out_;
+};
+
 }  // namespace
 
 void TEREvaluator::Args::check(Problems& problems) const {
-  if (asian_support && !normalized && !no_punct) {
+  if (asian_support.value_or(false) && !normalized.value_or(true) && !no_punct) {
     problems.warn("asian_support", "asian_support has no effect without normalized or no_punct");
   }
-}
-
-std::string TEREvaluator::tokenize(std::string_view line) const {
-  std::string text(strip_spaces(line));
-  if (!args_.case_sensitive) text = to_lower(text);
-  if (args_.normalized) {
-    text = split_western_marks(text);
-    if (args_.asian_support) text = isolate_each(isolate_each(text, is_ideograph), is_asian_mark);
-  }
-  if (args_.no_punct) {
-    text = without_each(text, is_western_mark);
-    if (args_.asian_support) text = without_each(text, is_asian_mark);
-  }
-  return fmt::to_string(fmt::join(split_words(text), " "));
 }
 
 Measurement TEREvaluator::measure_lines(
     std::span<const std::string> hypotheses,
     std::span<const std::vector<std::string>> references) const {
+  const TerTokenizer tokenize(args_, Writing::of(references));
+  const auto length_of = [&](std::string_view line) { return split_words(tokenize(line)).size(); };
+  LengthLimit{"ter", kMaxTerWords, "word", length_of}.check(hypotheses, references);
+
   std::vector<TerCounts> counts;
   for (size_t i = 0; i < hypotheses.size(); ++i) {
     WordNumbers numbers;
@@ -97,11 +135,8 @@ Measurement TEREvaluator::measure_lines(
     counts.push_back({.edits = fewest, .length = words / references[i].size()});
   }
 
-  const auto word = [](bool setting) { return setting ? "yes" : "no"; };
-  const std::string settings =
-      fmt::format("tok:tercom|norm:{}|punct:{}|asian:{}", word(args_.normalized),
-                  word(!args_.no_punct), word(args_.asian_support));
-  const std::string signature = score_signature(references, !args_.case_sensitive, settings);
+  const std::string signature =
+      score_signature(references, !args_.case_sensitive, tokenize.settings());
   return measure_sum(std::move(counts), {}, [signature](const TerCounts& sum) -> Score {
     const double value = 100 * sum.rate();
     return {.metric = "ter",

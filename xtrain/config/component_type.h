@@ -125,6 +125,8 @@ struct Blueprint {
   std::any args;
   std::optional<Origin> origin{};
   std::set<std::string_view> kinds_within{};  // The interfaces of all its parts, at any depth.
+  // Its own parts, each under the name of its argument.
+  std::vector<std::pair<std::string_view, std::shared_ptr<const Blueprint>>> parts{};
 };
 
 }  // namespace xtrain

@@ -57,6 +57,7 @@ std::shared_ptr<const Blueprint> Loader::read_component(const Node& node,
   std::shared_ptr<const Blueprint> part = find_or_load(node, interface);
   owner_ = owner;
   if (part && owner != nullptr) {
+    owner->parts.emplace_back(arg_->rules.name, part);
     owner->kinds_within.insert({part->type->interface, part->type->second_interface});
     owner->kinds_within.insert(part->kinds_within.begin(), part->kinds_within.end());
   }

@@ -34,12 +34,66 @@ class LineScoring final : public Inference {
   bool writes_outputs() const override { return false; }
 };
 
+constexpr std::string_view kWhyNotAhead =
+    "so the language model would see the token that it is to predict; use a left-to-right one, "
+    "such as !UniLSTMSeqTransducer";
+
+std::string setting_of(const Blueprint& part, std::string_view name) {
+  std::any args = part.args;
+  return part.type->find_arg(name)->write(args).text;
+}
+
+// The first transducer, at any depth, whose output depends on later positions.
+const Blueprint* find_reading_ahead(const Blueprint& part) {
+  const std::string& tag = part.type->tag;
+  if (tag == "BiLSTMSeqTransducer" || tag == "PyramidalLSTMSeqTransducer" ||
+      tag == "MultiHeadAttentionSeqTransducer" || tag == "TransformerSeqTransducer" ||
+      (tag == "CudnnLSTMSeqTransducer" && setting_of(part, "bidirectional") == "true") ||
+      (tag == "TransformSeqTransducer" && setting_of(part, "downsample_by") != "1")) {
+    return &part;
+  }
+  for (const auto& [name, inner] : part.parts) {
+    if (const Blueprint* found = find_reading_ahead(*inner)) return found;
+  }
+  return nullptr;
+}
+
 }  // namespace
+
+void LanguageModel::Args::check(Problems& problems) const {
+  if (const Blueprint* found = rnn ? find_reading_ahead(*rnn.blueprint()) : nullptr) {
+    problems.error("rnn", fmt::format("the !{} at {} reads ahead, {}", found->type->tag,
+                                      found->path, kWhyNotAhead));
+  }
+}
 
 LanguageModel::LanguageModel(const Args& args, Context& context)
     : RowScoringModel({args.src_reader, args.src_reader, args.src_embedder, args.rnn}, args.head,
                       std::make_shared<LineScoring>(), context) {
   complete(scorer());
+  if (reads_ahead()) throw InputError("{}.rnn reads ahead, {}", context.path(), kWhyNotAhead);
+}
+
+// A plugin's parts are known only by what they do.
+bool LanguageModel::reads_ahead() const {
+  constexpr double kRounding = 1e-5;
+  constexpr int64_t kLength = 8;
+  const c10::NoGradGuard no_grad;
+  // Of a line whose tokens change after the first `kept`.
+  const auto states = [&](int64_t kept) {
+    Tokens ids(kept, kStartToken);
+    ids.resize(kLength, kEndToken);
+    PackedIds source;
+    source.add(ids, std::vector(src_reader().factor_readers().size(), ids));
+    Pass pass = Pass::evaluation();
+    return encode_aligned(source, {}, pass).values.to(at::kFloat).cpu();
+  };
+  const Tensor unchanged = states(kLength);
+  for (int64_t kept = 1; kept < kLength; ++kept) {
+    const Tensor change = states(kept).sub(unchanged).narrow(0, 0, kept);
+    if (change.abs().max().item<double>() > kRounding) return true;
+  }
+  return false;
 }
 
 std::pair<Tensor, PackedIds> LanguageModel::rows_and_classes(const Batch& batch, Pass& pass) const {

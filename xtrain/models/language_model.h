@@ -11,6 +11,8 @@ class LanguageModel final : public RowScoringModel {
     Child<Embedder> src_embedder{"!SimpleWordEmbedder {}"};
     Child<SeqTransducer> rnn{"!UniLSTMSeqTransducer {}"};
     HeadArgs head{};
+
+    void check(Problems& problems) const;
   };
   static constexpr auto spec = component<Model>(
       "LanguageModel",
@@ -18,13 +20,15 @@ class LanguageModel final : public RowScoringModel {
       "whose words are only counted. Its prediction for a line is that line's log-probability.",
       arg("src_reader", &Args::src_reader, "Reads the text.").required(),
       arg("src_embedder", &Args::src_embedder, "Embeds it."),
-      arg("rnn", &Args::rnn, "It must not look ahead."), include(&Args::head, kHeadRows),
-      shared_width("src_embedder.emb_dim", "rnn.input_dim"),
+      arg("rnn", &Args::rnn,
+          "One that reads ahead, as a BiLSTM or self-attention does, is an error."),
+      include(&Args::head, kHeadRows), shared_width("src_embedder.emb_dim", "rnn.input_dim"),
       shared_width("rnn.hidden_dim", "transform.input_dim"));
 
   LanguageModel(const Args& args, Context& context);
 
  private:
+  bool reads_ahead() const;
   std::pair<Tensor, PackedIds> rows_and_classes(const Batch& batch, Pass& pass) const override;
 };
 

@@ -9,6 +9,20 @@ TEST(CharacterTokenizer, SpellsOutSpaces) {
   EXPECT_EQ(CharacterTokenizer().rewrite("né  猫"), "n é __ __ 猫");
 }
 
+TEST(Tokenizers, EndNoTokenInsideAGrapheme) {
+  for (const std::string grapheme : {"e\u0323\u0301", "\u1112\u1161\u11AB", "कि", "ی\u200C",
+                                     "👩\u200D🔬", "👍🏽", "🇳🇬", "❤\uFE0F", "#\uFE0F\u20E3"}) {
+    const std::string line = grapheme + "!" + grapheme;
+    const std::string tokens = grapheme + " ! " + grapheme;
+    EXPECT_EQ(CharacterTokenizer().rewrite(line), tokens);
+    EXPECT_EQ(strip_spaces(UnicodeTokenizer({.use_merge_symbol = false}).rewrite(line)), tokens);
+    EXPECT_EQ(UnicodeTokenizer({.reverse = true}).rewrite(UnicodeTokenizer({}).rewrite(line)),
+              line);
+  }
+  EXPECT_EQ(CharacterTokenizer().rewrite("a \u0301"), "a __ \u0301");
+  EXPECT_EQ(UnicodeTokenizer({}).rewrite("می\u200Cخواهم"), "می\u200Cخواهم");
+}
+
 TEST(UnicodeTokenizer, MarksTheSpacesThatItAdds) {
   EXPECT_EQ(UnicodeTokenizer({}).rewrite("(it's €3.5)!"), " ↹(↹ it ↹'↹ s €↹ 3 ↹.↹ 5 ↹) ↹!");
   EXPECT_EQ(UnicodeTokenizer({}).rewrite("e\u0301 - 猫"), "e\u0301 - 猫");

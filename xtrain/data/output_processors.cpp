@@ -1,12 +1,31 @@
 #include "xtrain/data/output_processors.h"
 
+#include <charconv>
+#include <optional>
+
 #include "xtrain/base/strings.h"
+#include "xtrain/text/stand_ins.h"
+#include "xtrain/text/unicode.h"
 
 namespace xtrain {
 namespace {
 
+// sentencepiece's byte fallback writes "<0xE2>".
+std::optional<char> byte_of_piece(std::string_view piece) {
+  if (piece.size() != 6 || !piece.starts_with("<0x") || !piece.ends_with('>')) return std::nullopt;
+  unsigned char byte = 0;
+  if (std::from_chars(&piece[3], &piece[5], byte, 16).ptr != &piece[5]) return std::nullopt;
+  return byte == '\n' || byte == '\r' || byte == 0 ? ' ' : static_cast<char>(byte);
+}
+
+// Token by token, so that two underscores of the text are no space.
 std::string join_at(std::string_view tokens, std::string_view space_token) {
-  return replace_all(replace_all(tokens, " ", ""), space_token, " ");
+  std::string text;
+  for (const std::string_view token : split(tokens, ' ')) {
+    const std::optional<char> byte = byte_of_piece(token);
+    text += byte ? std::string(1, *byte) : replace_all(token, space_token, " ");
+  }
+  return reveal_hidden(to_utf8(to_characters(text)));  // Stray bytes become U+FFFD.
 }
 
 class JoinCharTextOutputProcessor final : public OutputProcessor {

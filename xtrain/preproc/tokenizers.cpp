@@ -1,28 +1,50 @@
 #include "xtrain/preproc/tokenizers.h"
 
+#include <vector>
+
 #include "xtrain/base/strings.h"
+#include "xtrain/text/graphemes.h"
+#include "xtrain/text/stand_ins.h"
 #include "xtrain/text/unicode.h"
 
 namespace xtrain {
 namespace {
 
-bool is_ordinary(char32_t character) {
-  return std::string_view("LMN").find(major_category(character)) != std::string_view::npos;
+bool begins_with_space(std::string_view text) { return is_space(take_character(text)); }
+
+bool is_ordinary(std::string_view grapheme) {
+  return std::string_view("LMN").find(major_category(take_character(grapheme))) !=
+         std::string_view::npos;
+}
+
+// White space stands alone, even before a mark.
+std::vector<std::string_view> graphemes_and_spaces(std::string_view line) {
+  std::vector<std::string_view> parts;
+  const auto add_spaces_up_to = [&](const char* end) {
+    while (line.data() < end) {
+      const char* begin = line.data();
+      take_character(line);
+      parts.emplace_back(begin, line.data());
+    }
+  };
+  for (const std::string_view word : split_words(line)) {
+    add_spaces_up_to(word.data());
+    for (const std::string_view grapheme : graphemes_of(word)) parts.push_back(grapheme);
+    line.remove_prefix(word.size());
+  }
+  add_spaces_up_to(line.data() + line.size());
+  return parts;
 }
 
 }  // namespace
 
 std::string CharacterTokenizer::rewrite(std::string_view line) const {
   std::string tokens;
-  for (const char32_t character : to_characters(line)) {
+  for (const std::string_view part : graphemes_and_spaces(line)) {
     if (!tokens.empty()) tokens += ' ';
-    if (character == ' ') {
-      tokens += "__";
-    } else {
-      append_utf8(tokens, character);
-    }
+    tokens += part == " " ? "__" : part;
   }
-  return tokens;
+  return hide_spaces(escape_stand_ins(tokens));
 }
 
 void UnicodeTokenizer::Args::check(Problems& problems) const {
@@ -37,12 +59,12 @@ void UnicodeTokenizer::Args::check(Problems& problems) const {
 }
 
 std::string UnicodeTokenizer::separate(std::string_view line) const {
-  const std::u32string characters = to_characters(line);
+  const std::vector<std::string_view> characters = graphemes_and_spaces(line);
   std::string tokens;
   for (size_t i = 0; i < characters.size(); ++i) {
-    const bool special = !is_space(characters[i]) && !is_ordinary(characters[i]);
-    if (special && (i == 0 || !is_space(characters[i - 1]))) tokens += " " + symbol_;
-    append_utf8(tokens, characters[i]);
+    const bool special = !begins_with_space(characters[i]) && !is_ordinary(characters[i]);
+    if (special && (i == 0 || !begins_with_space(characters[i - 1]))) tokens += " " + symbol_;
+    tokens += characters[i];
     if (special && i + 1 < characters.size() && is_ordinary(characters[i + 1])) {
       tokens += symbol_ + " ";
     }

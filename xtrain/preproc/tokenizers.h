@@ -9,7 +9,8 @@ class CharacterTokenizer final : public Tokenizer {
   struct Args {};
 
   static constexpr auto spec = component<Tokenizer>(
-      "CharacterTokenizer", "Makes a token of each character. A space becomes `__`.");
+      "CharacterTokenizer",
+      "Makes a token of each character, with its marks and joiners. A space becomes `__`.");
 
   std::string rewrite(std::string_view line) const override;
 };

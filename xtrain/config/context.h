@@ -1,8 +1,11 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -23,6 +26,25 @@ struct Named {
   std::optional<Origin> origin{};
 };
 
+// A file that a run is about to train on.
+struct TrainingFile {
+  Path path;
+  std::shared_ptr<const Blueprint> reader;  // What reads it in training.
+  bool is_target = false;
+  std::optional<std::string> tag{};  // It stands before each line.
+};
+
+// By the components that learn from them: readers, their vocabularies, and the parts that have one.
+using TrainingFiles = std::map<const Blueprint*, std::vector<TrainingFile>>;
+
+// A component whose constructor takes no context, but which needs its training files.
+class TrainingFileUser {
+ public:
+  virtual ~TrainingFileUser() = default;
+  // Called once it is built, if it is fine-tuned.
+  virtual void fine_tune_on(Context& context) = 0;
+};
+
 // Builds components: one object per node, which is how !Ref shares.
 class Context {
  public:
@@ -36,6 +58,9 @@ class Context {
 
   explicit Context(Random random = Random(), std::optional<Saved> saved = {})
       : random_(random), saved_(std::move(saved)) {}
+
+  // Call it before building.
+  void set_training_files(TrainingFiles files) { training_files_ = std::move(files); }
 
   // Null for a null child.
   template <class Interface>
@@ -74,14 +99,34 @@ class Context {
   bool is_saved() const { return saved_.has_value(); }
   // Whether saved weights will replace its initial ones.
   bool has_saved_weights() const { return (saved_ && saved_->has_weights) || current_->origin; }
+  // What it is about to be trained on. There is nothing once its run has started.
+  std::span<const TrainingFile> training_files() const;
+  // Whether it comes from a saved model and has training files, whose news it is to take in.
+  bool is_fine_tuned() const { return current_->origin && !training_files().empty(); }
+
+  using Extend = std::function<std::string(std::string stored)>;
   // The bytes of a file that travels with the model, such as a vocabulary: the saved copy if there
-  // is a saved or loaded model, else what `make` returns.
-  std::string keep_with_model(std::string_view suffix, const std::function<std::string()>& make);
+  // is a saved or loaded model, else what `make` returns. Fine-tuning passes it through `extend`.
+  std::string keep_with_model(std::string_view suffix, const std::function<std::string()>& make,
+                              const Extend& extend = {});
+  // The same for a file that begins empty, and is left out while it is.
+  std::string keep_unless_empty(std::string_view suffix, const Extend& extend);
+  // Says that fine-tuning has put so many entries after a vocabulary's own. Only a table that is
+  // longer by as many rows can take the weights of its stored one.
+  void note_gain(int64_t count, std::string_view noun);
 
   // Which revision of its conventions, such as how it normalises text, the component must follow:
   // the one that its weights were trained with, or `newest` in a new model. Revisions count from 1,
   // and all but the first are noted in a file that travels with the model.
   int revision(int newest);
+  // The same for conventions that fine-tuning brings up to date.
+  int renewed_revision(int newest);
+
+  // The following concern all components.
+  const std::set<int64_t>& gains() const { return gains_; }
+  void keep_file(const std::string& name, std::string bytes) {
+    kept_files_[name] = std::move(bytes);
+  }
   // By file name.
   const std::map<std::string, std::string>& kept_files() const { return kept_files_; }
 
@@ -90,12 +135,15 @@ class Context {
 
   // Nothing in a new model.
   std::optional<Path> stored_path(std::string_view suffix) const;
+  bool is_stored(std::string_view suffix) const;
 
   Random random_;
   std::optional<Saved> saved_;
   std::shared_ptr<const Blueprint> current_ = std::make_shared<Blueprint>();
   std::vector<std::pair<std::shared_ptr<const Blueprint>, std::shared_ptr<Component>>> built_;
   std::map<std::string, std::string> kept_files_;
+  TrainingFiles training_files_;
+  std::set<int64_t> gains_;
 };
 
 }  // namespace xtrain

@@ -5,8 +5,10 @@
 #include "xtrain/base/process.h"
 #include "xtrain/base/profile.h"
 #include "xtrain/experiment/earlier_run.h"
+#include "xtrain/experiment/fine_tuning.h"
 #include "xtrain/experiment/other_ranks.h"
 #include "xtrain/experiment/saved_model.h"
+#include "xtrain/experiment/training_files.h"
 #include "xtrain/train/runner.h"
 
 namespace xtrain {
@@ -28,6 +30,7 @@ class BuiltExperiment {
     }
     make_files(args);
     choose_precision(args.globals().precision);
+    context_.set_training_files(find_training_files(args));
     context_.build(args.model);
     regimen_ = context_.build(args.train);
     eval_tasks_ = context_.build(args.evaluate);

@@ -10,15 +10,6 @@
 namespace xtrain {
 namespace {
 
-void expect_weights(const ModelFiles& files) {
-  File::open_for_reading(files.config);
-  if (exists(files.weights())) return;
-  throw InputError(
-      "{} has no weights: {} is missing. A model is the file that model_file names, with its .data "
-      "folder, from the first checkpoint on",
-      files.config.string(), files.weights().string());
-}
-
 std::string path_of_model(const Node& config, const std::optional<std::string>& task,
                           const Path& file) {
   const Node* own = config.find("model");
@@ -56,6 +47,17 @@ ModelFiles model_of(const Path& input) {
       input.string());
 }
 
+}  // namespace
+
+void expect_weights(const ModelFiles& files) {
+  File::open_for_reading(files.config);
+  if (exists(files.weights())) return;
+  throw InputError(
+      "{} has no weights: {} is missing. A model is the file that model_file names, with its .data "
+      "folder, from the first checkpoint on",
+      files.config.string(), files.weights().string());
+}
+
 // Learnt additions must not be lost because the config no longer asks for them.
 void expect_place_for_additions(const TensorFile& file, const Path& name, const std::string& path,
                                 Weighted& owner) {
@@ -63,8 +65,6 @@ void expect_place_for_additions(const TensorFile& file, const Path& name, const 
     if (group.is_addition()) expect_place_for_all(file, name, join_path(path, part), group);
   }
 }
-
-}  // namespace
 
 void save_model_description(const ModelFiles& files, const Node& config,
                             const KeptFiles& kept_files) {
@@ -114,33 +114,6 @@ std::shared_ptr<Model> load_model(const Path& model_file, const std::vector<std:
     if (!exists(files.state())) throw;
     throw DamagedFile("{}. Running its experiment again makes the weights anew from {}",
                       damage.what(), files.state().string());
-  }
-}
-
-void load_inherited_weights(const Context& context) {
-  std::map<Path, TensorFile> parents;
-  for (const Named<Component>& component : context.built<Component>()) {
-    if (!component.origin) continue;
-    const ModelFiles files{component.origin->model_file};
-    if (!parents.contains(files.config)) {
-      expect_weights(files);
-      verify_kept_files(
-          parents.try_emplace(files.config, files.weights(), kWeightsFormat).first->second,
-          files.data());
-      log::info("Loading from {}", files.config.string());
-    }
-  }
-  for (const Named<ParameterGroup>& group : parameter_groups(context)) {
-    if (!group.origin) continue;
-    const ModelFiles files{group.origin->model_file};
-    const TensorFile& parent = parents.at(files.config);
-    if (group.object->is_addition() && !holds_group(parent, group.origin->path)) continue;
-    load_group(parent, files.weights(), group.origin->path, *group.object);
-  }
-  for (const auto& [path, owner, tag, origin] : context.built<Weighted>()) {
-    if (!origin) continue;
-    const ModelFiles files{origin->model_file};
-    expect_place_for_additions(parents.at(files.config), files.weights(), origin->path, *owner);
   }
 }
 

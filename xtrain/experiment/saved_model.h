@@ -7,6 +7,7 @@
 
 #include <optional>
 #include "xtrain/models/model.h"
+#include "xtrain/store/model_weights.h"
 #include "xtrain/store/run_files.h"
 
 namespace xtrain {
@@ -22,8 +23,13 @@ std::shared_ptr<Model> load_model(const Path& model_file, const std::vector<std:
                                   const Registry& registry,
                                   const std::optional<std::string>& task = {});
 
-// Gives the components that came from a !LoadSerialized their weights.
-void load_inherited_weights(const Context& context);
+// Throws an InputError unless the model is there, with weights.
+void expect_weights(const ModelFiles& files);
+
+// Throws an InputError if the file holds additions, such as adapters, that `owner` has no place
+// for.
+void expect_place_for_additions(const TensorFile& file, const Path& name, const std::string& path,
+                                Weighted& owner);
 
 // Saves a new model whose weights are the mean of `inputs`. An input is a weights file or a saved
 // model; a lone model stands for its kept checkpoints. Returns how many were averaged.

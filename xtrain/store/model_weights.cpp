@@ -70,7 +70,7 @@ void save_weights(const Path& path, const WeightCopy& weights, const KeptFiles& 
 }
 
 void load_group(const TensorFile& file, const Path& name, const std::string& group_path,
-                const ParameterGroup& group) {
+                const ParameterGroup& group, const Regrow& regrow) {
   const Tensor on_host = to_host(group.weights());
   for (const Parameter& parameter : group.parameters()) {
     const std::string path = join_path(group_path, parameter.name);
@@ -78,11 +78,13 @@ void load_group(const TensorFile& file, const Path& name, const std::string& gro
     if (stored == file.table().tensors.end()) {
       throw InputError("{} has no weights for {}", name.string(), path);
     }
-    if (stored->second.shape != parameter.shape) {
+    const std::span<float> values = span_of(on_host).subspan(parameter.offset, parameter.size);
+    if (stored->second.shape == parameter.shape) {
+      std::ranges::copy(stored->second.values, values.begin());
+    } else if (!regrow || !regrow(parameter, stored->second, values)) {
       throw InputError("{} holds {} as {}, but the config makes it {}", name.string(), path,
                        stored->second.shape, parameter.shape);
     }
-    std::ranges::copy(stored->second.values, span_of(on_host).begin() + parameter.offset);
   }
   group.weights().copy_(on_host);
 }

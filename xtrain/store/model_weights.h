@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <span>
 #include <string>
@@ -18,9 +19,12 @@ using KeptFiles = std::map<std::string, std::string>;
 // Names each parameter by its config path, and records the checksums of the kept files.
 void save_weights(const Path& path, const WeightCopy& weights, const KeptFiles& kept, int64_t step);
 
+// Puts stored values into a parameter of another shape, if that has a good reason, and says so.
+using Regrow = std::function<bool(const Parameter&, const TensorView& stored, std::span<float>)>;
+
 // Fills a group from the tensors under `group_path`.
 void load_group(const TensorFile& file, const Path& name, const std::string& group_path,
-                const ParameterGroup& group);
+                const ParameterGroup& group, const Regrow& regrow = {});
 
 bool holds_group(const TensorFile& file, const std::string& group_path);
 

@@ -78,7 +78,7 @@ TEST(Annotate, ComposesAccentsAsConlluRequires) {
   }
 }
 
-TEST(Annotate, WarnsOfLabelsThatALoadedModelLacksAndTakesANewHead) {
+TEST(Annotate, AddsLabelsThatALoadedModelLacksAndTakesANewHead) {
   const ToyTreebank toy;
   toy.write("new.conllu", replace_all(toy.read("dev.conllu"), "NOUN", "THING"));
   toy.write("tune.yaml", R"(tuned: !LoadSerialized
@@ -92,7 +92,7 @@ renewed: !LoadSerialized
 )");
   ASSERT_THAT(xtrain(toy, toy_command({"train.run_for_epochs=2"})), exits(0));
   EXPECT_THAT(xtrain(toy, {"tune.yaml", "tuned", "--threads", "1"}),
-              exits(0, "model.steps.0.upos has no label 'THING'"));
+              exits(0, "model.steps.0 gains 1 'upos' label"));
   const Outcome renewed = xtrain(toy, {"tune.yaml", "renewed", "--threads", "1"});
   EXPECT_THAT(renewed, exits(0));
   EXPECT_THAT(renewed.err, Not(HasSubstr("has no label")));

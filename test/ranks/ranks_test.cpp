@@ -154,4 +154,13 @@ TEST(Ranks, EndWhenOneFallsSilent) {
   }
 }
 
+TEST(Ranks, FineTuneAModelWhoseVocabularyGrows) {
+  const Toy toy;
+  ASSERT_THAT(xtrain(toy, toy_command()), exits(0));
+  toy.write("train.trg", replace_all(toy.read("train.trg"), "A", "Ж"));
+  toy.write("tune.yaml", "tuned: !LoadSerialized {filename: out/toy.mod}");
+  EXPECT_THAT(run_on(2, toy, {"tune.yaml", "--threads", "1"}),
+              AllOf(exits(0, "2 ranks"), exits(0, "gains 1 token")));
+}
+
 }  // namespace xtrain::test

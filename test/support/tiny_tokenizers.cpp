@@ -12,30 +12,31 @@
 namespace xtrain::test {
 namespace {
 
-using Spellings = std::vector<std::string>;
+using TaughtSpellings = std::vector<std::string>;
 
 // Adds each printable character with each prefix.
-Spellings with_ascii(Spellings pieces, const Spellings& prefixes) {
+TaughtSpellings with_ascii(TaughtSpellings pieces, const TaughtSpellings& prefixes) {
   for (const std::string& prefix : prefixes) {
     for (char character = '!'; character <= '~'; ++character) pieces.push_back(prefix + character);
   }
   return pieces;
 }
 
-std::string numbered_json(const Spellings& pieces) {
+std::string numbered_json(const TaughtSpellings& pieces) {
   nlohmann::json ids;
   for (size_t id = 0; id < pieces.size(); ++id) ids[pieces[id]] = id;
   return ids.dump();
 }
 
 void write_tiny_word_piece(const Path& folder) {
-  const Spellings pieces = with_ascii({"[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"}, {"", "##"});
+  const TaughtSpellings pieces =
+      with_ascii({"[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"}, {"", "##"});
   save_file(folder / "vocab.txt", join_lines(pieces));
   save_file(folder / "tokenizer_config.json", R"({"do_lower_case": false})");
 }
 
 void write_tiny_byte_pairs(const Path& folder) {
-  Spellings pieces{"<s>", "<pad>", "</s>", "<unk>"};
+  TaughtSpellings pieces{"<s>", "<pad>", "</s>", "<unk>"};
   for (char32_t letter = '!'; letter < 324; ++letter) {
     if (letter <= '~' || (letter > 0xA0 && letter != 0xAD)) pieces.push_back(to_utf8({&letter, 1}));
   }
@@ -58,14 +59,14 @@ std::string sized_field(int number, std::string_view bytes) {
   return field.append(bytes);
 }
 
-std::string tiny_unigram(const Spellings& special) {
+std::string tiny_unigram(const TaughtSpellings& special) {
   std::vector<std::pair<std::string, float>> pieces;
   for (const std::string& piece : with_ascii({"▁"}, {"", "▁"})) pieces.emplace_back(piece, -5);
   return sentencepiece_bytes(special, pieces);
 }
 
 void write_tiny_marian(const Path& folder) {
-  Spellings pieces = with_ascii({"</s>", "<unk>", ">>de<<", "▁"}, {"", "▁"});
+  TaughtSpellings pieces = with_ascii({"</s>", "<unk>", ">>de<<", "▁"}, {"", "▁"});
   while (pieces.size() < 299) pieces.push_back(fmt::format("▁w{}", pieces.size()));
   pieces.emplace_back("<pad>");
   save_file(folder / "vocab.json", numbered_json(pieces));

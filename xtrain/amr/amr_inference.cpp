@@ -52,10 +52,12 @@ std::vector<std::string> graph_tokens(TokenSpan ids, const Reader& reader,
                                       std::span<const std::string> extra_tokens) {
   if (const auto* pieces = dynamic_cast<const PiecewiseGraphReader*>(&reader))
     return pieces->join_pieces(ids);
+  const auto& graphs = dynamic_cast<const AmrReader&>(reader);
   std::vector<std::string> tokens;
   for (const Token id : ids) {
-    tokens.push_back(id < reader.vocab_size() ? reader.spell({&id, 1})
-                                              : extra_tokens[id - reader.vocab_size()]);
+    tokens.push_back(id < reader.vocab_size()
+                         ? reader.spell({&id, 1})
+                         : graphs.as_taught(extra_tokens[id - reader.vocab_size()]));
   }
   return tokens;
 }

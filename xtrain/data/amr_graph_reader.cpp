@@ -4,8 +4,10 @@
 #include "xtrain/base/log.h"
 #include "xtrain/base/strings.h"
 #include "xtrain/data/amr_readers.h"
+#include "xtrain/data/kept_subwords.h"
 #include "xtrain/formats/penman.h"
 #include "xtrain/text/label_set.h"
+#include "xtrain/text/unicode.h"
 
 namespace xtrain {
 namespace {
@@ -40,7 +42,24 @@ SiblingOrder order_of_vocabulary(const Vocab& vocab) {
   return frequency_order(ranks);
 }
 
+AmrFiles files_to_learn_from(AmrFiles files, const Context& context) {
+  if (!context.is_fine_tuned()) return files;
+  files.train_files.clear();
+  for (const TrainingFile& file : context.training_files())
+    files.train_files.push_back({file.path});
+  return files;
+}
+
 }  // namespace
+
+Vocab kept_amr_vocab(Context& context, std::string_view name,
+                     const std::function<std::vector<std::string>()>& learn) {
+  const Vocab::Matching matching = Vocab::matching_of(context);
+  Vocab vocab(LabelSet(context, name, learn, LabelSet::Growth::never).labels(), matching);
+  vocab.grow(context,
+             [&] { return context.is_fine_tuned() ? learn() : std::vector<std::string>(); });
+  return vocab;
+}
 
 void for_each_graph(std::span<const InputFile> files,
                     const std::function<void(const Graph&)>& use) {
@@ -48,15 +67,16 @@ void for_each_graph(std::span<const InputFile> files,
   for (const InputFile& file : files) {
     LineSource source(file.path);
     for (Record record; read_graph_block(source, record); found = true) {
-      at_record(file.path, record.line, [&] { use(parse_penman(record.text)); });
+      at_record(file.path, record.line, [&] { use(parse_penman(to_composed(record.text))); });
     }
   }
   if (!found) throw InputError("{} holds no graph", files[0].path.string());
 }
 
 AmrReader::AmrReader(const Args& args, Context& context)
-    : args_(args),
-      vocab_(LabelSet(context, "tokens", [&] { return learn_graph_tokens(args); }).labels()),
+    : args_{files_to_learn_from(args.files, context), args.remove_wiki, args.shuffle_sibling_steps},
+      vocab_(kept_amr_vocab(context, "tokens", [&] { return learn_graph_tokens(args_); })),
+      spellings_(kept_spellings(context, args.files.train_files)),
       fixed_order_(order_of_vocabulary(vocab_)) {}
 
 bool AmrReader::read_record(LineSource& source, Record& record) const {
@@ -64,7 +84,8 @@ bool AmrReader::read_record(LineSource& source, Record& record) const {
 }
 
 Graph AmrReader::graph_of(std::string_view record) const {
-  Graph graph = parse_penman(record);
+  Graph graph = vocab_.matching() == Vocab::Matching::bytes ? parse_penman(record)
+                                                            : parse_penman(to_composed(record));
   if (args_.remove_wiki) remove_wiki(graph);
   return graph;
 }
@@ -110,7 +131,7 @@ Tokens AmrReader::encode(std::string_view record) const {
 std::string AmrReader::spell(TokenSpan ids) const {
   std::vector<std::string_view> tokens;
   for (const Token id : ids) tokens.emplace_back(vocab_.word(id));
-  return fmt::to_string(fmt::join(tokens, " "));
+  return as_taught(fmt::to_string(fmt::join(tokens, " ")));
 }
 
 std::string graph_line(std::span<const std::string> tokens) {
@@ -121,7 +142,7 @@ std::string graph_line(std::span<const std::string> tokens) {
 
 std::string AmrReader::decode(TokenSpan ids) const {
   std::vector<std::string> tokens;
-  for (const Token id : ids) tokens.push_back(vocab_.word(id));
+  for (const Token id : ids) tokens.push_back(as_taught(vocab_.word(id)));
   try {
     return graph_line(tokens);
   } catch (const InputError&) {

@@ -4,6 +4,7 @@
 #include "xtrain/config/component.h"
 #include "xtrain/data/reader.h"
 #include "xtrain/formats/linear_graph.h"
+#include "xtrain/text/taught_spellings.h"
 #include "xtrain/text/vocab.h"
 
 namespace xtrain {
@@ -47,7 +48,11 @@ constexpr std::tuple kAmrFileRows{
         .for_new_model(),
     arg("min_count", &AmrFiles::min_count, "Rarer words are unknown.").at_least(1).for_new_model()};
 
-// Calls `use` with each graph of the files. Throws an InputError if there is none.
+// Kept with the model. What fine-tuning adds comes after <unk>.
+Vocab kept_amr_vocab(Context& context, std::string_view name,
+                     const std::function<std::vector<std::string>()>& learn);
+
+// Calls `use` with each graph of the files, in NFC. Throws an InputError if there is none.
 void for_each_graph(std::span<const InputFile> files, const std::function<void(const Graph&)>& use);
 
 class AmrReader final : public Reader {
@@ -75,6 +80,8 @@ class AmrReader final : public Reader {
 
   const Args& args() const { return args_; }
   const Vocab& vocab() const { return vocab_; }
+  // A token in the spelling of the training files.
+  std::string as_taught(std::string token) const { return spellings_.apply(std::move(token)); }
   // Of a record, or of a variant of one.
   std::vector<std::string> tokens_of(std::string_view record) const;
 
@@ -97,6 +104,7 @@ class AmrReader final : public Reader {
 
   Args args_;
   Vocab vocab_;
+  TaughtSpellings spellings_;
   SiblingOrder fixed_order_;
   mutable bool told_of_switch_ = false;
 };
@@ -131,19 +139,28 @@ class AmrSentenceReader final : public Reader {
   Token vocab_size() const override { return vocab_.size(); }
   Tokens encode(std::string_view record) const override;
   std::string spell(TokenSpan ids) const override;
-  std::string decode(TokenSpan ids) const override { return spell(ids); }
+  std::string decode(TokenSpan ids) const override;
   bool is_unknown(Token id) const override;
   std::string fingerprint() const override;
 
  private:
+  std::vector<std::string> split_sentence(std::string_view sentence) const;
+  std::vector<std::string> learn_words(const AmrFiles& files, const Context& context) const;
+
   bool lowercase_;
+  bool composes_;
+  bool keeps_spacing_;  // A target's punctuation says on which side it touches its word.
   Vocab vocab_;
+  TaughtSpellings spellings_;
 };
 
 // On one line. Throws an InputError for tokens that are no graph.
 std::string graph_line(std::span<const std::string> tokens);
 
-// Splits at white space, and then the punctuation off each end.
-std::vector<std::string> split_amr_sentence(std::string_view sentence);
+// Splits at white space, and then the punctuation off each end. `apostrophes` stay on a word that
+// they begin, and `joiner` marks the side on which punctuation was split off.
+std::vector<std::string> split_amr_sentence(std::string_view sentence,
+                                            std::u32string_view apostrophes = U"'’",
+                                            std::string_view joiner = "");
 
 }  // namespace xtrain

@@ -110,7 +110,9 @@ CopyRules::CopyRules(std::span<const InputFile> train_files, Context& context)
                        [&] { return learn_usual_concepts(train_files); });
   for (const std::string& line : usual.labels()) {
     const size_t tab = line.find('\t');
-    usual_[line.substr(0, tab)].push_back(line.substr(tab + 1));
+    std::vector<std::string>& concepts = usual_[line.substr(0, tab)];
+    // Fine-tuning may have found further ones.
+    if (concepts.size() < kUsualConcepts) concepts.push_back(line.substr(tab + 1));
   }
 }
 

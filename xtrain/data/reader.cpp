@@ -17,7 +17,10 @@ namespace xtrain {
 
 void Reader::fit_to(Token size, std::string_view path) {
   if (vocab_size() > 0 && size >= vocab_size()) return;
-  throw InputError("{} has room for {} ids, but its reader has {}", path, size, vocab_size());
+  throw InputError(
+      "{} has room for {} ids, but its reader has {}. Without a vocab_size or a vocab of its own, "
+      "it follows its reader",
+      path, size, vocab_size());
 }
 
 void expect_file_count(const Reader& reader, size_t count, std::string_view argument) {

@@ -20,7 +20,7 @@ constexpr std::tuple kAnnotatedFileRows{
 
 // Reads files that hold both words and their annotation. Its ids only count the words: a model
 // finds each sentence among the batch's texts, and looks up what it needs.
-class SentenceReader : public Reader {
+class SentenceReader : public Reader, public TrainingFileUser {
  public:
   static constexpr std::string_view kind = "reader of annotated sentences";
 
@@ -31,7 +31,9 @@ class SentenceReader : public Reader {
   virtual bool recognises(LineSource& source) const = 0;
   virtual Sentence from_words(std::span<const std::string_view> words, int64_t id) const = 0;
 
-  // Throws an InputError if the files hold no word.
+  void fine_tune_on(Context& context) final;
+  // Those of `train_files`, or in fine-tuning those that it is now trained on. Throws an InputError
+  // if the files hold no word.
   void for_each_training_sentence(const std::function<void(const Sentence&)>& use) const;
 
   bool read_record(LineSource& source, Record& record) const override {
@@ -56,6 +58,9 @@ class SentenceReader : public Reader {
   static constexpr Token kAnyWord = kEndToken + 1;
 
   AnnotatedFiles files_;
+  // What parses each file in fine-tuning. A part that was loaded alone brings a copy of its reader,
+  // whose format need not be that of the new files.
+  std::vector<const SentenceReader*> parsers_;
 };
 
 }  // namespace xtrain

@@ -16,9 +16,8 @@ std::string learn_model(const SubwordReader::Args& args, const std::string& path
   files.reserve(args.train_files.size());
   for (const InputFile& file : args.train_files) files.push_back(file.path);
   log::info("Learning the vocabulary of {}", path);
-  return learn_subwords(
-      files, {args.model_type, args.vocab_size, args.character_coverage, args.byte_fallback,
-              args.normalize, args.symbols, args.max_train_lines});
+  return learn_subwords(files, {args.model_type, args.vocab_size, args.character_coverage,
+                                args.byte_fallback, args.symbols, args.max_train_lines});
 }
 
 }  // namespace
@@ -37,29 +36,36 @@ void SubwordReader::Args::check(Problems& problems) const {
 }
 
 SubwordReader::SubwordReader(const Args& args, Context& context)
-    : model_(context.keep_with_model(".spm", [&] { return learn_model(args, context.path()); }),
-             context.path() + ".spm") {
-  if (args.sample_train) sampler_.emplace(model_, args.alpha, args.l, args.symbols);
+    : subwords_(context, [&] { return learn_model(args, context.path()); },
+                {.name = context.path() + ".spm",
+                 .learnt_from = args.train_files,
+                 .character_coverage = args.character_coverage,
+                 .lenient = args.normalize}) {
+  context.note_gain(model().size() - subwords_.first_new(), "token");
+  if (!args.sample_train) return;
+  std::vector<std::string> symbols = args.symbols;
+  symbols.insert(symbols.end(), subwords_.tags().begin(), subwords_.tags().end());
+  sampler_.emplace(model(), args.alpha, args.l, symbols);
 }
 
 Tokens SubwordReader::encode(std::string_view line) const {
-  Tokens ids = model_.encode(line);
-  std::ranges::replace_if(ids, [](Token id) { return id <= kEndToken; }, model_.unknown());
+  Tokens ids = model().encode(line);
+  std::ranges::replace_if(ids, [](Token id) { return id <= kEndToken; }, model().unknown());
   ids.push_back(kEndToken);
   return ids;
 }
 
 std::string SubwordReader::spell(TokenSpan ids) const {
   return fmt::to_string(
-      fmt::join(ids | std::views::transform([&](Token id) { return model_.piece(id); }), " "));
+      fmt::join(ids | std::views::transform([&](Token id) { return model().piece(id); }), " "));
 }
 
 std::string SubwordReader::decode(TokenSpan ids) const {
   // Fallback bytes can spell anything, but an output must stay one line of text.
-  std::string text = model_.decode(ids);
+  std::string text = model().decode(ids);
   std::ranges::replace_if(
       text, [](char byte) { return byte == '\n' || byte == '\r' || byte == 0; }, ' ');
-  return std::string(trim(text));
+  return subwords_.spellings().apply(std::string(trim(text)));
 }
 
 }  // namespace xtrain

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "xtrain/data/kept_subwords.h"
 #include "xtrain/data/reader.h"
 #include "xtrain/text/subword_sampler.h"
 
@@ -34,7 +35,8 @@ class SubwordReader final : public Reader {
       arg("train_files", &Args::train_files, "Text to learn the vocabulary from.")
           .for_new_model()
           .required(),
-      arg("vocab_size", &Args::vocab_size, "At most this many tokens; a small corpus gives fewer.")
+      arg("vocab_size", &Args::vocab_size,
+          "How many tokens. A small corpus gives fewer, and no character is left out for it.")
           .for_new_model()
           .at_least(4)
           .at_most(10'000'000),
@@ -46,7 +48,9 @@ class SubwordReader final : public Reader {
           .at_most(1),
       arg("byte_fallback", &Args::byte_fallback, "Spell unknown characters in bytes.")
           .for_new_model(),
-      arg("normalize", &Args::normalize, "Apply Unicode NFKC.").for_new_model(),
+      arg("normalize", &Args::normalize,
+          "Read a character that the vocabulary lacks in a plainer form: ² as 2, ’ as '.")
+          .for_new_model(),
       arg("symbols", &Args::symbols, "Strings that are always one token, such as language tags.")
           .for_new_model(),
       arg("max_train_lines", &Args::max_train_lines, "Learn from a sample of this many lines.")
@@ -60,13 +64,13 @@ class SubwordReader final : public Reader {
 
   SubwordReader(const Args& args, Context& context);
 
-  Token vocab_size() const override { return model_.size(); }
+  Token vocab_size() const override { return model().size(); }
   Tokens encode(std::string_view line) const override;
   std::string spell(TokenSpan ids) const override;
   std::string decode(TokenSpan ids) const override;
-  bool is_unknown(Token id) const override { return id == model_.unknown(); }
-  std::string fingerprint() const override { return model_.fingerprint(); }
-  const SubwordModel& model() const { return model_; }
+  bool is_unknown(Token id) const override { return id == model().unknown(); }
+  std::string fingerprint() const override { return model().fingerprint(); }
+  const SubwordModel& model() const { return subwords_.model(); }
 
   bool varies() const override { return sampler_.has_value(); }
   Tokens vary(TokenSpan ids, Random random) const override {
@@ -74,7 +78,7 @@ class SubwordReader final : public Reader {
   }
 
  private:
-  SubwordModel model_;
+  KeptSubwords subwords_;
   std::optional<SubwordSampler> sampler_;
 };
 

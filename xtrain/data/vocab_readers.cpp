@@ -5,6 +5,7 @@
 #include <ranges>
 
 #include "xtrain/base/strings.h"
+#include "xtrain/text/line_reader.h"
 #include "xtrain/text/unicode.h"
 
 namespace xtrain {
@@ -24,13 +25,58 @@ std::string join_words(TokenSpan ids, const Vocab& vocab) {
       fmt::join(ids | std::views::transform([&](Token id) { return vocab.word(id); }), " "));
 }
 
-std::shared_ptr<Vocab> vocab_of_pieces(const SubwordModel& model) {
+// A word of the vocabulary may hold a no-break space, or any other that is not ASCII.
+std::vector<std::string_view> words_in(std::string_view line, const Vocab& vocab) {
+  std::vector<std::string_view> words = split_words(line);
+  const bool has_other_spaces = std::ranges::any_of(words, [&](std::string_view word) {
+    return word.end() != line.end() &&
+           static_cast<unsigned char>(line[word.end() - line.begin()]) >= 0x80;
+  });
+  if (!has_other_spaces || vocab.matching() == Vocab::Matching::bytes) return words;
+  words.clear();
+  for (const std::string_view run : split(line, ' ')) {
+    const std::vector<std::string_view> parts =
+        vocab.holds(run) ? std::vector{run} : split_words(run);
+    words.insert(words.end(), parts.begin(), parts.end());
+  }
+  return words;
+}
+
+// The pieces that a model came with, which stand before <unk>, and then those that it has gained.
+Vocab vocab_of_pieces(const KeptSubwords& subwords, Context& context) {
+  const SubwordModel& model = subwords.model();
+  const std::string gained = context.keep_unless_empty(".gained.txt", [&](std::string stored) {
+    for (Token id = subwords.first_new(); id < model.size(); ++id) stored += model.token(id) + "\n";
+    return stored;
+  });
+  context.note_gain(model.size() - subwords.first_new(), "token");
+  const auto first_gained = model.size() - std::ranges::count(gained, '\n');
   std::vector<std::string> words{"<s>", "</s>"};
   for (Token id = 0; id < model.size(); ++id) {
-    const std::string& piece = model.piece(id);
+    if (id == first_gained) words.emplace_back("<unk>");
+    const std::string piece = model.token(id);
     if (id != model.unknown() && piece != "<s>" && piece != "</s>") words.push_back(piece);
   }
-  return std::make_shared<Vocab>(std::move(words));
+  return Vocab(std::move(words), Vocab::Matching::bytes);
+}
+
+// A copy of a given vocabulary, which fine-tuning extends by the pieces of the training files.
+Vocab vocab_for_pieces(const Vocab& given, const SubwordModel& model, Context& context) {
+  Vocab vocab(given.words(), Vocab::matching_of(context));
+  vocab.grow(context, [&] {
+    LabelSet::Counts counts;
+    for (const TrainingFile& file : context.training_files()) {
+      if (!context.is_fine_tuned()) break;
+      LineReader reader(file.path);
+      for (std::string line; reader.next(line);) {
+        for (const std::string& piece : model.encode_as_pieces(with_tag(file.tag, line))) {
+          ++counts[piece];
+        }
+      }
+    }
+    return LabelSet::by_frequency(counts);
+  });
+  return vocab;
 }
 
 }  // namespace
@@ -62,7 +108,7 @@ Token PlainTextReader::parse_id(std::string_view word) const {
 
 Tokens PlainTextReader::encode(std::string_view line) const {
   if (labels_) return labels_->encode(std::to_string(split_words(line).size()));
-  if (vocab_) return look_up(split_words(line), *vocab_);
+  if (vocab_) return look_up(words_in(line, *vocab_), *vocab_);
   Tokens ids;
   for (const std::string_view word : split_words(line)) ids.push_back(parse_id(word));
   ids.push_back(kEndToken);
@@ -80,30 +126,32 @@ std::string PlainTextReader::fingerprint() const {
 }
 
 SentencePieceTextReader::SentencePieceTextReader(const Args& args, Context& context)
-    : model_(context.keep_with_model(".spm", [&] { return read_file(args.model_file.path); }),
-             args.model_file.path.string()),
-      vocab_(args.vocab ? context.build(args.vocab) : vocab_of_pieces(model_)),
+    : subwords_(context, [&] { return read_file(args.model_file.path); },
+                {.name = args.model_file.path.string(), .grows_when_new = !args.vocab}),
+      vocab_(args.vocab ? vocab_for_pieces(*context.build(args.vocab), subwords_.model(), context)
+                        : vocab_of_pieces(subwords_, context)),
       processors_(context.build(args.output_proc)) {
   if (!args.sample_train) return;
-  if (!model_.can_sample()) {
+  if (!subwords_.model().can_sample()) {
     throw InputError("sample_train needs a unigram or BPE model, which {} is not",
                      args.model_file.path.string());
   }
-  sampler_.emplace(model_, args.alpha, args.l);
+  sampler_.emplace(subwords_.model(), args.alpha, args.l, subwords_.tags());
 }
 
 Tokens SentencePieceTextReader::encode(std::string_view line) const {
-  return look_up(model_.encode_as_pieces(line), *vocab_);
+  return look_up(subwords_.model().encode_as_pieces(line), vocab_);
 }
 
-std::string SentencePieceTextReader::spell(TokenSpan ids) const { return join_words(ids, *vocab_); }
+std::string SentencePieceTextReader::spell(TokenSpan ids) const { return join_words(ids, vocab_); }
 
 Tokens SentencePieceTextReader::vary(TokenSpan ids, Random random) const {
+  const SubwordModel& model = subwords_.model();
   // Words that are no pieces of the model pass through the sampler as negative ids.
   Tokens pieces;
-  for (const Token id : ids) pieces.push_back(model_.find_text(vocab_->word(id)).value_or(-1 - id));
+  for (const Token id : ids) pieces.push_back(model.find_text(vocab_.word(id)).value_or(-1 - id));
   pieces = sampler_.value().resample(pieces, random);
-  for (Token& id : pieces) id = id < 0 ? -1 - id : vocab_->id(model_.piece(id));
+  for (Token& id : pieces) id = id < 0 ? -1 - id : vocab_.id(model.token(id));
   return pieces;
 }
 

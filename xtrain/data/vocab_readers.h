@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "xtrain/data/id_reader.h"
+#include "xtrain/data/kept_subwords.h"
 #include "xtrain/data/output_processors.h"
 #include "xtrain/data/reader.h"
 #include "xtrain/text/subword_sampler.h"
@@ -68,7 +69,9 @@ class SentencePieceTextReader final : public Reader {
 
   static constexpr auto spec = component<Reader>(
       "SentencePieceTextReader", "Segments raw text with an existing sentencepiece model.",
-      arg("model_file", &Args::model_file, "The model. A copy is kept with the trained model.")
+      arg("model_file", &Args::model_file,
+          "The model. A copy is kept with the trained model, and gains the characters of the "
+          "training files that it would lose.")
           .required()
           .for_new_model(),
       arg("sample_train", &Args::sample_train, "Draw new training segmentations each epoch."),
@@ -81,20 +84,22 @@ class SentencePieceTextReader final : public Reader {
 
   SentencePieceTextReader(const Args& args, Context& context);
 
-  Token vocab_size() const override { return vocab_->size(); }
+  Token vocab_size() const override { return vocab_.size(); }
   Tokens encode(std::string_view line) const override;
   std::string spell(TokenSpan ids) const override;
   std::string decode(TokenSpan ids) const override {
-    return process_output(processors_, spell(ids));
+    return subwords_.spellings().apply(process_output(processors_, spell(ids)));
   }
-  bool is_unknown(Token id) const override { return id == vocab_->unknown(); }
-  std::string fingerprint() const override { return model_.fingerprint() + vocab_->fingerprint(); }
+  bool is_unknown(Token id) const override { return id == vocab_.unknown(); }
+  std::string fingerprint() const override {
+    return subwords_.model().fingerprint() + vocab_.fingerprint();
+  }
   bool varies() const override { return sampler_.has_value(); }
   Tokens vary(TokenSpan ids, Random random) const override;
 
  private:
-  SubwordModel model_;
-  std::shared_ptr<Vocab> vocab_;
+  KeptSubwords subwords_;
+  Vocab vocab_;
   OutputProcessors processors_;
   std::optional<SubwordSampler> sampler_;
 };

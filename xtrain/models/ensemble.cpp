@@ -2,6 +2,9 @@
 
 #include <ATen/core/Tensor.h>
 
+#include <algorithm>
+#include <typeinfo>
+
 namespace xtrain {
 namespace {
 
@@ -14,10 +17,16 @@ Tensor mean_over(const Members& members, const Measure& measure) {
   return sum.div(std::ssize(members));
 }
 
-std::string vocabularies_of(const Reader& reader) {
-  std::string fingerprints = reader.fingerprint();
-  for (const auto& factor : reader.factor_readers()) fingerprints += " " + factor->fingerprint();
-  return fingerprints;
+// Readers of two releases may differ in how they read, and yet give each token the same id.
+bool have_same_ids(const Reader& a, const Reader& b) {
+  const auto same = [](const auto& x, const auto& y) { return have_same_ids(*x, *y); };
+  if (!std::ranges::equal(a.factor_readers(), b.factor_readers(), same)) return false;
+  if (a.fingerprint() == b.fingerprint()) return true;
+  if (typeid(a) != typeid(b) || a.vocab_size() != b.vocab_size() || a.keeps_text()) return false;
+  for (Token id = kEndToken + 1; id < a.vocab_size(); ++id) {
+    if (a.spell({&id, 1}) != b.spell({&id, 1})) return false;
+  }
+  return true;
 }
 
 struct JointDecoding final : Decoding {
@@ -46,8 +55,8 @@ EnsembleTranslator::EnsembleTranslator(const Args& args, Context& context)
     if (dynamic_cast<const Generator*>(&member) == nullptr) {
       throw InputError("{} is no translator", path);
     }
-    if (vocabularies_of(member.src_reader()) != vocabularies_of(src_reader()) ||
-        vocabularies_of(member.trg_reader()) != vocabularies_of(trg_reader())) {
+    if (!have_same_ids(member.src_reader(), src_reader()) ||
+        !have_same_ids(member.trg_reader(), trg_reader())) {
       throw InputError("{} has other vocabularies than its ensemble", path);
     }
   }

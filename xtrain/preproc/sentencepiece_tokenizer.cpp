@@ -9,8 +9,17 @@
 namespace xtrain {
 namespace {
 
-// The default of sentencepiece's own trainer, which xnmt leaves as it is.
-constexpr double kCharacterCoverage = 0.9995;
+// If the characters alone overfill vocab_size, the pieces are learnt without the rarest, as
+// sentencepiece's own trainer does by default, and those come on top.
+std::string learn_with_all_characters(std::span<const Path> files, SubwordOptions options) {
+  constexpr double kUsualCoverage = 0.9995;
+  try {
+    return learn_subwords(files, options);
+  } catch (const TooManyCharacters&) {
+    options.character_coverage = kUsualCoverage;
+    return extend_subwords(learn_subwords(files, options), files, {});
+  }
+}
 
 }  // namespace
 
@@ -40,24 +49,25 @@ void SentencepieceTokenizer::Args::check(Problems& problems) const {
 void SentencepieceTokenizer::prepare() {
   if (model_) return;
   const Path file = args_.model_prefix.model_file();
-  if (args_.overwrite || !exists(file) || !exists(args_.model_prefix.vocab_file())) learn();
-  model_.emplace(read_file(file), file.string());
-  if (model_->size() > args_.vocab_size) {
+  std::vector<Path> files;
+  files.reserve(args_.train_files.size());
+  for (const InputFile& own : args_.train_files) files.push_back(own.path);
+  const bool learns = args_.overwrite || !exists(file) || !exists(args_.model_prefix.vocab_file());
+  spellings_ = TaughtSpellings(TaughtSpellings::learn(files));
+  if (learns) learn(files);
+  model_.emplace(read_file(file), file.string(), Preparation::lenient);
+  if (!learns && model_->size() > args_.vocab_size) {
     log::warn("{} has {} pieces, but vocab_size is {}; delete it to learn it again", file.string(),
               model_->size(), args_.vocab_size);
   }
 }
 
-void SentencepieceTokenizer::learn() const {
+void SentencepieceTokenizer::learn(std::span<const Path> files) const {
   const ModelPrefix& prefix = args_.model_prefix;
-  std::vector<Path> files;
-  files.reserve(args_.train_files.size());
-  for (const InputFile& file : args_.train_files) files.push_back(file.path);
   log::info("Learning {}", prefix.model_file().string());
-  const std::string bytes = learn_subwords(files, {.type = args_.model_type,
-                                                   .vocab_size = args_.vocab_size,
-                                                   .character_coverage = kCharacterCoverage});
-  const SubwordModel model(bytes, prefix.model_file().string());
+  const std::string bytes =
+      learn_with_all_characters(files, {.type = args_.model_type, .vocab_size = args_.vocab_size});
+  const SubwordModel model(bytes, prefix.model_file().string(), Preparation::exact);
   if (args_.hard_vocab_limit && args_.model_type != SubwordType::characters &&
       model.size() < args_.vocab_size) {
     throw InputError(
@@ -71,7 +81,7 @@ void SentencepieceTokenizer::learn() const {
   save_file(prefix.model_file(), bytes);
   save_lines(prefix.vocab_file(), [&](const LineSink& write) {
     for (Token id = 0; id < model.size(); ++id) {
-      write(fmt::format("{}\t{:g}", model.piece(id), model.score(id)));
+      write(fmt::format("{}\t{:g}", spellings_.apply(model.token(id)), model.score(id)));
     }
   });
 }
@@ -80,7 +90,9 @@ std::string SentencepieceTokenizer::rewrite(std::string_view line) const {
   if (args_.output_format == PieceFormat::id) {
     return fmt::to_string(fmt::join(model_.value().encode(line), " "));
   }
-  return fmt::to_string(fmt::join(model_.value().encode_as_pieces(line), " "));
+  std::vector<std::string> pieces = model_.value().encode_as_pieces(line);
+  for (std::string& piece : pieces) piece = spellings_.apply(std::move(piece));
+  return fmt::to_string(fmt::join(pieces, " "));
 }
 
 }  // namespace xtrain

@@ -7,6 +7,7 @@
 
 #include "xtrain/preproc/rewrite.h"
 #include "xtrain/text/subwords.h"
+#include "xtrain/text/taught_spellings.h"
 
 namespace xtrain {
 
@@ -68,10 +69,11 @@ class SentencepieceTokenizer final : public Tokenizer {
   std::string rewrite(std::string_view line) const override;
 
  private:
-  void learn() const;
+  void learn(std::span<const Path> files) const;
 
   Args args_;
   std::optional<SubwordModel> model_;
+  TaughtSpellings spellings_;
 };
 
 }  // namespace xtrain

@@ -17,11 +17,14 @@ PretrainedSource::PretrainedSource(SourceArgs args, std::optional<Kind> kind, Co
                      kind == Kind::encoder ? "!PretrainedSeq2Seq" : "!PretrainedEncoder");
   }
   hub::Files fetched;
-  const LabelSet names(context, "files", [&] {
-    fetched = hub::fetch_tokenizer_files(repository(), architecture_.model_type);
-    const auto keys = fetched | std::views::keys;
-    return std::vector(keys.begin(), keys.end());
-  });
+  const LabelSet names(
+      context, "files",
+      [&] {
+        fetched = hub::fetch_tokenizer_files(repository(), architecture_.model_type);
+        const auto keys = fetched | std::views::keys;
+        return std::vector(keys.begin(), keys.end());
+      },
+      LabelSet::Growth::never);
   for (const std::string& file : names.labels()) {
     files_[file] = context.keep_with_model("." + Path(file).filename().string(),
                                            [&] { return fetched.at(file); });

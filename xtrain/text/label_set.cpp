@@ -1,18 +1,44 @@
 #include "xtrain/text/label_set.h"
 
 #include <algorithm>
+#include "xtrain/base/error.h"
 #include "xtrain/base/log.h"
 #include "xtrain/base/strings.h"
 
 namespace xtrain {
 namespace {
 
-std::vector<std::string> lines_of(std::string_view text) {
-  const std::vector<std::string_view> lines = split(text, '\n');
-  return {lines.begin(), lines.end() - 1};
+using LearnLabels = std::function<std::vector<std::string>()>;
+
+std::vector<std::string> new_labels(const LabelSet& known, const LearnLabels& learn) {
+  try {
+    std::vector<std::string> labels = learn();
+    std::erase_if(labels, [&](const std::string& one) { return known.id(one) != kUnknownLabel; });
+    return labels;
+  } catch (const InputError&) {
+    // The files need not annotate all that the model knows. Training reports any fault in them.
+    return {};
+  }
+}
+
+std::string kept_labels(Context& context, std::string_view name, const LearnLabels& learn,
+                        LabelSet::Growth growth) {
+  return context.keep_with_model(
+      fmt::format(".{}.txt", name), [&] { return join_lines(learn()); },
+      [&](std::string stored) {
+        if (growth == LabelSet::Growth::never) return stored;
+        const std::vector<std::string> gained = new_labels(LabelSet(kept_lines(stored)), learn);
+        context.note_gain(std::ssize(gained), fmt::format("'{}' label", name));
+        return stored + join_lines(gained);
+      });
 }
 
 }  // namespace
+
+std::vector<std::string> kept_lines(std::string_view text) {
+  const std::vector<std::string_view> lines = split(text, '\n');
+  return {lines.begin(), lines.end() - 1};
+}
 
 std::vector<std::string> LabelSet::by_frequency(const Counts& counts, int64_t min_count) {
   std::vector<std::pair<std::string, int64_t>> ranked(counts.begin(), counts.end());
@@ -29,9 +55,8 @@ LabelSet::LabelSet(std::vector<std::string> labels) : labels_(std::move(labels))
 }
 
 LabelSet::LabelSet(Context& context, std::string_view name,
-                   const std::function<std::vector<std::string>()>& learn)
-    : LabelSet(lines_of(context.keep_with_model(fmt::format(".{}.txt", name),
-                                                [&] { return join_lines(learn()); }))) {
+                   const std::function<std::vector<std::string>()>& learn, Growth growth)
+    : LabelSet(kept_lines(kept_labels(context, name, learn, growth))) {
   name_ = join_path(context.path(), name);
 }
 
@@ -40,7 +65,7 @@ Token LabelSet::id_to_learn(std::string_view label) const {
   if (found == kUnknownLabel && !std::exchange(has_warned_, true)) {
     log::warn(
         "{} has no label '{}', and learns nothing from such labels. Its own come from its reader's "
-        "train_files when it is first built; to fine-tune on others, replace it by a new one",
+        "train_files, which should name all files that it is trained on",
         name_, replace_all(label, "\t", "|"));
   }
   return found;

@@ -22,9 +22,12 @@ class LabelSet {
   static std::vector<std::string> by_frequency(const Counts& counts, int64_t min_count = 1);
 
   explicit LabelSet(std::vector<std::string> labels);
-  // The set is kept with the model, in the file `<component's path>.<name>.txt`.
+  enum class Growth : uint8_t { in_fine_tuning, never };
+  // The set is kept with the model, in the file `<component's path>.<name>.txt`. Fine-tuning calls
+  // `learn` again, and puts the labels that are new after the others.
   LabelSet(Context& context, std::string_view name,
-           const std::function<std::vector<std::string>()>& learn);
+           const std::function<std::vector<std::string>()>& learn,
+           Growth growth = Growth::in_fine_tuning);
 
   Token size() const { return static_cast<Token>(labels_.size()); }
   const std::vector<std::string>& labels() const { return labels_; }
@@ -39,5 +42,8 @@ class LabelSet {
   std::string name_;
   mutable bool has_warned_ = false;
 };
+
+// The entries of a kept file, each of which ends in LF.
+std::vector<std::string> kept_lines(std::string_view text);
 
 }  // namespace xtrain

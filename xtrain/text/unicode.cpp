@@ -119,6 +119,10 @@ std::string to_lower(std::string_view text) {
 }
 
 std::string to_composed(std::string_view text) {
+  // Nothing below U+0300 changes, and that is the first character to begin with this byte.
+  if (std::ranges::all_of(text, [](unsigned char byte) { return byte < 0xCC; })) {
+    return std::string(text);
+  }
   utf8proc_uint8_t* bytes = nullptr;
   const utf8proc_ssize_t size =
       utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &bytes,

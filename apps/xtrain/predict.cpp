@@ -51,6 +51,7 @@ void predict_lines(const Model& model, std::vector<File> inputs,
     return false;
   };
   const auto flush = [&] {
+    model.source_tags().expect_fit(tag, block, "--src-tag");
     output.write(join_lines(inference.predict(model, block)));
     block.first_index += static_cast<int64_t>(block.size());
     for (InputLines::Column& column : block.columns) column = {column.file};
@@ -87,6 +88,7 @@ void predict(const PredictOptions& options, const Registry& registry) {
   const ops::SteadyWeights steady(options.factors);
   const auto* streaming = dynamic_cast<const StreamInference*>(&model->inference());
   if (streaming != nullptr && options.src_tag) throw InputError("--src-tag is for translators");
+  if (options.src_tag) model->source_tags().expect_fit(options.src_tag, {}, "--src-tag");
   expect_known_tag(options.src_tag, model->src_reader());
   expect_file_count(model->src_reader(), options.inputs.size(), "-i");
   std::vector<File> inputs;

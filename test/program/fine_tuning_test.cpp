@@ -58,11 +58,32 @@ TEST_F(StoredWithTags, PredictsAsItDid) {
             folder.read("out/tiny.hyp"));
 }
 
+TEST_F(StoredWithTags, NeedsOneOfItsTags) {
+  EXPECT_THAT(predicted(folder, "tiny", "text.src"), exits(2, "--src-tag with one of <1>, <2>"));
+  EXPECT_THAT(with_tag("tiny", "a"), exits(2, "not trained with the tag 'a'; --src-tag takes <1>"));
+  folder.write("tagged", "<2> a b\n\n<1> a b\n");
+  EXPECT_EQ(predicted(folder, "tiny", "tagged").out, "p q\n\nx y?\n");
+  for (const char* task : {"!DecodingEvalTask {src_file: text.src}",
+                           "!LossEvalTask {src_file: text.src, ref_file: one.trg}"}) {
+    EXPECT_THAT(tune(folder, "tiny", change("train", "null") + change("evaluate", task)),
+                exits(2, "text.src:1: each corpus of this model had a tag, so it needs src_tag"));
+  }
+}
+
+TEST_F(StoredWithTags, AnEnsembleNeedsThemToo) {
+  folder.write("e.yaml", R"(!Experiment {name: e, exp_global: !ExpGlobal {model_file: out/e.mod},
+      model: !EnsembleTranslator {models: [!LoadSerialized {filename: out/tiny.mod, path: model}]}})");
+  ASSERT_THAT(xtrain(folder, {"e.yaml"}), exits(0));
+  remove(folder / "out/tiny.mod");
+  EXPECT_THAT(predicted(folder, "e", "text.src"), exits(2, "one of <1>, <2>"));
+}
+
 TEST_F(StoredWithTags, LearnsNewCharactersAndTags) {
   ASSERT_THAT(tune(folder, "tiny", new_corpus), exits(0, "model.src_reader gains 8 tokens"));
   remove(folder / "out/tiny.mod");
   EXPECT_EQ(with_tag("tuned", "<yo>").out, kOtherLetters);
   EXPECT_THAT(with_tag("tuned", "<1>"), exits(0));
+  EXPECT_THAT(predicted(folder, "tuned", "text.src"), exits(2, "one of <1>, <2>, <yo>"));
 }
 
 TEST_F(StoredWithTags, KeepsWhatItKnewAsItGrows) {

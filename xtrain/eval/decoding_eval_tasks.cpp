@@ -33,6 +33,7 @@ void expect_distinct(const Path& hyp_file, const Path& input) {
 void DecodingEvalTask::read_sources(Checksum& data) {
   if (streaming() == nullptr) {
     sources_ = InputLines::read(args_.src_file, args_.src_tag, model_->src_reader());
+    model_->source_tags().expect_fit(args_.src_tag, sources_, "src_tag");
   } else {
     expect_file_count(model_->src_reader(), args_.src_file.size(), "src_file");
     if (args_.src_tag) throw InputError("src_tag is for translators");

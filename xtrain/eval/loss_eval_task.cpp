@@ -14,6 +14,7 @@ namespace xtrain {
 
 void LossEvalTask::prepare(Checksum& data) {
   const InputLines input = InputLines::read(args_.src_file, args_.src_tag, model_->src_reader());
+  model_->source_tags().expect_fit(args_.src_tag, input, "src_tag");
   const Path ref_file = args_.ref_file.value_or(args_.src_file[0]).path;
   const InputLines references =
       InputLines::read(std::array{InputFile{ref_file}}, {}, model_->trg_reader());

@@ -6,6 +6,7 @@
 #include "xtrain/base/profile.h"
 #include "xtrain/experiment/earlier_run.h"
 #include "xtrain/experiment/fine_tuning.h"
+#include "xtrain/experiment/model_tags.h"
 #include "xtrain/experiment/other_ranks.h"
 #include "xtrain/experiment/saved_model.h"
 #include "xtrain/experiment/training_files.h"
@@ -35,6 +36,7 @@ class BuiltExperiment {
     regimen_ = context_.build(args.train);
     eval_tasks_ = context_.build(args.evaluate);
     load_inherited_weights(context_);
+    assign_source_tags(files_, experiment.config, context_);
     if (regimen_) regimen_->optimizer().assign_rates(parameter_groups(context_));
     if (ranks != nullptr) crew_ = gather_crew(*ranks, experiment, context_);
     setup_ = {.files = files_,

@@ -5,6 +5,7 @@
 #include "xtrain/base/log.h"
 #include "xtrain/base/strings.h"
 #include "xtrain/experiment/experiment_file.h"
+#include "xtrain/experiment/model_tags.h"
 #include "xtrain/train/checkpoint_shelf.h"
 
 namespace xtrain {
@@ -109,6 +110,7 @@ std::shared_ptr<Model> load_model(const Path& model_file, const std::vector<std:
     load_weights(weights, files.weights(), parameter_groups(context));
     for (const Named<Weighted>& owner : context.built<Weighted>())
       expect_place_for_additions(weights, files.weights(), owner.path, *owner.object);
+    model->set_source_tags(stored_source_tags(files, config, path));
     return model;
   } catch (const DamagedFile& damage) {
     if (!exists(files.state())) throw;

@@ -104,13 +104,25 @@ TEST(Pretrained, AdaptersCanBeAddedToALoadedModelButNotLost) {
   EXPECT_THAT(xtrain(toy, {"predict", "out/adapted.mod", "--set", "model.lora_rank=0"}), refuses);
 }
 
-TEST(Pretrained, WarnsOfTextThatItsTokenizerCannotSpell) {
+TEST(Pretrained, LearnsToWriteCharactersThatItsTokenizerLacks) {
   const WithPublished<Toy> toy;
-  toy.write("odd.src", "a\nb\nc\n");
-  toy.write("odd.trg", "A\n猫\nC 犬\n");
-  EXPECT_THAT(xtrain(toy, toy_command({kToyFlan, "train.src_file=odd.src", "train.trg_file=odd.trg",
-                                       "evaluate=[]"})),
-              exits(0, "odd.trg: the model's tokenizer cannot spell all of 2 lines, first line 2"));
+  const auto predicted = [&](const std::string& model) {
+    return xtrain(toy, {"predict", "out/" + model + ".mod", "-i", "odd.src", "--threads", "1"}).out;
+  };
+  toy.write("odd.src", "é\nж\n犬\n");
+  toy.write("odd.trg", "A²\n猫？\nC 犬\n");
+  const Outcome first =
+      xtrain(toy, toy_command({kToyFlan, "train.src_file=odd.src", "train.trg_file=odd.trg",
+                               "train.dev_tasks=[]", "train.run_for_epochs=150",
+                               "train.dev_every_epochs=150", "evaluate=[]"}));
+  ASSERT_THAT(first, exits(0));
+  EXPECT_THAT(first.err, Not(HasSubstr("cannot spell")));
+  toy.write("odd.src", "e\u0301\nж\n犬\n");
+  EXPECT_EQ(predicted("toy"), toy.read("odd.trg"));
+
+  toy.write("odd.trg", "ọ\n猫？\nC ṣ\n");
+  ASSERT_THAT(load_as(toy, "toy", "tuned", ""), exits(0, "gains 2"));
+  EXPECT_EQ(predicted("tuned"), toy.read("odd.trg"));
 }
 
 TEST(Pretrained, ResumesExactlyWithoutItsSource) {

@@ -97,6 +97,10 @@ class FileAssigner {
     for (const Part& reader : parts_named(model, "trg_reader")) {
       give(*reader, {corpus.trg_file.path, reader, true});
     }
+    if (model.type->tag == "PretrainedSeq2Seq") {  // It reads with its own tokenizer.
+      give(model, {corpus.src_file.at(0).path, nullptr, false, corpus.src_tag});
+      give(model, {corpus.trg_file.path, nullptr, true});
+    }
   }
 
   void give(const Blueprint& reader, const TrainingFile& file) {

@@ -95,7 +95,7 @@ void Backbone::assemble(const Layout& layout, Context& context,
   dropout_ = tuning.dropout;
   cache_ = StateCache(static_cast<size_t>(tuning.cache_mb) << 20);
   declare_embeddings(layout.added_tokens);
-  if (layout.added_tokens == 0 &&
+  if (!layout.learns_embeddings &&
       (tuning.freeze_embeddings || frozen_layers > 0 || tuning.lora_rank > 0))
     parameters("embeddings").freeze();
   encoder_ = declare_stack(false, frozen_layers, tuning);

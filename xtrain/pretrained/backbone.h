@@ -57,8 +57,9 @@ class Backbone : public Weighted, public Stateful {
   struct Layout {
     TuningArgs tuning;
     bool freeze_encoder = false;
-    Token added_tokens = 0;  // Their embeddings must learn, and with them the whole table.
-    double rate_factor = 1;  // Of the published weights.
+    Token added_tokens = 0;
+    bool learns_embeddings = false;  // Whatever else is frozen.
+    double rate_factor = 1;          // Of the published weights.
   };
 
   Backbone(const SourceArgs& args, PretrainedSource::Kind kind, Context& context)

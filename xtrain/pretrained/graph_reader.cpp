@@ -37,12 +37,12 @@ std::string finished_value(const std::string& bytes, bool quoted) {
 PretrainedGraphReader::PretrainedGraphReader(const PretrainedSource& source, hub::Side side,
                                              const std::string& prefix,
                                              const std::shared_ptr<AmrReader>& graphs,
-                                             LabelSet added)
-    : PretrainedTextReader(source, side, prefix, graphs),
+                                             const Extension& extension)
+    : PretrainedTextReader(source, side, prefix, graphs, extension),
       graphs_(graphs),
       prefix_(tokenizer().encode(trim(prefix))),
-      first_added_(source.architecture().vocab_size),
-      added_(std::move(added)) {
+      first_added_(extension.first_added),
+      added_(extension.added) {
   for (Token id = 0; id < vocab_size(); ++id) kinds_.push_back(classify(id));
 }
 
@@ -61,8 +61,12 @@ std::string PretrainedGraphReader::fingerprint() const {
   return PretrainedTextReader::fingerprint() + join_lines(added_.labels());
 }
 
+bool PretrainedGraphReader::is_of_graphs(Token id) const {
+  return id >= first_added_ && !tokenizer().extension().character(id);
+}
+
 PiecewiseGraphReader::Piece PretrainedGraphReader::classify(Token id) const {
-  if (id >= first_added_) {
+  if (is_of_graphs(id)) {
     if (piece(id) == kOpeningQuote) return Piece::quote;
     return is_structure(piece(id)) ? Piece::structure : Piece::inner;
   }
@@ -78,13 +82,13 @@ PiecewiseGraphReader::Piece PretrainedGraphReader::classify(Token id) const {
 }
 
 std::string PretrainedGraphReader::piece(Token id) const {
-  return id < first_added_ ? PretrainedTextReader::piece(id) : added_[id - first_added_];
+  return is_of_graphs(id) ? added_[id - first_added_] : PretrainedTextReader::piece(id);
 }
 
-// A model learns to write the unknown token where its tokenizer lacks a character, so a graph must
+// A model without added characters has learnt to write the unknown token for them, so a graph must
 // be able to hold it.
 std::string PretrainedGraphReader::spelling_of(Token id) const {
-  if (id >= first_added_) return piece(id);
+  if (is_of_graphs(id)) return piece(id);
   return is_unknown(id) ? "?" : text_of(id);
 }
 
@@ -94,6 +98,7 @@ Tokens PretrainedGraphReader::likeness_of(Token added) const {
   if (is_role(words)) words = replace_all(words.substr(1), "-", " ");
   Tokens ids;
   append(tokenizer().encode_word(words), ids);
+  std::erase_if(ids, [&](Token id) { return id >= first_added_; });
   if (ids.size() > 1 && kind_of(ids[0]) == Piece::space) ids.erase(ids.begin());
   return ids;
 }
@@ -139,7 +144,8 @@ std::vector<std::string> PretrainedGraphReader::join_pieces(TokenSpan ids) const
     for (at += quoted ? 1 : 0; at != ids.end() && kind_of(*at) != Piece::structure; ++at) {
       bytes += spelling_of(*at);
     }
-    tokens.push_back(finished_value(bytes.substr(bytes.starts_with(' ') ? 1 : 0), quoted));
+    tokens.push_back(
+        graphs_->as_taught(finished_value(bytes.substr(bytes.starts_with(' ') ? 1 : 0), quoted)));
   }
   return tokens;
 }

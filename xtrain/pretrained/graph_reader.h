@@ -11,7 +11,7 @@ namespace xtrain {
 class PretrainedGraphReader final : public PretrainedTextReader, public PiecewiseGraphReader {
  public:
   PretrainedGraphReader(const PretrainedSource& source, hub::Side side, const std::string& prefix,
-                        const std::shared_ptr<AmrReader>& graphs, LabelSet added);
+                        const std::shared_ptr<AmrReader>& graphs, const Extension& extension);
 
   static std::vector<std::string> tokens_to_add(const AmrReader& graphs);
 
@@ -33,6 +33,7 @@ class PretrainedGraphReader final : public PretrainedTextReader, public Piecewis
 
  private:
   std::string piece(Token id) const override;
+  bool is_of_graphs(Token id) const;
   std::string spelling_of(Token id) const;
   Piece classify(Token id) const;
   void append_added(std::string_view token, Tokens& ids) const;

@@ -1,8 +1,11 @@
 #include "xtrain/pretrained/pretrained_seq2seq.h"
 
+#include <ATen/ops/tensor.h>
+
 #include <cmath>
 
 #include "xtrain/nn/device.h"
+#include "xtrain/pretrained/added_tokens.h"
 #include "xtrain/pretrained/graph_reader.h"
 #include "xtrain/pretrained/pretrained_encoder.h"
 
@@ -12,29 +15,17 @@ namespace {
 std::unique_ptr<PretrainedTextReader> pretrained_reader(const PretrainedSource& source,
                                                         hub::Side side, const std::string& prefix,
                                                         const std::shared_ptr<Reader>& records,
-                                                        const LabelSet& added) {
+                                                        const Extension& extension) {
   if (const auto graphs = std::dynamic_pointer_cast<AmrReader>(records)) {
-    if (added.size() == 0) {
+    if (!extension.has_graph_tokens()) {
       throw InputError(
           "a model that was saved without an !AmrReader has no tokens for graphs; start from {} "
           "itself",
           source.name());
     }
-    return std::make_unique<PretrainedGraphReader>(source, side, prefix, graphs, added);
+    return std::make_unique<PretrainedGraphReader>(source, side, prefix, graphs, extension);
   }
-  return std::make_unique<PretrainedTextReader>(source, side, prefix, records);
-}
-
-// They are kept with the model, not its reader: a loaded model's embeddings outlive a replaced one.
-LabelSet added_tokens(const PretrainedSeq2Seq::Args& args, Context& context) {
-  return {context, "added", [&] {
-            for (const auto& reader :
-                 {context.build(args.src_reader), context.build(args.trg_reader)}) {
-              if (const auto graphs = std::dynamic_pointer_cast<AmrReader>(reader))
-                return PretrainedGraphReader::tokens_to_add(*graphs);
-            }
-            return std::vector<std::string>();
-          }};
+  return std::make_unique<PretrainedTextReader>(source, side, prefix, records, extension);
 }
 
 }  // namespace
@@ -105,39 +96,58 @@ void PretrainedSeq2Seq::Args::check(Problems& problems) const {
 PretrainedSeq2Seq::PretrainedSeq2Seq(const Args& args, Context& context)
     : Backbone(args.source, PretrainedSource::Kind::seq2seq, context),
       label_smoothing_(args.label_smoothing),
-      added_(added_tokens(args, context)),
+      extension_(kept_extension(
+          source(), {context.build(args.src_reader), context.build(args.trg_reader)}, context)),
       src_reader_(pretrained_reader(source(), hub::Side::source, args.prefix,
-                                    context.build(args.src_reader), added_)),
+                                    context.build(args.src_reader), extension_)),
       trg_reader_(pretrained_reader(source(), hub::Side::target, "", context.build(args.trg_reader),
-                                    added_)),
+                                    extension_)),
       inference_(context.build(args.inference)) {
   const Renumbering& numbers = trg_reader_->numbers();
   decoder_lead_.push_back(numbers.own(architecture().decoder_start));
   if (const auto opening = trg_reader_->tokenizer().opening())
     decoder_lead_.push_back(numbers.own(*opening));
-  assemble(
-      {.tuning = args.tuning, .freeze_encoder = args.freeze_encoder, .added_tokens = added_.size()},
-      context, [&] { adapt_tables(); });
+  assemble({.tuning = args.tuning,
+            .freeze_encoder = args.freeze_encoder,
+            .added_tokens = extension_.added.size(),
+            .learns_embeddings = extension_.has_graph_tokens()},
+           context, [&] { adapt_tables(context.random()); });
 }
 
-void PretrainedSeq2Seq::adapt_tables() const {
+void PretrainedSeq2Seq::adapt_tables(Random random) const {
   const Token published = architecture().vocab_size;
   Tokens moved;
   for (Token id = 0; id < published; ++id) {
     if (trg_reader_->numbers().published(id) != id) moved.push_back(id);
   }
-  const auto* graphs = dynamic_cast<const PretrainedGraphReader*>(
-      src_reader_->vocab_size() > published ? src_reader_.get() : trg_reader_.get());
   for (const Tensor& table :
        {words(), architecture().ties_output ? Tensor() : output_weight(), output_bias()}) {
     if (!table.defined()) continue;
     const Tensor rows = ops::gather_rows(table, moved);
     for (int64_t i = 0; const Token id : moved)
       table[trg_reader_->numbers().own(id)].copy_(rows[i++]);
-    for (Token id = published; graphs != nullptr && id < graphs->vocab_size(); ++id) {
-      if (const Tokens like = graphs->likeness_of(id); !like.empty())
-        table[id].copy_(ops::gather_rows(table, like).mean(0));
-    }
+    start_added_rows(table, random);
+  }
+}
+
+// Each starts as the mean of the tokens that it is like. Many characters are like nothing but the
+// unknown token, so noise tells them apart, even in a table that is frozen.
+void PretrainedSeq2Seq::start_added_rows(const Tensor& table, Random random) const {
+  constexpr double kShareOfSpread = 0.5;
+  if (extension_.added.size() == 0) return;
+  const Tensor spread =
+      table.narrow(0, 0, extension_.first_added).std(at::IntArrayRef{0}).mul(kShareOfSpread);
+  const auto* graphs = dynamic_cast<const PretrainedGraphReader*>(src_reader_.get());
+  if (graphs == nullptr) graphs = dynamic_cast<const PretrainedGraphReader*>(trg_reader_.get());
+  for (Token id = extension_.first_added; id < table.size(0); ++id) {
+    const std::optional<std::string_view> character = extension_.character(id);
+    const Tokens like =
+        character ? trg_reader_->likeness_of_character(*character) : graphs->likeness_of(id);
+    if (!like.empty()) table[id].copy_(ops::gather_rows(table, like).mean(0));
+    if (!character || table.dim() == 1) continue;
+    std::vector<float> noise(table.size(1));
+    for (float& value : noise) value = static_cast<float>(random.normal());
+    table[id].add_(at::tensor(noise).to(table.device()).mul(spread));
   }
 }
 

@@ -69,13 +69,14 @@ class PretrainedSeq2Seq final : public Model, public Generator, public Backbone 
  private:
   class Hypotheses;
 
-  void adapt_tables() const;
+  void adapt_tables(Random random) const;
+  void start_added_rows(const Tensor& table, Random random) const;
   // What the output layer reads for each target token.
   Tensor follow(const Batch& batch, Pass& pass) const;
   Tensor scaled(const Tensor& states) const;
 
   double label_smoothing_;
-  LabelSet added_;  // The tokens after the published ones.
+  Extension extension_;
   std::unique_ptr<PretrainedTextReader> src_reader_;
   std::unique_ptr<PretrainedTextReader> trg_reader_;
   std::shared_ptr<Inference> inference_;

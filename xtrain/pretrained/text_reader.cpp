@@ -18,14 +18,15 @@ Renumbering::Renumbering(Token size, Token padding, Token end) : own_(size), pub
 }
 
 PretrainedTextReader::PretrainedTextReader(const PretrainedSource& source, hub::Side side,
-                                           std::string prefix, std::shared_ptr<Reader> records)
-    : tokenizer_(source.tokenizer(side)),
+                                           std::string prefix, std::shared_ptr<Reader> records,
+                                           const Extension& extension)
+    : tokenizer_(std::make_unique<ExtendedTokenizer>(source.tokenizer(side), extension)),
       side_(side),
       prefix_(std::move(prefix)),
       records_(std::move(records)),
-      size_(source.architecture().vocab_size),
+      size_(std::max<Token>(source.architecture().vocab_size, tokenizer_->end_of_characters())),
       numbers_(size_, source.architecture().padding, tokenizer_->closing()),
-      fingerprint_(source.fingerprint()) {
+      fingerprint_(source.fingerprint() + tokenizer_->fingerprint()) {
   if (source.architecture().padding == tokenizer_->closing()) {
     throw InputError(
         "{}: pad_token_id in config.json must differ from the token that ends a sentence",
@@ -45,6 +46,12 @@ Tokens PretrainedTextReader::lead() const {
 void PretrainedTextReader::append(TokenSpan published, Tokens& ids) const {
   for (const Token id : published)
     ids.push_back(numbers_.own(numbers_.own(id) <= kEndToken ? tokenizer_->unknown() : id));
+}
+
+Tokens PretrainedTextReader::likeness_of_character(std::string_view character) const {
+  Tokens ids;
+  append(tokenizer_->likeness_of(character), ids);
+  return ids;
 }
 
 Tokens PretrainedTextReader::encode(std::string_view record) const {

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "xtrain/data/reader.h"
+#include "xtrain/pretrained/extended_tokenizer.h"
 #include "xtrain/pretrained/source.h"
 
 namespace xtrain {
@@ -26,10 +27,13 @@ class PretrainedTextReader : public Reader {
  public:
   // `records`, if not null, finds the examples in a file.
   PretrainedTextReader(const PretrainedSource& source, hub::Side side, std::string prefix,
-                       std::shared_ptr<Reader> records);
+                       std::shared_ptr<Reader> records, const Extension& extension);
 
-  const hub::Tokenizer& tokenizer() const { return *tokenizer_; }
+  const ExtendedTokenizer& tokenizer() const { return *tokenizer_; }
   const Renumbering& numbers() const { return numbers_; }
+
+  // The published tokens whose embeddings an added character starts from.
+  Tokens likeness_of_character(std::string_view character) const;
 
   Token vocab_size() const override { return size_; }
   Tokens encode(std::string_view record) const override;
@@ -58,7 +62,7 @@ class PretrainedTextReader : public Reader {
   virtual std::string piece(Token id) const;
 
  private:
-  std::unique_ptr<hub::Tokenizer> tokenizer_;
+  std::unique_ptr<ExtendedTokenizer> tokenizer_;
   hub::Side side_;
   std::string prefix_;
   std::shared_ptr<Reader> records_;

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <memory>
+
+#include "xtrain/data/reader.h"
+#include "xtrain/pretrained/extended_tokenizer.h"
+#include "xtrain/pretrained/source.h"
+
+namespace xtrain {
+
+// What finds the examples in the files of each side. Null for lines of text.
+struct RecordReaders {
+  std::shared_ptr<Reader> source;
+  std::shared_ptr<Reader> target;
+};
+
+// The tokens that the model being built adds to the published ones: those of its graphs, the
+// characters of its sources that would be unknown, and those of its targets that would be altered.
+// They are kept with the model, not its reader: a loaded model's embeddings outlive a replaced one.
+Extension kept_extension(const PretrainedSource& source, const RecordReaders& readers,
+                         Context& context);
+
+}  // namespace xtrain

@@ -22,6 +22,12 @@ TEST(Crf, GivesEachPathItsShareOfAllPaths) {
   EXPECT_NEAR(found[0].item<double>(), std::log(weight(0, {1}) / (weight(0, {0}) + weight(0, {1}))),
               1e-4);
   EXPECT_NEAR(found[1].item<double>(), std::log(weight(1, {0, 1, 1}) / all), 1e-4);
+
+  const Tensor partial =
+      ops::crf_log_probs(scores, transitions, Tokens{-100, 0, -100, 1}, Packing({0, 1, 4}));
+  EXPECT_NEAR(partial[0].item<double>(), 0, 1e-6);
+  EXPECT_NEAR(partial[1].item<double>(),
+              std::log((weight(1, {0, 0, 1}) + weight(1, {0, 1, 1})) / all), 1e-4);
 }
 
 }  // namespace xtrain::test

@@ -1,6 +1,8 @@
 #include "xtrain/nn/crf.h"
 
+#include <ATen/ops/arange.h>
 #include <ATen/ops/cat.h>
+#include <algorithm>
 #include "xtrain/nn/op_support.h"
 #include "xtrain/nn/ops.h"
 #include "xtrain/nn/steps.h"
@@ -37,10 +39,24 @@ Tensor log_partition(const Tensor& scores, const Tensor& transitions, const Pack
       .logsumexp(1);
 }
 
+// The share of all paths that agree with the known labels (Tsuboi et al., 2008).
+Tensor partial_log_probs(const Tensor& scores, const Tensor& transitions, TokenSpan labels,
+                         const Packing& rows) {
+  constexpr double kRuledOut = -1e4;
+  const Tensor known = index_tensor(labels, scores).unsqueeze(1);
+  const Tensor disagrees =
+      known.ge(0).logical_and(known.ne(at::arange(scores.size(1), known.options())));
+  return log_partition(scores.masked_fill(disagrees, kRuledOut), transitions, rows)
+      .sub(log_partition(scores, transitions, rows));
+}
+
 }  // namespace
 
 Tensor crf_log_probs(const Tensor& scores, const Tensor& transitions, TokenSpan labels,
                      const Packing& rows) {
+  if (std::ranges::any_of(labels, [](Token label) { return label < 0; })) {
+    return partial_log_probs(scores.to(at::kFloat), transitions, labels, rows);
+  }
   const auto edge = static_cast<Token>(scores.size(1));
   std::vector<int32_t> arrivals;
   std::vector<int32_t> endings;

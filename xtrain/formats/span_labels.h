@@ -1,0 +1,74 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace xtrain {
+
+// A word's place in a span: "B-PER", or "B" where spans have no types. BMES writes M for I, and
+// BILOU writes L and U for E and S.
+struct SpanLabel {
+  enum class Place : uint8_t { outside, begin, inside, end, single };
+
+  // Any label of another shape is outside.
+  explicit SpanLabel(std::string_view label);
+
+  bool is_in_span() const { return place != Place::outside; }
+  // Whether the span may go on after this word, and whether it may have begun before.
+  bool is_open() const { return place == Place::begin || place == Place::inside; }
+  bool continues() const { return place == Place::inside || place == Place::end; }
+
+  Place place = Place::outside;
+  std::string_view type;
+};
+
+enum class SpanScheme : uint8_t {
+  free,   // Any label may follow any.
+  bio,    // Every span has a first word.
+  iob1,   // B only parts two spans of one type.
+  bioes,  // Every span has a first and a last word. Also BILOU and BMES.
+};
+constexpr auto names_of(SpanScheme /*unused*/) {
+  return std::array{"free", "BIO", "IOB1", "BIOES"};
+}
+
+// Whether the label must follow an open one of its type.
+bool needs_open_span(SpanScheme scheme, const SpanLabel& label);
+// Whether an open label must be followed by one that needs it.
+constexpr bool closes_spans(SpanScheme scheme) { return scheme == SpanScheme::bioes; }
+// A sentence's edges count as "O".
+bool may_follow(SpanScheme scheme, const SpanLabel& before, const SpanLabel& label);
+
+// Finds the scheme of a column from its labels.
+class SchemeSurvey {
+ public:
+  // Nothing stands for a word that is not annotated.
+  void add(std::optional<std::string_view> label);
+  void end_sentence();
+
+  // Nothing if no span has a second word. Annotators slip now and then, so labels that plainly are
+  // those of spans need only obey the scheme in most spans.
+  std::optional<SpanScheme> scheme() const;
+  // Whether the words without a label are those outside spans: they share sentences with labels
+  // such as "B-PER", and no word has "O" or a label of another kind.
+  bool gaps_are_outside() const { return has_mixed_sentence_ && has_only_typed_spans_; }
+
+ private:
+  void follow(std::string_view label);
+
+  std::optional<std::string> before_ = "O";
+  std::array<int64_t, names_of(SpanScheme{}).size()> slips_{};
+  int64_t spans_ = 0;
+  bool has_inside_ = false;
+  bool has_end_ = false;
+  bool has_others_ = false;  // Than "O" and typed spans.
+  bool has_only_typed_spans_ = true;
+  bool sentence_has_gap_ = false;
+  bool sentence_has_label_ = false;
+  bool has_mixed_sentence_ = false;
+};
+
+}  // namespace xtrain

@@ -124,7 +124,6 @@ TEST(Conllu, FaultsNameTheLineAndTheSentence) {
       {row("1-2") + row("1"), "11: this multiword token reaches past the last word"},
       {row("1") + row("2", "3"), "12: the head '3' is out of range: expected 0 to 2"},
       {row("1", "-1"), "11: the head '-1' is out of range: expected 0 to 1"},
-      {row("1") + row("2", "_"), "12: the head '_' is out of range: expected 0 to 2"},
       {row("1", "1"), "11: the heads form a cycle through word 1"},
       {row("1", "2") + row("2", "3") + row("3", "2"), "12: the heads form a cycle through word 2"}};
   for (const auto& [rows, fault] : cases) {

@@ -69,7 +69,26 @@ TEST(Treebank, IgnoresWhatTheOfficialScorerIgnores) {
   EXPECT_EQ(scores_hurt_by("nsubj:outer", "nsubj"), "");
   EXPECT_EQ(scores_hurt_by("2 owls", "2 ow~\u00A0ls"), "");
   EXPECT_EQ(scores_hurt_by("1 The", "#alone\n\n\n#comment\n0.1 nothing\n1 The"), "");
-  EXPECT_EQ(compare_trees({lemmas}, "1 owls bat", "1 owls _").value, 1);
+}
+
+TEST(Treebank, LeavesOutWhatTheReferenceDoesNotAnnotate) {
+  const std::string_view reference =
+      "1 The _ _ _ _ _ _\n2 owls owl NOUN _ _ 3 _\n3 hoot hot VERB _ _ 0 root\n4 !";
+  const auto text = [&](TreebankScore which) {
+    return compare_trees({which}, kOwls, reference).text;
+  };
+  EXPECT_EQ(text(upos), "UPOS: 100.00% (2 / 2 words)");
+  EXPECT_EQ(text(lemmas), "Lemmas: 50.00% (1 / 2 words)");
+  EXPECT_EQ(text(feats), "UFeats: 50.00% (1 / 2 words)");
+  EXPECT_EQ(text(alltags), "AllTags: 50.00% (1 / 2 words)");
+  EXPECT_EQ(text(uas), "UAS: 100.00% (2 / 2 words)");
+  EXPECT_EQ(text(las), "LAS: 100.00% (1 / 1 word)");
+  EXPECT_EQ(text(xpos), "XPOS: not annotated in the reference");
+  EXPECT_EQ(compare_trees({upos}, "1 a _ X\n2 b _ X\n3 c _ X", "1 ab\n2 c _ X").value, 1);
+}
+
+TEST(Treebank, TakesAccentsInEitherEncoding) {
+  EXPECT_EQ(compare_trees({lemmas}, "1 e\u0301s e\u0301", "1 \u00E9s \u00E9").value, 1);
 }
 
 TEST(Treebank, SubtypesCountOnRequest) {
@@ -131,7 +150,7 @@ TEST(Treebank, OnlyAttachmentScoresNeedHeads) {
   EXPECT_EQ(compare_trees({upos}, kOwls, tagged).value, 0.75);
   EXPECT_EQ(compare_trees({uas}, tagged, kOwls).value, 0);
   EXPECT_EQ(test::error_of([&] { compare_trees({uas}, kOwls, tagged); }),
-            "ref:1: uas needs a reference with heads, but this sentence has none");
+            "ref:1: uas needs a reference with heads, but this file has none");
 }
 
 TEST(Treebank, NothingToCountIsZero) {

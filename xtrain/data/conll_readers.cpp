@@ -7,7 +7,7 @@ namespace xtrain {
 
 Sentence ConllReader::parse_gold(std::string_view record) const {
   Sentence sentence = parse_input(record);
-  heads_of(sentence);
+  annotated_heads(sentence);
   return sentence;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include "xtrain/base/strings.h"
+#include "xtrain/text/folding.h"
 #include "xtrain/text/unicode.h"
 
 namespace xtrain {
@@ -9,6 +10,7 @@ namespace {
 
 constexpr size_t kConllColumns = 10;
 constexpr size_t kShortConllColumns = 8;
+constexpr size_t kFirstTagColumn = 3;
 
 std::shared_ptr<const Sentence::Columns> conll_columns(size_t count) {
   static const auto kAll = std::make_shared<const Sentence::Columns>(Sentence::Columns{
@@ -88,6 +90,7 @@ class ConllParser {
       fail(fmt::format("the column {} is empty; write _ for no value",
                        sentence_.columns->at(empty - fields.begin())));
     }
+    for (size_t i = kFirstTagColumn; i < kShortConllColumns; ++i) fields[i] = trim_label(fields[i]);
     return fields;
   }
 
@@ -104,7 +107,7 @@ void expect_no_cycle(const Sentence& sentence, const std::vector<int32_t>& heads
   std::vector<size_t> walk_of(heads.size() + 1);  // The first walk that came by; 0 for none.
   for (size_t start = 1; start <= heads.size(); ++start) {
     size_t at = start;
-    for (; at != 0 && walk_of[at] == 0; at = heads[at - 1]) walk_of[at] = start;
+    for (; at != 0 && walk_of[at] == 0; at = std::max(heads[at - 1], 0)) walk_of[at] = start;
     if (at == 0 || walk_of[at] != start) continue;
     throw sentence.error(sentence.words[at - 1].line,
                          fmt::format("the heads form a cycle through word {}", at));
@@ -112,6 +115,35 @@ void expect_no_cycle(const Sentence& sentence, const std::vector<int32_t>& heads
 }
 
 bool has_space_after(std::string_view misc) { return find_attribute(misc, "SpaceAfter") != "No"; }
+
+// Kana, Han, and their punctuation.
+bool ends_in_unspaced_script(std::string_view form) {
+  const std::u32string characters = to_characters(form);
+  const char32_t last = characters.empty() ? 0 : characters.back();
+  return (last >= 0x3000 && last <= 0x30FF) || (last >= 0x3400 && last <= 0x9FFF) ||
+         (last >= 0xFF00 && last <= 0xFF9F);
+}
+
+// Tokens need not spell the text, as where `` stands for a quotation mark. After such a one, the
+// next is sought a little further on.
+void join_as_in_text(std::vector<SurfaceToken>& tokens, std::string_view text) {
+  constexpr size_t kFarthestSkip = 32;
+  bool is_lost = false;
+  SurfaceToken* before = nullptr;  // The last token, if it was found.
+  for (SurfaceToken& token : tokens) {
+    const std::string form = folded(token.form, Folding::plain);
+    size_t spaces = 0;
+    for (std::string_view rest = text; !rest.empty() && is_space(take_character(rest));) {
+      spaces = text.size() - rest.size();
+    }
+    text.remove_prefix(spaces);
+    const size_t at = text.substr(0, form.size() + (is_lost ? kFarthestSkip : 0)).find(form);
+    is_lost = at == std::string_view::npos;
+    if (before != nullptr && !is_lost && spaces == 0) before->space_after = false;
+    if (!is_lost) text.remove_prefix(at + form.size());
+    before = is_lost ? nullptr : &token;
+  }
+}
 
 }  // namespace
 
@@ -132,21 +164,25 @@ bool opens_conllu(std::string_view line) {
                              [&](const char* start) { return line.starts_with(start); });
 }
 
-std::vector<int32_t> heads_of(const Sentence& sentence) {
-  bool annotated = false;
-  for (size_t i = 0; i < sentence.size(); ++i) annotated |= sentence.get(i, "head") != kNoValue;
-  std::vector<int32_t> heads;
-  for (size_t i = 0; annotated && i < sentence.size(); ++i) {
+std::vector<int32_t> annotated_heads(const Sentence& sentence) {
+  std::vector<int32_t> heads(sentence.size(), kUnannotatedHead);
+  for (size_t i = 0; i < sentence.size(); ++i) {
     const std::string_view text = sentence.get(i, "head");
-    const int32_t head = parse_number<int32_t>(text).value_or(-1);
-    if (head < 0 || std::cmp_greater(head, sentence.size())) {
+    if (text == kNoValue) continue;
+    heads[i] = parse_number<int32_t>(text).value_or(-1);
+    if (heads[i] < 0 || std::cmp_greater(heads[i], sentence.size())) {
       throw sentence.error(
           sentence.words[i].line,
           fmt::format("the head '{}' is out of range: expected 0 to {}", text, sentence.size()));
     }
-    heads.push_back(head);
   }
   expect_no_cycle(sentence, heads);
+  return heads;
+}
+
+std::vector<int32_t> heads_of(const Sentence& sentence) {
+  std::vector<int32_t> heads = annotated_heads(sentence);
+  if (std::ranges::find(heads, kUnannotatedHead) != heads.end()) heads.clear();
   return heads;
 }
 
@@ -173,6 +209,22 @@ std::vector<SurfaceToken> surface_tokens(const Sentence& sentence) {
   return tokens;
 }
 
+std::vector<SurfaceToken> spaced_tokens(const Sentence& sentence) {
+  std::vector<SurfaceToken> tokens = surface_tokens(sentence);
+  const std::optional<std::string_view> text = sentence.comment("text");
+  if (!text || tokens.empty()) return tokens;
+  const auto joined = [&] { return std::ranges::count(tokens, false, &SurfaceToken::space_after); };
+  const bool says_nothing = joined() == 0;
+  join_as_in_text(tokens, folded(*text, Folding::plain));
+  // The comment cannot show what follows the sentence, but Chinese and Japanese have no space
+  // there.
+  if (says_nothing && 2 * joined() >= std::ssize(tokens) &&
+      ends_in_unspaced_script(tokens.back().form)) {
+    tokens.back().space_after = false;
+  }
+  return tokens;
+}
+
 void add_token(Sentence& sentence, std::string_view form, std::span<const std::string> words,
                bool space_after) {
   const std::string_view misc = space_after ? kNoValue : "SpaceAfter=No";
@@ -188,7 +240,7 @@ void add_token(Sentence& sentence, std::string_view form, std::span<const std::s
 
 std::string running_text(const Sentence& sentence) {
   std::string text;
-  for (const SurfaceToken& token : surface_tokens(sentence)) {
+  for (const SurfaceToken& token : spaced_tokens(sentence)) {
     text.append(token.form).append(token.space_after ? " " : "");
   }
   return text;

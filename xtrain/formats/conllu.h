@@ -21,8 +21,11 @@ bool looks_like_conll(std::string_view line);
 // Whether it is one of the comments with which a sentence of CoNLL-U begins.
 bool opens_conllu(std::string_view line);
 
-// The head of each word: 0 for a root, else a word's number from 1. None if all heads are "_".
+constexpr int32_t kUnannotatedHead = -1;
+// The head of each word: 0 for a root, else a word's number from 1, or kUnannotatedHead for "_".
 // Throws a RecordError for a head out of range or a cycle; there may be several roots.
+std::vector<int32_t> annotated_heads(const Sentence& sentence);
+// The same, but none unless every word has one.
 std::vector<int32_t> heads_of(const Sentence& sentence);
 
 // A stretch of the text: one word, or a multiword token.
@@ -33,10 +36,12 @@ struct SurfaceToken {
   bool space_after;
 };
 std::vector<SurfaceToken> surface_tokens(const Sentence& sentence);
+// The same, with no space wherever the `text` comment has none, even if SpaceAfter does not say so.
+std::vector<SurfaceToken> spaced_tokens(const Sentence& sentence);
 // Appends a token, and its line if it has several words.
 void add_token(Sentence& sentence, std::string_view form, std::span<const std::string> words,
                bool space_after);
-// The tokens with their spaces, that after the last included.
+// The spaced tokens with their spaces, that after the last included.
 std::string running_text(const Sentence& sentence);
 // Whether it has a `newpar` or `newdoc` comment.
 bool starts_paragraph(const Sentence& sentence);

@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 #include <algorithm>
 #include "xtrain/base/strings.h"
+#include "xtrain/text/unicode.h"
 
 namespace xtrain {
 namespace {
@@ -38,9 +39,17 @@ std::string with_attribute(std::string_view attributes, std::string_view name,
 
 }  // namespace
 
+std::string_view trim_label(std::string_view label) {
+  const auto is_visible = [](char byte) { return byte > ' ' && byte <= '~'; };
+  const bool is_trim = !label.empty() && is_visible(label.front()) && is_visible(label.back());
+  return is_trim ? label : strip_spaces(label);
+}
+
 std::string_view find_attribute(std::string_view attributes, std::string_view name) {
   for (const std::string_view attribute : split(attributes, '|')) {
-    if (has_name(attribute, name)) return attribute.substr(name.size() + 1);
+    if (!has_name(attribute, name)) continue;
+    const std::string_view value = trim_label(attribute.substr(name.size() + 1));
+    return value.empty() ? kNoValue : value;
   }
   return kNoValue;
 }

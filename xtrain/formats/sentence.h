@@ -1,7 +1,9 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,6 +12,8 @@
 namespace xtrain {
 
 constexpr std::string_view kNoValue = "_";
+
+using ColumnNames = std::set<std::string, std::less<>>;
 
 // A sentence as a table, one word to a row. Writing it gives back every line that was read.
 struct Sentence {
@@ -43,6 +47,9 @@ struct Sentence {
   std::vector<Aside> asides{};
   char separator = '\t';
 };
+
+// Without white space of any kind at its ends, such as a stray no-break space.
+std::string_view trim_label(std::string_view label);
 
 // The value of `name` in "a=1|b=2", or "_".
 std::string_view find_attribute(std::string_view attributes, std::string_view name);

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include "xtrain/base/strings.h"
+#include "xtrain/formats/annotation.h"
 #include "xtrain/formats/conllu.h"
 #include "xtrain/text/unicode.h"
 
@@ -27,13 +28,16 @@ std::string universal_features(std::string_view feats) {
 }
 
 void lay_words(FlatTreebank& treebank, const Sentence& sentence, int64_t first_line) {
+  const std::vector<bool> lemmas = annotated_words(sentence, "lemma");
+  const std::vector<bool> feats = annotated_words(sentence, "feats");
   for (const SurfaceToken& token : surface_tokens(sentence)) {
     const size_t begin = treebank.text.size();
-    for (const std::string_view piece : split_words(token.form)) treebank.text += piece;
+    for (const std::string_view piece : split_words(token.form))
+      treebank.text += to_composed(piece);
     treebank.tokens.push_back({begin, treebank.text.size()});
     const bool multiword = token.word_count > 1;
     for (size_t i = token.first_word; i < token.first_word + token.word_count; ++i) {
-      const auto field = [&](std::string_view name) { return std::string(sentence.get(i, name)); };
+      const auto field = [&](std::string_view name) { return to_composed(sentence.get(i, name)); };
       treebank.words.push_back({.extent = treebank.tokens.back(),
                                 .in_multiword = multiword,
                                 .line = first_line + sentence.words[i].line,
@@ -42,14 +46,17 @@ void lay_words(FlatTreebank& treebank, const Sentence& sentence, int64_t first_l
                                 .upos = field("upos"),
                                 .xpos = field("xpos"),
                                 .deprel = field("deprel"),
-                                .feats = universal_features(sentence.get(i, "feats")),
-                                .head = FlatTreebank::kNoHead});
+                                .feats = universal_features(field("feats")),
+                                .head = FlatTreebank::kNoHead,
+                                .has_lemma = lemmas[i],
+                                .has_feats = feats[i]});
     }
   }
 }
 
 void attach_words(FlatTreebank& treebank, int64_t first_word, std::span<const int32_t> heads) {
   for (int64_t i = 0; i < std::ssize(heads); ++i) {
+    if (heads[i] == kUnannotatedHead) continue;
     const int64_t head = heads[i] == 0 ? FlatTreebank::kRoot : first_word + heads[i] - 1;
     treebank.words[first_word + i].head = head;
     if (head != FlatTreebank::kRoot) treebank.words[head].dependents.push_back(first_word + i);
@@ -69,7 +76,7 @@ FlatTreebank flatten_treebank(const Document& document) {
       const size_t begin = treebank.text.size();
       const int64_t first_word = std::ssize(treebank.words);
       lay_words(treebank, sentence, record.line);
-      attach_words(treebank, first_word, heads_of(sentence));
+      attach_words(treebank, first_word, annotated_heads(sentence));
       treebank.sentences.push_back({begin, treebank.text.size()});
     });
   }

@@ -25,13 +25,16 @@ struct FlatTreebank {
     std::string feats;  // The universal ones, sorted.
     int64_t head;       // An index into `words`, kRoot or kNoHead.
     std::vector<int64_t> dependents{};
+    // Whether these are annotated, which "_" does not always tell.
+    bool has_lemma = false;
+    bool has_feats = false;
   };
 
   static constexpr int64_t kRoot = -1;
   static constexpr int64_t kNoHead = -2;
 
   Path file;
-  std::string text{};  // The tokens, without any white space.
+  std::string text{};  // The tokens, composed, and without any white space.
   std::vector<Extent> sentences{};
   std::vector<Extent> tokens{};
   std::vector<Word> words{};

@@ -45,6 +45,17 @@ auto function_words_of(const FlatTreebank& treebank, const FlatTreebank::Word& w
          });
 }
 
+bool is_annotated(TreebankScore score, const FlatTreebank::Word& gold) {
+  using enum TreebankScore;
+  if (score == upos) return gold.upos != kNoValue;
+  if (score == xpos) return gold.xpos != kNoValue;
+  if (score == feats || score == ufeats) return gold.has_feats;
+  if (score == alltags) return gold.upos != kNoValue || gold.xpos != kNoValue || gold.has_feats;
+  if (score == lemmas) return gold.has_lemma;
+  return score < uas ||
+         (gold.head != FlatTreebank::kNoHead && (score == uas || gold.deprel != kNoValue));
+}
+
 class TreebankComparison {
  public:
   TreebankComparison(const TreebankEvaluator::Args& args, const FlatTreebank& output,
@@ -73,6 +84,11 @@ class TreebankComparison {
     return std::ranges::upper_bound(all, extent.begin, {}, &Extent::begin) - all.begin() - 1;
   }
 
+  const Word& gold_at(Extent extent) const {
+    const auto begin_of = [](const Word& word) { return word.extent.begin; };
+    return *std::prev(std::ranges::upper_bound(reference_.words, extent.begin, {}, begin_of));
+  }
+
   std::vector<Matches> match_extents(std::span<const Extent> found,
                                      std::span<const Extent> wanted) const {
     std::vector<Matches> matches(reference_.sentences.size());
@@ -88,12 +104,14 @@ class TreebankComparison {
   std::vector<Matches> match_words() const {
     std::vector<Matches> matches(reference_.sentences.size());
     for (const Word& gold : reference_.words) {
-      if (is_counted(gold, gold)) ++matches[sentence_of(gold.extent)].in_reference;
+      if (is_annotated(args_.score, gold) && is_counted(gold, gold))
+        ++matches[sentence_of(gold.extent)].in_reference;
     }
     for (size_t i = 0; i < output_.words.size(); ++i) {
       const Word& word = output_.words[i];
       const bool aligned = partners_[i] != kUnaligned;
       const Word& gold = aligned ? reference_.words[partners_[i]] : word;
+      if (!is_annotated(args_.score, aligned ? gold : gold_at(word.extent))) continue;
       if (!is_counted(word, gold)) continue;
       Matches& own = matches[sentence_of(gold.extent)];
       ++own.in_output;
@@ -118,7 +136,7 @@ class TreebankComparison {
       case ufeats:
         return word.feats == gold.feats;
       case alltags:
-        return same_morphology(word, gold) && word.xpos == gold.xpos;
+        return same_morphology(word, gold) && same_tag(word.xpos, gold.xpos);
       case lemmas:
         return same_lemma(word, gold);
       case uas:
@@ -136,11 +154,15 @@ class TreebankComparison {
     }
   }
 
+  // A score of several columns passes over those that the word lacks.
+  static bool same_tag(std::string_view tag, std::string_view gold) {
+    return gold == kNoValue || tag == gold;
+  }
   static bool same_morphology(const Word& word, const Word& gold) {
-    return word.upos == gold.upos && word.feats == gold.feats;
+    return same_tag(word.upos, gold.upos) && (!gold.has_feats || word.feats == gold.feats);
   }
   static bool same_lemma(const Word& word, const Word& gold) {
-    return gold.lemma == kNoValue || word.lemma == gold.lemma;
+    return !gold.has_lemma || word.lemma == gold.lemma;
   }
   bool same_head(const Word& word, const Word& gold) const {
     return (word.head < 0 ? word.head : partners_[word.head]) == gold.head;
@@ -166,11 +188,10 @@ class TreebankComparison {
 };
 
 void expect_heads(const FlatTreebank& reference, std::string_view metric) {
-  const auto word =
-      std::ranges::find(reference.words, FlatTreebank::kNoHead, &FlatTreebank::Word::head);
-  if (word == reference.words.end()) return;
-  throw InputError("{}:{}: {} needs a reference with heads, but this sentence has none",
-                   reference.file.string(), word->line, metric);
+  const auto has_head = [](const auto& word) { return word.head != FlatTreebank::kNoHead; };
+  if (reference.words.empty() || std::ranges::any_of(reference.words, has_head)) return;
+  throw InputError("{}:{}: {} needs a reference with heads, but this file has none",
+                   reference.file.string(), reference.words[0].line, metric);
 }
 
 std::string_view unit_of(TreebankScore score) {
@@ -199,8 +220,15 @@ Measurement TreebankEvaluator::measure_documents(const Document& output,
   if (args_.score >= TreebankScore::uas) {
     expect_heads(gold, names_of(args_.score).at(static_cast<size_t>(args_.score)));
   }
-  return measure_sum(TreebankComparison(args_, flatten_treebank(output), gold).count(), {},
-                     [this](const Matches& sum) { return treebank_score(sum, args_.score); });
+  Measurement measured =
+      measure_sum(TreebankComparison(args_, flatten_treebank(output), gold).count(), {},
+                  [this](const Matches& sum) { return treebank_score(sum, args_.score); });
+  const auto counts = [&](const auto& word) { return is_annotated(args_.score, word); };
+  if (!gold.words.empty() && std::ranges::none_of(gold.words, counts)) {
+    measured.score.text = fmt::format("{}: not annotated in the reference",
+                                      kTreebankTitles.at(static_cast<size_t>(args_.score)));
+  }
+  return measured;
 }
 
 }  // namespace xtrain

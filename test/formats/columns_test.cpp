@@ -29,7 +29,35 @@ TEST(Columns, WriteBackEveryLine) {
   }
 }
 
-TEST(Columns, OnlyADocumentMarkIsNoWord) {
+TEST(Columns, CommentsAreNoWordsButHashtagsAre) {
+  const auto words = [](const std::string& record, const Sentence::Columns& columns) {
+    const Sentence sentence = table(record, Labels::optional, columns);
+    std::string forms;
+    for (size_t i = 0; i < sentence.size(); ++i) forms.append(sentence.get(i, "form")).append("|");
+    return forms;
+  };
+  for (const std::string comment :
+       {"# sent_id = 1", "# text = a\tb", "# newdoc", "# made in USA", "# two",
+        "#begin document (x)", "#id=7", "# id 7\tdomain=news"}) {
+    EXPECT_EQ(words(comment + "\n# O\n#rain O\nx O", {"form", "ner"}), "#|#rain|x|") << comment;
+    EXPECT_EQ(words(comment + "\n1\t#\tO", {"id", "form", "ner"}), "#|") << comment;
+  }
+  EXPECT_EQ(words("# sym\nx noun", {"form", "pos"}), "#|x|");
+  EXPECT_EQ(words("# $\nx NN", {"form", "pos"}), "#|x|");
+  EXPECT_EQ(words("#\n#rain\nx", {"form", "pos"}), "#|#rain|x|");
+  EXPECT_EQ(words("#rain\nNew York\nx\tO", {"form", "ner"}), "#rain|New York|x|");
+}
+
+TEST(Columns, AWordMayBeBlankAndALabelPadded) {
+  for (const std::string form : {"", " ", "\u00A0", "\u3000"}) {
+    for (const char* labels : {"\tX\tO\u00A0", " X \u00A0O", " X O \u00A0"}) {
+      const Sentence sentence = table(form + labels);
+      EXPECT_THAT(sentence.words.at(0).fields, ElementsAre(form, "X", "O"));
+    }
+  }
+}
+
+TEST(Columns, ADocumentMarkIsNoWord) {
   EXPECT_EQ(table("-DOCSTART- O").size(), 0);
   EXPECT_EQ(table("# X O\n_ X O").size(), 2);
 }

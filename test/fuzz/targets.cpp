@@ -207,6 +207,8 @@ void check_conll(std::string_view record) {
     covered += token.word_count;
   }
   require(covered == sentence.size(), "the tokens cover the words");
+  require(spaced_tokens(sentence).size() == surface_tokens(sentence).size(),
+          "spacing keeps tokens");
 }
 
 bool accepts_conll(const std::string& bytes) {
@@ -215,7 +217,7 @@ bool accepts_conll(const std::string& bytes) {
 
 Strings conll_samples() {
   return {
-      "# sent_id = 1\n1-2\tZum\t_\t_\t_\t_\t_\t_\t_\tSpaceAfter=No\n"
+      "# sent_id = 1\n# text = ZumS ee\n1-2\tZum\t_\t_\t_\t_\t_\t_\t_\tSpaceAfter=No\n"
       "1\tZu\tzu\tADP\t_\t_\t3\tcase\t_\t_\n2\tdem\tder\tDET\t_\tCase=Dat\t3\tdet\t_\t_\n"
       "2.1\tx\t_\t_\t_\t_\t_\t_\t3:dep\t_\n3\tS ee\t_\tNOUN\t_\t_\t0\troot\t_\tA=b|C\n\n"
       "1\t_\t_\tSYM\t_\t_\t0\troot\t_\t_\n",
@@ -234,7 +236,8 @@ bool accepts_columns(const std::string& bytes) {
 }
 
 Strings column_samples() {
-  return {"-DOCSTART- O\n\nNew York\tB-LOC\nCity\tE-LOC\n\t\n# O\n_ I-A\nb S-B\n"};
+  return {"-DOCSTART- O\n\nNew York\tB-LOC\nCity\tE-LOC\n\t\n# O\n_ I-A\nb S-B\n",
+          "# text = a\n# a b c\n \tB-A\n#a\tM-A\u00A0\n\tE-A\n\n  O\n# _\n"};
 }
 
 bool accepts_architecture(const std::string& bytes) {

@@ -31,8 +31,9 @@ TEST(SpanF1, ASpanNeedsItsTypeAndBothEnds) {
 }
 
 TEST(SpanF1, ReadsEverySchemeAlike) {
-  for (const char* output : {"I-A I-A I-A B-A O I-B I-A", "B-A I-A E-A S-A O S-B S-A",
-                             "B-A I-A L-A U-A O U-B U-A", "I-A I-A E-A I-A O I-B I-A"}) {
+  for (const char* output :
+       {"I-A I-A I-A B-A O I-B I-A", "B-A I-A E-A S-A O S-B S-A", "B-A I-A L-A U-A O U-B U-A",
+        "I-A I-A E-A I-A O I-B I-A", "B-A M-A E-A S-A O S-B S-A"}) {
     EXPECT_EQ(span_f1(output, "B-A I-A I-A B-A O B-B B-A"), 1) << output;
   }
   EXPECT_EQ(span_f1("I I B", "B I B"), 1);
@@ -43,6 +44,24 @@ TEST(SpanF1, ASpanEndsWithItsSentence) { EXPECT_EQ(span_f1("B-A | I-A", "B-A | B
 
 TEST(SpanF1, AStrangeLabelInTheOutputIsNoSpan) {
   EXPECT_EQ(span_f1("B-A <unk> I-A _ IN", "B-A O B-A O O"), 1);
+}
+
+TEST(SpanF1, LeavesOutWordsThatTheReferenceDoesNotAnnotate) {
+  EXPECT_EQ(compare_spans(labelled("B-A I-A B-B O B-A"), labelled("B-A _ _ O O")).text,
+            "Span F1: 66.67% (P 50.00% = 1 / 2, R 100.00% = 1 / 1)");
+  EXPECT_THAT(test::error_of([] { span_f1("O", "_"); }), test::HasSubstr("every word has _"));
+}
+
+TEST(SpanF1, AReferenceWithoutOHasUnderscoresOutsideItsSpans) {
+  EXPECT_DOUBLE_EQ(span_f1("B-A I-A B-B _", "B-A I-A _ _"), 2.0 / 3);
+  EXPECT_EQ(span_f1("B E S", "B E _"), 1) << "every character is in some word";
+}
+
+TEST(SpanF1, FindsTheLabelsAmongCommentsBlankWordsAndLaterColumns) {
+  const Lines reference{"# text = # x", "1\t#\tB-A\u00A0\t-", "2\t \tI-A\t-", "3\tx\tB-B\tann"};
+  const Lines output{"1\t#\tB-A\t_", "2\t \tI-A\t_", "3\tx\tO\t_"};
+  EXPECT_DOUBLE_EQ(compare_spans(output, reference).value, 2.0 / 3);
+  EXPECT_EQ(compare_spans({" \tB-A", "e\u0301\tO"}, {" \tB-A", "\u00E9\tO"}, 2).value, 1);
 }
 
 TEST(SpanF1, NoSpansScoreZero) {

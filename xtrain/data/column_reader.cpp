@@ -6,17 +6,6 @@
 
 namespace xtrain {
 
-namespace {
-
-// "O", "NNP", "B-person".
-bool looks_like_label(std::string_view field) {
-  const std::string_view start = field.substr(0, field.find('-'));
-  return !start.empty() &&
-         std::ranges::all_of(start, [](char letter) { return letter >= 'A' && letter <= 'Z'; });
-}
-
-}  // namespace
-
 void ColumnReader::Args::check(Problems& problems) const {
   const std::set<std::string> names(columns.begin(), columns.end());
   if (!names.contains("form") || names.size() < columns.size()) {

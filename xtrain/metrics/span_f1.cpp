@@ -1,10 +1,14 @@
 #include "xtrain/metrics/span_f1.h"
 
 #include <algorithm>
+#include <array>
+#include <ranges>
 #include "xtrain/base/strings.h"
 #include "xtrain/formats/columns.h"
 #include "xtrain/formats/conllu.h"
+#include "xtrain/formats/span_labels.h"
 #include "xtrain/metrics/matches.h"
+#include "xtrain/text/unicode.h"
 
 namespace xtrain {
 namespace {
@@ -24,6 +28,13 @@ struct LabelledSpan {
   auto operator<=>(const LabelledSpan&) const = default;
 };
 
+// The fields of a word, which may be blank, and its line.
+struct ColumnRow {
+  std::vector<std::string> fields;
+  int64_t line;
+};
+using ColumnTable = std::vector<std::vector<ColumnRow>>;
+
 std::vector<LabelledSentence> read_attributes(const Document& document, std::string_view name) {
   std::vector<LabelledSentence> sentences;
   LineSource source = document.source();
@@ -32,60 +43,128 @@ std::vector<LabelledSentence> read_attributes(const Document& document, std::str
         at_record(document.file, record.line, [&] { return parse_conll(record.text); });
     if (sentence.size() > 0) sentences.emplace_back();
     for (size_t i = 0; i < sentence.size(); ++i) {
-      const std::string_view label = sentence.get(i, name);
-      sentences.back().push_back({std::string(sentence.get(i, "form")),
-                                  std::string(label == kNoValue ? "O" : label),
+      sentences.back().push_back({to_composed(sentence.get(i, "form")),
+                                  to_composed(sentence.get(i, name)),
                                   record.line + sentence.words[i].line});
     }
   }
   return sentences;
 }
 
-std::vector<LabelledSentence> read_labels(const Document& document,
-                                          const SpanF1Evaluator::Args& args) {
-  const auto& [column, attribute] = args;
-  if (attribute) return read_attributes(document, *attribute);
-  std::vector<LabelledSentence> sentences;
+// A file that never writes O may mark the words outside spans by giving them no label.
+bool leaves_outside_blank(const std::vector<LabelledSentence>& sentences, bool in_attribute) {
+  SchemeSurvey survey;
+  for (const LabelledSentence& words : sentences) {
+    for (const LabelledWord& word : words) {
+      if (word.label == "O") return false;
+      survey.add(word.label != kNoValue ? std::optional<std::string_view>(word.label)
+                                        : std::nullopt);
+    }
+    survey.end_sentence();
+  }
+  return in_attribute || survey.gaps_are_outside();
+}
+
+// A row that is narrower than the file's widest has a blank word, if it has room for one.
+void restore_blank_fields(std::vector<std::string_view>& fields, std::string_view line,
+                          size_t width) {
+  if (fields.size() >= width) return;
+  const bool has_tabs = line.find('\t') != std::string_view::npos;
+  const std::vector<std::string_view> all = split(line, has_tabs ? '\t' : ' ');
+  for (size_t i = 0; i < std::min(all.size(), fields.size()) && fields.size() < width; ++i) {
+    if (trim(all[i]).empty()) fields.insert(fields.begin() + static_cast<ptrdiff_t>(i), "");
+  }
+}
+
+ColumnTable read_table(const Document& document) {
+  ColumnTable table;
+  size_t width = 0;
   LineSource source = document.source();
   for (Record record; read_block(source, record);) {
+    const std::vector<std::string_view> lines = split(record.text, '\n');
+    const std::vector<bool> is_row = find_rows(lines);
+    for (size_t i = 0; i < lines.size(); ++i) {
+      if (is_row[i]) width = std::max(width, split_columns(lines[i]).size());
+    }
+    std::vector<ColumnRow> rows;
+    for (int64_t i = 0; i < std::ssize(lines); ++i) {
+      if (!is_row[i]) continue;
+      std::vector<std::string_view> fields = split_columns(lines[i]);
+      restore_blank_fields(fields, lines[i], width);
+      ColumnRow& row = rows.emplace_back(ColumnRow{{}, record.line + i});
+      for (const std::string_view field : fields)
+        row.fields.push_back(to_composed(trim_label(field)));
+    }
+    if (!rows.empty()) table.push_back(std::move(rows));
+  }
+  return table;
+}
+
+bool is_span_label(std::string_view label) { return label == "O" || SpanLabel(label).is_in_span(); }
+
+// The number of the last column with span labels. Nothing stands for the last of each row.
+std::optional<int> find_label_column(const ColumnTable& table) {
+  if (table.empty()) return std::nullopt;
+  const size_t width = table[0][0].fields.size();
+  for (size_t number = width; number > 1; --number) {
+    size_t labels = 0;
+    size_t others = 0;
+    for (const ColumnRow& row : table | std::views::join) {
+      if (number > row.fields.size() || row.fields[number - 1] == kNoValue) continue;
+      ++(is_span_label(row.fields[number - 1]) ? labels : others);
+    }
+    if (labels <= others) continue;
+    return number < width ? std::optional(static_cast<int>(number)) : std::nullopt;
+  }
+  return std::nullopt;
+}
+
+std::vector<LabelledSentence> labels_in(const ColumnTable& table, std::optional<int> column,
+                                        const Path& file) {
+  std::vector<LabelledSentence> sentences;
+  for (const std::vector<ColumnRow>& rows : table) {
     LabelledSentence& words = sentences.emplace_back();
-    for (const std::string_view text : split(record.text, '\n')) {
-      const int64_t line = record.line++;
-      if (is_document_mark(text)) continue;
-      const std::vector<std::string_view> fields = split_columns(text);
+    for (const auto& [fields, line] : rows) {
       const size_t number = column ? *column : fields.size();
       if (number > fields.size()) {
-        throw InputError("{}:{}: expected a label in column {}, got {}", document.file.string(),
-                         line, number, count_of(fields.size(), "column"));
+        throw InputError("{}:{}: expected a label in column {}, got {}", file.string(), line,
+                         number, count_of(fields.size(), "column"));
       }
-      words.push_back(
-          {std::string(number > 1 ? fields[0] : ""), std::string(fields.at(number - 1)), line});
+      words.push_back({number > 1 ? fields[0] : "", fields.at(number - 1), line});
     }
-    if (words.empty()) sentences.pop_back();
   }
   return sentences;
 }
 
-// "B-PER", or "B" where spans have no types.
-bool is_span_label(std::string_view label) {
-  return label.find_first_of("BIESLU") == 0 && (label.size() == 1 || label[1] == '-');
+// Of the output and of the reference.
+std::array<std::vector<LabelledSentence>, 2> read_labels(const Document& output,
+                                                         const Document& reference,
+                                                         const SpanF1Evaluator::Args& args) {
+  if (args.attribute) {
+    return {read_attributes(output, *args.attribute), read_attributes(reference, *args.attribute)};
+  }
+  const ColumnTable found = read_table(output);
+  const ColumnTable wanted = read_table(reference);
+  const std::optional<int> column = args.column ? args.column : find_label_column(wanted);
+  const bool is_narrower =
+      !args.column && !found.empty() && column > std::ssize(found[0][0].fields);
+  return {labels_in(found, is_narrower ? std::nullopt : column, output.file),
+          labels_in(wanted, column, reference.file)};
 }
 
-// Any label that cannot continue a span begins one, which is why all schemes are read alike.
-std::vector<LabelledSpan> spans_of(const LabelledSentence& words) {
+// Any label that cannot continue a span begins one, which is why all schemes are read alike. Where
+// the reference is not annotated, there is no span.
+std::vector<LabelledSpan> spans_of(const LabelledSentence& words, const LabelledSentence& gold) {
   std::vector<LabelledSpan> spans;
   bool open = false;
   for (size_t i = 0; i < words.size(); ++i) {
-    const std::string_view label = words[i].label;
-    if (!is_span_label(label)) {
-      open = false;
-      continue;
+    const SpanLabel label(gold[i].label == kNoValue ? kNoValue : words[i].label);
+    if (label.is_in_span()) {
+      const bool continues = open && label.continues() && spans.back().type == label.type;
+      if (!continues) spans.push_back({i, i, label.type});
+      ++spans.back().end;
     }
-    const std::string_view type = label.substr(1);
-    const bool continues = open && label.find_first_of("IEL") == 0 && spans.back().type == type;
-    if (!continues) spans.push_back({i, i, type});
-    ++spans.back().end;
-    open = label.find_first_of("BI") == 0;
+    open = label.is_open();
   }
   return spans;
 }
@@ -93,10 +172,17 @@ std::vector<LabelledSpan> spans_of(const LabelledSentence& words) {
 // A young model may write anything, which is merely no span, but a reference has no excuse.
 void expect_span_labels(const Path& file, const LabelledSentence& words) {
   for (const LabelledWord& word : words) {
-    if (word.label == "O" || is_span_label(word.label)) continue;
+    if (word.label == kNoValue || is_span_label(word.label)) continue;
     throw InputError("{}:{}: expected a label such as O, B-PER or I-PER, got '{}'", file.string(),
                      word.line, word.label);
   }
+}
+
+void expect_some_label(const Path& file, const std::vector<LabelledSentence>& sentences) {
+  const auto is_labelled = [](const LabelledWord& word) { return word.label != kNoValue; };
+  if (sentences.empty() || std::ranges::any_of(sentences | std::views::join, is_labelled)) return;
+  throw InputError("{}:{}: span_f1 needs a reference with labels, but every word has _",
+                   file.string(), sentences[0][0].line);
 }
 
 void expect_same_words(const Path& output, const LabelledSentence& found, const Path& reference,
@@ -119,16 +205,21 @@ void expect_same_words(const Path& output, const LabelledSentence& found, const 
 
 Measurement SpanF1Evaluator::measure_documents(const Document& output,
                                                const Document& reference) const {
-  const std::vector<LabelledSentence> found = read_labels(output, args_);
-  const std::vector<LabelledSentence> wanted = read_labels(reference, args_);
+  auto [found, wanted] = read_labels(output, reference, args_);
+  if (leaves_outside_blank(wanted, args_.attribute.has_value())) {
+    for (LabelledWord& word : wanted | std::views::join) {
+      if (word.label == kNoValue) word.label = "O";
+    }
+  }
+  expect_some_label(reference.file, wanted);
   const size_t common = std::min(found.size(), wanted.size());
   std::vector<Matches> matches(common);
   for (size_t i = 0; i < common; ++i) {
     expect_same_words(output.file, found[i], reference.file, wanted[i]);
     expect_span_labels(reference.file, wanted[i]);
-    const std::vector<LabelledSpan> gold = spans_of(wanted[i]);
+    const std::vector<LabelledSpan> gold = spans_of(wanted[i], wanted[i]);
     matches[i].in_reference = gold.size();
-    for (const LabelledSpan& span : spans_of(found[i])) {
+    for (const LabelledSpan& span : spans_of(found[i], wanted[i])) {
       ++matches[i].in_output;
       if (std::ranges::binary_search(gold, span)) ++matches[i].correct;
     }

@@ -18,11 +18,14 @@ class SpanF1Evaluator final : public DocumentEvaluator {
 
   static constexpr auto spec = component<Evaluator>(
       "SpanF1Evaluator",
-      "F1 of labelled spans in column files, as conlleval gives it: IOB1, IOB2, BIOES or BILOU.",
-      arg("column", &Args::column, "The column of the labels, from 1; by default the last.")
+      "F1 of labelled spans in column files, as conlleval gives it: BIO, IOB1, BIOES, BILOU or "
+      "BMES. Words whose label in the reference is `_` are left out.",
+      arg("column", &Args::column,
+          "The column of the labels, from 1; by default the last that has such labels.")
           .at_least(1),
       arg("attribute", &Args::attribute,
-          "Or, in CoNLL-U, the attribute in MISC that holds them. A word without it is outside."));
+          "Or, in CoNLL-U, the attribute in MISC that holds them. A word without it is outside, "
+          "unless the reference writes `O` for that."));
 
   explicit SpanF1Evaluator(Args args) : args_(std::move(args)) {}
 

@@ -3,6 +3,7 @@
 #include "xtrain/annotators/reading.h"
 #include "xtrain/data/sentence_reader.h"
 #include "xtrain/models/model.h"
+#include "xtrain/text/folding.h"
 
 namespace xtrain {
 
@@ -39,6 +40,7 @@ class Annotator : public Model {
   virtual Tensor states(Reading& /*reading*/) const { return {}; }
 
   const SentenceReader& reader() const { return *reader_; }
+  Folding folding() const { return folding_; }
   const Reader& src_reader() const override { return *reader_; }
   const Reader& trg_reader() const final { return src_reader(); }
   const Inference& inference() const final { return *inference_; }
@@ -50,13 +52,16 @@ class Annotator : public Model {
 
  protected:
   Annotator(const AnnotatorArgs& args, Context& context)
-      : reader_(context.build(args.reader)), inference_(context.build(args.inference)) {}
+      : reader_(context.build(args.reader)),
+        inference_(context.build(args.inference)),
+        folding_(folding_at(context.renewed_revision(kFoldingRevision))) {}
 
   std::vector<Sentence> gold_sentences(const Batch& batch) const;
 
  private:
   std::shared_ptr<SentenceReader> reader_;
   std::shared_ptr<Inference> inference_;
+  Folding folding_;
 };
 
 void register_annotators(Registry& registry);

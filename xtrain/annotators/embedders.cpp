@@ -44,14 +44,24 @@ LabelSet::Counts count_in_training(
   return counts;
 }
 
-std::vector<std::string> spelling_of(std::string_view form) {
+Folding folding_in(Context& context) {
+  return folding_at(context.renewed_revision(kFoldingRevision));
+}
+
+std::vector<std::string> all_folded(std::vector<std::string> words, Folding folding) {
+  for (std::string& word : words) word = folded(word, folding);
+  return words;
+}
+
+// An empty word counts as a space.
+std::vector<std::string> letters_of(std::string_view form) {
   constexpr size_t kEachEnd = 16;
-  std::u32string characters = to_characters(form);
+  std::u32string characters = to_characters(form.empty() ? " " : form);
   if (characters.size() > 2 * kEachEnd)
     characters.erase(kEachEnd, characters.size() - (2 * kEachEnd));
-  std::vector<std::string> spelling;
-  for (const char32_t character : characters) append_utf8(spelling.emplace_back(), character);
-  return spelling;
+  std::vector<std::string> letters;
+  for (const char32_t character : characters) append_utf8(letters.emplace_back(), character);
+  return letters;
 }
 
 nn::Lstm character_lstm(const Scope& scope, const CharacterEmbedder::Args& args, Context& context) {
@@ -64,6 +74,7 @@ nn::Lstm character_lstm(const Scope& scope, const CharacterEmbedder::Args& args,
 
 ColumnEmbedder::ColumnEmbedder(const Args& args, Context& context)
     : args_(args),
+      folding_(folding_in(context)),
       values_(context, "values",
               [&, readers = context.build(args.reader)] {
                 return LabelSet::by_frequency(
@@ -73,18 +84,19 @@ ColumnEmbedder::ColumnEmbedder(const Args& args, Context& context)
                                       }),
                     args.min_count);
               }),
+      folded_values_(all_folded(values_.labels(), folding_)),
       table_(declare_table(parameters(), values_, args.emb_dim)) {
   parameters().allocate(context.random());
 }
 
 std::string ColumnEmbedder::value_of(const Sentence& sentence, size_t word) const {
-  const std::string_view value = sentence.get(word, args_.column);
-  return args_.lowercase ? to_lower(value) : std::string(value);
+  const std::string value = folded(sentence.get(word, args_.column), folding_);
+  return args_.lowercase ? to_lower(value) : value;
 }
 
 Tensor ColumnEmbedder::encode(Reading& reading) const {
   Tokens ids = rows_for(reading, [&](const Sentence& sentence, size_t word) {
-    return row_of(values_.id(value_of(sentence, word)));
+    return row_of(folded_values_.id(value_of(sentence, word)));
   });
   const Dropout dropout = reading.pass().dropout(args_.word_dropout, reading.rows());
   for (size_t row = 0; row < ids.size(); ++row) {
@@ -94,18 +106,20 @@ Tensor ColumnEmbedder::encode(Reading& reading) const {
 }
 
 CharacterEmbedder::CharacterEmbedder(const Args& args, Context& context)
-    : characters_(context, "characters",
-                  [readers = context.build(args.reader)] {
-                    // One that is seen once trains the vector of the unknown.
-                    return LabelSet::by_frequency(
-                        count_in_training(readers,
-                                          [](const Sentence& sentence, size_t word, auto& counts) {
-                                            for (const std::string& one :
-                                                 spelling_of(sentence.get(word, "form")))
-                                              ++counts[one];
-                                          }),
-                        2);
-                  }),
+    : folding_(folding_in(context)),
+      characters_(
+          context, "characters",
+          [this, readers = context.build(args.reader)] {
+            // One that is seen once trains the vector of the unknown.
+            return LabelSet::by_frequency(
+                count_in_training(readers,
+                                  [this](const Sentence& sentence, size_t word, auto& counts) {
+                                    for (const std::string& one :
+                                         letters_of(folded(sentence.get(word, "form"), folding_)))
+                                      ++counts[one];
+                                  }),
+                2);
+          }),
       table_(declare_table(parameters(), characters_, args.char_dim)),
       forward_(character_lstm(Scope(parameters(), "forward"), args, context)),
       backward_(character_lstm(Scope(parameters(), "backward"), args, context)) {
@@ -114,15 +128,16 @@ CharacterEmbedder::CharacterEmbedder(const Args& args, Context& context)
 
 // Each distinct form of the batch is read once, with dropout masks that depend on its spelling.
 Tensor CharacterEmbedder::encode(Reading& reading) const {
-  std::unordered_map<std::string_view, Token> places;
+  std::unordered_map<std::string, Token> places;
   PackedIds spellings;
   spellings.add(Tokens{kRootRow});
   std::vector<uint64_t> keys{0};
   const Tokens forms = rows_for(reading, [&](const Sentence& sentence, size_t word) {
-    const auto [entry, is_new] = places.emplace(sentence.get(word, "form"), spellings.size());
+    const auto [entry, is_new] =
+        places.emplace(folded(sentence.get(word, "form"), folding_), spellings.size());
     if (is_new) {
       Tokens ids;
-      for (const std::string& one : spelling_of(entry->first))
+      for (const std::string& one : letters_of(entry->first))
         ids.push_back(row_of(characters_.id(one)));
       spellings.add(ids);
       keys.push_back(Random().fork(entry->first).next());
@@ -139,8 +154,11 @@ Tensor CharacterEmbedder::encode(Reading& reading) const {
 VectorEmbedder::VectorEmbedder(const Args& args, Context& context)
     : words_(
           context, "words",
-          [&] { return first_words_of_vectors(args.filename.path, args.emb_dim, args.max_words); }),
-      table_(parameters().declare("weight", {row_of(words_.size()), args.emb_dim}, {})) {
+          [&] { return first_words_of_vectors(args.filename.path, args.emb_dim, args.max_words); },
+          LabelSet::Growth::never),
+      table_(parameters().declare("weight", {row_of(words_.size()), args.emb_dim}, {})),
+      folding_(folding_in(context)),
+      folded_words_(all_folded(words_.labels(), folding_)) {
   parameters().freeze();
   parameters().allocate(context.random());
   if (context.has_saved_weights()) return;
@@ -151,9 +169,9 @@ VectorEmbedder::VectorEmbedder(const Args& args, Context& context)
 
 Tensor VectorEmbedder::encode(Reading& reading) const {
   return ops::look_up(table_, rows_for(reading, [&](const Sentence& sentence, size_t word) {
-                        const std::string_view form = sentence.get(word, "form");
-                        const Token id = words_.id(form);
-                        return row_of(id != kUnknownLabel ? id : words_.id(to_lower(form)));
+                        const std::string form = folded(sentence.get(word, "form"), folding_);
+                        const Token id = folded_words_.id(form);
+                        return row_of(id != kUnknownLabel ? id : folded_words_.id(to_lower(form)));
                       }));
 }
 

@@ -3,6 +3,7 @@
 #include "xtrain/annotators/sentence_encoder.h"
 #include "xtrain/data/sentence_reader.h"
 #include "xtrain/nn/lstm.h"
+#include "xtrain/text/folding.h"
 #include "xtrain/text/label_set.h"
 
 namespace xtrain {
@@ -46,7 +47,9 @@ class ColumnEmbedder final : public SentenceEncoder, public Weighted {
   std::string value_of(const Sentence& sentence, size_t word) const;
 
   Args args_;
+  Folding folding_;
   LabelSet values_;
+  LabelSet folded_values_;  // In the same order. Those from a model of revision 1 may differ.
   Tensor table_;
 };
 
@@ -80,6 +83,7 @@ class CharacterEmbedder final : public SentenceEncoder, public Weighted {
  private:
   Tensor encode(Reading& reading) const override;
 
+  Folding folding_;
   LabelSet characters_;
   Tensor table_;
   nn::Lstm forward_;
@@ -115,6 +119,8 @@ class VectorEmbedder final : public SentenceEncoder, public Weighted {
 
   LabelSet words_;
   Tensor table_;
+  Folding folding_;
+  LabelSet folded_words_;  // In the same order.
 };
 
 }  // namespace xtrain

@@ -6,6 +6,7 @@
 #include "xtrain/base/signals.h"
 #include "xtrain/nn/device.h"
 #include "xtrain/nn/op_support.h"
+#include "xtrain/text/graphemes.h"
 #include "xtrain/text/label_set.h"
 #include "xtrain/text/unicode.h"
 
@@ -45,14 +46,14 @@ std::array<uint64_t, kCharacterFeatures> features_at(std::u32string_view text, s
           run(4, at + 1, at + 3)};
 }
 
-std::vector<std::string> learn_multiword_tokens(const SentenceReader& reader) {
+std::vector<std::string> learn_multiword_tokens(const SentenceReader& reader, Folding folding) {
   LabelSet::Counts counts;
   reader.for_each_training_sentence([&](const Sentence& sentence) {
     for (const SurfaceToken& token : surface_tokens(sentence)) {
       std::vector<std::string> words;
       for (size_t i = 0; i < token.word_count; ++i)
         words.emplace_back(sentence.get(token.first_word + i, "form"));
-      if (words.size() > 1) ++counts[MultiwordLexicon::entry(token.form, words)];
+      if (words.size() > 1) ++counts[MultiwordLexicon::entry(token.form, words, folding)];
     }
   });
   return LabelSet::by_frequency(counts);
@@ -69,6 +70,43 @@ std::string learn_spacing(const SentenceReader& reader) {
 
 }  // namespace
 
+// A paragraph, evenly spaced: as it was typed, and as the model reads it.
+class Segmenter::Text {
+ public:
+  Text(std::string_view paragraph, Folding folding) {
+    for (const std::string_view word : split_words(paragraph)) {
+      if (!typed_.empty()) add(" ", folding);
+      for (const std::string_view grapheme : graphemes_of(word)) add(grapheme, folding);
+    }
+  }
+
+  const std::u32string& characters() const { return characters_; }
+  bool ends_grapheme(size_t at) const { return offsets_[at + 1] != offsets_[at]; }
+  // What stands for the characters [begin, end), which are whole graphemes.
+  std::string_view typed(size_t begin, size_t end) const {
+    return std::string_view(typed_).substr(offsets_[begin], offsets_[end] - offsets_[begin]);
+  }
+
+ private:
+  void add(std::string_view grapheme, Folding folding) {
+    if (folding == Folding::none) {  // A model of revision 1 may cut after any character.
+      for (const char32_t character : to_characters(grapheme)) {
+        characters_ += character;
+        append_utf8(typed_, character);
+        offsets_.push_back(typed_.size());
+      }
+      return;
+    }
+    characters_ += to_characters(folded(grapheme, folding));
+    offsets_.resize(characters_.size(), typed_.size());
+    offsets_.push_back(typed_.append(grapheme).size());
+  }
+
+  std::string typed_;
+  std::u32string characters_;
+  std::vector<size_t> offsets_{0};  // In `typed_`, of each character's grapheme, and of the end.
+};
+
 void Segmenter::Args::check(Problems& problems) const {
   if (annotator.reader.tag() != "ConlluReader")
     problems.error("reader", "a !Segmenter needs a !ConlluReader");
@@ -77,10 +115,11 @@ void Segmenter::Args::check(Problems& problems) const {
 Segmenter::Segmenter(const Args& args, Context& context)
     : Annotator(args.annotator, context),
       args_(args),
-      passages_(args.passage_lines),
-      lexicon_(
-          LabelSet(context, "multiword_tokens", [&] { return learn_multiword_tokens(reader()); })
-              .labels()),
+      passages_(args.passage_lines, folding()),
+      lexicon_(LabelSet(context, "multiword_tokens",
+                        [&] { return learn_multiword_tokens(reader(), folding()); })
+                   .labels(),
+               folding()),
       tokens_hold_spaces_(
           context.keep_with_model(".spaces", [&] { return learn_spacing(reader()); })
               .starts_with("inside")),
@@ -120,7 +159,7 @@ Tensor Segmenter::score_passages(std::span<const std::vector<Sentence>> passages
     Tokens ends;
     bool space = false;
     for (const Sentence& sentence : passage) {
-      for (const SurfaceToken& token : surface_tokens(sentence)) {
+      for (const SurfaceToken& token : passages_.tokens_of(sentence)) {
         text.append(std::exchange(space, token.space_after) ? U" " : U"")
             .append(evenly_spaced(token.form));
         ends.resize(text.size(), kNoEnd);
@@ -148,14 +187,15 @@ Tensor Segmenter::log_likelihoods(Reading& reading) const {
 }
 
 // A long text is read in windows that overlap, and each decides about its middle.
-std::vector<Tokens> Segmenter::find_ends(std::span<const std::u32string> texts) const {
+std::vector<Tokens> Segmenter::find_ends(std::span<const Text> texts) const {
   constexpr size_t kMiddle = 600;
   constexpr size_t kMargin = 100;
   constexpr int64_t kBatchCharacters = 32768;
   std::vector<std::pair<size_t, size_t>> windows;  // The text, and where the middle begins.
   std::vector<Tokens> ends(texts.size());
   for (size_t i = 0; i < texts.size(); ++i) {
-    for (size_t at = 0; at < texts[i].size(); at += kMiddle) windows.emplace_back(i, at);
+    for (size_t at = 0; at < texts[i].characters().size(); at += kMiddle)
+      windows.emplace_back(i, at);
   }
   for (size_t first = 0; first < windows.size();) {
     stop_if_requested();
@@ -164,7 +204,7 @@ std::vector<Tokens> Segmenter::find_ends(std::span<const std::u32string> texts) 
     while (first + pieces.size() < windows.size() && offsets.back() < kBatchCharacters) {
       const auto [i, at] = windows[first + pieces.size()];
       const size_t before = std::min(at, kMargin);
-      pieces.push_back(texts[i].substr(at - before, before + kMiddle + kMargin));
+      pieces.push_back(texts[i].characters().substr(at - before, before + kMiddle + kMargin));
       offsets.push_back(offsets.back() + std::ssize(pieces.back()));
     }
     Pass pass = Pass::evaluation();
@@ -172,7 +212,7 @@ std::vector<Tokens> Segmenter::find_ends(std::span<const std::u32string> texts) 
         to_host(ops::linear(encode(pieces, Packing(offsets), pass), weight_, bias_));
     for (size_t piece = 0; piece < pieces.size(); ++piece) {
       const auto [i, begin] = windows[first++];
-      const std::u32string& text = texts[i];
+      const std::u32string& text = texts[i].characters();
       int64_t row = offsets[piece] + static_cast<int64_t>(std::min(begin, kMargin));
       for (size_t at = begin; at < std::min(text.size(), begin + kMiddle); ++at) {
         const float* own = ops::read_rows(scores)[row++];
@@ -186,17 +226,21 @@ std::vector<Tokens> Segmenter::find_ends(std::span<const std::u32string> texts) 
   return ends;
 }
 
-std::vector<Sentence> Segmenter::cut(const std::u32string& text, TokenSpan ends) const {
+// What the model ends inside a grapheme ends after it.
+std::vector<Sentence> Segmenter::cut(const Text& text, TokenSpan ends) const {
+  const std::u32string& characters = text.characters();
+  Token pending = kNoEnd;
   std::vector<Sentence> sentences;
   bool is_open = false;
-  for (size_t begin = 0, at = 0; at < text.size(); ++at) {
-    if (ends[at] == kNoEnd) continue;
-    if (!std::exchange(is_open, !ends_sentence(ends[at])))
-      sentences.push_back(empty_conll_sentence());
-    const std::string form = to_utf8(text.substr(begin, at + 1 - begin));
-    const bool space_after = at + 1 == text.size() || text[at + 1] == ' ';
+  for (size_t begin = 0, at = 0; at < characters.size(); ++at) {
+    if (ends[at] != kNoEnd) pending = ends[at];
+    if (pending == kNoEnd || !text.ends_grapheme(at)) continue;
+    const Token end = std::exchange(pending, kNoEnd);
+    if (!std::exchange(is_open, !ends_sentence(end))) sentences.push_back(empty_conll_sentence());
+    const std::string_view form = text.typed(begin, at + 1);
+    const bool space_after = at + 1 == characters.size() || characters[at + 1] == ' ';
     add_token(sentences.back(), form,
-              ends_multiword(ends[at]) ? lexicon_.words_of(form) : std::vector<std::string>(),
+              ends_multiword(end) ? lexicon_.words_of(form) : std::vector<std::string>(),
               space_after);
     begin = at + (space_after ? 2 : 1);
   }
@@ -206,8 +250,8 @@ std::vector<Sentence> Segmenter::cut(const std::u32string& text, TokenSpan ends)
 std::vector<std::vector<Sentence>> Segmenter::segment(
     std::span<const std::string> paragraphs) const {
   const c10::NoGradGuard no_grad;
-  std::vector<std::u32string> texts;
-  for (const std::string& paragraph : paragraphs) texts.push_back(evenly_spaced(paragraph));
+  std::vector<Text> texts;
+  for (const std::string& paragraph : paragraphs) texts.emplace_back(paragraph, folding());
   std::vector<std::vector<Sentence>> found;
   for (const Tokens& ends : find_ends(texts)) found.push_back(cut(texts[found.size()], ends));
   return found;

@@ -62,13 +62,15 @@ class Segmenter final : public Annotator, public Weighted {
   void annotate(Reading& /*reading*/) const override {}
 
  private:
+  class Text;
+
   // [characters, dim]
   Tensor encode(std::span<const std::u32string> texts, const Packing& rows, Pass& pass) const;
   Tensor score_passages(std::span<const std::vector<Sentence>> passages,
                         std::span<const uint64_t> ids, Pass& pass) const;
   // For each text, what ends at each character.
-  std::vector<Tokens> find_ends(std::span<const std::u32string> texts) const;
-  std::vector<Sentence> cut(const std::u32string& text, TokenSpan ends) const;
+  std::vector<Tokens> find_ends(std::span<const Text> texts) const;
+  std::vector<Sentence> cut(const Text& text, TokenSpan ends) const;
 
   Args args_;
   PassageReader passages_;

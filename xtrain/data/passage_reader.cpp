@@ -43,9 +43,19 @@ std::vector<Sentence> PassageReader::parse_passage(std::string_view record) cons
   return sentences;
 }
 
+std::vector<SurfaceToken> PassageReader::tokens_of(const Sentence& sentence) const {
+  if (folding_ == Folding::none) return surface_tokens(sentence);
+  std::vector<SurfaceToken> tokens = spaced_tokens(sentence);
+  for (SurfaceToken& token : tokens) token.form = folded(token.form, folding_);
+  return tokens;
+}
+
 Tokens PassageReader::encode(std::string_view record) const {
   std::string text;
-  for (const Sentence& sentence : parse_passage(record)) text += running_text(sentence);
+  for (const Sentence& sentence : parse_passage(record)) {
+    for (const SurfaceToken& token : tokens_of(sentence))
+      text.append(token.form).append(token.space_after ? " " : "");
+  }
   return ids_for(to_characters(strip_spaces(text)).size());
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "xtrain/data/conll_readers.h"
+#include "xtrain/text/folding.h"
 
 namespace xtrain {
 
@@ -9,17 +10,23 @@ namespace xtrain {
 class PassageReader final : public ConlluReader {
  public:
   // A passage ends with the sentence that brings it to `lines` lines.
-  explicit PassageReader(size_t lines) : ConlluReader({}), lines_(lines) {}
+  PassageReader(size_t lines, Folding folding)
+      : ConlluReader({}), lines_(lines), folding_(folding) {}
 
   std::vector<Sentence> parse_passage(std::string_view record) const;
+  // As the segmenter reads them. One of revision 1 does not fold, and goes by SpaceAfter alone.
+  std::vector<SurfaceToken> tokens_of(const Sentence& sentence) const;
 
   bool read_record(LineSource& source, Record& record) const override;
   std::string_view record_name() const override { return "passage"; }
   Tokens encode(std::string_view record) const override;
-  std::string fingerprint() const override { return fmt::format("passages of {}", lines_); }
+  std::string fingerprint() const override {
+    return fmt::format("{}passages of {}", folding_ == Folding::plain ? "plain " : "", lines_);
+  }
 
  private:
   size_t lines_;
+  Folding folding_;
 };
 
 }  // namespace xtrain

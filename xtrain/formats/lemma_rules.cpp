@@ -13,10 +13,16 @@ namespace {
 constexpr std::array<std::string_view, 3> kCasings{"lower", "keep", "title"};
 constexpr std::string_view kNoLemmaRule = "none";
 
-std::u32string with_casing(std::string_view casing, std::string_view form) {
-  std::u32string characters = to_characters(form);
+std::u32string with_casing(std::string_view casing, std::string_view form, Folding folding) {
+  std::u32string characters = to_characters(folding == Folding::plain ? to_composed(form) : form);
   if (casing != "keep") std::ranges::transform(characters, characters.begin(), lower_case);
   if (casing == "title" && !characters.empty()) characters[0] = upper_case(characters[0]);
+  return characters;
+}
+
+// One character for one, so that places in the word stay the same.
+std::u32string as_compared(std::u32string characters, Folding folding) {
+  if (folding == Folding::plain) std::ranges::replace(characters, U'’', U'\'');
   return characters;
 }
 
@@ -42,35 +48,39 @@ CommonStem longest_common_stem(std::u32string_view form, std::u32string_view lem
 
 }  // namespace
 
-std::string lemma_rule(std::string_view form, std::string_view lemma) {
+std::string lemma_rule(std::string_view form, std::string_view lemma, Folding folding) {
   if (lemma == "_" && form != "_") return std::string(kNoLemmaRule);
-  const std::u32string target = to_characters(lemma);
+  const std::u32string target = with_casing("keep", lemma, folding);
   std::string rule;
   std::optional<size_t> longest;
   for (const std::string_view casing : kCasings) {
-    const std::u32string source = with_casing(casing, form);
+    const std::u32string source = with_casing(casing, form, folding);
     const auto [i, j, length] = longest_common_stem(source, target);
     if (longest >= length) continue;
     longest = length;
-    rule = fmt::format("{}\t{}\t{}\t{}\t{}", casing, to_utf8(source.substr(0, i)),
-                       to_utf8(target.substr(0, j)), to_utf8(source.substr(i + length)),
+    const std::u32string old = as_compared(source, folding);
+    rule = fmt::format("{}\t{}\t{}\t{}\t{}", casing, to_utf8(old.substr(0, i)),
+                       to_utf8(target.substr(0, j)), to_utf8(old.substr(i + length)),
                        to_utf8(target.substr(j + length)));
   }
   return rule;
 }
 
-std::optional<std::string> apply_lemma_rule(std::string_view rule, std::string_view form) {
+std::optional<std::string> apply_lemma_rule(std::string_view rule, std::string_view form,
+                                            Folding folding) {
   if (rule == kNoLemmaRule) return "_";
   const std::vector<std::string_view> fields = split(rule, '\t');
-  const std::string source = to_utf8(with_casing(fields.at(0), form));
-  const size_t removed = fields.at(1).size() + fields.at(3).size();
-  if (removed > source.size() || !source.starts_with(fields[1]) || !source.ends_with(fields[3])) {
-    return std::nullopt;
-  }
-  std::string lemma = fmt::format(
-      "{}{}{}", fields[2], source.substr(fields[1].size(), source.size() - removed), fields.at(4));
+  const std::u32string source = with_casing(fields.at(0), form, folding);
+  const std::u32string old = as_compared(source, folding);
+  const std::u32string start = to_characters(fields.at(1));
+  const std::u32string end = to_characters(fields.at(3));
+  const size_t removed = start.size() + end.size();
+  if (removed > old.size() || !old.starts_with(start) || !old.ends_with(end)) return std::nullopt;
+  std::string lemma =
+      fmt::format("{}{}{}", fields[2],
+                  to_utf8(source.substr(start.size(), source.size() - removed)), fields.at(4));
   if (lemma.empty() || strip_spaces(lemma).size() < lemma.size()) return std::nullopt;
-  return lemma;
+  return folding == Folding::plain ? accented_like(form, to_composed(lemma)) : lemma;
 }
 
 }  // namespace xtrain

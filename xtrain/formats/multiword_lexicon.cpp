@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include "xtrain/base/strings.h"
+#include "xtrain/text/graphemes.h"
 #include "xtrain/text/unicode.h"
 
 namespace xtrain {
@@ -11,6 +12,10 @@ std::u32string lowered(std::string_view text) {
   std::u32string characters = to_characters(text);
   std::ranges::transform(characters, characters.begin(), lower_case);
   return characters;
+}
+
+bool can_begin_word(std::u32string_view token, size_t at) {
+  return !is_space(token[at]) && graphemes_of(to_utf8(token.substr(at - 1, 2))).size() == 2;
 }
 
 // Gives the words the token's own letters for as long as they spell it, and its first capital.
@@ -30,40 +35,74 @@ std::vector<std::string> cased_like(std::u32string_view token, std::vector<std::
 
 }  // namespace
 
-std::string MultiwordLexicon::entry(std::string_view token, std::span<const std::string> words) {
-  std::string text = to_utf8(lowered(token));
-  for (const std::string& word : words) text.append("\t").append(to_utf8(lowered(word)));
+std::string MultiwordLexicon::entry(std::string_view token, std::span<const std::string> words,
+                                    Folding folding) {
+  std::string text = to_utf8(lowered(folded(token, folding)));
+  for (const std::string& word : words)
+    text.append("\t").append(to_utf8(lowered(folded(word, folding))));
   return text;
 }
 
-MultiwordLexicon::MultiwordLexicon(std::span<const std::string> entries) {
+MultiwordLexicon::MultiwordLexicon(std::span<const std::string> entries, Folding folding)
+    : folding_(folding) {
   for (const std::string& entry : entries) {
     Words words;
     for (const std::string_view field : split(entry, '\t')) words.push_back(to_characters(field));
     const std::u32string token = words.front();
     words.erase(words.begin());
     by_token_.emplace(token, words);
-    const size_t stem = std::ranges::mismatch(token, words.at(0)).in1 - token.begin();
+    const size_t last = words.at(words.size() - 1).size();
+    if (folding == Folding::plain && last < token.size() && token.ends_with(words.back())) {
+      const Words before(words.begin(), words.end() - 1);
+      ++by_beginning_.try_emplace(token.substr(0, token.size() - last), Affix{before})
+            .first->second.tokens;
+    }
+    const size_t stem = std::ranges::mismatch(token, words[0]).in1 - token.begin();
     words[0].erase(0, stem);
-    if (stem > 0 && stem < token.size()) by_ending_.emplace(token.substr(stem), words);
+    if (stem > 0 && stem < token.size())
+      ++by_ending_.try_emplace(token.substr(stem), Affix{words}).first->second.tokens;
   }
 }
 
+// The longest known ending or beginning decides: of the two, the one that more tokens have.
+MultiwordLexicon::Words MultiwordLexicon::divide(const std::u32string& token) const {
+  constexpr size_t kLongestAffix = 16;
+  if (const auto known = by_token_.find(token); known != by_token_.end()) return known->second;
+  if (token.empty()) return {};
+  const size_t longest = std::min(kLongestAffix, token.size() - 1);
+  Affix best;
+  for (size_t size = longest; size > 0 && best.tokens == 0; --size) {
+    const size_t stem = token.size() - size;
+    const auto known = by_ending_.find(token.substr(stem));
+    if (known == by_ending_.end() || is_space(token[stem - 1])) continue;
+    if (folding_ == Folding::plain && known->second.words[0].empty() &&
+        !can_begin_word(token, stem))
+      continue;
+    best = known->second;
+    best.words[0].insert(0, token, 0, stem);
+  }
+  for (size_t size = longest; size > 0; --size) {
+    const auto known = by_beginning_.find(token.substr(0, size));
+    if (known == by_beginning_.end() || !can_begin_word(token, size)) continue;
+    if (known->second.tokens <= best.tokens) continue;
+    best = known->second;
+    best.words.push_back(token.substr(size));
+    break;
+  }
+  return best.words;
+}
+
 std::vector<std::string> MultiwordLexicon::words_of(std::string_view token) const {
-  constexpr size_t kLongestEnding = 16;
-  const std::u32string lower = lowered(token);
-  if (const auto known = by_token_.find(lower); known != by_token_.end()) {
-    return cased_like(to_characters(token), known->second);
+  const std::string plain = folded(token, folding_);
+  const Words found = divide(lowered(plain));
+  if (found.empty()) return {std::string(token)};
+  std::vector<std::string> words = cased_like(to_characters(plain), found);
+  if (folding_ == Folding::none) return words;
+  const bool is_curly = token.find("’") != std::string_view::npos;
+  for (std::string& word : words) {
+    word = accented_like(token, is_curly ? replace_all(word, "'", "’") : word);
   }
-  for (size_t size = std::min(kLongestEnding, lower.size() - 1); size > 0; --size) {
-    const size_t stem = lower.size() - size;
-    const auto known = by_ending_.find(lower.substr(stem));
-    if (known == by_ending_.end() || is_space(lower[stem - 1])) continue;
-    Words words = known->second;
-    words[0].insert(0, lower, 0, stem);
-    return cased_like(to_characters(token), words);
-  }
-  return {std::string(token)};
+  return words;
 }
 
 }  // namespace xtrain

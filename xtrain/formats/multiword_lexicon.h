@@ -4,28 +4,42 @@
 #include <span>
 #include <string>
 #include <vector>
+#include "xtrain/text/folding.h"
 
 namespace xtrain {
 
 // How multiword tokens divide into words: a known token as it most often did, and any other like
-// the known ones that end as it does ("Maria's" like "John's").
+// the known ones that end as it does ("Maria's" like "John's") or begin so ("l'eau" like "l'air").
 class MultiwordLexicon {
  public:
   // An entry is a token and its words in lower case, with tabs between them.
-  static std::string entry(std::string_view token, std::span<const std::string> words);
+  static std::string entry(std::string_view token, std::span<const std::string> words,
+                           Folding folding = Folding::plain);
 
-  // The most frequent first.
-  explicit MultiwordLexicon(std::span<const std::string> entries);
+  // The most frequent first. Without folding, as in models of revision 1, only endings count.
+  explicit MultiwordLexicon(std::span<const std::string> entries, Folding folding = Folding::plain);
 
-  // Just the token if nothing is known of it.
+  // Just the token if nothing is known of it. The words keep its apostrophes and accents as typed.
   std::vector<std::string> words_of(std::string_view token) const;
 
  private:
   using Words = std::vector<std::u32string>;
+  // The words of the commonest token with some affix, without the stem; and how many tokens have
+  // it.
+  struct Affix {
+    Words words;
+    int64_t tokens = 0;
+  };
 
+  // Of a token in lower case. None if nothing is known.
+  Words divide(const std::u32string& token) const;
+
+  Folding folding_;
   std::map<std::u32string, Words> by_token_;
   // What follows the stem that a token shares with its first word.
-  std::map<std::u32string, Words> by_ending_;
+  std::map<std::u32string, Affix> by_ending_;
+  // What precedes the stem that it shares with its last.
+  std::map<std::u32string, Affix> by_beginning_;
 };
 
 }  // namespace xtrain

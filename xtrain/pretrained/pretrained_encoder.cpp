@@ -42,6 +42,7 @@ void PretrainedEncoder::Args::check(Problems& problems) const {
 PretrainedEncoder::PretrainedEncoder(const Args& args, Context& context)
     : Backbone(args.source, PretrainedSource::Kind::encoder, context),
       pooling_(args.pooling),
+      folding_(folding_at(context.revision(kFoldingRevision))),
       tokenizer_(source().tokenizer(hub::Side::source)),
       mixed_layers_(args.mixed_layers.value_or(architecture().encoder.layers + 1)),
       window_(args.window.value_or(architecture().positions)) {
@@ -75,7 +76,7 @@ Tensor PretrainedEncoder::mixed_states(const PackedIds& sentences, const Packing
 void PretrainedEncoder::add_sentence(const Sentence& sentence, Subwords& subwords) const {
   PackedIds words;
   for (size_t word = 0; word < sentence.size(); ++word) {
-    const Tokens ids = tokenizer_->encode_word(sentence.get(word, "form"));
+    const Tokens ids = tokenizer_->encode_word(folded(sentence.get(word, "form"), folding_));
     words.add(ids.empty() ? Tokens{tokenizer_->unknown()} : ids);
   }
   const auto next_row = [&] { return static_cast<int32_t>(subwords.windows.ids.size()); };

@@ -2,6 +2,7 @@
 
 #include "xtrain/annotators/sentence_encoder.h"
 #include "xtrain/pretrained/backbone.h"
+#include "xtrain/text/folding.h"
 
 namespace xtrain {
 
@@ -56,6 +57,7 @@ class PretrainedEncoder final : public SentenceEncoder, public Backbone {
   void add_sentence(const Sentence& sentence, Subwords& subwords) const;
 
   SubwordPooling pooling_;
+  Folding folding_;
   std::unique_ptr<hub::Tokenizer> tokenizer_;
   int64_t mixed_layers_;
   int64_t window_;

@@ -1,0 +1,164 @@
+// What annotators learn from labels, what they make of text as people type it, and what is scored.
+#include "test/support/toy_treebank.h"
+#include "test/support/typed_words.h"
+#include "xtrain/base/strings.h"
+#include "xtrain/formats/conllu.h"
+#include "xtrain/text/folding.h"
+#include "xtrain/text/graphemes.h"
+#include "xtrain/text/unicode.h"
+
+namespace xtrain::test {
+namespace {
+
+const std::string kTinyEncoder =
+    "encoder: !WordEncoder {dim: 16, transducer: !BiLSTMSeqTransducer {hidden_dim: 16}, embedders: "
+    "[!ColumnEmbedder {emb_dim: 8, min_count: 1, word_dropout: 0}, !CharacterEmbedder {emb_dim: "
+    "8}]}";
+
+// A folder in which `model` learns the file `train`.
+class Lesson : public Scratch {
+ public:
+  Lesson(const std::string& model, std::string_view train) {
+    write("train", train);
+    write("m.yaml", fmt::format(R"(!Experiment
+name: m
+exp_global: !ExpGlobal {{dropout: 0, loss_comb_method: token}}
+model: {}
+train: !SimpleTrainingRegimen
+  src_file: train
+  trainer: !AdamTrainer {{alpha: 0.03}}
+  run_for_steps: 60
+  dev_every_epochs: 1000
+)",
+                                model));
+  }
+
+  Outcome learn(const Strings& settings = {}) const {
+    return xtrain(*this, Strings{"m.yaml", "--threads", "1"} + set(settings));
+  }
+  Outcome predict(const std::string& input, const Strings& settings = {}) const {
+    return xtrain(*this, Strings{"predict", "models/m.mod", "--threads", "1"} + set(settings),
+                  input);
+  }
+};
+
+std::string tabbed(std::string_view text) { return replace_all(text, " ", "\t"); }
+
+std::vector<Sentence> sentences_in(std::string_view conllu) {
+  const std::vector<std::string_view> views = split(conllu, '\n');
+  const Strings lines(views.begin(), views.end());
+  LineSource source("output", lines);
+  std::vector<Sentence> sentences;
+  for (Record record; read_block(source, record);) sentences.push_back(parse_conll(record.text));
+  return sentences;
+}
+
+// The same random treebank, in plain spelling and otherwise. Only its comments show its spacing.
+struct TypedTreebank {
+  explicit TypedTreebank(uint64_t seed) {
+    Random random(seed);
+    for (int sentence = 0; sentence < 12; ++sentence) {
+      std::array<std::string, 2> text;
+      std::array<std::string, 2> rows;
+      for (int id = 1; id <= 4; ++id) {
+        const TypedWord word = draw_typed_word(random);
+        const char* space = id == 4 || random.below(2) == 0 ? "" : " ";
+        const char* tag = random.below(2) == 0 ? "NOUN" : "VERB";
+        for (size_t way = 0; const std::string& form : {word.plain, word.other}) {
+          text.at(way) += form + space;
+          rows.at(way++) += tabbed(fmt::format("{0} {1} {1} {2} _ _ _ _ _ _\n", id, form, tag));
+        }
+      }
+      for (const size_t way : {0, 1}) {
+        conllu.at(way) += "# text = " + text.at(way) + "\n" + rows.at(way) + "\n";
+        raw.at(way) += text.at(way) + "\n\n";
+      }
+    }
+  }
+
+  std::array<std::string, 2> conllu;
+  std::array<std::string, 2> raw;
+};
+
+}  // namespace
+
+TEST(TypedText, GivesTheSameTagsAndComesBackAsTyped) {
+  const TypedTreebank train(1);
+  const TypedTreebank test(2);
+  const std::string model = fmt::format(
+      "!Tagger {{reader: !ConlluReader {{}}, {}, columns: [upos, lemma], hidden_dim: 16}}",
+      kTinyEncoder);
+  const Lesson plain(model, train.conllu[0]);
+  const Lesson other(model, train.conllu[1]);
+  for (const Lesson* lesson : {&plain, &other})
+    ASSERT_THAT(lesson->learn({"train.run_for_steps=10"}), exits(0));
+  const std::string weights = "models/m.mod.data/weights.safetensors";
+  EXPECT_TRUE(plain.read(weights) == other.read(weights));
+  for (const auto& input : {test.conllu, test.raw}) {
+    const Strings kind{input == test.raw ? "model.inference.input=tokens"
+                                         : "model.inference.input=auto"};
+    const std::string output = plain.predict(input[1], kind).out;
+    EXPECT_EQ(folded(output, Folding::plain), plain.predict(input[0], kind).out);
+    std::string text;
+    for (const Sentence& sentence : sentences_in(output))
+      text.append(trim(running_text(sentence))).append("\n\n");
+    EXPECT_EQ(text, input == test.raw ? to_composed(test.raw[1]) : test.raw[1]);
+  }
+}
+
+TEST(TypedText, IsDividedAlikeAndNeverInsideAGrapheme) {
+  const TypedTreebank train(1);
+  const TypedTreebank test(2);
+  const std::string model =
+      "!Segmenter {reader: !ConlluReader {}, emb_dim: 16, buckets: 1024, transducer: "
+      "!BiLSTMSeqTransducer {hidden_dim: 16}}";
+  const Lesson plain(model, train.conllu[0]);
+  const Lesson other(model, train.conllu[1]);
+  const Lesson untrained(model, train.conllu[1]);
+  ASSERT_THAT(plain.learn(), exits(0));
+  ASSERT_THAT(other.learn(), exits(0));
+  ASSERT_THAT(untrained.learn({"train.run_for_steps=0"}), exits(0));
+  const auto tokens_in = [](const std::string& conllu) {
+    Strings tokens;
+    for (const Sentence& sentence : sentences_in(conllu)) {
+      for (const SurfaceToken& token : surface_tokens(sentence)) tokens.push_back(token.form);
+    }
+    return tokens;
+  };
+  EXPECT_GT(tokens_in(plain.predict(train.raw[1]).out).size(), 40) << "spaces alone give about 30";
+  EXPECT_EQ(folded(other.predict(test.raw[1]).out, Folding::plain), plain.predict(test.raw[0]).out);
+  for (const Lesson* lesson : {&other, &untrained}) {
+    Strings graphemes;
+    for (const std::string& token : tokens_in(lesson->predict(test.raw[1]).out)) {
+      for (const std::string_view one : graphemes_of(token)) graphemes.emplace_back(one);
+    }
+    const std::string text = replace_all(replace_all(to_composed(test.raw[1]), " ", ""), "\n", "");
+    EXPECT_THAT(graphemes_of(text), testing::ElementsAreArray(graphemes));
+  }
+}
+
+TEST(StoredAnnotator, ReadsRawTextAsItDid) {
+  const Scratch folder;
+  copy(XTRAIN_SOURCE_DIR "/test/fixtures/v1-spelling", folder.path(),
+       std::filesystem::copy_options::recursive);
+  EXPECT_EQ(xtrain(folder, {"predict", "out/tiny.mod", "-i", "raw.txt"}).out,
+            folder.read("raw.hyp"));
+}
+
+TEST(StoredAnnotator, FoldsOnceItIsFineTuned) {
+  const Scratch folder;
+  copy(XTRAIN_SOURCE_DIR "/test/fixtures/v1-spelling", folder.path(),
+       std::filesystem::copy_options::recursive);
+  folder.write("t.yaml", "t: !LoadSerialized {filename: out/tiny.mod}");
+  ASSERT_THAT(xtrain(folder, {"t.yaml", "--threads", "1"}), exits(0));
+  const auto predict = [&](const std::string& input) {
+    return xtrain(folder, {"predict", "out/t.mod"}, input).out;
+  };
+  const std::string typed = folder.read("text.src");
+  const std::string output = predict(typed);
+  EXPECT_THAT(output, HasSubstr("\troot\t"));
+  EXPECT_EQ(folded(output, Folding::plain),
+            folded(predict(folded(typed, Folding::plain)), Folding::plain));
+}
+
+}  // namespace xtrain::test

@@ -42,6 +42,12 @@ train: !SimpleTrainingRegimen
   }
 };
 
+std::string entity_tagger(std::string_view more = "") {
+  return fmt::format(
+      "!Tagger {{reader: !ColumnReader {{}}, {}, columns: entity, hidden_dim: 16{}}}", kTinyEncoder,
+      more);
+}
+
 std::string tabbed(std::string_view text) { return replace_all(text, " ", "\t"); }
 
 std::vector<Sentence> sentences_in(std::string_view conllu) {
@@ -81,6 +87,67 @@ struct TypedTreebank {
 };
 
 }  // namespace
+
+TEST(Labels, ThatAreMissingTeachNothing) {
+  const std::string gold = tabbed("New B-LOC\nYork E-LOC\nsleeps O\n\n");
+  for (const char* crf : {"", ", crf: entity"}) {
+    const Lesson lesson(entity_tagger(crf),
+                        gold + repeat(tabbed("New _\nYork _\nsleeps O\n\n"), 4));
+    ASSERT_THAT(lesson.learn(), exits(0));
+    EXPECT_EQ(lesson.predict("New York sleeps\n").out, gold);
+    // Neither half of the span can stand alone.
+    EXPECT_EQ(lesson.predict("York\n").out, "York\tO\n\n");
+  }
+}
+
+TEST(Labels, ThatAreMissingMeanOutsideInAFileWithoutO) {
+  const std::string gold = tabbed("New B-LOC\nYork I-LOC\nsleeps _\n\nwe _\n\n");
+  const Lesson lesson(entity_tagger(), gold);
+  ASSERT_THAT(lesson.learn(), exits(0));
+  EXPECT_EQ(lesson.predict("New York sleeps\nwe\n").out, gold);
+}
+
+TEST(Labels, OfAColumnThatTrainingLacksAreLeftAlone) {
+  const std::string gold = tabbed("1 dogs _ NOUN _ _ _ _ _ _\n2 bark _ VERB _ _ _ _ _ _\n\n");
+  const Lesson lesson(
+      fmt::format("!Tagger {{reader: !ConlluReader {{}}, {}, columns: [upos, lemma]}}",
+                  kTinyEncoder),
+      gold);
+  EXPECT_THAT(lesson.learn({"model.columns=lemma"}), exits(2, "has nothing to learn"));
+  ASSERT_THAT(lesson.learn(), exits(0, "'lemma' is not annotated"));
+  const std::string with_lemma = replace_all(gold, "dogs\t_", "dogs\tdog");
+  EXPECT_EQ(lesson.predict(with_lemma).out, with_lemma);
+}
+
+TEST(Labels, OfArcsMayBeMissingToo) {
+  const std::string gold = tabbed("1 dogs _ _ _ _ 2 nsubj _ _\n2 bark _ _ _ _ 0 root _ _\n\n");
+  const std::string unlabelled = tabbed("1 eat _ _ _ _ 0 _ _ _\n2 fish _ _ _ _ 1 _ _ _\n\n");
+  const std::string partial = tabbed("1 dogs _ _ _ _ _ _ _ _\n2 bark _ _ _ _ 0 _ _ _\n\n");
+  for (const char* parser : {"BiaffineParser", "TransitionParser"}) {
+    const Lesson lesson(fmt::format("!{} {{reader: !ConlluReader {{}}, {}}}", parser, kTinyEncoder),
+                        gold + repeat(unlabelled + partial, 3));
+    ASSERT_THAT(lesson.learn(), exits(0));
+    EXPECT_EQ(lesson.predict(partial).out, gold);
+    EXPECT_THAT(lesson.predict(unlabelled).out, HasSubstr("fish\t_\t_\t_\t_\t1\tnsubj"));
+  }
+}
+
+TEST(Labels, AndLettersThatAreNewAreLearntInFineTuning) {
+  const std::string gold = tabbed("\u1ECCy\u1ECD\u0301 B-CITY\nA\u0300ti E-CITY\nsleeps O\n\n");
+  for (const char* crf : {"", ", crf: entity"}) {
+    const Lesson lesson(entity_tagger(crf), tabbed("New B-LOC\nYork I-LOC\nsleeps O\n\n"));
+    ASSERT_THAT(lesson.learn(), exits(0));
+    lesson.write("new", repeat(gold, 2));
+    lesson.write("t.yaml",
+                 "t: !LoadSerialized {filename: models/m.mod, overwrite: [{path: train.src_file, "
+                 "val: new}]}");
+    ASSERT_THAT(xtrain(lesson, {"t.yaml", "--threads", "1"}), exits(0, "gains 2 'entity' labels"));
+    EXPECT_EQ(xtrain(lesson, {"predict", "models/t.mod"}, gold).out, gold);
+    EXPECT_EQ(lesson.read("models/t.mod.data/model.entity.scheme"), "BIOES\n");
+    EXPECT_THAT(lesson.read("models/t.mod.data/model.encoder.embedders.1.characters.txt"),
+                HasSubstr("\n\u00C0\n"));
+  }
+}
 
 TEST(TypedText, GivesTheSameTagsAndComesBackAsTyped) {
   const TypedTreebank train(1);

@@ -24,7 +24,7 @@ Tensor log_probs_of(const Tensor& scores, TokenSpan targets) {
 BiaffineParser::BiaffineParser(const Args& args, Context& context)
     : Head(args.inputs, context),
       decoder_(args.decoder),
-      relations_(reader(), context),
+      relations_(reader(), Relations::Trees::partial, context),
       arc_roles_(Scope(parameters(), "arc_roles"), input_dim(), args.arc_dim, 2),
       label_roles_(Scope(parameters(), "label_roles"), input_dim(), args.label_dim, 2),
       arc_weight_(declare_output("arc", args.arc_dim, args.arc_dim)),
@@ -68,13 +68,12 @@ Tensor BiaffineParser::log_likelihoods(Reading& reading) const {
   std::vector<int32_t> head_rows;
   Tokens labels;
   for (size_t i = 0; const Sentence& sentence : reading.sentences()) {
-    Tokens heads = heads_of(sentence);
-    heads.resize(sentence.size(), kUnknownLabel);  // A sentence may have no tree.
+    Tokens heads = annotated_heads(sentence);
+    std::ranges::replace(heads, kUnannotatedHead, kUnknownLabel);
     for (size_t word = 0; const Token head : heads) {
       head_rows.push_back(static_cast<int32_t>(reading.rows().offset(i)) + std::max(head, 0));
-      labels.push_back(
-          head < 0 ? kUnknownLabel
-                   : relations_.id(sentence.get(word++, "deprel"), head == 0, reading.pass()));
+      const std::string_view label = sentence.get(word++, "deprel");
+      labels.push_back(head < 0 ? kUnknownLabel : relations_.id(label, head == 0, reading.pass()));
     }
     heads.insert(heads.begin(), kUnknownLabel);
     arcs.push_back(log_probs_of(scores.arcs[i++], heads));

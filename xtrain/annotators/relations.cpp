@@ -1,38 +1,45 @@
 #include "xtrain/annotators/relations.h"
 
+#include "xtrain/base/strings.h"
 #include "xtrain/formats/conllu.h"
 
 namespace xtrain {
 namespace {
 
-std::vector<std::string> learn_relations(const SentenceReader& reader, bool at_root,
-                                         const std::string& path) {
+std::vector<std::string> learn_relations(const SentenceReader& reader, Relations::Trees trees,
+                                         bool at_root, const Context& context) {
   LabelSet::Counts counts;
-  bool has_trees = false;
+  bool has_heads = false;
+  const bool whole = trees == Relations::Trees::whole;
   reader.for_each_training_sentence([&](const Sentence& sentence) {
-    for (size_t word = 0; const int32_t head : heads_of(sentence)) {
-      has_trees = true;
+    for (size_t word = 0;
+         const int32_t head : whole ? heads_of(sentence) : annotated_heads(sentence)) {
       const std::string_view label = sentence.get(word++, "deprel");
-      if ((head == 0) == at_root) ++counts[std::string(label)];
+      if (head == kUnannotatedHead) continue;
+      has_heads = true;
+      if ((head == 0) == at_root && label != kNoValue) ++counts[std::string(label)];
     }
   });
-  if (!has_trees)
-    throw InputError("{} has nothing to learn: its reader's train_files have no heads", path);
   if (at_root && counts.contains("root")) return {"root"};
   counts.erase("root");
-  return counts.empty() ? std::vector<std::string>{"dep"} : LabelSet::by_frequency(counts);
+  if (!counts.empty() || context.has_saved_weights()) return LabelSet::by_frequency(counts);
+  if (has_heads) return {at_root ? "root" : "dep"};
+  throw InputError("{} has nothing to learn: its reader's train_files have no {}", context.path(),
+                   whole ? "sentence in which every word has a head" : "heads");
 }
 
 }  // namespace
 
-Relations::Relations(const SentenceReader& reader, Context& context)
-    : inner(context, "relations", [&] { return learn_relations(reader, false, context.path()); }),
+Relations::Relations(const SentenceReader& reader, Trees trees, Context& context)
+    : inner(context, "relations", [&] { return learn_relations(reader, trees, false, context); }),
       roots(context, "root_relations",
-            [&] { return learn_relations(reader, true, context.path()); }) {}
+            [&] { return learn_relations(reader, trees, true, context); }) {}
 
+// Only a model of revision 1 can have the label "_".
 Token Relations::id(std::string_view label, bool at_root, const Pass& pass) const {
   const LabelSet& labels = at_root ? roots : inner;
-  const Token own = pass.is_training() ? labels.id_to_learn(label) : labels.id(label);
+  const Token own =
+      pass.is_training() && label != kNoValue ? labels.id_to_learn(label) : labels.id(label);
   return own != kUnknownLabel && at_root ? inner.size() + own : own;
 }
 

@@ -9,10 +9,14 @@ namespace xtrain {
 // A parser's labels: those of root arcs, and those of the others. In a treebank that has the label
 // `root`, it stands on all root arcs and nowhere else.
 struct Relations {
-  Relations(const SentenceReader& reader, Context& context);
+  // Whether a parser can learn from a sentence in which only some words have heads.
+  enum class Trees : uint8_t { partial, whole };
+
+  Relations(const SentenceReader& reader, Trees trees, Context& context);
 
   // The roots' labels are numbered after the others.
   Token size() const { return inner.size() + roots.size(); }
+  // kUnknownLabel if the arc has no label that can be learnt.
   Token id(std::string_view label, bool at_root, const Pass& pass) const;
   const std::string& label(Token id) const {
     return id < inner.size() ? inner[id] : roots[id - inner.size()];

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "xtrain/annotators/head.h"
-#include "xtrain/text/label_set.h"
+#include "xtrain/annotators/label_column.h"
 
 namespace xtrain {
 
@@ -18,7 +18,7 @@ class Tagger final : public Head {
   static constexpr auto spec = component<Model>(
       "Tagger",
       "Gives each word a label in each of some columns. A lemma is chosen as an edit of the form. "
-      "Labels that obey the BIO scheme in training do so in the output.",
+      "Labels that obey BIO, IOB1, BIOES, BILOU or BMES in training do so in the output.",
       include(&Args::inputs, kHeadInputRows),
       arg("columns", &Args::columns,
           "What to predict: upos, xpos, feats, lemma, or any other of the reader's."),
@@ -36,9 +36,7 @@ class Tagger final : public Head {
 
  private:
   struct Output {
-    std::string column;
-    LabelSet labels;
-    bool is_bio;
+    LabelColumn column;
     Tensor weight;
     Tensor bias;
     Tensor transitions;  // Undefined without a CRF.

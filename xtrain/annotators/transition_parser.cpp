@@ -77,7 +77,7 @@ class TransitionParser::Beam {
 TransitionParser::TransitionParser(const Args& args, Context& context)
     : Head(args.inputs, context),
       beam_size_(args.beam_size),
-      relations_(reader(), context),
+      relations_(reader(), Relations::Trees::whole, context),
       actions_{{Move::shift}, {Move::swap}} {
   for (Token id = 0; id < relations_.size(); ++id) {
     if (id >= relations_.inner.size()) {
@@ -116,10 +116,21 @@ Tensor TransitionParser::hidden(const Tensor& contributions, std::span<const int
                   states, pass);
 }
 
+Tensor TransitionParser::log_probs_of_moves(const Tensor& hidden, TokenSpan moves) const {
+  constexpr double kOtherMove = -1e4;
+  Tokens of_actions;
+  for (const Action& action : actions_) of_actions.push_back(static_cast<Token>(action.move));
+  const Tensor wanted = ops::index_tensor(moves, hidden).unsqueeze(1);
+  const Tensor differs = wanted.ge(0).logical_and(wanted.ne(ops::index_tensor(of_actions, hidden)));
+  const Tensor scores = ops::linear(hidden, weight_, bias_).to(at::kFloat);
+  return scores.masked_fill(differs, kOtherMove).logsumexp(1).sub(scores.logsumexp(1));
+}
+
 // The oracle's states do not depend on the model, so all of a batch's are scored at once.
 Tensor TransitionParser::log_likelihoods(Reading& reading) const {
   std::vector<int32_t> focus;
   PackedIds gold;
+  Tokens unlabelled;  // For each state, its move if that lacks a label.
   for (const Sentence& sentence : reading.sentences()) {
     const std::vector<int32_t> heads = heads_of(sentence);
     ParserState state(static_cast<int32_t>(sentence.size()));
@@ -133,8 +144,10 @@ Tensor TransitionParser::log_likelihoods(Reading& reading) const {
       const auto found = std::ranges::find(actions_, action);
       actions.push_back(found != actions_.end() ? static_cast<Token>(found - actions_.begin())
                                                 : kUnknownLabel);
+      unlabelled.push_back(found != actions_.end() ? kUnknownLabel : static_cast<Token>(move));
     }
-    if (heads.empty()) {  // A sentence may have no tree.
+    if (heads.empty()) {  // The oracle needs a whole tree.
+      unlabelled.push_back(kUnknownLabel);
       add_focus(state, std::ssize(gold), reading.rows(), focus);
       actions.push_back(kUnknownLabel);
     }
@@ -142,7 +155,10 @@ Tensor TransitionParser::log_likelihoods(Reading& reading) const {
   }
   const Packing states = reading.packing(gold.offsets);
   const Tensor x = hidden(contributions(reading), focus, states, reading.pass());
-  return ops::sum_by_sentence(ops::target_log_probs(x, weight_, bias_, gold.ids), states);
+  Tensor log_probs = ops::target_log_probs(x, weight_, bias_, gold.ids);
+  if (std::ranges::max(unlabelled) >= 0)
+    log_probs = log_probs.add(log_probs_of_moves(x, unlabelled));
+  return ops::sum_by_sentence(log_probs, states);
 }
 
 void TransitionParser::annotate(Reading& reading) const {

@@ -48,6 +48,9 @@ class TransitionParser final : public Head {
   Tensor hidden(const Tensor& contributions, std::span<const int32_t> focus, const Packing& states,
                 Pass& pass) const;
 
+  // [states]: for each that has a move, the log-probability of that move with any label; else 0.
+  Tensor log_probs_of_moves(const Tensor& hidden, TokenSpan moves) const;
+
   size_t beam_size_;
   Relations relations_;
   std::vector<Action> actions_;

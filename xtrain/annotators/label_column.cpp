@@ -1,0 +1,115 @@
+#include "xtrain/annotators/label_column.h"
+
+#include <fmt/ranges.h>
+#include <algorithm>
+#include "xtrain/base/log.h"
+#include "xtrain/base/strings.h"
+#include "xtrain/formats/annotation.h"
+#include "xtrain/formats/lemma_rules.h"
+#include "xtrain/text/unicode.h"
+
+namespace xtrain {
+namespace {
+
+SpanScheme parse_scheme(std::string_view text) {
+  constexpr auto kNames = names_of(SpanScheme{});
+  const size_t index = std::ranges::find(kNames, trim(text)) - kNames.begin();
+  return index < kNames.size() ? static_cast<SpanScheme>(index) : SpanScheme::free;
+}
+
+std::string scheme_text(SpanScheme scheme) {
+  return fmt::format("{}\n", names_of(scheme).at(static_cast<size_t>(scheme)));
+}
+
+bool has_gap_for_outside(const LabelSet& labels) {
+  SchemeSurvey survey;
+  for (const std::string_view label : labels.labels())
+    survey.add(label != kNoValue ? std::optional(label) : std::nullopt);
+  survey.end_sentence();
+  return survey.gaps_are_outside();
+}
+
+}  // namespace
+
+LabelColumn::LabelColumn(std::string name, const SentenceReader& reader, Folding folding,
+                         Context& context)
+    : name_(std::move(name)), folding_(folding) {
+  labels_ = LabelSet(context, name_, [&] { return learn(reader, context); });
+  scheme_ = settle_scheme(context);
+  // A model of revision 1 has a label for "_", and goes on learning it.
+  learns_gaps_ = folding_ == Folding::none || has_gap_for_outside(labels_);
+}
+
+std::string LabelColumn::label_for(std::string_view form, std::string_view value) const {
+  return is_lemma() ? lemma_rule(form, value, folding_) : std::string(value);
+}
+
+std::vector<std::string> LabelColumn::learn(const SentenceReader& reader, const Context& context) {
+  const Sentence::Columns named = *reader.from_words({}, 0).columns;
+  const bool is_named = std::ranges::find(named, name_) != named.end();
+  LabelSet::Counts counts;
+  SchemeSurvey survey;
+  SchemeSurvey with_gaps;  // As labels.
+  int64_t gaps = 0;
+  if (is_named || is_attribute(named, name_)) {
+    reader.for_each_training_sentence([&](const Sentence& sentence) {
+      for (size_t word = 0; const bool is_annotated : annotated_words(sentence, name_)) {
+        const std::string_view value = sentence.get(word, name_);
+        if (is_annotated) ++counts[label_for(sentence.get(word, "form"), value)];
+        survey.add(is_annotated && !is_lemma() ? std::optional(value) : std::nullopt);
+        with_gaps.add(value);
+        if (!is_annotated) ++gaps;
+        ++word;
+      }
+      survey.end_sentence();
+      with_gaps.end_sentence();
+    });
+  }
+  const std::string none(kNoValue);
+  if (survey.gaps_are_outside()) counts[none] = gaps;
+  surveyed_ = (survey.gaps_are_outside() ? with_gaps : survey).scheme();
+  // Where O is written out, a word without the attribute is not annotated.
+  const bool is_absent = !is_named && counts.size() == counts.count(none);
+  if (!is_named && (is_absent || counts.contains("O"))) counts.erase(none);
+  if (context.has_saved_weights()) return LabelSet::by_frequency(counts);
+
+  if (is_absent) {
+    throw InputError("{}: the training files have no column '{}', only {}. {}", context.path(),
+                     name_, fmt::join(named, ", "), suggest(to_lower(name_), named));
+  }
+  const auto warn = [&](std::string_view finding) {
+    log::warn("{}: the column '{}' {}", context.path(), name_, finding);
+  };
+  if (counts.empty()) warn("is not annotated in the training files, and will be left as it is");
+  if (counts.size() == 1) warn("has one value throughout the training files");
+  return counts.empty() ? std::vector<std::string>(1) : LabelSet::by_frequency(counts);
+}
+
+// Fine-tuning follows the scheme of the new files.
+SpanScheme LabelColumn::settle_scheme(Context& context) const {
+  const std::string suffix = "." + name_ + ".scheme";
+  const SpanScheme kept = parse_scheme(context.keep_with_model(
+      suffix, [&] { return scheme_text(surveyed_.value_or(SpanScheme::free)); }));
+  if (surveyed_) context.keep_file(context.path() + suffix, scheme_text(*surveyed_));
+  return surveyed_.value_or(kept);
+}
+
+void LabelColumn::add_gold(const Sentence& sentence, bool is_training, Tokens& gold) const {
+  for (size_t word = 0; const bool is_annotated : annotated_words(sentence, name_)) {
+    const std::string_view value = sentence.get(word, name_);
+    const std::string label = label_for(sentence.get(word++, "form"), value);
+    if (!is_annotated && !learns_gaps_) {
+      gold.push_back(kUnknownLabel);
+    } else {
+      gold.push_back(is_training && value != kNoValue ? labels_.id_to_learn(label)
+                                                      : labels_.id(label));
+    }
+  }
+}
+
+std::optional<std::string> LabelColumn::value_of(Token label, std::string_view form) const {
+  if (labels_[label].empty()) return std::nullopt;
+  return is_lemma() ? apply_lemma_rule(labels_[label], form, folding_) : labels_[label];
+}
+
+}  // namespace xtrain

@@ -149,6 +149,26 @@ TEST(Labels, AndLettersThatAreNewAreLearntInFineTuning) {
   }
 }
 
+TEST(Labels, TellColumnsFromShortLines) {
+  const std::string gold = "# about Oslo\n# O\n#rain O\n  O\nOslo B-LOC\n\n";
+  const Lesson lesson(entity_tagger(), gold);
+  ASSERT_THAT(lesson.learn(), exits(0));
+  EXPECT_EQ(lesson.predict(gold).out, gold);
+  for (const std::string& text :
+       Strings{"Visit USA\n", "Ada Lovelace\nNew York\n\nHello world\n",
+               repeat("cheap hotels\n", 30), repeat("hotels\n", 30) + "New York\n",
+               "Hello\n\nNew York\n", "# 1 is Oslo\n", "a\tstray tab\n", "Yes .\nNo .\n"}) {
+    std::string words;
+    const std::string output = lesson.predict(text).out;
+    for (const std::string_view line : split(output, '\n')) {
+      if (!line.empty()) words.append(line.substr(0, line.find('\t'))).push_back(' ');
+    }
+    EXPECT_EQ(words,
+              replace_all(replace_all(replace_all(text, "\n\n", " "), "\n", " "), "\t", " "));
+  }
+  EXPECT_THAT(lesson.predict(gold + "New York\n"), exits(2, ":7: the input began as columns"));
+}
+
 TEST(TypedText, GivesTheSameTagsAndComesBackAsTyped) {
   const TypedTreebank train(1);
   const TypedTreebank test(2);

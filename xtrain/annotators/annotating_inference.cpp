@@ -22,8 +22,8 @@ const Annotator& AnnotatingInference::annotator_of(const Predictor& model) const
 // A segmenter numbers its sentences from the start of the input.
 bool AnnotatingInference::can_work_in_parts(const Predictor& model, const InputLines& input) const {
   LineSource lines(input.file(), input.lines());
-  return !args_.resegment && args_.input != InputKind::text &&
-         annotator_of(model).reader().recognises(lines);
+  const SentenceStream stream(annotator_of(model), lines, args_.input, args_.resegment);
+  return stream.is_annotated() && !stream.is_segmented();
 }
 
 void AnnotatingInference::check_input(const Predictor& model, LineSource& input) const {

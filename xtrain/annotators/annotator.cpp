@@ -7,8 +7,14 @@
 #include "xtrain/annotators/segmenter.h"
 #include "xtrain/annotators/tagger.h"
 #include "xtrain/annotators/transition_parser.h"
+#include "xtrain/formats/columns.h"
 
 namespace xtrain {
+
+bool Annotator::knows_label(std::string_view /*column*/, std::string_view /*form*/,
+                            std::string_view value) const {
+  return looks_like_label(value);
+}
 
 std::vector<Sentence> Annotator::gold_sentences(const Batch& batch) const {
   std::vector<Sentence> sentences;

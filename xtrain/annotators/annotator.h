@@ -35,6 +35,10 @@ class Annotator : public Model {
   // Whether it fills the columns head and deprel.
   virtual bool parses() const { return false; }
 
+  // Whether it could write `value` in this column beside the word `form`.
+  virtual bool knows_label(std::string_view column, std::string_view form,
+                           std::string_view value) const;
+
   // A hidden layer that others may read: [rows, state_dim()]. The width is 0 if there is none.
   virtual int64_t state_dim() const { return 0; }
   virtual Tensor states(Reading& /*reading*/) const { return {}; }

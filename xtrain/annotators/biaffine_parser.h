@@ -31,6 +31,10 @@ class BiaffineParser final : public Head {
   Tensor log_likelihoods(Reading& reading) const override;
   void annotate(Reading& reading) const override;
   bool parses() const override { return true; }
+  bool knows_label(std::string_view column, std::string_view /*form*/,
+                   std::string_view value) const override {
+    return relations_.knows(column, value);
+  }
 
  private:
   struct Scores {

@@ -107,6 +107,10 @@ void LabelColumn::add_gold(const Sentence& sentence, bool is_training, Tokens& g
   }
 }
 
+bool LabelColumn::has_label_for(std::string_view form, std::string_view value) const {
+  return labels_.id(label_for(form, value)) != kUnknownLabel;
+}
+
 std::optional<std::string> LabelColumn::value_of(Token label, std::string_view form) const {
   if (labels_[label].empty()) return std::nullopt;
   return is_lemma() ? apply_lemma_rule(labels_[label], form, folding_) : labels_[label];

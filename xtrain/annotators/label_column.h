@@ -26,6 +26,7 @@ class LabelColumn {
 
   // Appends the label of each word, or kUnknownLabel where there is nothing to learn.
   void add_gold(const Sentence& sentence, bool is_training, Tokens& gold) const;
+  bool has_label_for(std::string_view form, std::string_view value) const;
   // Nothing if the label is an edit that does not fit the form.
   std::optional<std::string> value_of(Token label, std::string_view form) const;
 

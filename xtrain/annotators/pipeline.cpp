@@ -53,4 +53,10 @@ bool Pipeline::parses() const {
   return std::ranges::any_of(steps_, [](const auto& step) { return step->parses(); });
 }
 
+bool Pipeline::knows_label(std::string_view column, std::string_view form,
+                           std::string_view value) const {
+  return std::ranges::any_of(
+      steps_, [&](const auto& step) { return step->knows_label(column, form, value); });
+}
+
 }  // namespace xtrain

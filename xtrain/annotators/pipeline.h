@@ -38,6 +38,8 @@ class Pipeline final : public Annotator {
   void annotate(Reading& reading) const override;
   const Segmenter* segmenter() const override { return segmenter_.get(); }
   bool parses() const override;
+  bool knows_label(std::string_view column, std::string_view form,
+                   std::string_view value) const override;
 
  private:
   std::shared_ptr<Segmenter> segmenter_;

@@ -43,6 +43,12 @@ Token Relations::id(std::string_view label, bool at_root, const Pass& pass) cons
   return own != kUnknownLabel && at_root ? inner.size() + own : own;
 }
 
+bool Relations::knows(std::string_view column, std::string_view value) const {
+  if (column == "head") return parse_number<size_t>(value).has_value();
+  return column == "deprel" &&
+         (inner.id(value) != kUnknownLabel || roots.id(value) != kUnknownLabel);
+}
+
 void set_arc(Sentence& sentence, size_t word, int32_t head, std::string_view label) {
   sentence.set(word, "head", std::to_string(head));
   sentence.set(word, "deprel", label);

@@ -21,6 +21,8 @@ struct Relations {
   const std::string& label(Token id) const {
     return id < inner.size() ? inner[id] : roots[id - inner.size()];
   }
+  // Whether a parser with these labels could write the value.
+  bool knows(std::string_view column, std::string_view value) const;
 
   LabelSet inner;
   LabelSet roots;

@@ -1,6 +1,8 @@
 #include "xtrain/annotators/sentence_stream.h"
 
+#include <functional>
 #include "xtrain/annotators/segmenter.h"
+#include "xtrain/base/strings.h"
 #include "xtrain/text/unicode.h"
 
 namespace xtrain {
@@ -13,24 +15,66 @@ constexpr size_t kBlockBytes = size_t{1} << 18;
 
 SentenceStream::SentenceStream(const Annotator& model, LineSource& source, InputKind kind,
                                bool resegment)
-    : model_(model), source_(source), kind_(kind) {
-  if (kind_ == InputKind::automatic) {
+    : model_(model), source_(source), kind_(kind), is_guess_(kind == InputKind::automatic) {
+  if (is_guess_) {
     const InputKind plain = model.segmenter() != nullptr ? InputKind::text : InputKind::tokens;
-    kind_ = model.reader().recognises(source) ? InputKind::annotated : plain;
+    kind_ = opens_in_format() ? InputKind::annotated : plain;
   }
   segments_ = resegment || kind_ == InputKind::text;
 }
 
+SentenceReader::Fit SentenceStream::fit_of(std::string_view record) const {
+  return model_.reader().fit(record, std::bind_front(&Annotator::knows_label, &model_));
+}
+
+// By the start of the first sentence, and any comments before it.
+bool SentenceStream::opens_in_format() {
+  constexpr size_t kFarthestLook = 1000;
+  constexpr size_t kRowsToCompare = 20;
+  if (!model_.reader().recognises(source_)) return false;
+  std::string start;
+  size_t rows = 0;
+  for (size_t ahead = 0; ahead < kFarthestLook && rows < kRowsToCompare; ++ahead) {
+    const std::string* line = source_.peek(ahead);
+    if (line == nullptr || (rows > 0 && is_blank(*line))) break;
+    if (is_blank(*line)) continue;
+    start.append(start.empty() ? "" : "\n").append(*line);
+    if (!line->starts_with("# ")) ++rows;
+  }
+  const SentenceReader::Fit fit = fit_of(start);
+  return fit == SentenceReader::Fit::labelled || (fit == SentenceReader::Fit::bare && rows > 0);
+}
+
+bool SentenceStream::is_in_format(const Record& record) {
+  using enum SentenceReader::Fit;
+  const SentenceReader::Fit fit = fit_of(record.text);
+  has_seen_labels_ |= fit == labelled;
+  if (fit != text || !has_seen_labels_) return fit == bare || has_seen_labels_;
+  throw InputError(
+      "{}:{}: the input began as columns, but the model knows none of the labels here. Say what it "
+      "is with model.inference.input=annotated, or =tokens",
+      source_.name().string(), record.line);
+}
+
 bool SentenceStream::next_sentence(Placed& placed) {
   Record record;
-  if (kind_ == InputKind::annotated) {
+  if (kind_ == InputKind::annotated && lines_.empty()) {
     if (!read_block(source_, record)) return false;
-    placed = {at_record(source_.name(), record.line,
-                        [&] { return model_.reader().parse_input(record.text); }),
-              record.line};
-    return true;
+    if (!is_guess_ || is_in_format(record)) {
+      placed = {at_record(source_.name(), record.line,
+                          [&] { return model_.reader().parse_input(record.text); }),
+                record.line};
+      return true;
+    }
+    for (int64_t line = record.line; const std::string_view text : split(record.text, '\n'))
+      lines_.push_back({std::string(text), line++});
   }
-  if (!read_line(source_, record)) return false;
+  if (!lines_.empty()) {
+    record = std::move(lines_.front());
+    lines_.pop_front();
+  } else if (!read_line(source_, record)) {
+    return false;
+  }
   const std::string text = to_composed(record.text);
   const std::vector<std::string_view> words = split_words(text);
   placed = {words.empty() ? Sentence{} : model_.reader().from_words(words, record.line),
@@ -87,8 +131,8 @@ std::vector<SentenceStream::Placed> SentenceStream::next_block() {
   if (segments_) return next_segmented();
   std::vector<Placed> block;
   size_t size = 0;
-  for (Placed next;
-       size < kBlockWords && (block.empty() || source_.ready()) && next_sentence(next);) {
+  for (Placed next; size < kBlockWords && (block.empty() || !lines_.empty() || source_.ready()) &&
+                    next_sentence(next);) {
     size += 1 + next.sentence.size();
     block.push_back(std::move(next));
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include "xtrain/annotators/annotator.h"
 #include "xtrain/text/line_source.h"
 
@@ -21,12 +22,20 @@ class SentenceStream {
   // With `resegment`, the text of annotated or tokenised input is divided anew.
   SentenceStream(const Annotator& model, LineSource& source, InputKind kind, bool resegment);
 
+  // Whether the input is in the reader's format, and whether the model's segmenter divides it.
+  bool is_annotated() const { return kind_ == InputKind::annotated; }
+  bool is_segmented() const { return segments_; }
+
   // As much as is ready, up to a bound. None at the end.
   std::vector<Placed> next_block();
   // Reads to the end without running the model.
   void check();
 
  private:
+  SentenceReader::Fit fit_of(std::string_view record) const;
+  bool opens_in_format();
+  // Whether a record of input that was only guessed to be in the reader's format is so.
+  bool is_in_format(const Record& record);
   bool next_sentence(Placed& placed);
   // A very long one comes in pieces.
   bool next_paragraph(Record& paragraph);
@@ -36,6 +45,9 @@ class SentenceStream {
   LineSource& source_;
   InputKind kind_;
   bool segments_;
+  bool is_guess_;
+  bool has_seen_labels_ = false;
+  std::deque<Record> lines_;    // Of a record that proved to be tokenised text.
   std::optional<Placed> held_;  // It begins the next paragraph.
   int64_t sentences_ = 0;
 };

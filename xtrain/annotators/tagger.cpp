@@ -66,6 +66,13 @@ void Tagger::add_output(const std::string& column, bool crf, Context& context) {
        crf ? parameters().declare(column + ".transitions", {count + 1, count + 1}, {}) : Tensor()});
 }
 
+bool Tagger::knows_label(std::string_view column, std::string_view form,
+                         std::string_view value) const {
+  return std::ranges::any_of(outputs_, [&](const Output& output) {
+    return output.column.name() == column && output.column.has_label_for(form, value);
+  });
+}
+
 Tensor Tagger::states(Reading& reading) const {
   return reading.once(this, [&] {
     const Tensor x = hidden_.without_bias(input(reading));

@@ -31,6 +31,8 @@ class Tagger final : public Head {
 
   Tensor log_likelihoods(Reading& reading) const override;
   void annotate(Reading& reading) const override;
+  bool knows_label(std::string_view column, std::string_view form,
+                   std::string_view value) const override;
   int64_t state_dim() const override { return hidden_dim_; }
   Tensor states(Reading& reading) const override;
 

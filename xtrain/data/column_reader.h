@@ -30,10 +30,13 @@ class ColumnReader final : public SentenceReader {
     return parse_columns(record, columns_);
   }
   bool recognises(LineSource& source) const override;
+  Fit fit(std::string_view record, const LabelTest& is_known) const override;
   Sentence from_words(std::span<const std::string_view> words, int64_t id) const override;
   std::string fingerprint() const override { return fmt::format("{} columns", columns_->size()); }
 
  private:
+  Fit fit_of_row(std::string_view line, const LabelTest& is_known) const;
+
   std::shared_ptr<const Sentence::Columns> columns_;
 };
 

@@ -27,8 +27,21 @@ class SentenceReader : public Reader, public TrainingFileUser {
   // A record that is to be annotated. Like the next, it throws a RecordError.
   virtual Sentence parse_input(std::string_view record) const = 0;
   virtual Sentence parse_gold(std::string_view record) const = 0;
-  // Whether the coming lines are in this format, as opposed to plain text.
+  // Whether the coming lines may be in this format, as opposed to plain text.
   virtual bool recognises(LineSource& source) const = 0;
+  // How well a record fits the format, where plain text might pass for it.
+  enum class Fit : uint8_t {
+    labelled,  // It is in the format.
+    bare,      // It has a word on each line, and nothing else.
+    doubtful,  // What would be its labels are not the model's, but look like labels.
+    text,      // They are words.
+  };
+  // Whether the model could write `value` in this column beside the word `form`.
+  using LabelTest =
+      std::function<bool(std::string_view column, std::string_view form, std::string_view value)>;
+  virtual Fit fit(std::string_view /*record*/, const LabelTest& /*is_known*/) const {
+    return Fit::labelled;
+  }
   virtual Sentence from_words(std::span<const std::string_view> words, int64_t id) const = 0;
 
   void fine_tune_on(Context& context) final;

@@ -34,22 +34,26 @@ inline const std::map<std::string, Kind> kKinds{
      {"Tagger",
       {"model=!Tagger {" + kToyReader + R"(, columns: [upos, NER], crf: [upos, NER], hidden_dim: 16,
           encoder: !WordEncoder {dim: 16, transducer: !TransformerSeqTransducer {layers: 1, heads: 2},
-            embedders: [!VectorEmbedder {filename: "{EXP_DIR}/vectors", emb_dim: 2}, !CharacterEmbedder {emb_dim: 16}]}})"},
+            embedders: [!VectorEmbedder {filename: "{EXP_DIR}/vectors", emb_dim: 2}, !CharacterEmbedder {emb_dim: 16}]}})",
+       "evaluate.0.eval_metrics=upos"},
       {3}}},
     {"Biaffine",
      {"BiaffineParser",
       {"model=!BiaffineParser {" + kToyReader + ", " + kSmallEncoder +
-       ", arc_dim: 16, label_dim: 8}"},
+           ", arc_dim: 16, label_dim: 8}",
+       "evaluate.0.eval_metrics=las"},
       {6, 7}}},
     {"GreedyTransition",
      {"TransitionParser",
-      {"model=!TransitionParser {" + kToyReader + ", " + kSmallEncoder + ", hidden_dim: 16}"},
+      {"model=!TransitionParser {" + kToyReader + ", " + kSmallEncoder + ", hidden_dim: 16}",
+       "evaluate.0.eval_metrics=las"},
       {6, 7}}},
     {"Segmenter",
      {"Segmenter",
       {"model=!Segmenter {" + kToyReader +
            ", emb_dim: 8, buckets: 512, transducer: !BiLSTMSeqTransducer {hidden_dim: 16}}",
-       "train.batcher.batch_size=3"},
+       "train.batcher.batch_size=3", "evaluate.0.eval_metrics=words",
+       "evaluate.0.inference=!AnnotatingInference {resegment: true}"},
       {}}}};
 
 // With the file of word vectors that one of them reads.

@@ -101,7 +101,9 @@ renewed: !LoadSerialized
 TEST(Annotate, RunsWithEveryDefaultAndRefusesWhatDoesNotFit) {
   const ToyTreebank toy;
   const auto run = [&](const std::string& setting) {
-    return xtrain(toy, toy_command({"train.run_for_epochs=0", setting}) + Strings{"--overwrite"});
+    return xtrain(toy,
+                  toy_command({"train.run_for_epochs=0", "evaluate.0.eval_metrics=las", setting}) +
+                      Strings{"--overwrite"});
   };
   EXPECT_THAT(run(R"(model=!Pipeline {reader: !ConlluReader {}, encoder: !WordEncoder {},
                        steps: !BiaffineParser {}, segmenter: !Segmenter {}})"),

@@ -224,6 +224,42 @@ TEST(TypedText, IsDividedAlikeAndNeverInsideAGrapheme) {
   }
 }
 
+TEST(Scores, AreOfWhatTheModelPredictsAndNothingElse) {
+  const std::string gold = tabbed(
+      "1 dogs dog NOUN NNS _ 2 nsubj 2:nsubj NER=O|SpaceAfter=No\n2 bark bark VERB VBP _ 0 root "
+      "0:root _\n\n");
+  const Lesson lesson(
+      fmt::format("!BiaffineParser {{reader: !ConlluReader {{}}, {}}}", kTinyEncoder), gold);
+  const auto score = [&](std::string_view metric) {
+    return lesson.learn({fmt::format(
+        "evaluate=!AccuracyEvalTask {{src_file: train, hyp_file: hyp, eval_metrics: {}}}",
+        metric)});
+  };
+  EXPECT_THAT(score("upos"),
+              exits(2, "'upos', which the model does not predict; it predicts deprel, head"));
+  EXPECT_THAT(score("blex"), exits(2, "scores the column 'lemma'"));
+  EXPECT_THAT(score("!SpanF1Evaluator {attribute: NER}"), exits(2, "scores the column 'NER'"));
+  EXPECT_THAT(score("tokens"), exits(2, "train is divided already"));
+  EXPECT_FALSE(exists(lesson / "models/m.mod"));
+  ASSERT_THAT(score("las"), exits(0, "LAS: 100.00%"));
+  EXPECT_EQ(lesson.read("hyp"),
+            tabbed("1 dogs _ _ _ _ 2 nsubj _ SpaceAfter=No\n2 bark _ _ _ _ 0 root _ _\n\n"));
+  EXPECT_EQ(lesson.predict(gold).out, without_columns(gold, {8}));
+}
+
+TEST(Scores, ComeFromNoEncoderThatSeesTheAnswer) {
+  const ToyTreebank toy;
+  const auto embed = [&](int step, const char* column) {
+    return xtrain(
+        toy, toy_command({fmt::format("model.steps.{}.encoder=!ColumnEmbedder {{column: {}}}", step,
+                                      column)}));
+  };
+  EXPECT_THAT(embed(0, "upos"), exits(2, "model.steps.0 embeds the column 'upos'"));
+  EXPECT_THAT(embed(0, "misc"), exits(2, "'NER' is what it predicts"));
+  EXPECT_THAT(embed(0, "deprel"), exits(2, "'deprel' is what model.steps.1 predicts"));
+  EXPECT_THAT(embed(1, "deps"), exits(2, "model.steps.1 embeds the column 'deps'"));
+}
+
 TEST(StoredAnnotator, ReadsRawTextAsItDid) {
   const Scratch folder;
   copy(XTRAIN_SOURCE_DIR "/test/fixtures/v1-spelling", folder.path(),

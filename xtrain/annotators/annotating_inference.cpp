@@ -1,13 +1,50 @@
 #include "xtrain/annotators/annotating_inference.h"
 
 #include <c10/core/GradMode.h>
+#include <fmt/ranges.h>
+#include <algorithm>
 #include "xtrain/annotators/relations.h"
 #include "xtrain/base/log.h"
 #include "xtrain/base/signals.h"
 #include "xtrain/base/strings.h"
+#include "xtrain/formats/annotation.h"
 #include "xtrain/nn/products.h"
 
 namespace xtrain {
+namespace {
+
+// Of an input that may hold the right answers, only the text is to reach the output.
+void keep_only(const ColumnNames& predicted, Sentence& sentence) {
+  const Sentence::Columns& named = *sentence.columns;
+  const auto after_form = std::ranges::find(named, "form") + 1;
+  erase_annotation(sentence, [&](std::string_view name) {
+    const bool is_text = std::find(named.begin(), after_form, name) != after_form ||
+                         name == "SpaceAfter" || name == "SpacesAfter" || name == "SpacesBefore";
+    const bool is_predicted =
+        predicted.contains(name) || (predicted.contains("misc") && is_attribute(named, name));
+    return !is_text && !is_predicted;
+  });
+}
+
+// An attribute becomes "NAME=", so that its prediction takes the same place in MISC.
+void hide(const ColumnNames& predicted, Sentence& sentence) {
+  erase_annotation(sentence, [&](std::string_view name) {
+    return predicted.contains(is_attribute(*sentence.columns, name) ? "misc" : name);
+  });
+  for (const std::string& name : predicted) {
+    for (size_t word = 0; word < sentence.size(); ++word) {
+      if (sentence.get(word, name) != kNoValue) sentence.set(word, name, "");
+    }
+  }
+}
+
+// The enhanced graph repeats the arcs of the tree that it was made from.
+void drop_enhanced_arcs(Sentence& sentence) {
+  if (std::ranges::count(*sentence.columns, "deps") == 0) return;
+  for (size_t word = 0; word < sentence.size(); ++word) sentence.set(word, "deps", kNoValue);
+}
+
+}  // namespace
 
 const Annotator& AnnotatingInference::annotator_of(const Predictor& model) const {
   const auto* annotator = dynamic_cast<const Annotator*>(&model);
@@ -24,6 +61,32 @@ bool AnnotatingInference::can_work_in_parts(const Predictor& model, const InputL
   LineSource lines(input.file(), input.lines());
   const SentenceStream stream(annotator_of(model), lines, args_.input, args_.resegment);
   return stream.is_annotated() && !stream.is_segmented();
+}
+
+void AnnotatingInference::check_metric(const Predictor& model, LineSource& input,
+                                       const DocumentEvaluator& metric,
+                                       const Document& reference) const {
+  const Annotator& annotator = annotator_of(model);
+  const std::optional<ColumnNames> predicted = annotator.predicted_columns();
+  if (!predicted || annotator.is_exempt_from_checks()) return;
+  const auto [columns, division] =
+      metric.subject(reference, *annotator.reader().from_words({}, 0).columns);
+  const auto name = [&] { return metric.evaluate_documents(reference, reference).metric; };
+  for (const std::string& column : columns) {
+    if (predicted->contains(column)) continue;
+    throw InputError(
+        "the metric '{}' scores the column '{}', which the model does not predict; it {}", name(),
+        column,
+        predicted->empty() ? "only divides text"
+                           : fmt::format("predicts {}", fmt::join(*predicted, ", ")));
+  }
+  if (division && !SentenceStream(annotator, input, args_.input, args_.resegment).is_segmented()) {
+    throw InputError("the metric '{}' scores how the text is divided, but {} is divided already{}",
+                     name(), input.name().string(),
+                     annotator.segmenter() != nullptr
+                         ? "; give the task `inference: !AnnotatingInference {resegment: true}`"
+                         : ", and the model has no segmenter");
+  }
 }
 
 void AnnotatingInference::check_input(const Predictor& model, LineSource& input) const {
@@ -73,24 +136,47 @@ void AnnotatingInference::annotate_in_pieces(const Annotator& model, Sentence& s
 void AnnotatingInference::predict_stream(const Predictor& model, LineSource& input,
                                          const LineSink& output,
                                          const std::function<void()>& pause) const {
-  const Annotator& annotator = annotator_of(model);
+  annotate_stream(annotator_of(model), input, /*blindly=*/false, output, pause);
+}
+
+std::vector<std::string> AnnotatingInference::predict_blindly(const Predictor& model,
+                                                              const InputLines& input) const {
+  LineSource source(input.file(), input.lines(), input.first_index);
+  std::vector<std::string> lines;
+  annotate_stream(
+      annotator_of(model), source, /*blindly=*/true,
+      [&](std::string_view line) { lines.emplace_back(line); }, [] {});
+  return lines;
+}
+
+void AnnotatingInference::annotate_stream(const Annotator& model, LineSource& input, bool blindly,
+                                          const LineSink& output,
+                                          const std::function<void()>& pause) const {
+  const std::optional<ColumnNames> predicted = model.predicted_columns();
+  // A parser of revision 1 writes DEPS as it finds them, unless its output is scored.
+  const bool stales_deps = model.parses() && model.folding() != Folding::none &&
+                           !(predicted && predicted->contains("deps"));
   const c10::NoGradGuard no_grad;
   const ops::SteadyWeights steady;
-  SentenceStream stream(annotator, input, args_.input, args_.resegment);
+  SentenceStream stream(model, input, args_.input, args_.resegment);
   for (auto block = stream.next_block(); !block.empty(); block = stream.next_block()) {
     std::vector<Sentence*> usual;
     for (auto& [sentence, line] : block) {
+      if (sentence.size() == 0) continue;
+      if (blindly && predicted) hide(*predicted, sentence);
       if (std::ssize(sentence) > args_.max_words) {
         log::warn(
             "{}:{}: {} words are over the limit of {} (max_words), and are annotated in pieces",
             input.name().string(), line, sentence.size(), args_.max_words);
-        annotate_in_pieces(annotator, sentence);
-      } else if (sentence.size() > 0) {
+        annotate_in_pieces(model, sentence);
+      } else {
         usual.push_back(&sentence);
       }
     }
-    annotate(annotator, usual);
-    for (const auto& [sentence, line] : block) {
+    annotate(model, usual);
+    for (auto& [sentence, line] : block) {
+      if (sentence.size() > 0 && blindly && predicted) keep_only(*predicted, sentence);
+      if (sentence.size() > 0 && stales_deps) drop_enhanced_arcs(sentence);
       const std::vector<std::string> lines = sentence.lines();
       for (const std::string& text : lines) output(text);
       if (!lines.empty()) output("");

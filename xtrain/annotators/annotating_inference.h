@@ -17,7 +17,8 @@ class AnnotatingInference final : public StreamInference {
   static constexpr auto spec = component<Inference>(
       "AnnotatingInference",
       "Writes sentences in the reader's format. Every line and column that the model does not "
-      "predict stays as it was.",
+      "predict stays as it was, but for DEPS under new heads. Output that is scored has only what "
+      "was predicted.",
       arg("input", &Args::input,
           "The reader's format; a sentence on each line with spaces between its tokens; or raw "
           "text "
@@ -42,8 +43,14 @@ class AnnotatingInference final : public StreamInference {
   void check_input(const Predictor& model, LineSource& input) const override;
   void predict_stream(const Predictor& model, LineSource& input, const LineSink& output,
                       const std::function<void()>& pause) const override;
+  std::vector<std::string> predict_blindly(const Predictor& model,
+                                           const InputLines& input) const override;
+  void check_metric(const Predictor& model, LineSource& input, const DocumentEvaluator& metric,
+                    const Document& reference) const override;
 
  private:
+  void annotate_stream(const Annotator& model, LineSource& input, bool blindly,
+                       const LineSink& output, const std::function<void()>& pause) const;
   const Annotator& annotator_of(const Predictor& model) const;
   void annotate(const Annotator& model, std::span<Sentence* const> sentences) const;
   void annotate_in_pieces(const Annotator& model, Sentence& sentence) const;

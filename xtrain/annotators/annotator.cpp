@@ -7,6 +7,7 @@
 #include "xtrain/annotators/segmenter.h"
 #include "xtrain/annotators/tagger.h"
 #include "xtrain/annotators/transition_parser.h"
+#include "xtrain/formats/annotation.h"
 #include "xtrain/formats/columns.h"
 
 namespace xtrain {
@@ -14,6 +15,24 @@ namespace xtrain {
 bool Annotator::knows_label(std::string_view /*column*/, std::string_view /*form*/,
                             std::string_view value) const {
   return looks_like_label(value);
+}
+
+void Annotator::expect_no_peeking(const Part& reading, const Part& predicting) const {
+  if (is_exempt_) return;
+  const Sentence::Columns named = *reader_->from_words({}, 0).columns;
+  const auto holds = [&](const std::string& whole, const std::string& part) {
+    return whole == part || (whole == "misc" && is_attribute(named, part)) ||
+           (whole == "deps" && (part == "head" || part == "deprel"));
+  };
+  for (const std::string& input : reading.columns) {
+    for (const std::string& output : predicting.columns) {
+      if (!holds(input, output) && !holds(output, input)) continue;
+      throw InputError(
+          "{} embeds the column '{}', but '{}' is what {} predicts, so it would learn to read the "
+          "answer. Embed only what the input has, or what an earlier step predicts",
+          reading.path, input, output, predicting.path == reading.path ? "it" : predicting.path);
+    }
+  }
 }
 
 std::vector<Sentence> Annotator::gold_sentences(const Batch& batch) const {

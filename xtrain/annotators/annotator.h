@@ -35,6 +35,10 @@ class Annotator : public Model {
   // Whether it fills the columns head and deprel.
   virtual bool parses() const { return false; }
 
+  // The columns that it fills. If it does not say, evaluation cannot hide their gold values.
+  virtual std::optional<ColumnNames> predicted_columns() const { return std::nullopt; }
+  // Those that it reads.
+  virtual ColumnNames input_columns() const { return {}; }
   // Whether it could write `value` in this column beside the word `form`.
   virtual bool knows_label(std::string_view column, std::string_view form,
                            std::string_view value) const;
@@ -45,6 +49,8 @@ class Annotator : public Model {
 
   const SentenceReader& reader() const { return *reader_; }
   Folding folding() const { return folding_; }
+  // Whether it is a stored run of revision 1, which goes on whatever it reads and is scored by.
+  bool is_exempt_from_checks() const { return is_exempt_; }
   const Reader& src_reader() const override { return *reader_; }
   const Reader& trg_reader() const final { return src_reader(); }
   const Inference& inference() const final { return *inference_; }
@@ -58,14 +64,23 @@ class Annotator : public Model {
   Annotator(const AnnotatorArgs& args, Context& context)
       : reader_(context.build(args.reader)),
         inference_(context.build(args.inference)),
-        folding_(folding_at(context.renewed_revision(kFoldingRevision))) {}
+        folding_(folding_at(context.renewed_revision(kFoldingRevision))),
+        is_exempt_(context.is_saved() && folding_ == Folding::none) {}
 
   std::vector<Sentence> gold_sentences(const Batch& batch) const;
+  struct Part {
+    std::string path;
+    ColumnNames columns;
+  };
+  // Throws an InputError if a column that one part reads gives away one that it, or another part,
+  // is yet to predict.
+  void expect_no_peeking(const Part& reading, const Part& predicting) const;
 
  private:
   std::shared_ptr<SentenceReader> reader_;
   std::shared_ptr<Inference> inference_;
   Folding folding_;
+  bool is_exempt_;
 };
 
 void register_annotators(Registry& registry);

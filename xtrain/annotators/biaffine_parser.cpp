@@ -32,6 +32,7 @@ BiaffineParser::BiaffineParser(const Args& args, Context& context)
       label_weight_(declare_output("label", args.label_dim,
                                    relations_.size() * (args.label_dim + int64_t{1}))),
       label_bias_(declare_bias("label", relations_.size() * (args.label_dim + int64_t{1}))) {
+  expect_not_to_read(arc_columns(), context);
   parameters().allocate(context.random());
 }
 

@@ -31,6 +31,7 @@ class BiaffineParser final : public Head {
   Tensor log_likelihoods(Reading& reading) const override;
   void annotate(Reading& reading) const override;
   bool parses() const override { return true; }
+  std::optional<ColumnNames> predicted_columns() const override { return arc_columns(); }
   bool knows_label(std::string_view column, std::string_view /*form*/,
                    std::string_view value) const override {
     return relations_.knows(column, value);

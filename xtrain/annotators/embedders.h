@@ -41,6 +41,7 @@ class ColumnEmbedder final : public SentenceEncoder, public Weighted {
   ColumnEmbedder(const Args& args, Context& context);
 
   int64_t dim() const override { return args_.emb_dim; }
+  ColumnNames input_columns() const override { return {args_.column}; }
 
  private:
   Tensor encode(Reading& reading) const override;

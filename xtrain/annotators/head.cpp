@@ -19,6 +19,12 @@ Head::Head(const HeadInputs& args, Context& context)
   }
 }
 
+ColumnNames Head::input_columns() const {
+  ColumnNames columns = encoder_->input_columns();
+  for (const auto& other : others_) columns.merge(other->input_columns());
+  return columns;
+}
+
 Tensor Head::input(Reading& reading) const {
   const Tensor encoded = (*encoder_)(reading);
   std::vector parts{ops::drop(encoded, reading.pass().dropout(dropout_, reading.rows()))};

@@ -24,8 +24,15 @@ class Head : public Annotator, public Weighted {
  public:
   using AlsoA = Annotator;
 
+  ColumnNames input_columns() const override;
+
  protected:
   Head(const HeadInputs& args, Context& context);
+
+  // Throws an InputError if it embeds one of the columns that it is to predict.
+  void expect_not_to_read(const ColumnNames& columns, const Context& context) const {
+    expect_no_peeking({context.path(), Head::input_columns()}, {context.path(), columns});
+  }
 
   int64_t input_dim() const { return input_dim_; }
   // [rows, input_dim()], after dropout.

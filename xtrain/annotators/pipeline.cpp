@@ -1,6 +1,7 @@
 #include "xtrain/annotators/pipeline.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace xtrain {
 
@@ -24,6 +25,16 @@ Pipeline::Pipeline(const Args& args, Context& context)
     throw InputError(
         "no step reads {0}.encoder; give them `encoder: !Ref {0}.encoder`, or leave it out",
         context.path());
+  }
+  ColumnNames given;
+  for (size_t i = 0; i < steps_.size(); ++i) {
+    Part reading{args.steps[i].blueprint()->path, steps_[i]->input_columns()};
+    std::erase_if(reading.columns, [&](const std::string& name) { return given.contains(name); });
+    for (size_t later = i + 1; later < steps_.size(); ++later) {
+      expect_no_peeking(reading, {args.steps[later].blueprint()->path,
+                                  steps_[later]->predicted_columns().value_or(ColumnNames())});
+    }
+    given.merge(steps_[i]->predicted_columns().value_or(ColumnNames()));
   }
 }
 
@@ -51,6 +62,27 @@ void Pipeline::annotate(Reading& reading) const {
 
 bool Pipeline::parses() const {
   return std::ranges::any_of(steps_, [](const auto& step) { return step->parses(); });
+}
+
+std::optional<ColumnNames> Pipeline::predicted_columns() const {
+  ColumnNames all;
+  for (const auto& step : steps_) {
+    std::optional<ColumnNames> own = step->predicted_columns();
+    if (!own) return std::nullopt;
+    all.merge(*own);
+  }
+  return all;
+}
+
+// What a step has from an earlier one is no input of the whole.
+ColumnNames Pipeline::input_columns() const {
+  ColumnNames inputs;
+  for (const auto& step : steps_ | std::views::reverse) {
+    for (const std::string& name : step->predicted_columns().value_or(ColumnNames()))
+      inputs.erase(name);
+    inputs.merge(step->input_columns());
+  }
+  return inputs;
 }
 
 bool Pipeline::knows_label(std::string_view column, std::string_view form,

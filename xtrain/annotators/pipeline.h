@@ -27,7 +27,7 @@ class Pipeline final : public Annotator {
       arg("encoder", &Args::encoder,
           "Under the key `model`, that of the steps which name no other."),
       arg("segmenter", &Args::segmenter,
-          "Divides raw text for the steps. It is trained by a task of its own."),
+          "Divides raw text for the steps. It must have a task of its own to train it."),
       arg("steps", &Args::steps, "Each sees what those before it have predicted.").required(),
       arg("loss_weight", &Args::loss_weight, "For each step; 1 by default.").at_least(0));
 
@@ -38,6 +38,8 @@ class Pipeline final : public Annotator {
   void annotate(Reading& reading) const override;
   const Segmenter* segmenter() const override { return segmenter_.get(); }
   bool parses() const override;
+  std::optional<ColumnNames> predicted_columns() const override;
+  ColumnNames input_columns() const override;
   bool knows_label(std::string_view column, std::string_view form,
                    std::string_view value) const override;
 

@@ -28,6 +28,7 @@ struct Relations {
   LabelSet roots;
 };
 
+inline ColumnNames arc_columns() { return {"head", "deprel"}; }
 void set_arc(Sentence& sentence, size_t word, int32_t head, std::string_view label);
 
 }  // namespace xtrain

@@ -60,6 +60,7 @@ class Segmenter final : public Annotator, public Weighted {
   Tensor log_likelihoods(Reading& reading) const override;
   // Sentences that are divided already need nothing.
   void annotate(Reading& /*reading*/) const override {}
+  std::optional<ColumnNames> predicted_columns() const override { return ColumnNames(); }
 
  private:
   class Text;

@@ -34,6 +34,12 @@ WordEncoder::WordEncoder(const Args& args, Context& context)
   dim_ = output_width(*transducer_, args.dim, context);
 }
 
+ColumnNames WordEncoder::input_columns() const {
+  ColumnNames columns;
+  for (const auto& embedder : embedders_) columns.merge(embedder->input_columns());
+  return columns;
+}
+
 Tensor WordEncoder::encode(Reading& reading) const {
   std::vector<Tensor> parts;
   for (const auto& embedder : embedders_) {

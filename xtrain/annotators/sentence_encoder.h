@@ -13,6 +13,8 @@ class SentenceEncoder : public Component {
   static constexpr std::string_view kind = "sentence encoder";
 
   virtual int64_t dim() const = 0;
+  // The columns that it reads, so that a model which would read its own answers is refused.
+  virtual ColumnNames input_columns() const { return {}; }
   // [rows, dim]
   Tensor operator()(Reading& reading) const {
     return reading.once(this, [&] { return encode(reading); });
@@ -56,6 +58,7 @@ class WordEncoder final : public SentenceEncoder, public Weighted {
   WordEncoder(const Args& args, Context& context);
 
   int64_t dim() const override { return dim_; }
+  ColumnNames input_columns() const override;
 
  private:
   Tensor encode(Reading& reading) const override;

@@ -46,6 +46,7 @@ Tagger::Tagger(const Args& args, Context& context)
     : Head(args.inputs, context),
       hidden_dim_(args.hidden_dim),
       hidden_(Scope(parameters(), "hidden"), input_dim(), args.hidden_dim) {
+  expect_not_to_read({args.columns.begin(), args.columns.end()}, context);
   for (const std::string& column : args.columns) {
     add_output(column, std::ranges::find(args.crf, column) != args.crf.end(), context);
   }
@@ -64,6 +65,12 @@ void Tagger::add_output(const std::string& column, bool crf, Context& context) {
   outputs_.push_back(
       {std::move(labels), declare_output(column, state_dim(), count), declare_bias(column, count),
        crf ? parameters().declare(column + ".transitions", {count + 1, count + 1}, {}) : Tensor()});
+}
+
+std::optional<ColumnNames> Tagger::predicted_columns() const {
+  ColumnNames names;
+  for (const Output& output : outputs_) names.insert(output.column.name());
+  return names;
 }
 
 bool Tagger::knows_label(std::string_view column, std::string_view form,

@@ -31,6 +31,7 @@ class Tagger final : public Head {
 
   Tensor log_likelihoods(Reading& reading) const override;
   void annotate(Reading& reading) const override;
+  std::optional<ColumnNames> predicted_columns() const override;
   bool knows_label(std::string_view column, std::string_view form,
                    std::string_view value) const override;
   int64_t state_dim() const override { return hidden_dim_; }

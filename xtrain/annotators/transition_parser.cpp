@@ -79,6 +79,7 @@ TransitionParser::TransitionParser(const Args& args, Context& context)
       beam_size_(args.beam_size),
       relations_(reader(), Relations::Trees::whole, context),
       actions_{{Move::shift}, {Move::swap}} {
+  expect_not_to_read(arc_columns(), context);
   for (Token id = 0; id < relations_.size(); ++id) {
     if (id >= relations_.inner.size()) {
       actions_.push_back({Move::root, id});

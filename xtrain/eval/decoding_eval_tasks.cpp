@@ -57,17 +57,27 @@ void DecodingEvalTask::prepare_decoding(bool has_references) const {
   expect_writable(args_.hyp_file->path);
 }
 
+void DecodingEvalTask::check_metric(const DocumentEvaluator& metric,
+                                    const Document& reference) const {
+  LineSource lines(sources_.file(), sources_.lines());
+  if (streaming() != nullptr) streaming()->check_metric(*model_, lines, metric, reference);
+}
+
 void DecodingEvalTask::prepare(Checksum& data) {
   read_sources(data);
   prepare_decoding(false);
 }
 
 Message DecodingEvalTask::do_share(const Message& share) const {
-  return inference().predict(*model_, share.get<InputLines>());
+  const auto input = share.get<InputLines>();
+  if (is_scored_ && streaming() != nullptr) return streaming()->predict_blindly(*model_, input);
+  return inference().predict(*model_, input);
 }
 
 std::vector<std::string> DecodingEvalTask::predict(std::span<const std::string> references) const {
   if (share_count() == 1 || !inference().can_work_in_parts(*model_, sources_)) {
+    if (is_scored_ && streaming() != nullptr)
+      return streaming()->predict_blindly(*model_, sources_);
     return inference().predict_and_report(*model_, sources_, references);
   }
   const std::vector<InputLines> parts = cut_input(
@@ -160,6 +170,10 @@ void AccuracyEvalTask::prepare(Checksum& data) {
   }
   if (!args_.perform_inference) return;
   decoding_.prepare_decoding(true);
+  for (const auto& evaluator : evaluators_) {
+    if (const auto* metric = dynamic_cast<const DocumentEvaluator*>(evaluator.get()))
+      decoding_.check_metric(*metric, {files[0], read_lines(files[0])});
+  }
   if (const auto limit = decoding_.inference().sentence_limit()) references_->keep_first(*limit);
 }
 

@@ -38,8 +38,11 @@ class DecodingEvalTask final : public EvalTask, public SharedWork {
           .at_least(0)
           .may_change());
 
-  DecodingEvalTask(const Args& args, Context& context)
-      : args_(args), model_(context.build(args.model)), inference_(context.build(args.inference)) {}
+  DecodingEvalTask(const Args& args, Context& context, bool is_scored = false)
+      : args_(args),
+        model_(context.build(args.model)),
+        inference_(context.build(args.inference)),
+        is_scored_(is_scored) {}
 
   void prepare(Checksum& data) override;
   std::vector<Score> run() override;
@@ -53,6 +56,8 @@ class DecodingEvalTask final : public EvalTask, public SharedWork {
   void read_sources(Checksum& data);
   // Checks the inference and the output file.
   void prepare_decoding(bool has_references) const;
+  // Throws an InputError if a metric of annotation compares what the model does not predict.
+  void check_metric(const DocumentEvaluator& metric, const Document& reference) const;
   const InputLines& sources() const { return sources_; }
   const Model& model() const { return *model_; }
   const Inference& inference() const { return inference_ ? *inference_ : model_->inference(); }
@@ -67,6 +72,7 @@ class DecodingEvalTask final : public EvalTask, public SharedWork {
   Args args_;
   std::shared_ptr<Model> model_;
   std::shared_ptr<Inference> inference_;
+  bool is_scored_;
   InputLines sources_;
   mutable std::string samples_;
 };
@@ -95,7 +101,7 @@ class AccuracyEvalTask final : public EvalTask {
 
   AccuracyEvalTask(const Args& args, Context& context)
       : args_(args),
-        decoding_(args.decoding, context),
+        decoding_(args.decoding, context, /*is_scored=*/true),
         evaluators_(context.build(args.eval_metrics)) {}
 
   void prepare(Checksum& data) override;

@@ -31,6 +31,17 @@ class DocumentEvaluator : public Evaluator {
                      evaluate_documents(output, reference).metric);
   }
 
+  // What it compares, so that a model is not credited with what it was given.
+  struct Subject {
+    std::vector<std::string> columns{};
+    bool division = false;  // Of the text into sentences, tokens or words.
+  };
+  // `columns` names those of the reference.
+  virtual Subject subject(const Document& /*reference*/,
+                          std::span<const std::string> /*columns*/) const {
+    return {};
+  }
+
   // These take the lines of the two files.
   Score evaluate(std::span<const std::string> hypotheses,
                  std::span<const std::vector<std::string>> references) const final {

@@ -238,4 +238,14 @@ Measurement SpanF1Evaluator::measure_documents(const Document& output,
   });
 }
 
+SpanF1Evaluator::Subject SpanF1Evaluator::subject(const Document& reference,
+                                                  std::span<const std::string> columns) const {
+  if (args_.attribute) return {{*args_.attribute}};
+  const ColumnTable table = read_table(reference);
+  // The names say nothing of a reference that is laid out otherwise.
+  if (table.empty() || table[0][0].fields.size() != columns.size()) return {};
+  const std::optional<int> column = args_.column ? args_.column : find_label_column(table);
+  return {{columns[std::min<size_t>(column.value_or(columns.size()), columns.size()) - 1]}};
+}
+
 }  // namespace xtrain

@@ -33,6 +33,7 @@ class SpanF1Evaluator final : public DocumentEvaluator {
     return measure_documents(output, reference).score;
   }
   Measurement measure_documents(const Document& output, const Document& reference) const override;
+  Subject subject(const Document& reference, std::span<const std::string> columns) const override;
 
  private:
   Args args_;

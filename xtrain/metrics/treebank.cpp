@@ -231,4 +231,33 @@ Measurement TreebankEvaluator::measure_documents(const Document& output,
   return measured;
 }
 
+TreebankEvaluator::Subject TreebankEvaluator::subject(
+    const Document& /*reference*/, std::span<const std::string> /*columns*/) const {
+  using enum TreebankScore;
+  switch (args_.score) {
+    case upos:
+      return {{"upos"}};
+    case xpos:
+      return {{"xpos"}};
+    case feats:
+    case ufeats:
+      return {{"feats"}};
+    case alltags:
+      return {{"upos", "xpos", "feats"}};
+    case lemmas:
+      return {{"lemma"}};
+    case uas:
+      return {{"head"}};
+    case las:
+    case clas:
+      return {{"head", "deprel"}};
+    case mlas:
+      return {{"head", "deprel", "upos", "feats"}};
+    case blex:
+      return {{"head", "deprel", "lemma"}};
+    default:
+      return {.division = true};
+  }
+}
+
 }  // namespace xtrain

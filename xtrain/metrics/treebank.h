@@ -49,6 +49,7 @@ class TreebankEvaluator final : public DocumentEvaluator {
     return measure_documents(output, reference).score;
   }
   Measurement measure_documents(const Document& output, const Document& reference) const override;
+  Subject subject(const Document& reference, std::span<const std::string> columns) const override;
 
  private:
   Args args_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "xtrain/metrics/document_evaluator.h"
 #include "xtrain/search/inference.h"
 #include "xtrain/text/line_source.h"
 #include "xtrain/text/line_writer.h"
@@ -21,6 +22,16 @@ class StreamInference : public Inference {
     predict_stream(model, source, [&](std::string_view line) { lines.emplace_back(line); }, [] {});
     return lines;
   }
+  // The same for output that will be scored. The input may hold the right answers: none of them
+  // reaches the model or the output.
+  virtual std::vector<std::string> predict_blindly(const Predictor& model,
+                                                   const InputLines& input) const {
+    return predict(model, input);
+  }
+  // Throws an InputError if the metric compares what the model does not predict.
+  virtual void check_metric(const Predictor& /*model*/, LineSource& /*input*/,
+                            const DocumentEvaluator& /*metric*/,
+                            const Document& /*reference*/) const {}
   // Throws an InputError if the input is of the wrong shape.
   virtual void check_input(const Predictor& model, LineSource& input) const = 0;
 };

@@ -134,10 +134,13 @@ TEST(Annotate, NamesTheFileLineAndSentenceOfAFault) {
   }
 }
 
-TEST(Annotate, WarnsOfASegmenterThatNoTaskTrains) {
-  EXPECT_THAT(xtrain(ToyTreebank(),
-                     toy_command({"model.segmenter=!Segmenter {}", "train.run_for_epochs=1"})),
-              exits(0, "no task has trained model.segmenter"));
+TEST(Annotate, RefusesAPartThatNoTaskTrains) {
+  const ToyTreebank toy;
+  EXPECT_THAT(xtrain(toy, toy_command({"model.segmenter=!Segmenter {}"})),
+              exits(2, "no task trains model.segmenter"));
+  for (const char* setting : {"model.loss_weight=[1, 0]", "train.model=!Ref model.steps.0"})
+    EXPECT_THAT(xtrain(toy, toy_command({setting})), exits(2, "no task trains model.steps.1"));
+  EXPECT_FALSE(exists(toy / "out/toy.mod"));
 }
 
 TEST(Annotate, LearnsAndWritesColumnFiles) {

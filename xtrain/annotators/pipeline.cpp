@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <ranges>
+#include <set>
 
 namespace xtrain {
 
@@ -89,6 +90,42 @@ bool Pipeline::knows_label(std::string_view column, std::string_view form,
                            std::string_view value) const {
   return std::ranges::any_of(
       steps_, [&](const auto& step) { return step->knows_label(column, form, value); });
+}
+
+std::vector<const Annotator*> Pipeline::parts() const {
+  std::vector<const Annotator*> all;
+  if (segmenter_) all.push_back(segmenter_.get());
+  for (const auto& step : steps_) all.push_back(step.get());
+  return all;
+}
+
+std::vector<const Annotator*> Pipeline::trained_steps() const {
+  std::vector<const Annotator*> trained;
+  for (size_t i = 0; i < steps_.size(); ++i) {
+    if (weights_[i] > 0) trained.push_back(steps_[i].get());
+  }
+  return trained;
+}
+
+void expect_trained_pipelines(const Context& context, std::span<const Predictor* const> models) {
+  std::set<const Predictor*> trained(models.begin(), models.end());
+  std::set<const Annotator*> needed;
+  const std::vector<Named<Pipeline>> pipelines = context.built<Pipeline>();
+  for (const Named<Pipeline>& pipeline : pipelines | std::views::reverse) {
+    for (const Annotator* part : pipeline.object->parts()) needed.insert(part);
+    if (!trained.contains(pipeline.object.get())) continue;
+    for (const Annotator* step : pipeline.object->trained_steps()) trained.insert(step);
+  }
+  for (const auto& [path, part, tag, origin] : context.built<Annotator>()) {
+    if (!needed.contains(part.get()) || trained.contains(part.get()) || origin) continue;
+    if (dynamic_cast<const Weighted*>(part.get()) == nullptr) continue;
+    throw InputError(
+        "no task trains {0}, so its output would be random. Under a multi-task regimen, such as "
+        "!SameBatchMultiTaskTrainingRegimen, add `!SimpleTrainingTask {{model: !Ref {0}, src_file: "
+        "...}}`{1}; or leave it out",
+        path,
+        part->segmenter() == nullptr ? "; or train the pipeline with a loss_weight for it" : "");
+  }
 }
 
 }  // namespace xtrain

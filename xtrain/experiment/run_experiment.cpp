@@ -1,5 +1,6 @@
 #include "xtrain/experiment/run_experiment.h"
 
+#include "xtrain/annotators/pipeline.h"
 #include "xtrain/base/child_process.h"
 #include "xtrain/base/log.h"
 #include "xtrain/base/process.h"
@@ -35,6 +36,7 @@ class BuiltExperiment {
     context_.build(args.model);
     regimen_ = context_.build(args.train);
     eval_tasks_ = context_.build(args.evaluate);
+    if (regimen_ && !resuming) expect_a_task_for_each_step();
     load_inherited_weights(context_);
     assign_source_tags(files_, experiment.config, context_);
     if (regimen_) regimen_->optimizer().assign_rates(parameter_groups(context_));
@@ -85,6 +87,14 @@ class BuiltExperiment {
   }
 
  private:
+  void expect_a_task_for_each_step() const {
+    const Limits limits = regimen_->course().limits();
+    if (limits.run_for_epochs == 0 || limits.run_for_steps == 0) return;
+    std::vector<const Predictor*> models;
+    for (const TrainingTask* task : regimen_->tasks()) models.push_back(task->model());
+    if (std::ranges::count(models, nullptr) == 0) expect_trained_pipelines(context_, models);
+  }
+
   // Experiments that run side by side often make the same files.
   void make_files(const Experiment::Args& args) {
     if (!args.initializer && !args.preproc) return;

@@ -52,6 +52,8 @@ class SimpleTrainingTask final : public TrainingTask {
   const TrainLossTracker::Args& reporting() const override { return reporting_; }
   const std::string& name() const override { return args_.name; }
 
+  const Predictor* model() const override { return model_.get(); }
+
   Tensor loss(const Batch& batch, Pass& pass) const override;
 
   bool checkpoint_due() const override;

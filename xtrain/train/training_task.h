@@ -46,6 +46,9 @@ class TrainingTask : public Component, public Stateful {
   virtual const TrainLossTracker::Args& reporting() const = 0;
   virtual const std::string& name() const = 0;
 
+  // What it trains, if that is one model.
+  virtual const Predictor* model() const { return nullptr; }
+
   // A scalar: the sum over the batch's sentences.
   virtual Tensor loss(const Batch& batch, Pass& pass) const = 0;
 

@@ -96,6 +96,13 @@ TEST(AnyScript, DividesATokenLikeThoseThatBeginAlike) {
   EXPECT_THAT(MultiwordLexicon(entries, Folding::none).words_of("l'eau"), ElementsAre("l'eau"));
 }
 
+TEST(AnyScript, DividesATokenWhateverThePointsThatItsWordsLack) {
+  using Words = std::vector<std::string>;
+  const MultiwordLexicon lexicon(Words{MultiwordLexicon::entry("وَقَالَ", Words{"و", "قال"})});
+  EXPECT_THAT(lexicon.words_of("وَقال"), ElementsAre("و", "قال"));
+  EXPECT_THAT(lexicon.words_of("وَكَتَبَ"), ElementsAre("و", "كتب"));
+}
+
 TEST(AnyScript, IsSpacedPastTokensThatDifferFromTheText) {
   const auto spaced = [](const std::string& text, std::string_view tokens) {
     Sentence sentence = empty_conll_sentence();

@@ -18,6 +18,24 @@ bool can_begin_word(std::u32string_view token, size_t at) {
   return !is_space(token[at]) && graphemes_of(to_utf8(token.substr(at - 1, 2))).size() == 2;
 }
 
+std::u32string find_points(std::span<const std::string> entries) {
+  constexpr int64_t kTimesAsOftenInTokens = 4;
+  std::map<char32_t, int64_t> surplus;
+  for (const std::string& entry : entries) {
+    bool in_token = true;
+    for (const char32_t character : to_characters(entry)) {
+      if (character == '\t') in_token = false;
+      if (major_category(character) == 'M')
+        surplus[character] += in_token ? 1 : -kTimesAsOftenInTokens;
+    }
+  }
+  std::u32string points;
+  for (const auto& [mark, count] : surplus) {
+    if (count > 0) points += mark;
+  }
+  return points;
+}
+
 // Gives the words the token's own letters for as long as they spell it, and its first capital.
 std::vector<std::string> cased_like(std::u32string_view token, std::vector<std::u32string> words) {
   if (lower_case(token[0]) != token[0]) words[0][0] = upper_case(words[0][0]);
@@ -44,13 +62,15 @@ std::string MultiwordLexicon::entry(std::string_view token, std::span<const std:
 }
 
 MultiwordLexicon::MultiwordLexicon(std::span<const std::string> entries, Folding folding)
-    : folding_(folding) {
+    : folding_(folding), points_(folding == Folding::plain ? find_points(entries) : U"") {
   for (const std::string& entry : entries) {
     Words words;
     for (const std::string_view field : split(entry, '\t')) words.push_back(to_characters(field));
-    const std::u32string token = words.front();
+    const std::u32string pointed = words.front();
+    const std::u32string token = unpointed(pointed);
     words.erase(words.begin());
-    by_token_.emplace(token, words);
+    by_token_.emplace(pointed, words);
+    by_unpointed_token_.emplace(token, words);
     const size_t last = words.at(words.size() - 1).size();
     if (folding == Folding::plain && last < token.size() && token.ends_with(words.back())) {
       const Words before(words.begin(), words.end() - 1);
@@ -64,10 +84,21 @@ MultiwordLexicon::MultiwordLexicon(std::span<const std::string> entries, Folding
   }
 }
 
-// The longest known ending or beginning decides: of the two, the one that more tokens have.
+std::u32string MultiwordLexicon::unpointed(std::u32string token) const {
+  std::erase_if(token, [&](char32_t one) { return points_.find(one) != std::u32string::npos; });
+  return token;
+}
+
 MultiwordLexicon::Words MultiwordLexicon::divide(const std::u32string& token) const {
-  constexpr size_t kLongestAffix = 16;
   if (const auto known = by_token_.find(token); known != by_token_.end()) return known->second;
+  const std::u32string letters = unpointed(token);
+  const auto alike = by_unpointed_token_.find(letters);
+  return alike != by_unpointed_token_.end() ? alike->second : divide_by_affix(letters);
+}
+
+// The longest known ending or beginning decides: of the two, the one that more tokens have.
+MultiwordLexicon::Words MultiwordLexicon::divide_by_affix(const std::u32string& token) const {
+  constexpr size_t kLongestAffix = 16;
   if (token.empty()) return {};
   const size_t longest = std::min(kLongestAffix, token.size() - 1);
   Affix best;

@@ -33,9 +33,14 @@ class MultiwordLexicon {
 
   // Of a token in lower case. None if nothing is known.
   Words divide(const std::u32string& token) const;
+  Words divide_by_affix(const std::u32string& token) const;
+  std::u32string unpointed(std::u32string token) const;
 
   Folding folding_;
+  // Marks that tokens have and their words lack, such as the vowel points of Hebrew.
+  std::u32string points_;
   std::map<std::u32string, Words> by_token_;
+  std::map<std::u32string, Words> by_unpointed_token_;
   // What follows the stem that a token shares with its first word.
   std::map<std::u32string, Affix> by_ending_;
   // What precedes the stem that it shares with its last.

@@ -26,14 +26,18 @@ struct Strided {
 Strided as_is(ConstRows x) { return {x.data, x.stride, 1}; }
 Strided transposed(ConstRows x) { return {x.data, 1, x.stride}; }
 
-// Four rows by two vectors of c = scale * a b. Rows past the last repeat it.
-template <class Left, class Right>
+// Four rows by two vectors of c = scale * a b, or scale * (c + a b). Rows past the last repeat it.
+template <bool kAdds, class Left, class Right>
 HWY_INLINE void multiply_tile(Strided a, ConstRows b, size_t row, size_t last_row, size_t depth,
                               Left left, Right right, Vec scale, Rows c) {
   const size_t rows[4] = {row, std::min(row + 1, last_row), std::min(row + 2, last_row),
                           std::min(row + 3, last_row)};
   Vec lefts[4] = {zeros(), zeros(), zeros(), zeros()};
   Vec rights[4] = {zeros(), zeros(), zeros(), zeros()};
+  for (size_t i = 0; kAdds && i < 4; ++i) {
+    lefts[i] = left.load(c[rows[i]]);
+    rights[i] = right.load(c[rows[i]]);
+  }
   for (size_t k = 0; k < depth; ++k) {
     const Vec b_left = left.load(b[k]);
     const Vec b_right = right.load(b[k]);
@@ -53,6 +57,7 @@ HWY_INLINE void multiply_tile(Strided a, ConstRows b, size_t row, size_t last_ro
 
 // c [rows, width] = scale * a [rows, depth] b [depth, width]. At a sentence's size, a BLAS call
 // would spend longer packing its operands.
+template <bool kAdds = false>
 void multiply(Strided a, ConstRows b, size_t rows, size_t depth, size_t width, float scale,
               Rows c) {
   for (size_t column = 0; column < width; column += 2 * kLanes) {
@@ -60,13 +65,14 @@ void multiply(Strided a, ConstRows b, size_t rows, size_t depth, size_t width, f
     const size_t right = std::min(kLanes, width - column - left);
     for (size_t row = 0; row < rows; row += 4) {
       if (right == kLanes) {
-        multiply_tile(a, b, row, rows - 1, depth, Whole{column}, Whole{column + kLanes},
-                      splat(scale), c);
+        multiply_tile<kAdds>(a, b, row, rows - 1, depth, Whole{column}, Whole{column + kLanes},
+                             splat(scale), c);
       } else if (left == kLanes && right == 0) {
-        multiply_tile(a, b, row, rows - 1, depth, Whole{column}, Whole{column}, splat(scale), c);
+        multiply_tile<kAdds>(a, b, row, rows - 1, depth, Whole{column}, Whole{column}, splat(scale),
+                             c);
       } else {
-        multiply_tile(a, b, row, rows - 1, depth, Tail{column, left}, Tail{column + left, right},
-                      splat(scale), c);
+        multiply_tile<kAdds>(a, b, row, rows - 1, depth, Tail{column, left},
+                             Tail{column + left, right}, splat(scale), c);
       }
     }
   }
@@ -106,26 +112,56 @@ void add_row(const float* from, size_t width, float* to) {
   sweep(width, [&](auto at) HWY_ATTR { add_to(at, at.load(from), to); });
 }
 
-void attend(const Head& head, Rows out, float* weights) {
-  const Rows scores{weights, weight_stride(head.key_count)};
+constexpr size_t kQueriesAtATime = 128;
+
+// The head with only the next few of its queries, from `first` on.
+Head with_queries_from(Head head, size_t first) {
+  head.queries = head.queries.from(first);
+  head.query_count = std::min(kQueriesAtATime, head.query_count - first);
+  head.mask = head.mask.from_row(first);
+  if (head.by_distance != nullptr) head.by_distance -= first;
+  return head;
+}
+
+// `first` is the place of the head's first query in its sentence. Without `weights`, the result
+// lasts until the next call.
+ConstRows find_weights(const Head& head, size_t first, float* weights = nullptr) {
+  thread_local std::vector<float> buffer;
+  const size_t stride = weight_stride(head.key_count);
+  if (weights == nullptr) buffer.resize(head.query_count * stride);
+  const Rows scores{weights != nullptr ? weights : buffer.data(), stride};
   multiply_by_transpose(head, head.queries, head.keys, score_scale(head.scale, head.dim), scores);
   for (size_t row = 0; row < head.query_count; ++row) {
-    const size_t visible = head.causal ? row + 1 : head.key_count;
+    const size_t visible = head.causal ? first + row + 1 : head.key_count;
     const size_t padded = weight_stride(visible);
     if (head.by_distance != nullptr) add_row(head.by_distance - row, visible, scores[row]);
     std::fill(scores[row] + visible, scores[row] + padded, kVeryLow);
     std::fill(scores[row] + padded, scores[row] + scores.stride, 0);
     softmax_in_place(scores[row], padded);
   }
-  multiply(as_is(after_dropout(head, {weights, scores.stride})), head.values, head.query_count,
-           head.key_count, head.dim, 1, out);
+  return {scores.data, stride};
 }
 
-void attend_backward(const Head& head, const float* weights, ConstRows d_out,
-                     const HeadGradients& gradients) {
-  const ConstRows saved{weights, weight_stride(head.key_count)};
-  multiply(transposed(after_dropout(head, saved)), d_out, head.key_count, head.query_count,
-           head.dim, 1, gradients.values);
+void mix_values(const Head& head, ConstRows weights, Rows out) {
+  multiply(as_is(after_dropout(head, weights)), head.values, head.query_count, head.key_count,
+           head.dim, 1, out);
+}
+
+void attend(const Head& head, Rows out, float* weights) {
+  if (weights != nullptr) return mix_values(head, find_weights(head, 0, weights), out);
+  for (size_t first = 0; first < head.query_count; first += kQueriesAtATime) {
+    const Head part = with_queries_from(head, first);
+    mix_values(part, find_weights(part, first), out.from(first));
+  }
+}
+
+// With `kAdds`, the sums for keys and values go on from those of earlier queries. Those for the
+// keys are scaled when they are whole.
+template <bool kAdds>
+void pass_back(const Head& head, ConstRows saved, ConstRows d_out, const HeadGradients& gradients,
+               bool is_last) {
+  multiply<kAdds>(transposed(after_dropout(head, saved)), d_out, head.key_count, head.query_count,
+                  head.dim, 1, gradients.values);
 
   thread_local std::vector<float> buffer;
   buffer.resize(head.query_count * saved.stride);
@@ -150,8 +186,23 @@ void attend_backward(const Head& head, const float* weights, ConstRows d_out,
   const float scale = score_scale(head.scale, head.dim);
   multiply(as_is(scores), head.keys, head.query_count, head.key_count, head.dim, scale,
            gradients.queries);
-  multiply(transposed(scores), head.queries, head.key_count, head.query_count, head.dim, scale,
-           gradients.keys);
+  multiply<kAdds>(transposed(scores), head.queries, head.key_count, head.query_count, head.dim,
+                  is_last ? scale : 1, gradients.keys);
+}
+
+void attend_backward(const Head& head, const float* weights, ConstRows d_out,
+                     const HeadGradients& gradients) {
+  if (weights != nullptr)
+    return pass_back<false>(head, {weights, weight_stride(head.key_count)}, d_out, gradients, true);
+  for (size_t first = 0; first < head.query_count; first += kQueriesAtATime) {
+    const Head part = with_queries_from(head, first);
+    HeadGradients own = gradients;
+    own.queries = own.queries.from(first);
+    if (own.by_distance != nullptr) own.by_distance -= first;
+    const auto pass = first == 0 ? pass_back<false> : pass_back<true>;
+    pass(part, find_weights(part, first), d_out.from(first), own,
+         first + part.query_count == head.query_count);
+  }
 }
 
 void attend_cached(const float* query, ConstRows cache, std::span<const int32_t> rows, size_t heads,

@@ -34,7 +34,8 @@ struct HeadGradients {
 // Rows of attention weights are padded to whole vectors.
 constexpr size_t weight_stride(size_t key_count) { return (key_count + 15) / 16 * 16; }
 
-// `weights` receives query_count * weight_stride(key_count) numbers for the backward pass.
+// `weights` receives query_count * weight_stride(key_count) numbers for the backward pass. If it is
+// null, both passes compute them for a few queries at a time, with the same result to the bit.
 void attend(const Head& head, Rows out, float* weights);
 void attend_backward(const Head& head, const float* weights, ConstRows d_out,
                      const HeadGradients& gradients);

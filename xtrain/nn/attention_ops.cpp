@@ -9,6 +9,10 @@
 namespace xtrain::ops {
 namespace {
 
+// Over more keys, the weights are computed again in the backward pass, so that memory grows with a
+// sentence's length and not with its square.
+constexpr int64_t kMostKeysWithKeptWeights = 256;
+
 // A row for each head, pointing at the distance 0.
 kernels::ConstRows centred_rows(const Tensor& by_distance) {
   return by_distance.defined() ? read_rows(by_distance).from(0, by_distance.size(1) / 2)
@@ -63,11 +67,12 @@ class FusedAttention {
     int64_t query_row;
     int64_t kv_row;
     int64_t column;
-    float* weights;
+    float* weights;  // Null if they are not kept.
     int64_t number;  // Among all heads of all sentences.
   };
 
   int64_t weights_per_head(int64_t sentence) const {
+    if (pattern_.kv_rows.length(sentence) > kMostKeysWithKeptWeights) return 0;
     const size_t stride = kernels::weight_stride(pattern_.kv_rows.length(sentence));
     return pattern_.query_rows.length(sentence) * static_cast<int64_t>(stride);
   }
@@ -80,10 +85,10 @@ class FusedAttention {
     auto* weights = weights_.data_ptr<float>();
     const int64_t dim = width_ / pattern_.heads;
     for_each_job(pattern_.query_rows.sentences(), [&](int64_t sentence) {
+      const int64_t kept = weights_per_head(sentence);
       for (int64_t head = 0; head < pattern_.heads; ++head) {
         const Place at{pattern_.query_rows.offset(sentence), pattern_.kv_rows.offset(sentence),
-                       head * dim,
-                       weights + starts_[sentence] + (head * weights_per_head(sentence)),
+                       head * dim, kept > 0 ? weights + starts_[sentence] + (head * kept) : nullptr,
                        (sentence * pattern_.heads) + head};
         work({queries.from(at.query_row, at.column), kv.from(at.kv_row, at.column),
               kv.from(at.kv_row, width_ + at.column),

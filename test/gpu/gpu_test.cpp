@@ -66,13 +66,16 @@ struct ZooToy : Toy {
 struct Meter {
   int waits;
   size_t bytes;
+  size_t sent;
+  size_t fetched;
 };
 
 Meter meter_of(const Outcome& outcome) {
   std::smatch found;
   EXPECT_TRUE(
-      std::regex_search(outcome.err, found, std::regex(R"(sim: (\d+) waits, (\d+) bytes)")));
-  return {std::stoi(found[1]), std::stoul(found[2])};
+      std::regex_search(outcome.err, found,
+                        std::regex(R"(sim: (\d+) waits, (\d+) bytes, (\d+) sent, (\d+) fetched)")));
+  return {std::stoi(found[1]), std::stoul(found[2]), std::stoul(found[3]), std::stoul(found[4])};
 }
 
 }  // namespace
@@ -221,6 +224,31 @@ TEST(SimulatedDevice, SplitsABatchThatDoesNotFit) {
   const Launch launch{command, "", {fmt::format("SIM_MEMORY={}", bytes * 2 / 3)}};
   ASSERT_THAT(Program(tight.path(), launch).wait(), exits(0, "ran out of memory"));
   expect_same_course(tight, roomy, 2);
+}
+
+TEST(SimulatedDevice, CopiesNoWeightOrMaskForEachStepOfAnLstm) {
+  const auto meter = [](size_t length) {
+    const Toy toy;
+    toy.write("train.src", repeat("a ", length) + "\n");
+    toy.write("train.trg", repeat("A ", length) + "\n");
+    const Strings settings{"model=" + kZoo.at("DefaultTranslator").yaml(),
+                           "exp_global.default_layer_dim=256", "train.run_for_steps=1",
+                           "evaluate=[]", "train.dev_tasks=[]"};
+    return meter_of(xtrain(toy, toy_command(settings) + on_device("sim")));
+  };
+  constexpr size_t kRow = 256 * sizeof(float);
+  const Meter few = meter(2);
+  const Meter many = meter(42);
+  EXPECT_LT(many.bytes, few.bytes + (40 * 256 * kRow));  // Less than the decoder's weights a step.
+  EXPECT_LT(many.sent, few.sent + (40 * 4 * kRow));      // The masks on the three layers' inputs.
+}
+
+TEST(SimulatedDevice, WithoutBfloat16TrainsInFloat32) {
+  const Toy toy;
+  const Outcome outcome =
+      Program(toy.path(), {toy_command() + on_device("sim"), "", {"SIM_OLD=1"}}).wait();
+  EXPECT_THAT(outcome, exits(0));
+  EXPECT_THAT(outcome.err, Not(HasSubstr("bfloat16")));
 }
 
 TEST(Devices, ThatAreNotThereAreRefused) {

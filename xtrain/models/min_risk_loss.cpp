@@ -1,6 +1,7 @@
 #include "xtrain/models/min_risk_loss.h"
 
 #include "xtrain/nn/device.h"
+#include "xtrain/nn/precision.h"
 #include "xtrain/nn/products.h"
 
 #include <ATen/core/Tensor.h>
@@ -23,6 +24,7 @@ Tensor MinRiskLoss::loss(const Model& model, const Batch& batch, Pass& pass) con
     const ops::SteadyWeights steady;
     return strategy_->search({*generator, batch.src, {}, pass.draw(), batch.sentence_ids});
   }();
+  forget_cast_weights();
 
   const Reader& reader = model.trg_reader();
   Batch outputs;

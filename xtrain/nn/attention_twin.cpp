@@ -81,15 +81,24 @@ Tensor twin_attention(const Tensor& queries, const Tensor& kv, const AttentionPa
   const Padding kv_padding(pattern.kv_rows, queries);
   const Tensor q = query_padding.split_heads(queries, pattern.heads);
   const std::vector<Tensor> k_and_v = kv_padding.split_heads(kv, 2 * pattern.heads).chunk(2, 1);
+  const double scale = pattern.scoring.scale ? *pattern.scoring.scale : 1 / std::sqrt(q.size(3));
+  const double rate = pattern.dropout.rate();
+  const bool is_native = rate == 0 || !queries.is_cpu();
+  // Any mask rules out FlashAttention. Padding comes last, where no causal query looks.
+  const bool needs_mask = pattern.scoring.by_distance.defined() ||
+                          (!pattern.causal && kv_padding.real.numel() > pattern.kv_rows.rows());
+  if (is_native && !needs_mask) {
+    return join_heads(at::scaled_dot_product_attention(q, k_and_v[0], k_and_v[1], {}, rate,
+                                                       pattern.causal, scale),
+                      pattern.query_rows);
+  }
+
   Tensor visible = kv_padding.real.view({q.size(0), 1, 1, -1});
   if (pattern.causal) visible = visible.expand({-1, 1, q.size(2), -1}).tril();
   const Tensor bias = pattern.scoring.by_distance.defined()
                           ? distance_scores(pattern).masked_fill(visible.logical_not(), kHidden)
                           : Tensor();
-  const double scale = pattern.scoring.scale ? *pattern.scoring.scale : 1 / std::sqrt(q.size(3));
-
-  const double rate = pattern.dropout.rate();
-  if (rate == 0 || !queries.is_cpu()) {
+  if (is_native) {
     return join_heads(
         at::scaled_dot_product_attention(q, k_and_v[0], k_and_v[1], bias.defined() ? bias : visible,
                                          rate, false, scale),

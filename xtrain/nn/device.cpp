@@ -53,6 +53,23 @@ void choose_device(const std::string& name, int place) {
 
 c10::Device compute_device() { return chosen_device; }
 
+bool device_has_bfloat16() {
+  if (chosen_device.is_cpu()) return false;
+  // Without CUDA's headers, this is how LibTorch tells of a compute capability of 8.0 or more.
+  if (chosen_device.is_cuda()) {
+    const at::CUDAHooksInterface& cuda = at::detail::getCUDAHooks();
+    return cuda.hasROCM() || cuda.supportsBFloat16ConvolutionWithCuDNNv8();
+  }
+  try {
+    const c10::impl::VirtualGuardImpl backend(chosen_device.type());
+    const uint64_t types =
+        backend.getDeviceCapability(chosen_device).capability_data.capability_bits;
+    return ((types >> c10::kIndex_BFloat16) & 1) != 0;
+  } catch (const c10::Error&) {  // The backend does not say.
+    return false;
+  }
+}
+
 Tensor to_device(const Tensor& on_host, c10::Device device) {
   // From memory that can be paged out, CUDA copies only after the work before it.
   return (device.is_cuda() ? on_host.pin_memory() : on_host)

@@ -16,6 +16,8 @@ namespace xtrain {
 // processes take the devices in turn by their `place`. Call it before any model is built.
 void choose_device(const std::string& name, int place = 0);
 c10::Device compute_device();
+// Whether it is a GPU that multiplies bfloat16 itself. CUDA emulates it on the others, slowly.
+bool device_has_bfloat16();
 
 // A copy that waits for no work on the device.
 Tensor to_device(const Tensor& on_host, c10::Device device = compute_device());

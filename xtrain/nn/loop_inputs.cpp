@@ -6,6 +6,7 @@
 
 #include "xtrain/kernels/panel_product.h"
 #include "xtrain/nn/op_support.h"
+#include "xtrain/nn/precision.h"
 #include "xtrain/nn/runtime.h"
 
 namespace xtrain::ops {
@@ -30,13 +31,13 @@ LoopInput::LoopInput(const Tensor& value) : value_(value.contiguous()) {
 }
 
 LoopWeight::LoopWeight(const Tensor& weight)
-    : weight_(weight),
+    : transposed_(as_factor(weight).t()),
       products_(std::make_shared<Products>(weight)),
       anchor_(make_anchor(weight, [products = products_] { return products->weight_gradient(); })) {
 }
 
 Tensor LoopWeight::operator()(const Tensor& x, const Tensor& addend) const {
-  if (!runs_fused(x)) return addend.defined() ? addend.addmm(x, weight_.t()) : x.mm(weight_.t());
+  if (!runs_fused(x)) return addend.defined() ? addend.addmm(x, transposed_) : x.mm(transposed_);
   return with_gradient(products_->forward(x, addend), {x, addend, anchor_},
                        [x, products = products_](const Tensor& d_out) {
                          return std::vector{products->backward(x, d_out), d_out, Tensor()};

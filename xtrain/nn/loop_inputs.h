@@ -60,7 +60,7 @@ class LoopWeight {
   const Tensor& anchor() const { return anchor_; }
 
  private:
-  Tensor weight_;
+  Tensor transposed_;  // For the twin. Autocast would copy a view at every step.
   std::shared_ptr<Products> products_;
   Tensor anchor_;
 };

@@ -150,7 +150,7 @@ Tensor twin_dropout(const Tensor& x, const Dropout& dropout) {
   if (dropout.rate() == 0) return x;
   if (!x.is_cpu() && !dropout.is_variational())
     return at::dropout(x, dropout.rate(), /*train=*/true);
-  return x.mul(to_device(dropout_factors(dropout.mask(), x.size(0), x.size(1)), x.device()));
+  return x.mul(dropout.factors_for(x));
 }
 
 }  // namespace xtrain::ops

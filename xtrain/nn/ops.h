@@ -101,6 +101,6 @@ struct TopK {
 TopK top_k(const Tensor& x, int64_t k);
 
 // [at least `count` positions, dim]: sines in the first half of a row, cosines in the second.
-Tensor sinusoids(int64_t count, int64_t dim);
+Tensor sinusoids(int64_t count, int64_t dim, c10::Device device = c10::kCPU);
 
 }  // namespace xtrain::ops

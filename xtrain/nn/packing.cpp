@@ -4,6 +4,9 @@
 #include <numeric>
 #include <utility>
 
+#include "xtrain/nn/device.h"
+#include "xtrain/nn/op_support.h"
+
 namespace xtrain {
 
 Packing::Packing(std::vector<int64_t> offsets, std::span<const uint64_t> sentence_ids)
@@ -46,9 +49,26 @@ Packing Packing::shortened(int64_t factor) const {
   return Packing(std::move(offsets), ids);
 }
 
+struct Dropout::Shared {
+  Packing rows;
+  Tensor factors{};
+};
+
+Dropout::Dropout(double rate, uint32_t site, const Packing& rows)
+    : rate_(rate), site_(site), shared_(std::make_shared<Shared>(rows)) {}
+
+bool Dropout::is_variational() const { return shared_ && shared_->rows.has_given_keys(); }
+
+Tensor Dropout::factors_for(const Tensor& x) const {
+  Tensor& kept = shared_->factors;
+  if (!kept.defined() || kept.size(0) < x.size(0) || kept.size(1) != x.size(1))
+    kept = to_device(ops::dropout_factors(mask(), x.size(0), x.size(1)), x.device());
+  return kept.narrow(0, 0, x.size(0));
+}
+
 kernels::DropoutMask Dropout::mask() const {
-  if (!rows_) return {};
-  return {rows_->row_keys().data(), site_, static_cast<uint32_t>(rate_ * 0x1p32),
+  if (!shared_) return {};
+  return {shared_->rows.row_keys().data(), site_, static_cast<uint32_t>(rate_ * 0x1p32),
           static_cast<float>(1 / (1 - rate_))};
 }
 

@@ -8,6 +8,7 @@
 #include "xtrain/base/random.h"
 #include "xtrain/base/tallies.h"
 #include "xtrain/kernels/dropout_mask.h"
+#include "xtrain/nn/tensor.h"
 
 namespace xtrain {
 
@@ -55,18 +56,21 @@ class Packing {
 class Dropout {
  public:
   Dropout() = default;
-  Dropout(double rate, uint32_t site, const Packing& rows)
-      : rate_(rate), site_(site), rows_(std::make_shared<Packing>(rows)) {}
+  Dropout(double rate, uint32_t site, const Packing& rows);
 
   double rate() const { return rate_; }
-  bool is_variational() const { return rows_ && rows_->has_given_keys(); }
+  bool is_variational() const;
   // Valid while this object lives.
   kernels::DropoutMask mask() const;
+  // The mask for `x`, on its device. It is made once for all the steps of a loop.
+  Tensor factors_for(const Tensor& x) const;
 
  private:
+  struct Shared;
+
   double rate_ = 0;
   uint32_t site_ = 0;
-  std::shared_ptr<const Packing> rows_;
+  std::shared_ptr<Shared> shared_;
 };
 
 // One forward pass: whether it trains, and the stream that its random choices come from.

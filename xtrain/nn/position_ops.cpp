@@ -32,7 +32,7 @@ Tensor make_sinusoids(int64_t count, int64_t dim) {
 
 // [rows, dim]
 Tensor twin_sinusoids(const Packing& rows, int64_t dim, const Tensor& like) {
-  return to_device(sinusoids(rows.longest(), dim).slice(0, 0, rows.longest()), like.device())
+  return sinusoids(rows.longest(), dim, like.device())
       .index_select(0, index_tensor(rows.positions(), like));
 }
 
@@ -49,12 +49,14 @@ Tensor twin_rotate(const Tensor& x, const Packing& rows, int64_t heads, int64_t 
 
 }  // namespace
 
-Tensor sinusoids(int64_t count, int64_t dim) {
+Tensor sinusoids(int64_t count, int64_t dim, c10::Device device) {
   static std::mutex mutex;
-  static std::map<int64_t, Tensor> tables;
+  // They are never freed, since a device may be shut down before static objects are destroyed.
+  static auto* const kTables = new std::map<std::pair<int64_t, c10::DeviceType>, Tensor>;
   const std::scoped_lock lock(mutex);
-  Tensor& table = tables[dim];
-  if (!table.defined() || table.size(0) < count) table = make_sinusoids(2 * count, dim);
+  Tensor& table = (*kTables)[{dim, device.type()}];
+  if (!table.defined() || table.size(0) < count)
+    table = to_device(make_sinusoids(2 * count, dim), device);
   return table;
 }
 

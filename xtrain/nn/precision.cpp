@@ -1,5 +1,6 @@
 #include "xtrain/nn/precision.h"
 
+#include <ATen/core/Tensor.h>
 #include <c10/core/ScalarType.h>
 
 #include "xtrain/base/log.h"
@@ -27,7 +28,8 @@ bool uses_autocast() {
 
 void choose_precision(std::optional<Precision> wish) {
   const bool on_cpu = compute_device().is_cpu();
-  training_precision = wish.value_or(on_cpu ? Precision::float32 : Precision::bfloat16);
+  training_precision =
+      wish.value_or(device_has_bfloat16() ? Precision::bfloat16 : Precision::float32);
   const bool is_fast = chosen_kernels() == Kernels::fused && kernels::has_fast_bfloat16();
   if (on_cpu && training_precision == Precision::bfloat16 && !is_fast) {
     log::info("bfloat16 would be no faster on this CPU; training in float32");
@@ -46,6 +48,14 @@ kernels::Factors current_factors() {
   return precision_is_mixed ? training_factors() : kernels::Factors::float32;
 }
 
+Tensor as_factor(const Tensor& x) {
+  return precision_is_mixed && uses_autocast() ? x.to(c10::kBFloat16) : x;
+}
+
+void forget_cast_weights() {
+  if (uses_autocast()) at::autocast::clear_cache();
+}
+
 MixedPrecision::MixedPrecision() {
   precision_is_mixed = true;
   if (!uses_autocast()) return;
@@ -57,7 +67,7 @@ MixedPrecision::~MixedPrecision() {
   precision_is_mixed = false;
   if (!uses_autocast()) return;
   at::autocast::set_autocast_enabled(compute_device().type(), false);
-  at::autocast::clear_cache();  // Its copies of the weights.
+  forget_cast_weights();
 }
 
 }  // namespace xtrain

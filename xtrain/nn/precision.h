@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include "xtrain/kernels/panel_product.h"
+#include "xtrain/nn/tensor.h"
 
 namespace xtrain {
 
@@ -11,7 +12,8 @@ namespace xtrain {
 enum class Precision : uint8_t { float32, bfloat16 };
 constexpr auto names_of(Precision /*unused*/) { return std::array{"float32", "bfloat16"}; }
 
-// Without a wish, it is bfloat16 on a GPU and float32 on the CPU. Call it after choose_device().
+// Without a wish, it is bfloat16 on a GPU that has it, and else float32. Call it after
+// choose_device().
 void choose_precision(std::optional<Precision> wish);
 Precision chosen_precision();
 
@@ -23,6 +25,12 @@ class MixedPrecision {
   MixedPrecision& operator=(const MixedPrecision&) = delete;
   ~MixedPrecision();
 };
+
+// `x` as a product under MixedPrecision would take it, so that many products can share the copy.
+Tensor as_factor(const Tensor& x);
+// Call it between passes without and with gradients. Some releases of LibTorch keep the first's
+// copies of the weights, through which no gradient flows.
+void forget_cast_weights();
 
 // What a fused operation that begins now multiplies, in its backward pass too.
 kernels::Factors current_factors();

@@ -44,7 +44,7 @@ Backbone::Entry Backbone::declare_entry(const Scope& scope) const {
   const hub::Architecture& model = architecture();
   if (model.family == hub::Family::t5) return {};
   if (model.family == hub::Family::marian)
-    return {to_device(ops::sinusoids(model.positions, model.dim))};
+    return {ops::sinusoids(model.positions, model.dim, compute_device())};
   return {scope.declare("positions", {model.positions, model.dim}, {}),
           nn::LayerNorm(scope / "norm", model.dim, stack_options(false).norm_kind)};
 }

@@ -2,6 +2,8 @@
 
 #include <ATen/ops/cat.h>
 
+#include "xtrain/nn/device.h"
+
 namespace xtrain {
 
 Tensor StateCache::states(const PackedIds& sentences, const Compute& compute) {
@@ -10,18 +12,22 @@ Tensor StateCache::states(const PackedIds& sentences, const Compute& compute) {
   for (size_t i = 0; i < sentences.size(); ++i) {
     const auto found = known_.find({sentences[i].begin(), sentences[i].end()});
     if (found != known_.end()) {
-      parts[i] = found->second;
+      parts[i] = to_device(found->second);
     } else {
       unknown.add(sentences[i]);
     }
   }
   const Tensor computed = unknown.size() > 0 ? compute(unknown) : Tensor();
+  Tensor on_host;  // One copy for the batch, since each waits for the device.
   for (size_t next = 0; Tensor& part : parts) {
     if (part.defined()) continue;
     const TokenSpan ids = unknown[next];
-    part = computed.narrow(0, unknown.offsets[next++], std::ssize(ids));
-    if (part.nbytes() <= room_ && known_.try_emplace({ids.begin(), ids.end()}, part.clone()).second)
-      room_ -= part.nbytes();
+    const int64_t first = unknown.offsets[next++];
+    part = computed.narrow(0, first, std::ssize(ids));
+    if (part.nbytes() > room_) continue;
+    if (!on_host.defined()) on_host = computed.cpu();
+    const Tensor copy = on_host.narrow(0, first, std::ssize(ids)).clone();
+    if (known_.try_emplace({ids.begin(), ids.end()}, copy).second) room_ -= part.nbytes();
   }
   return at::cat(parts);
 }

@@ -11,7 +11,8 @@
 namespace xtrain {
 
 // What frozen layers have made of each sentence. Once it is full, further sentences are computed
-// each time: every epoch visits them all, so evicting would only lose what is there.
+// each time: every epoch visits them all, so evicting would only lose what is there. It lies in the
+// host's memory, whatever the device.
 class StateCache {
  public:
   using Compute = std::function<Tensor(const PackedIds& sentences)>;

@@ -1,9 +1,9 @@
 // A plugin that adds the LibTorch device `sim`, on which the code for a GPU can be tested without
 // one. The CPU does the arithmetic, but as with CUDA, tensors of two devices do not mix, reading
 // its memory directly is a crash, and memory runs out. As the program ends, it prints how often the
-// host had to wait for it and the most memory that was in use.
+// host had to wait for it, the most memory that was in use, and how much was copied either way.
 //
-// SIM_MEMORY is its memory in bytes.
+// SIM_MEMORY is its memory in bytes. With SIM_OLD, it says that it lacks bfloat16.
 
 #include <ATen/CPUGeneratorImpl.h>
 #include <ATen/EmptyTensor.h>
@@ -25,11 +25,16 @@ constexpr c10::DeviceType kSim = c10::DeviceType::PrivateUse1;
 constexpr uintptr_t kUnreadable = uintptr_t{1} << 62;
 
 struct Meter {
-  ~Meter() { std::fprintf(stderr, "sim: %zu waits, %zu bytes\n", waits.load(), peak.load()); }
+  ~Meter() {
+    std::fprintf(stderr, "sim: %zu waits, %zu bytes, %zu sent, %zu fetched\n", waits.load(),
+                 peak.load(), sent.load(), fetched.load());
+  }
 
   std::atomic<size_t> waits = 0;
   std::atomic<size_t> used = 0;
   std::atomic<size_t> peak = 0;
+  std::atomic<size_t> sent = 0;
+  std::atomic<size_t> fetched = 0;
 } meter;
 
 thread_local bool computing = false;  // The copies are then the simulation's own.
@@ -77,6 +82,12 @@ struct Streams final : c10::impl::NoOpDeviceGuardImpl<kSim> {
               c10::EventFlag /*flag*/) const override {}
   void block(void* /*event*/, const c10::Stream& /*stream*/) const override {}
   void synchronizeEvent(void* /*event*/) const override {}
+  c10::DeviceCapability getDeviceCapability(c10::Device /*device*/) const override {
+    c10::DeviceCapability capability;
+    if (std::getenv("SIM_OLD") != nullptr)
+      capability.capability_data.capability_bits &= ~(uint64_t{1} << c10::kIndex_BFloat16);
+    return capability;
+  }
 } streams;
 
 struct Hooks final : at::PrivateUse1HooksInterface {
@@ -121,7 +132,10 @@ const Tensor& resize(const Tensor& x, at::IntArrayRef sizes,
 // NOLINTEND(bugprone-return-const-ref-from-parameter)
 
 Tensor copy_from(const Tensor& from, const Tensor& to, bool non_blocking) {
-  if (from.device() != to.device() && !non_blocking && !computing) ++meter.waits;
+  if (from.device() != to.device() && !computing) {
+    if (!non_blocking) ++meter.waits;
+    (from.is_cpu() ? meter.sent : meter.fetched) += to.nbytes();
+  }
   if (to.numel() > 0) readable(to).copy_(readable(from));
   return to;
 }

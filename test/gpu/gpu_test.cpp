@@ -226,6 +226,24 @@ TEST(SimulatedDevice, SplitsABatchThatDoesNotFit) {
   expect_same_course(tight, roomy, 2);
 }
 
+TEST(SimulatedDevice, UpdatesInSlices) {
+  constexpr size_t kWeights = size_t{2} * 2 * 16 * 70'000 * sizeof(float);
+  const Strings settings{kNoDropout,
+                         kFloat32,
+                         kEveryUpdate,
+                         "model.ff_dim=70000",
+                         "train.batcher.batch_size=1",
+                         "train.run_for_steps=2",
+                         "evaluate=[]",
+                         "train.dev_tasks=[]"};
+  const Toy cpu;
+  const Toy device;
+  ASSERT_THAT(xtrain(cpu, toy_command(settings)), exits(0));
+  // Whole, Adam's update would take 9 times the weights.
+  EXPECT_LT(meter_of(xtrain(device, toy_command(settings) + on_device("sim"))).bytes, 7 * kWeights);
+  expect_same_course(device, cpu, 2);
+}
+
 TEST(SimulatedDevice, CopiesNoWeightOrMaskForEachStepOfAnLstm) {
   const auto meter = [](size_t length) {
     const Toy toy;

@@ -18,15 +18,15 @@ kernels::AdamStep AdamMoments::step(int64_t updates, double rate, double scale) 
           .second_correction = static_cast<float>(1 / std::sqrt(1 - std::pow(beta_2, updates)))};
 }
 
-void AdamTrainer::apply(const Slot& slot, double rate, double scale) const {
-  kernels::AdamStep step = args_.moments.step(slot.updates, rate, scale);
+void AdamTrainer::apply_to(const Slice& slice, double rate, double scale) const {
+  kernels::AdamStep step = args_.moments.step(slice.updates, rate, scale);
   if (args_.decoupled_weight_decay) {
     step.weight_factor = static_cast<float>(1 - (rate * args_.weight_decay));
   } else {
     step.l2 = static_cast<float>(args_.weight_decay);
   }
-  ops::adam_update(step, slot.group.object->weights(), slot.group.object->gradients(),
-                   slot.moments[0], slot.moments[1], args_.amsgrad ? slot.moments[2] : Tensor());
+  ops::adam_update(step, slice.weights, slice.gradients, slice.moments[0], slice.moments[1],
+                   args_.amsgrad ? slice.moments[2] : Tensor());
 }
 
 double NoamTrainer::base_rate(int64_t step) const {
@@ -37,9 +37,9 @@ double NoamTrainer::base_rate(int64_t step) const {
          (warmup > 0 ? std::min(falling, t * std::pow(warmup, -1.5)) : falling);
 }
 
-void NoamTrainer::apply(const Slot& slot, double rate, double scale) const {
-  ops::adam_update(args_.moments.step(slot.updates, rate, scale), slot.group.object->weights(),
-                   slot.group.object->gradients(), slot.moments[0], slot.moments[1], {});
+void NoamTrainer::apply_to(const Slice& slice, double rate, double scale) const {
+  ops::adam_update(args_.moments.step(slice.updates, rate, scale), slice.weights, slice.gradients,
+                   slice.moments[0], slice.moments[1], {});
 }
 
 }  // namespace xtrain

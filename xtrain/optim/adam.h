@@ -21,7 +21,7 @@ constexpr std::tuple kAdamMomentRows{
         .below(1),
     arg("eps", &AdamMoments::eps, "Added to Adam's denominator.").at_least(1e-30)};
 
-class AdamTrainer final : public Optimizer {
+class AdamTrainer final : public ElementwiseOptimizer {
  public:
   struct Args {
     double alpha = 0.001;
@@ -42,18 +42,19 @@ class AdamTrainer final : public Optimizer {
       arg("amsgrad", &Args::amsgrad, "Divide by the largest mean square so far."),
       include(&Args::common, kOptimizerRows));
 
-  AdamTrainer(const Args& args, Context& context) : Optimizer(args.common, context), args_(args) {}
+  AdamTrainer(const Args& args, Context& context)
+      : ElementwiseOptimizer(args.common, context), args_(args) {}
 
   int moment_count() const override { return args_.amsgrad ? 3 : 2; }
 
  private:
   double base_rate(int64_t /*step*/) const override { return args_.alpha; }
-  void apply(const Slot& slot, double rate, double scale) const override;
+  void apply_to(const Slice& slice, double rate, double scale) const override;
 
   Args args_;
 };
 
-class NoamTrainer final : public Optimizer {
+class NoamTrainer final : public ElementwiseOptimizer {
  public:
   struct Args {
     double alpha = 1;
@@ -73,13 +74,14 @@ class NoamTrainer final : public Optimizer {
           .at_least(0),
       include(&Args::moments, kAdamMomentRows), include(&Args::common, kOptimizerRows));
 
-  NoamTrainer(const Args& args, Context& context) : Optimizer(args.common, context), args_(args) {}
+  NoamTrainer(const Args& args, Context& context)
+      : ElementwiseOptimizer(args.common, context), args_(args) {}
 
   int moment_count() const override { return 2; }
 
  private:
   double base_rate(int64_t step) const override;
-  void apply(const Slot& slot, double rate, double scale) const override;
+  void apply_to(const Slice& slice, double rate, double scale) const override;
 
   Args args_;
 };

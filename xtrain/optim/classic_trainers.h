@@ -6,7 +6,7 @@
 // The remaining optimizers of xnmt, by DyNet's formulas.
 namespace xtrain {
 
-class MomentumSGDTrainer final : public Optimizer {
+class MomentumSGDTrainer final : public ElementwiseOptimizer {
  public:
   struct Args {
     double e0 = 0.01;
@@ -21,25 +21,25 @@ class MomentumSGDTrainer final : public Optimizer {
       include(&Args::common, kOptimizerRows));
 
   MomentumSGDTrainer(const Args& args, Context& context)
-      : Optimizer(args.common, context), args_(args) {}
+      : ElementwiseOptimizer(args.common, context), args_(args) {}
   int moment_count() const override { return 1; }
 
  private:
   double base_rate(int64_t /*step*/) const override { return args_.e0; }
-  void apply(const Slot& slot, double rate, double scale) const override {
+  void apply_to(const Slice& slice, double rate, double scale) const override {
     ops::sgd_update({.gradient_scale = static_cast<float>(scale),
                      .l2 = 0,
                      .rate = 1,
                      .momentum = static_cast<float>(args_.mom),
                      .gradient_share = static_cast<float>(rate),
                      .nesterov = false},
-                    slot.group.object->weights(), slot.group.object->gradients(), slot.moments[0]);
+                    slice.weights, slice.gradients, slice.moments[0]);
   }
 
   Args args_;
 };
 
-class AdagradTrainer final : public Optimizer {
+class AdagradTrainer final : public ElementwiseOptimizer {
  public:
   struct Args {
     double e0 = 0.1;
@@ -53,22 +53,22 @@ class AdagradTrainer final : public Optimizer {
                            include(&Args::common, kOptimizerRows));
 
   AdagradTrainer(const Args& args, Context& context)
-      : Optimizer(args.common, context), args_(args) {}
+      : ElementwiseOptimizer(args.common, context), args_(args) {}
   int moment_count() const override { return 1; }
 
  private:
   double base_rate(int64_t /*step*/) const override { return args_.e0; }
-  void apply(const Slot& slot, double rate, double scale) const override {
-    const Tensor& gradient = slot.group.object->gradients().mul_(scale);
-    const Tensor& squares = slot.moments[0].addcmul_(gradient, gradient);
-    slot.group.object->weights().addcdiv_(gradient, squares.add(args_.eps).sqrt_(), -rate);
+  void apply_to(const Slice& slice, double rate, double scale) const override {
+    const Tensor& gradient = slice.gradients.mul_(scale);
+    const Tensor& squares = slice.moments[0].addcmul_(gradient, gradient);
+    slice.weights.addcdiv_(gradient, squares.add(args_.eps).sqrt_(), -rate);
     gradient.zero_();
   }
 
   Args args_;
 };
 
-class AdadeltaTrainer final : public Optimizer {
+class AdadeltaTrainer final : public ElementwiseOptimizer {
  public:
   struct Args {
     double eps = 1e-6;
@@ -82,17 +82,17 @@ class AdadeltaTrainer final : public Optimizer {
       include(&Args::common, kOptimizerRows));
 
   AdadeltaTrainer(const Args& args, Context& context)
-      : Optimizer(args.common, context), args_(args) {}
+      : ElementwiseOptimizer(args.common, context), args_(args) {}
   int moment_count() const override { return 2; }
 
  private:
   double base_rate(int64_t /*step*/) const override { return 1; }
-  void apply(const Slot& slot, double rate, double scale) const override {
-    const Tensor& step = slot.group.object->gradients().mul_(scale);
-    const Tensor& gradient_squares = slot.moments[0].lerp_(step.square(), 1 - args_.rho);
-    step.mul_(slot.moments[1].add(args_.eps).div_(gradient_squares.add(args_.eps)).sqrt_());
-    slot.moments[1].lerp_(step.square(), 1 - args_.rho);
-    slot.group.object->weights().sub_(step, rate);
+  void apply_to(const Slice& slice, double rate, double scale) const override {
+    const Tensor& step = slice.gradients.mul_(scale);
+    const Tensor& gradient_squares = slice.moments[0].lerp_(step.square(), 1 - args_.rho);
+    step.mul_(slice.moments[1].add(args_.eps).div_(gradient_squares.add(args_.eps)).sqrt_());
+    slice.moments[1].lerp_(step.square(), 1 - args_.rho);
+    slice.weights.sub_(step, rate);
     step.zero_();
   }
 

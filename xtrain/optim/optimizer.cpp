@@ -6,6 +6,7 @@
 #include <ATen/ops/zeros_like.h>
 
 #include <cmath>
+#include <functional>
 #include <numeric>
 
 #include <fmt/ranges.h>
@@ -20,6 +21,34 @@
 #include "xtrain/optim/updates.h"
 
 namespace xtrain {
+namespace {
+
+// On the CPU, the whole group: the kernels work in place.
+std::vector<Optimizer::Slice> slices_of(const Optimizer::Slot& slot) {
+  constexpr int64_t kSmallestSlice = 1 << 20;  // Each slice costs a few launches.
+  constexpr int64_t kMostSlices = 8;
+  const ParameterGroup& group = *slot.group.object;
+  const int64_t size = group.weights().numel();
+  const int64_t step =
+      group.weights().is_cpu() ? size : std::max(kSmallestSlice, 1 + (size / kMostSlices));
+  std::vector<Optimizer::Slice> slices;
+  for (int64_t begin = 0; begin < size; begin += step) {
+    const auto cut = [&](const Tensor& flat) { return flat.slice(0, begin, begin + step); };
+    slices.push_back({cut(group.weights()), cut(group.gradients()), {}, slot.updates});
+    for (const Tensor& moment : slot.moments) slices.back().moments.push_back(cut(moment));
+  }
+  return slices;
+}
+
+void undo_unless(const Tensor& moves, const Tensor& weights, const std::vector<Tensor>& moments,
+                 const std::function<void()>& update) {
+  std::vector<std::pair<Tensor, Tensor>> now_and_before{{weights, weights.clone()}};
+  for (const Tensor& moment : moments) now_and_before.emplace_back(moment, moment.clone());
+  update();
+  for (auto& [now, before] : now_and_before) at::where_out(now, moves, now, before);
+}
+
+}  // namespace
 
 void OptimizerArgs::check(Problems& problems) const {
   for (const auto& [path, text] : rate_factors) {
@@ -130,17 +159,27 @@ Tensor Optimizer::queue_update(int64_t step, double scale, const Tensor& loss) {
     if (const double limit = args_.rescale_grads.value_or(0); limit > 0) {
       slot.group.object->gradients().div_(norm.div(limit).clamp_min(1));
     }
-    std::vector<std::pair<Tensor, Tensor>> now_and_before;
-    now_and_before.emplace_back(slot.group.object->weights(), slot.group.object->weights().clone());
-    for (const Tensor& moment : slot.moments) now_and_before.emplace_back(moment, moment.clone());
-    ++slot.updates;
-    apply(slot, rate(step) * slot.group.object->rate_factor(), scale);
-    slot.group.object->gradients().zero_();  // A NaN may have reached the gaps between parameters.
     const Tensor moves = at::isfinite(norm).logical_and(norms[i].gt(0));
-    for (auto& [now, before] : now_and_before) at::where_out(now, moves, now, before);
+    ++slot.updates;
+    apply_if(moves, slot, rate(step) * slot.group.object->rate_factor(), scale);
+    slot.group.object->gradients().zero_();  // A NaN may have reached the gaps between parameters.
     figures.push_back(moves.to(norm.scalar_type()));
   }
   return at::stack(figures);
+}
+
+void Optimizer::apply_if(const Tensor& moves, const Slot& slot, double rate, double scale) const {
+  undo_unless(moves, slot.group.object->weights(), slot.moments, [&] { apply(slot, rate, scale); });
+}
+
+void ElementwiseOptimizer::apply(const Slot& slot, double rate, double scale) const {
+  for (const Slice& slice : slices_of(slot)) apply_to(slice, rate, scale);
+}
+
+void ElementwiseOptimizer::apply_if(const Tensor& moves, const Slot& slot, double rate,
+                                    double scale) const {
+  for (const Slice& slice : slices_of(slot))
+    undo_unless(moves, slice.weights, slice.moments, [&] { apply_to(slice, rate, scale); });
 }
 
 Optimizer::Update Optimizer::settle(std::span<const double> figures) {

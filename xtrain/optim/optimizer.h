@@ -57,6 +57,14 @@ class Optimizer : public Component, public Stateful {
     int64_t updates = 0;          // Since the moments were last zero.
   };
 
+  // The same stretch of a group's weights, gradients and moments.
+  struct Slice {
+    Tensor weights;
+    Tensor gradients;
+    std::vector<Tensor> moments;
+    int64_t updates;
+  };
+
   // Freezes groups, or sets their rates, by `rate_factors`. Call it before any gradients or copies
   // of the weights are made.
   void assign_rates(const ParameterGroups& groups) const;
@@ -97,12 +105,28 @@ class Optimizer : public Component, public Stateful {
   virtual void apply(const Slot& slot, double rate, double scale) const = 0;
 
  private:
+  // Applies the rule and, unless `moves` is true on the device, undoes it.
+  virtual void apply_if(const Tensor& moves, const Slot& slot, double rate, double scale) const;
+
   OptimizerArgs args_;
   std::shared_ptr<Schedule> schedule_;
   std::vector<Slot> slots_;
   std::optional<int64_t> planned_updates_;
   double decay_ = 1;
   NoiseFilter noise_filter_;
+};
+
+// One whose rule takes each weight on its own. A device updates a slice at a time, so that the
+// copies and intermediate results are small whatever the model's size.
+class ElementwiseOptimizer : public Optimizer {
+ protected:
+  using Optimizer::Optimizer;
+
+  virtual void apply_to(const Slice& slice, double rate, double scale) const = 0;
+
+ private:
+  void apply(const Slot& slot, double rate, double scale) const final;
+  void apply_if(const Tensor& moves, const Slot& slot, double rate, double scale) const final;
 };
 
 void register_optimizers(Registry& registry);

@@ -5,7 +5,7 @@
 
 namespace xtrain {
 
-class SimpleSGDTrainer final : public Optimizer {
+class SimpleSGDTrainer final : public ElementwiseOptimizer {
  public:
   struct Args {
     double e0 = 0.1;
@@ -38,20 +38,20 @@ class SimpleSGDTrainer final : public Optimizer {
       include(&Args::common, kOptimizerRows));
 
   SimpleSGDTrainer(const Args& args, Context& context)
-      : Optimizer(args.common, context), args_(args) {}
+      : ElementwiseOptimizer(args.common, context), args_(args) {}
 
   int moment_count() const override { return args_.momentum > 0 ? 1 : 0; }
 
  private:
   double base_rate(int64_t /*step*/) const override { return args_.e0; }
 
-  void apply(const Slot& slot, double rate, double scale) const override {
-    const double dampening = slot.updates > 1 ? args_.dampening : 0;  // As in PyTorch.
+  void apply_to(const Slice& slice, double rate, double scale) const override {
+    const double dampening = slice.updates > 1 ? args_.dampening : 0;  // As in PyTorch.
     ops::sgd_update({static_cast<float>(scale), static_cast<float>(args_.weight_decay),
                      static_cast<float>(rate), static_cast<float>(args_.momentum),
                      static_cast<float>(1 - dampening), args_.nesterov},
-                    slot.group.object->weights(), slot.group.object->gradients(),
-                    slot.moments.empty() ? Tensor() : slot.moments[0]);
+                    slice.weights, slice.gradients,
+                    slice.moments.empty() ? Tensor() : slice.moments[0]);
   }
 
   Args args_;

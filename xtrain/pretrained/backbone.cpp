@@ -125,6 +125,7 @@ void Backbone::assemble(const Layout& layout, Context& context,
 
 void Backbone::load_published_weights() {
   const hub::WeightFiles files(source_.repository());
+  expect_no_further_layers(files, architecture(), source_.name());
   log::info("Loading from {}", source_.name());
   for (const auto& [part, group] : groups()) {
     if (!part.empty() && part != "lora") load_published_group(files, architecture(), part, group);

@@ -91,6 +91,11 @@ class PublishedWeights {
     }
   }
 
+  bool has_layer(std::string_view stack, int64_t number) const {
+    return files_.has(published_names(stack, std::to_string(number), "feed_forward.out")[0] +
+                      ".weight");
+  }
+
  private:
   std::vector<std::string> published_names(std::string_view stack, std::string_view number,
                                            const std::string& layer) const {
@@ -147,6 +152,20 @@ class PublishedWeights {
 };
 
 }  // namespace
+
+void expect_no_further_layers(const hub::WeightFiles& files, const hub::Architecture& model,
+                              const std::string& source) {
+  const PublishedWeights published(files, model);
+  const auto expect = [&](std::string_view stack, int64_t layers) {
+    int64_t found = layers;
+    while (published.has_layer(stack, found)) ++found;
+    if (found == layers) return;
+    throw InputError("{}: its weights have {} {} layers, but config.json says {}", source, found,
+                     stack, layers);
+  };
+  expect("encoder", model.encoder.layers);
+  if (model.decoder) expect("decoder", model.decoder->layers);
+}
 
 void load_published_group(const hub::WeightFiles& files, const hub::Architecture& model,
                           const std::string& part, const ParameterGroup& group) {

@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <ranges>
+#include <set>
 
 #include "xtrain/base/checksum.h"
 #include "xtrain/base/profile.h"
+#include "xtrain/base/strings.h"
 #include "xtrain/nn/device.h"
 
 namespace xtrain {
@@ -43,6 +45,24 @@ void expect_none_under(const std::map<std::string, TensorView>& unused, const st
                        const Path& name) {
   if (const auto found = first_under(unused, path))
     throw InputError("{} holds {}, for which the config has no place", name.string(), *found);
+}
+
+// Layers are numbered within a parameter's name, as in "decoder.5.norm.weight".
+void expect_no_further_layers(const TensorTable& stored, const Path& name,
+                              const std::string& group_path, const ParameterGroup& group) {
+  std::set<std::string> own;
+  for (const Parameter& parameter : group.parameters()) own.insert(parameter.name);
+  for (const std::string& parameter : own) {
+    for (const std::string_view part : split(parameter, '.')) {
+      const std::optional<int> layer = parse_number<int>(part);
+      if (!layer) continue;
+      const std::string next = std::string(parameter).replace(
+          part.data() - parameter.data(), part.size(), std::to_string(*layer + 1));
+      if (own.contains(next) || !stored.tensors.contains(join_path(group_path, next))) continue;
+      throw InputError("{} holds {}, for which the config has no place: it asks for fewer layers",
+                       name.string(), join_path(group_path, next));
+    }
+  }
 }
 
 }  // namespace
@@ -87,6 +107,7 @@ void load_group(const TensorFile& file, const Path& name, const std::string& gro
     }
   }
   group.weights().copy_(on_host);
+  expect_no_further_layers(file.table(), name, group_path, group);
 }
 
 bool holds_group(const TensorFile& file, const std::string& group_path) {

@@ -99,6 +99,7 @@ class PublishedTokenizer final : public Tokenizer {
   }
 
   Token size() const override { return size_; }
+  bool is_added(Token id) const override { return added_.contains(id); }
 
   const std::string& piece(Token id) const override {
     static const std::string kUnused;

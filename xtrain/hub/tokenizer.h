@@ -29,6 +29,8 @@ class Tokenizer {
 
   // One more than the highest id.
   virtual Token size() const = 0;
+  // Whether it was added to the vocabulary that was learnt, as special tokens are.
+  virtual bool is_added(Token id) const = 0;
   // As the vocabulary spells it.
   virtual const std::string& piece(Token id) const = 0;
   // The bytes that it adds to a text, with a space first if it begins a word. None if it is

@@ -46,7 +46,8 @@ std::vector<std::string> tokens_to_add(const PretrainedSource& source, const Rec
   std::set<std::string> lost;
   for (const bool is_target : {false, true}) {
     const ExtendedTokenizer tokenizer(
-        source.tokenizer(is_target ? hub::Side::target : hub::Side::source), {});
+        source.tokenizer(is_target ? hub::Side::target : hub::Side::source),
+        {.first_added = static_cast<Token>(source.architecture().vocab_size)});
     std::set<std::string> characters;
     for (const TrainingFile& file : context.training_files()) {
       if (file.is_target != is_target) continue;

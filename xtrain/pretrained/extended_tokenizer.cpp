@@ -97,6 +97,8 @@ Tokens ExtendedTokenizer::encode_stretch(std::string_view text, bool is_word, bo
   const auto holder = std::ranges::find(ids, unknown());
   if (!is_first && holder != ids.end()) ids.erase(ids.begin(), holder + 1);
   if (!is_last && !ids.empty() && ids.back() == unknown()) ids.pop_back();
+  // A published token may lie past the embeddings, where those that we add begin.
+  std::ranges::replace_if(ids, [&](Token id) { return id >= extension_.first_added; }, unknown());
   return ids;
 }
 

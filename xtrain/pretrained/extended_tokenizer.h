@@ -51,6 +51,9 @@ class ExtendedTokenizer final : public hub::Tokenizer {
   Tokens encode_word(std::string_view word) const override;
   std::string decode(TokenSpan ids) const override;
   Token size() const override;
+  bool is_added(Token id) const override {
+    return characters_.contains(id) || published_->is_added(id);
+  }
   const std::string& piece(Token id) const override;
   std::string text_of(Token id) const override;
   Token unknown() const override { return published_->unknown(); }

@@ -76,7 +76,9 @@ Tensor PretrainedEncoder::mixed_states(const PackedIds& sentences, const Packing
 void PretrainedEncoder::add_sentence(const Sentence& sentence, Subwords& subwords) const {
   PackedIds words;
   for (size_t word = 0; word < sentence.size(); ++word) {
-    const Tokens ids = tokenizer_->encode_word(folded(sentence.get(word, "form"), folding_));
+    Tokens ids = tokenizer_->encode_word(folded(sentence.get(word, "form"), folding_));
+    std::ranges::replace_if(
+        ids, [&](Token id) { return id >= architecture().vocab_size; }, tokenizer_->unknown());
     words.add(ids.empty() ? Tokens{tokenizer_->unknown()} : ids);
   }
   const auto next_row = [&] { return static_cast<int32_t>(subwords.windows.ids.size()); };

@@ -1,5 +1,6 @@
 #include "xtrain/pretrained/source.h"
 
+#include <algorithm>
 #include <ranges>
 
 #include "xtrain/base/checksum.h"
@@ -44,7 +45,12 @@ const hub::Repository& PretrainedSource::repository() {
 
 std::unique_ptr<hub::Tokenizer> PretrainedSource::tokenizer(hub::Side side) const {
   auto tokenizer = hub::make_tokenizer(files_, architecture_.model_type, side, name());
-  if (tokenizer->size() <= architecture_.vocab_size) return tokenizer;
+  const Token rows = architecture_.vocab_size;
+  Token next = rows;
+  while (next < tokenizer->size() && tokenizer->is_added(next)) ++next;
+  const Token highest_needed =
+      std::max({tokenizer->unknown(), tokenizer->closing(), tokenizer->opening().value_or(0)});
+  if (next >= tokenizer->size() && highest_needed < rows) return tokenizer;
   throw InputError("{}: its tokenizer has {} ids, but vocab_size in config.json is {}", name(),
                    tokenizer->size(), architecture_.vocab_size);
 }

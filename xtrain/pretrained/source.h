@@ -34,6 +34,7 @@ class PretrainedSource {
 
   const std::string& name() const { return args_.source; }
   const hub::Architecture& architecture() const { return architecture_; }
+  // It may have added tokens past the model's vocab_size, which are to be read as unknown.
   std::unique_ptr<hub::Tokenizer> tokenizer(hub::Side side) const;
   // Of all that is kept.
   std::string fingerprint() const;

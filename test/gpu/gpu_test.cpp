@@ -226,6 +226,14 @@ TEST(SimulatedDevice, SplitsABatchThatDoesNotFit) {
   expect_same_course(tight, roomy, 2);
 }
 
+TEST(SimulatedDevice, NamesAPairThatDoesNotFit) {
+  const Toy toy;
+  toy.write("train.src", toy.read("train.src") + repeat("a ", 400) + "\n");
+  toy.write("train.trg", toy.read("train.trg") + repeat("A ", 400) + "\n");
+  const Launch launch{toy_command() + on_device("sim"), "", {"SIM_MEMORY=1000000"}};
+  EXPECT_THAT(Program(toy.path(), launch).wait(), exits(2, "train.trg:49: a pair of 401 and 401"));
+}
+
 TEST(SimulatedDevice, UpdatesInSlices) {
   constexpr size_t kWeights = size_t{2} * 2 * 16 * 70'000 * sizeof(float);
   const Strings settings{kNoDropout,

@@ -1,5 +1,6 @@
 #include "xtrain/data/epoch.h"
 
+#include <algorithm>
 #include <set>
 
 namespace xtrain {
@@ -29,6 +30,12 @@ Batch Epoch::sample(const Batcher& batcher, Random random) const {
   random.shuffle(std::span(pool));
   const std::vector<std::span<Example>> batches = batcher.cut(pool, random.fork("batcher"));
   return data_->make_batch(batches[random.below(batches.size())], random);
+}
+
+Batch Epoch::longest_pair() const {
+  const Example longest = std::ranges::max(
+      examples_, {}, [](const Example& example) { return example.src_len + example.trg_len; });
+  return data_->make_batch({&longest, 1}, random_);
 }
 
 Batch Epoch::batch(size_t index) {

@@ -24,6 +24,8 @@ class Epoch {
   Batch batch(size_t index);
   // A batch of distinct sentences that are drawn afresh, and is none of the above.
   Batch sample(const Batcher& batcher, Random random) const;
+  // The pair with the most tokens, alone.
+  Batch longest_pair() const;
 
  private:
   Batch make(size_t index) const { return data_->make_batch(batches_.at(index), random_); }

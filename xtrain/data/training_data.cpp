@@ -147,6 +147,19 @@ const TrainingData::Part& TrainingData::part_at(size_t index) const {
   return *std::prev(std::ranges::upper_bound(parts_, index, {}, &Part::first_index));
 }
 
+std::string TrainingData::place_of(size_t index) const {
+  const Part& part = part_at(index);
+  const Corpus::Args& corpus = options_.corpora[&part - parts_.data()];
+  const auto place = [&](const InputFile& file, const Reader& reader) {
+    const size_t number = index - part.first_index + 1;
+    return reader.record_name() == "line"
+               ? fmt::format("{}:{}", file.path.string(), number)
+               : fmt::format("{}, {} {}", file.path.string(), reader.record_name(), number);
+  };
+  return name_both(place(corpus.src_file[0], *options_.src_reader),
+                   place(corpus.trg_file, *options_.trg_reader));
+}
+
 std::vector<size_t> TrainingData::draws_per_part() const {
   const auto weight_of = [&](size_t part) {
     return options_.corpora[part].weight.value_or(static_cast<double>(parts_[part].lines));

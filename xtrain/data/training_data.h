@@ -41,6 +41,8 @@ class TrainingData {
   // The pairs of one epoch, in corpus order.
   std::vector<Example> draw(Random epoch) const;
   Batch make_batch(std::span<const Example> examples, Random epoch) const;
+  // "train.de:7 and train.en:7", for one of a batch's sentence_ids.
+  std::string place_of(size_t index) const;
 
  private:
   struct Side {

@@ -18,6 +18,7 @@
 #include "xtrain/kernels/rows.h"
 #include "xtrain/nn/device.h"
 #include "xtrain/nn/precision.h"
+#include "xtrain/nn/tensor_memory.h"
 
 namespace xtrain {
 namespace {
@@ -40,6 +41,7 @@ Kernels& kernel_choice() {
 void start_runtime(int threads) {
   kernel_choice();
   keep_freed_memory();
+  limit_tensor_memory();
   set_thread_count(threads);
   at::set_num_threads(threads);  // Also turns off MKL's dynamic threading.
   // Gradients of unlikely words underflow, and many CPUs take a slow path on denormals.

@@ -5,6 +5,7 @@
 #include "xtrain/data/batch_slices.h"
 #include "xtrain/nn/device.h"
 #include "xtrain/nn/precision.h"
+#include "xtrain/nn/tensor_memory.h"
 
 namespace xtrain {
 namespace {
@@ -13,50 +14,69 @@ size_t tokens_in(const Batch& batch) { return batch.src.ids.size() + batch.trg.i
 
 }  // namespace
 
+OversizedPair::OversizedPair(const TrainingTask* task, const Batch& pair)
+    : InputError(
+          "a pair of {} and {} tokens does not fit the free memory, even alone; lower max_src_len "
+          "and max_trg_len to skip it, or choose a smaller model",
+          pair.src.ids.size(), pair.trg.ids.size()),
+      task_(task),
+      sentence_id_(pair.sentence_ids.at(0)) {}
+
 Backpropagator::Result& Backpropagator::Result::operator+=(const Result& other) {
   loss = loss.defined() ? loss.add(other.loss) : other.loss;
   tallies += other.tallies;
   return *this;
 }
 
-Backpropagator::Backpropagator(ParameterGroups groups, Random random)
-    : groups_(std::move(groups)), random_(random.fork("update")) {
+Backpropagator::Backpropagator(ParameterGroups groups, Random random, bool can_repeat)
+    : groups_(std::move(groups)), random_(random.fork("update")), can_repeat_(can_repeat) {
   for (const Named<ParameterGroup>& group : groups_) group.object->start_training();
 }
 
 Backpropagator::Result Backpropagator::run(const Lesson& lesson, const Batch& batch) {
-  return compute_device().is_cpu() ? run_whole(lesson, batch) : run_on_device(lesson, batch);
-}
-
-Backpropagator::Result Backpropagator::run_on_device(const Lesson& lesson, const Batch& batch) {
   if (!window_.empty() && window_[0].first.updates_made != lesson.updates_made) window_.clear();
   window_.emplace_back(lesson, batch);
-  for (size_t next = window_.size() - 1;;) {
-    try {
-      Result result = run_in_slices(window_[next].first, window_[next].second);
-      if (++next == window_.size()) return result;
-    } catch (const c10::OutOfMemoryError&) {
-      if (last_tried_.size() == 1) {
-        throw Error(
-            "one pair of {} tokens does not fit the GPU's memory; lower max_src_len and "
-            "max_trg_len, or choose a smaller model",
-            tokens_in(last_tried_));
-      }
-      most_tokens_ = std::min(most_tokens_ - 1, tokens_in(last_tried_) * 3 / 4);
-      log::info("The GPU ran out of memory; batches are now done in slices of about {} tokens",
-                most_tokens_);
-      for (const Named<ParameterGroup>& group : groups_) {
-        if (!group.object->frozen()) group.object->gradients().zero_();
-      }
+  Result result;
+  for (size_t next = window_.size() - 1; next < window_.size();) {
+    if (fits_in_memory(
+            [&] { result = run_in_slices(window_[next].first, window_[next].second); })) {
+      ++next;
+    } else {
+      make_slices_smaller(window_[next].first.task);
       next = 0;
     }
+  }
+  return result;
+}
+
+void Backpropagator::expect_to_fit(const TrainingTask& task, const Batch& pair) {
+  Pass pass = Pass::training(Random());
+  const MixedPrecision precision;
+  if (!fits_in_memory([&] { task.loss(pair, pass); })) throw OversizedPair(&task, pair);
+}
+
+void Backpropagator::make_slices_smaller(const TrainingTask* task) {
+  if (last_tried_.size() == 1) throw OversizedPair(task, last_tried_);
+  if (!can_repeat_) {
+    throw InputError(
+        "a rank's share of a batch, {} pairs of {} tokens, does not fit the free memory; choose "
+        "smaller batches",
+        last_tried_.size(), tokens_in(last_tried_));
+  }
+  most_tokens_ = std::min(most_tokens_ - 1, tokens_in(last_tried_) * 3 / 4);
+  log::info("Training ran out of memory; batches are now done in slices of about {} tokens",
+            most_tokens_);
+  for (const Named<ParameterGroup>& group : groups_) {
+    if (!group.object->frozen()) group.object->gradients().zero_();
   }
 }
 
 Backpropagator::Result Backpropagator::run_in_slices(const Lesson& lesson, const Batch& batch) {
   const size_t count = std::min(batch.size(), 1 + ((tokens_in(batch) - 1) / most_tokens_));
+  // Slicing reorders the sentences, and with them the CPU's sums.
+  const bool as_it_is = count == 1 && compute_device().is_cpu();
   Result total;
-  for (Batch& slice : slice_batch(batch, count)) {
+  for (Batch& slice : as_it_is ? std::vector{batch} : slice_batch(batch, count)) {
     last_tried_ = std::move(slice);
     seed_device(random_.fork(lesson.updates_made).fork(last_tried_.sentence_ids[0]).next());
     total += run_whole(lesson, last_tried_);

@@ -4,10 +4,24 @@
 #include <utility>
 #include <vector>
 
+#include "xtrain/base/error.h"
 #include "xtrain/nn/parameters.h"
 #include "xtrain/train/training_task.h"
 
 namespace xtrain {
+
+// One pair alone needs more memory than is free. The catcher knows its file.
+class OversizedPair : public InputError {
+ public:
+  OversizedPair(const TrainingTask* task, const Batch& pair);
+
+  const TrainingTask* task() const { return task_; }
+  uint64_t sentence_id() const { return sentence_id_; }
+
+ private:
+  const TrainingTask* task_;
+  uint64_t sentence_id_;
+};
 
 // Runs forward and backward passes in this process, and adds to the parameters' gradients.
 class Backpropagator {
@@ -26,19 +40,23 @@ class Backpropagator {
     Result& operator+=(const Result& other);
   };
 
-  Backpropagator(ParameterGroups groups, Random random);
+  // A pass cannot be repeated if gradients are sent away while it runs.
+  Backpropagator(ParameterGroups groups, Random random, bool can_repeat = true);
 
-  // A batch that does not fit a device's memory is done in slices.
+  // A batch that does not fit the memory is done in slices.
   Result run(const Lesson& lesson, const Batch& batch);
+  // Throws an OversizedPair unless the forward pass fits. It leaves the gradients alone.
+  static void expect_to_fit(const TrainingTask& task, const Batch& pair);
 
  private:
-  Result run_on_device(const Lesson& lesson, const Batch& batch);
+  void make_slices_smaller(const TrainingTask* task);
   Result run_in_slices(const Lesson& lesson, const Batch& batch);
   Result run_whole(const Lesson& lesson, const Batch& batch) const;
 
   ParameterGroups groups_;
   Random random_;
-  // On a device: this update's batches, since a pass that fails spoils the gradient of them all.
+  bool can_repeat_;
+  // This update's batches, since a pass that fails spoils the gradient of them all.
   std::vector<std::pair<Lesson, Batch>> window_;
   size_t most_tokens_ = std::numeric_limits<size_t>::max();
   Batch last_tried_;

@@ -88,6 +88,7 @@ class BatchFeed final : public Stateful {
   const Position& position() const { return position_; }
   // The current epoch; before the first, that one.
   const Epoch& epoch() const { return *epoch_; }
+  const TrainingData& data() const { return *data_; }
 
   void exchange(const State& state) override;
 

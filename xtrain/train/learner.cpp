@@ -6,6 +6,7 @@
 
 #include "xtrain/base/profile.h"
 #include "xtrain/data/batch_slices.h"
+#include "xtrain/nn/device.h"
 #include "xtrain/parallel/messages.h"
 
 namespace xtrain {
@@ -13,7 +14,8 @@ namespace xtrain {
 Learner::Learner(TrainingRegimen& regimen, const ParameterGroups& groups, Random random, Crew* crew)
     : tasks_(regimen.tasks()),
       per_sentence_(regimen.settings().loss_comb_method == LossCombination::avg),
-      here_(std::make_unique<Backpropagator>(groups, random)) {
+      here_(std::make_unique<Backpropagator>(
+          groups, random, /*can_repeat=*/crew == nullptr || !compute_device().is_cpu())) {
   if (crew == nullptr) return;
   crew->add("training", *this);
   sum_ = std::make_unique<GradientSum>(crew->ranks(), groups);
@@ -22,7 +24,30 @@ Learner::Learner(TrainingRegimen& regimen, const ParameterGroups& groups, Random
 Learner::Result Learner::learn(const TrainingTask& task, const Batch& batch, const Place& place) {
   const Backpropagator::Lesson lesson{&task, place.updates_made,
                                       per_sentence_ ? std::ssize(batch) : 1};
-  return sum_ ? learn_on_ranks(lesson, batch, place) : here_->run(lesson, batch);
+  try {
+    return sum_ ? learn_on_ranks(lesson, batch, place) : here_->run(lesson, batch);
+  } catch (const OversizedPair& pair) {
+    refuse(pair);
+  }
+}
+
+void Learner::try_longest_pairs() const {
+  // A shorter pair is no more than an ordinary batch, which the first update tries anyway.
+  constexpr size_t kTokensWorthTrying = 1024;
+  for (TrainingTask* task : tasks_) {
+    const Batch longest = task->feed().epoch().longest_pair();
+    if (longest.src.ids.size() + longest.trg.ids.size() < kTokensWorthTrying) continue;
+    try {
+      Backpropagator::expect_to_fit(*task, longest);
+    } catch (const OversizedPair& pair) {
+      refuse(pair);
+    }
+  }
+}
+
+void Learner::refuse(const OversizedPair& pair) const {
+  TrainingTask& task = **std::ranges::find(tasks_, pair.task());
+  throw InputError("{}: {}", task.feed().data().place_of(pair.sentence_id()), pair.what());
 }
 
 Learner::Result Learner::learn_on_ranks(const Backpropagator::Lesson& lesson, const Batch& batch,

@@ -27,10 +27,13 @@ class Learner final : public SharedWork {
   Learner(TrainingRegimen& regimen, const ParameterGroups& groups, Random random, Crew* crew);
 
   Result learn(const TrainingTask& task, const Batch& batch, const Place& place);
+  // Refuses now a pair that would run out of memory later. The tasks' data must be open.
+  void try_longest_pairs() const;
 
   Message do_share(const Message& share) const override;
 
  private:
+  [[noreturn]] void refuse(const OversizedPair& pair) const;
   Result learn_on_ranks(const Backpropagator::Lesson& lesson, const Batch& batch,
                         const Place& place);
 

@@ -90,6 +90,7 @@ void Runner::open(bool resuming, const std::function<void()>& read_others) {
     });
   }
   regimen_.prepare();
+  if (step_ == 0) learner_.try_longest_pairs();
   const std::optional<int64_t> planned = regimen_.planned_updates();
   optimizer_.plan(planned);
   // Epochs differ by a batch or so, hence the margin.

@@ -234,6 +234,42 @@ TEST(SimulatedDevice, NamesAPairThatDoesNotFit) {
   EXPECT_THAT(Program(toy.path(), launch).wait(), exits(2, "train.trg:49: a pair of 401 and 401"));
 }
 
+TEST(SimulatedDevice, SearchesAsTheCpuDoesAndKeepsItsScores) {
+  const Toy toy;
+  std::string words = toy.read("vocab");
+  for (int i = 0; i < 3000; ++i) words += fmt::format("w{}\n", i);
+  toy.write("vocab", words);
+  ASSERT_THAT(xtrain(toy, toy_command()), exits(0));
+  toy.write("nothing", "\n");
+  const size_t for_loading =
+      meter_of(xtrain(toy, Strings{"predict", "out/toy.mod", "-i", "nothing"} + on_device("sim")))
+          .fetched;
+  for (const std::string strategy :
+       {"!BeamSearch {beam_size: 3, ", "!GreedySearch {", "!SamplingSearch {sample_size: 2, "}) {
+    const Strings predict = Strings{"predict", "out/toy.mod", "-i", "dev.src"} +
+                            set({"model.inference.search_strategy=" + strategy +
+                                 "min_len: 4, max_len: 5, no_repeat_ngram_size: 1}"});
+    const Outcome outcome = xtrain(toy, predict + on_device("sim"));
+    EXPECT_EQ(outcome.out, xtrain(toy, predict).out) << strategy;
+    // Less than one row of scores.
+    EXPECT_LT(meter_of(outcome).fetched - for_loading, 3000 * sizeof(float)) << strategy;
+  }
+}
+
+TEST(SimulatedDevice, CutsABatchThatItsSearchDoesNotFit) {
+  const Toy toy;
+  ASSERT_THAT(xtrain(toy, toy_command()), exits(0));
+  const Strings predict = Strings{"predict", "out/toy.mod", "-i", "dev.src"} + on_device("sim") +
+                          set({"model.inference.search_strategy.beam_size=50"});
+  const Outcome roomy = xtrain(toy, predict);
+  const auto within = [&](size_t bytes) {
+    return Program(toy.path(), {predict, "", {fmt::format("SIM_MEMORY={}", bytes)}}).wait();
+  };
+  EXPECT_EQ(within(meter_of(roomy).bytes / 2).out, roomy.out);
+  EXPECT_THAT(within(meter_of(roomy).bytes / 20),
+              exits(2, "dev.src:1: the search for this source"));
+}
+
 TEST(SimulatedDevice, UpdatesInSlices) {
   constexpr size_t kWeights = size_t{2} * 2 * 16 * 70'000 * sizeof(float);
   const Strings settings{kNoDropout,

@@ -36,4 +36,25 @@ TEST(LongPair, ThatCannotFitIsRefusedBeforeTraining) {
 
 #endif
 
+TEST(WideBeam, ScoresItsOutputsAsTrainingDoes) {
+  const Toy toy;
+  ASSERT_THAT(xtrain(toy, toy_command()), exits(0));
+  toy.write("one.src", "a b c\n");
+  const Strings predict{"predict", "out/toy.mod", "-i", "one.src", "--threads", "1"};
+  // So many steps of so many hypotheses make the decoder drop rows from its cache.
+  const Outcome searched = xtrain(
+      toy, predict + set({"model.inference.write_scores=true",
+                          "model.inference.search_strategy=!BeamSearch {beam_size: 1500, min_len: "
+                          "20, max_len: 20}"}));
+  ASSERT_THAT(searched, exits(0));
+  toy.write("best", searched.out);
+  const Outcome scored = xtrain(
+      toy,
+      predict + set({"model.inference=!AutoRegressiveInference {mode: score, ref_file: best}"}));
+  const auto score_in = [](const std::string& line) {
+    return std::stod(line.substr(line.find('=') + 1));
+  };
+  EXPECT_NEAR(score_in(searched.out), score_in(scored.out), 1e-3);
+}
+
 }  // namespace xtrain::test

@@ -1,6 +1,7 @@
 #include <ATen/ops/stack.h>
 
 #include <cmath>
+#include <set>
 
 #include "test/support/building.h"
 #include "test/support/scratch.h"
@@ -157,6 +158,63 @@ TEST(Search, NeverGivesAnOutputThatPrintsAsNothing) {
                   AllOf(testing::Contains(4), Not(testing::Contains(kStartToken))));
     }
   }
+}
+
+TEST(BeamSearch, WhenWideKeepsWhatSortingAllExtensionsWould) {
+  constexpr size_t kWidth = 40;
+  const RandomModel wordy(-50);
+  std::vector<std::pair<double, Tokens>> beam{{0, {2, kStartToken}}};
+  for (int step = 0; step < 6; ++step) {
+    for (const auto& [so_far, history] : std::exchange(beam, {})) {
+      const Tensor next = wordy.log_probs(history);
+      for (Token token = 2; token < kWords; ++token)
+        beam.emplace_back(so_far + next[token].item<double>(), history).second.push_back(token);
+    }
+    std::ranges::sort(beam, std::greater());
+    beam.resize(std::min(kWidth, beam.size()));
+  }
+  // Ending is banned until the last step, so that no place is lost to it.
+  const auto found = search("!BeamSearch {beam_size: 40, min_len: 6, max_len: 6, one_best: false}",
+                            {{2}}, wordy)[0];
+  ASSERT_EQ(found.size(), kWidth);
+  for (size_t i = 0; i < kWidth; ++i)
+    EXPECT_EQ(found[i].tokens, Tokens(beam[i].second.begin() + 2, beam[i].second.end()));
+}
+
+TEST(SamplingSearch, DrawsTheSameWhenItsBatchIsCut) {
+  const std::vector<Tokens> sources{{2}, {3}, {4}};
+  const auto few = search("!SamplingSearch {sample_size: 1, max_len: 9, min_len: 9}", sources);
+  const auto many = search("!SamplingSearch {sample_size: 400, max_len: 9, min_len: 9}", sources);
+  ASSERT_EQ(many.size(), 3);
+  for (size_t i = 0; i < 3; ++i)
+    EXPECT_GE(std::ranges::count(many[i], few[i][0].tokens, &Hypothesis::tokens), 1);
+}
+
+TEST(Search, KeepsToALeastLengthAndRepeatsNoNgram) {
+  for (const std::string strategy :
+       {"!GreedySearch {", "!BeamSearch {beam_size: 3, ", "!SamplingSearch {"}) {
+    for (const auto& outputs : search(strategy + "min_len: 4}", many_sources(), RandomModel(50)))
+      EXPECT_EQ(outputs[0].with_end().size(), 4) << strategy;
+    for (const size_t size : {1, 2, 3}) {
+      const std::string yaml = fmt::format("{}no_repeat_ngram_size: {}}}", strategy, size);
+      for (const auto& outputs : search(yaml, many_sources(), RandomModel(-30))) {
+        const Tokens& tokens = outputs[0].tokens;
+        std::set<Tokens> ngrams;
+        for (size_t i = 0; i + size <= tokens.size(); ++i)
+          EXPECT_TRUE(ngrams.emplace(&tokens[i], &tokens[i] + size).second) << yaml;
+        EXPECT_GE(ngrams.size(), 3) << yaml;
+      }
+    }
+  }
+}
+
+TEST(Search, RefusesSizesPastItsLimits) {
+  const auto error = [](const std::string& yaml) { return error_of([&] { search(yaml, {{2}}); }); };
+  EXPECT_THAT(error("!BeamSearch {beam_size: 10001}"), HasSubstr("10000"));
+  EXPECT_THAT(error("!SamplingSearch {sample_size: 10001}"), HasSubstr("10000"));
+  EXPECT_THAT(error("!GreedySearch {max_len: 100001}"), HasSubstr("limit of 100000"));
+  EXPECT_THAT(error("!GreedySearch {min_len: 101}"), HasSubstr("min_len is over max_len"));
+  EXPECT_THAT(error("!GreedySearch {max_len: 1000000, max_len_ratio: 3}"), HasSubstr("nothing"));
 }
 
 TEST(SamplingSearch, DrawsByTheModelsProbabilities) {

@@ -7,6 +7,7 @@
 #include "xtrain/base/strings.h"
 #include "xtrain/formats/penman.h"
 #include "xtrain/nn/products.h"
+#include "xtrain/search/fitting_batches.h"
 #include "xtrain/search/sampling_search.h"
 
 namespace xtrain {
@@ -110,14 +111,15 @@ std::vector<Graph> AmrInference::parse(const Predictor& model, const InputLines&
   PackedIds all;
   std::vector<Example> examples;
   for (size_t i = 0; i < block.size(); ++i) {
-    block.encode(i, model.src_reader(), all, crop_);
+    block.encode(i, model.src_reader(), all, std::min(crop_, model.longest_source()),
+                 crop_ <= model.longest_source() ? "crop_src_len" : "the model's positions");
     if (all[i].size() > 1) examples.emplace_back(i, all[i].size(), all[i].size());
   }
   std::vector graphs(block.size(), rebuild(std::array<std::string, 4>{
                                        "(", pointer_token(0), std::string(kEmptyConcept), ")"}));
   const Generator& generator = generator_of(model);
   const ConstrainedGenerator constrained(generator, model.trg_reader(), *constraint_, *strategy_);
-  for (const std::span<Example> members : batcher_->cut(examples, Random())) {
+  const auto parse_batch = [&](std::span<Example> members) {
     stop_if_requested();
     PackedIds sources;
     std::vector<uint64_t> indices;
@@ -130,6 +132,11 @@ std::vector<Graph> AmrInference::parse(const Predictor& model, const InputLines&
       graphs[members[i].index] =
           graph_of(found[i][0].tokens, model.trg_reader(), generator.extra_tokens(sources, i));
     }
+  };
+  for (const std::span<Example> members : batcher_->cut(examples, Random())) {
+    work_in_parts_that_fit(members, parse_batch, [&](const Example& example) {
+      refuse_search(block.file(), block.line_number(example.index), example.src_len);
+    });
   }
   return graphs;
 }

@@ -30,7 +30,7 @@ InputLines InputLines::read(std::span<const InputFile> files, const std::optiona
 }
 
 void InputLines::encode(size_t i, const Reader& reader, PackedIds& sources,
-                        std::optional<size_t> crop) const {
+                        std::optional<size_t> crop, std::string_view limit) const {
   const int64_t number = line_number(i);
   std::vector<Tokens> all{encode_line(reader, lines()[i], file(), number)};
   for (const auto& factor_reader : reader.factor_readers()) {
@@ -39,8 +39,8 @@ void InputLines::encode(size_t i, const Reader& reader, PackedIds& sources,
     expect_aligned(file(), all[0].size(), column.file, all.back().size(), number);
   }
   if (crop && all[0].size() > *crop) {
-    log::warn("{}:{}: cropped from {} tokens to the limit of {} (crop_src_len)", file().string(),
-              number, all[0].size(), *crop);
+    log::warn("{}:{}: cropped from {} tokens to the limit of {} ({})", file().string(), number,
+              all[0].size(), *crop, limit);
     for (Tokens& ids : all) {
       ids.resize(*crop);
       ids.back() = kEndToken;

@@ -41,9 +41,10 @@ struct InputLines {
                                            : columns[0].line_numbers[i];
   }
 
-  // Appends line i to `sources`. A line of more than `crop` tokens is cut, with a warning.
-  void encode(size_t i, const Reader& reader, PackedIds& sources,
-              std::optional<size_t> crop = {}) const;
+  // Appends line i to `sources`. A line of more than `crop` tokens is cut, with a warning that
+  // names what sets the limit.
+  void encode(size_t i, const Reader& reader, PackedIds& sources, std::optional<size_t> crop = {},
+              std::string_view limit = "crop_src_len") const;
 
   std::vector<Column> columns;
   int64_t first_index = 0;  // From 0.

@@ -119,7 +119,7 @@ TopK top_k(const Tensor& x, int64_t k) {
   TORCH_CHECK(k >= 1 && k <= x.size(1), "top_k: k is ", k, " for sizes ", x.sizes());
   if (!runs_fused(x)) {
     const auto [values, columns] = x.topk(k, 1);
-    return {to_host(values), columns.cpu()};
+    return {to_host(values), columns.cpu().contiguous()};
   }
   TopK best{new_rows(x.size(0), k), at::empty({x.size(0), k}, at::kLong)};
   for_each_block(x.size(0), x.size(1), [&](kernels::Block block) {

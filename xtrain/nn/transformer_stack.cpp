@@ -29,6 +29,24 @@ void DecoderCache::reorder(std::span<const int32_t> parents) {
   }
 }
 
+void DecoderCache::compact() {
+  constexpr int64_t kRowsWorthCompacting = 16'384;
+  if (used_rows_ < kRowsWorthCompacting + (int64_t{2} * rows_after_compacting_)) return;
+  std::vector<int32_t> kept;
+  std::vector<int32_t> new_numbers(used_rows_, -1);
+  for (std::vector<int32_t>& rows : own_rows_) {
+    for (int32_t& row : rows) {
+      if (new_numbers[row] < 0) {
+        new_numbers[row] = static_cast<int32_t>(kept.size());
+        kept.push_back(row);
+      }
+      row = new_numbers[row];
+    }
+  }
+  for (Tensor& layer : own_) append_rows(layer, 0, ops::gather_rows(layer, kept));
+  used_rows_ = rows_after_compacting_ = static_cast<int32_t>(kept.size());
+}
+
 Tensor DecoderCache::attention(int64_t hypothesis, int64_t heads) const {
   const Tensor query = last_queries_[hypothesis].view({heads, -1});
   const Tensor keys = ops::gather_rows(source_.back(), source_rows_.at(hypothesis)).chunk(2, 1)[0];
@@ -158,6 +176,7 @@ DecoderCache TransformerStack::start(const Memory& source) const {
 }
 
 Tensor TransformerStack::step(const Tensor& x, const Packing& rows, DecoderCache& cache) const {
+  cache.compact();
   const int64_t first_new_row = cache.used_rows_;
   for (std::vector<int32_t>& own : cache.own_rows_) own.push_back(cache.used_rows_++);
   const int64_t dim = options_.heads * head_dim();

@@ -60,12 +60,16 @@ class DecoderCache {
  private:
   friend class TransformerStack;
 
-  // For each layer, [rows, 2 * dim]. Rows are only ever appended; a hypothesis is a list of them.
+  // Drops the rows of hypotheses that were given up, once there are many.
+  void compact();
+
+  // For each layer, [rows, 2 * dim]. Each step appends rows; a hypothesis is a list of them.
   std::vector<Tensor> own_;
   std::vector<Tensor> source_;
   std::vector<std::vector<int32_t>> own_rows_;
   std::vector<std::vector<int32_t>> source_rows_;
   int32_t used_rows_ = 0;
+  int32_t rows_after_compacting_ = 0;
   Tensor last_queries_;
   std::optional<float> score_scale_;
 };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
 #include "xtrain/search/length_normalization.h"
 #include "xtrain/search/search_strategy.h"
@@ -10,23 +11,28 @@ namespace xtrain {
 class BeamSearch final : public SearchStrategy {
  public:
   struct Args {
-    int beam_size = 1;
+    std::optional<int> beam_size = 1;
     LengthCap cap{};
     Child<LengthNormalization> len_norm{"!NoNormalization {}"};
     bool one_best = true;
+    OutputRules rules{};
+
+    void check(Problems& problems) const { check_rules(rules, cap, problems); }
   };
 
   static constexpr auto spec = component<SearchStrategy>(
       "BeamSearch",
       "Keeps the best few extensions at each step. Once beam_size hypotheses have finished, those "
       "that score below all of the best beam_size are dropped.",
-      arg("beam_size", &Args::beam_size, "Extensions kept at each step.")
+      arg("beam_size", &Args::beam_size,
+          "Extensions kept at each step. Null is a published model's own, or else 4.")
           .at_least(1)
           .at_most(10'000),
       include(&Args::cap, kLengthCapRows),
       arg("len_norm", &Args::len_norm, "Makes hypotheses of different lengths comparable."),
       arg("one_best", &Args::one_best,
           "False writes up to beam_size outputs, best first, as `index ||| text`."),
+      include(&Args::rules, kOutputRuleRows),
       Retired{"scores_proc", "", "xnmt never applied it either"});
 
   BeamSearch(const Args& args, Context& context)
@@ -38,6 +44,8 @@ class BeamSearch final : public SearchStrategy {
   bool gives_n_best() const override { return !args_.one_best; }
 
  private:
+  SearchResults search_together(const SearchInput& input, int width) const;
+
   Args args_;
   std::shared_ptr<LengthNormalization> normalization_;
 };

@@ -40,6 +40,12 @@ class ConstrainedGenerator final : public Generator {
       : free_(free), reader_(reader), constraint_(constraint), strategy_(strategy) {}
 
   std::unique_ptr<Decoding> start(const PackedIds& sources) const override;
+  size_t longest_output() const override { return free_.longest_output(); }
+  // Lengths and repeats are the constraint's business.
+  SearchSettings search_settings() const override {
+    const SearchSettings own = free_.search_settings();
+    return {.beam_size = own.beam_size, .normalization = own.normalization};
+  }
 
  private:
   const Generator& free_;

@@ -1,15 +1,37 @@
 #pragma once
 
+#include <limits>
 #include <memory>
+#include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "xtrain/data/batch.h"
+#include "xtrain/data/pair_filter.h"
 #include "xtrain/data/reader.h"
 #include "xtrain/nn/packing.h"
 #include "xtrain/nn/tensor.h"
 
 namespace xtrain {
+
+class LengthNormalization;
+
+constexpr size_t kAnyLength = std::numeric_limits<size_t>::max();
+
+// What an output must keep to.
+struct OutputRules {
+  std::optional<int> min_len{};
+  std::optional<int> no_repeat_ngram_size{};
+};
+
+// How a model asks to be searched. It decides what a search's own arguments leave open.
+struct SearchSettings {
+  std::optional<int> beam_size{};
+  std::optional<int> max_len{};
+  std::shared_ptr<const LengthNormalization> normalization{};
+  OutputRules rules{};
+};
 
 // All that search knows of a model: a set of hypotheses, one to a row, that grow a token at a time.
 class Decoding {
@@ -39,6 +61,18 @@ class Predictor {
   virtual Tensor log_probabilities(const Batch& batch, Pass& pass) const = 0;
   // Whether a target must be as long as its source.
   virtual bool needs_aligned_targets() const { return false; }
+  // The most tokens that it has positions for, </s> included.
+  virtual size_t longest_source() const { return kAnyLength; }
+  virtual size_t longest_target() const { return kAnyLength; }
+
+  // The limits that were asked for, or the model's where they are lower.
+  LengthLimits narrowed(const LengthLimits& asked) const {
+    const auto lower = [](std::optional<int> limit, size_t own) -> std::optional<int> {
+      if (std::cmp_less(own, limit.value_or(kLongestPairByDefault))) return static_cast<int>(own);
+      return limit;
+    };
+    return {lower(asked.max_src_len, longest_source()), lower(asked.max_trg_len, longest_target())};
+  }
 };
 
 // A model that writes its output token by token.
@@ -54,6 +88,9 @@ class Generator {
   virtual std::vector<std::string> extra_tokens(const PackedIds& /*sources*/, size_t /*i*/) const {
     return {};
   }
+  // The most steps that a decoding can take.
+  virtual size_t longest_output() const { return kAnyLength; }
+  virtual SearchSettings search_settings() const { return {}; }
 };
 
 // A model that chooses all its labels at once.

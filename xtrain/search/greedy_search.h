@@ -8,20 +8,23 @@ class GreedySearch final : public SearchStrategy {
  public:
   struct Args {
     LengthCap cap{};
+    OutputRules rules{};
+
+    void check(Problems& problems) const { check_rules(rules, cap, problems); }
   };
 
-  static constexpr auto spec =
-      component<SearchStrategy>("GreedySearch", "Takes the likeliest token at each step.",
-                                include(&Args::cap, kLengthCapRows));
+  static constexpr auto spec = component<SearchStrategy>(
+      "GreedySearch", "Takes the likeliest token at each step.",
+      include(&Args::cap, kLengthCapRows), include(&Args::rules, kOutputRuleRows));
 
-  explicit GreedySearch(const Args& args) : cap_(args.cap) {}
+  explicit GreedySearch(const Args& args) : args_(args) {}
 
   std::vector<std::vector<Hypothesis>> search(const SearchInput& input) const override;
   bool is_reentrant() const override { return true; }
-  size_t longest_output(size_t src_len) const override { return cap_.for_source(src_len); }
+  size_t longest_output(size_t src_len) const override { return args_.cap.for_source(src_len); }
 
  private:
-  LengthCap cap_;
+  Args args_;
 };
 
 }  // namespace xtrain

@@ -55,6 +55,22 @@ class PolynomialNormalization final : public LengthNormalization {
   Args args_;
 };
 
+// A search puts the model's own in its place, if there is one.
+class PublishedNormalization final : public LengthNormalization {
+ public:
+  struct Args {};
+
+  static constexpr auto spec = component<LengthNormalization>(
+      "PublishedNormalization",
+      "As a published model's `length_penalty` and `early_stopping` say. Without them, "
+      "log-probability / length at every step.");
+
+  double normalize(double log_probability, size_t length) const override {
+    return log_probability / static_cast<double>(length);
+  }
+  bool applies_during_search() const override { return true; }
+};
+
 class AdditiveNormalization final : public LengthNormalization {
  public:
   struct Args {

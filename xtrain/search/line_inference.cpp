@@ -13,6 +13,7 @@
 #include "xtrain/nn/device.h"
 #include "xtrain/nn/products.h"
 #include "xtrain/nn/runtime.h"
+#include "xtrain/search/fitting_batches.h"
 
 namespace xtrain {
 namespace {
@@ -103,9 +104,14 @@ LineInference::Outputs LineInference::run(const Predictor& model, const InputLin
   outputs.of_source.resize(count);
   // What is over max_src_len is not decoded, and so need not be cropped.
   const bool skips_first = args_.max_src_len && *args_.max_src_len <= args_.crop_src_len;
+  const bool skips_all_that_is_too_long =
+      args_.mode == InferenceMode::onebest && args_.max_src_len &&
+      std::cmp_less_equal(*args_.max_src_len, model.longest_source());
+  const size_t crop = skips_first ? kAnyLength : args_.crop_src_len;
+  const size_t positions = skips_all_that_is_too_long ? kAnyLength : model.longest_source();
   for (int64_t i = 0; i < count; ++i) {
-    input.encode(i, model.src_reader(), outputs.sources,
-                 skips_first ? std::nullopt : std::optional<size_t>(args_.crop_src_len));
+    input.encode(i, model.src_reader(), outputs.sources, std::min(crop, positions),
+                 crop <= positions ? "crop_src_len" : "the model's positions");
   }
   const c10::NoGradGuard no_grad;
   const ops::SteadyWeights steady;
@@ -131,9 +137,8 @@ void LineInference::search(const Predictor& model, const InputLines& input,
   std::vector<std::span<Example>> batches = batcher_->cut(examples, Random());
   std::ranges::stable_sort(batches, std::greater(),
                            [](std::span<Example> batch) { return batch[0].src_len; });
-  const auto search_batch = [&](int64_t number) {
+  const auto search_batch = [&](std::span<Example> batch) {
     stop_if_requested();
-    const std::span<Example> batch = batches[number];
     PackedIds sources;
     std::vector<uint64_t> indices;
     for (const Example& example : batch) {
@@ -142,15 +147,22 @@ void LineInference::search(const Predictor& model, const InputLines& input,
     }
     for (size_t i = 0; std::vector<Hypothesis>& found : find(model, sources, indices)) {
       std::vector<Output>& own = outputs.of_source[batch[i++].index];
+      own.clear();
       for (Hypothesis& hypothesis : found) own.push_back({"", std::move(hypothesis)});
     }
   };
   // A batch to a thread needs no waiting between operations.
   if (std::ssize(batches) >= free_threads() && compute_device().is_cpu() &&
       can_find_side_by_side(model)) {
-    for_each_job(std::ssize(batches), search_batch);
-  } else {
-    for (int64_t number = 0; number < std::ssize(batches); ++number) search_batch(number);
+    for_each_job(std::ssize(batches), [&](int64_t number) {
+      if (fits_in_memory([&] { search_batch(batches[number]); })) batches[number] = {};
+    });
+    std::erase_if(batches, [](std::span<Example> batch) { return batch.empty(); });
+  }
+  for (const std::span<Example> batch : batches) {
+    work_in_parts_that_fit(batch, search_batch, [&](const Example& example) {
+      refuse_search(input.file(), input.line_number(example.index), example.src_len);
+    });
   }
   size_t cut_off = 0;
   for (const Example& example : examples) {
@@ -171,6 +183,7 @@ void LineInference::follow_given(const Predictor& model, const InputLines& input
     size_t rank;
     int64_t line;
   };
+  const size_t longest = std::min<size_t>(kLongestPairByDefault, model.longest_target());
   std::vector<Pair> pairs;
   std::vector<Example> examples;
   for (size_t i = 0; i < outputs.sources.size(); ++i) {
@@ -179,9 +192,9 @@ void LineInference::follow_given(const Predictor& model, const InputLines& input
       if (model.needs_aligned_targets()) {
         expect_aligned(input.file(), outputs.sources[i].size(), given().file(), ids.size(), line);
       }
-      if (ids.size() > kLongestPairByDefault) {
+      if (ids.size() > longest) {
         throw InputError("{}:{}: over the limit of {} tokens", given().file().string(), line,
-                         kLongestPairByDefault);
+                         longest);
       }
       examples.emplace_back(pairs.size(), outputs.sources[i].size(), ids.size());
       pairs.push_back({i, outputs.of_source[i].size(), line});
@@ -192,7 +205,7 @@ void LineInference::follow_given(const Predictor& model, const InputLines& input
   const auto hypothesis_of = [&](const Pair& pair) -> Hypothesis& {
     return outputs.of_source[pair.source][pair.rank].hypothesis;
   };
-  for (const std::span<Example> members : batcher_->cut(examples, Random())) {
+  const auto score_batch = [&](std::span<Example> members) {
     stop_if_requested();
     Batch batch;
     for (const Example& example : members) {
@@ -211,6 +224,12 @@ void LineInference::follow_given(const Predictor& model, const InputLines& input
                     pair.line, trail->log_probability, score);
       }
     }
+  };
+  for (const std::span<Example> members : batcher_->cut(examples, Random())) {
+    work_in_parts_that_fit(members, score_batch, [&](const Example& example) {
+      throw InputError("{}:{}: this line and its source do not fit the free memory",
+                       given().file().string(), pairs[example.index].line);
+    });
   }
 }
 

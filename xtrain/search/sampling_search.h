@@ -9,6 +9,9 @@ class SamplingSearch final : public SearchStrategy {
   struct Args {
     LengthCap cap{};
     int sample_size = 5;
+    OutputRules rules{};
+
+    void check(Problems& problems) const { check_rules(rules, cap, problems); }
   };
   static constexpr auto spec = component<SearchStrategy>(
       "SamplingSearch",
@@ -18,7 +21,8 @@ class SamplingSearch final : public SearchStrategy {
       arg("sample_size", &Args::sample_size,
           "Outputs for each source. Several are written best first, as `index ||| text`.")
           .at_least(1)
-          .at_most(10'000));
+          .at_most(10'000),
+      include(&Args::rules, kOutputRuleRows));
 
   explicit SamplingSearch(const Args& args) : args_(args) {}
 

@@ -3,44 +3,70 @@
 #include <ATen/core/Tensor.h>
 
 #include <algorithm>
-#include <limits>
-
 #include <cmath>
+#include <iterator>
+
+#include "xtrain/nn/device.h"
+#include "xtrain/nn/op_support.h"
 #include "xtrain/search/amr_constraint.h"
 #include "xtrain/search/auto_regressive_inference.h"
+#include "xtrain/search/bans.h"
 #include "xtrain/search/beam_search.h"
 #include "xtrain/search/greedy_search.h"
 #include "xtrain/search/independent_output_inference.h"
 #include "xtrain/search/sampling_search.h"
 
 namespace xtrain {
+namespace {
 
-size_t LengthCap::for_source(size_t src_len) const {
-  const double by_ratio =
-      max_len_ratio ? (*max_len_ratio * static_cast<double>(src_len)) + 10 : max_len;
-  return static_cast<size_t>(std::min<double>(max_len, by_ratio));
+size_t cap_for(size_t src_len, const LengthCap& cap, std::optional<int> min_len) {
+  const double most = cap.max_len.value_or(512);
+  if (!cap.max_len_ratio) return static_cast<size_t>(most);
+  const double by_ratio = (*cap.max_len_ratio * static_cast<double>(src_len)) + 10;
+  return static_cast<size_t>(std::min(most, by_ratio + min_len.value_or(0)));
+}
+
+}  // namespace
+
+size_t LengthCap::for_source(size_t src_len) const { return cap_for(src_len, *this, {}); }
+
+size_t LengthCap::for_source(const SearchInput& input, size_t i, const OutputRules& rules) const {
+  const SearchSettings own = input.model.search_settings();
+  return std::min(input.model.longest_output(),
+                  cap_for(input.sources[i].size(), {max_len ? max_len : own.max_len, max_len_ratio},
+                          rules.min_len ? rules.min_len : own.rules.min_len));
+}
+
+void LengthCap::check(Problems& problems) const {
+  // A model that never ends its output takes time for the square of this.
+  constexpr size_t kLongestOutput = 100'000;
+  if (for_source(InferenceArgs{}.crop_src_len) <= kLongestOutput) return;
+  problems.error("max_len", fmt::format("max_len is over the limit of {}; lower it, or give a "
+                                        "max_len_ratio that keeps outputs below that",
+                                        kLongestOutput));
+}
+
+void check_rules(const OutputRules& rules, const LengthCap& cap, Problems& problems) {
+  if (!cap.max_len || rules.min_len <= cap.max_len) return;
+  problems.error("min_len", fmt::format("min_len is over max_len, which is {}", *cap.max_len));
 }
 
 void forbid_empty_output(const Tensor& log_probs, int64_t row, TokenSpan so_far, size_t cap,
                          TokenSpan blank_tokens) {
-  auto scores = log_probs.accessor<float, 2>()[row];
-  const auto forbid = [&](Token id) { scores[id] = -std::numeric_limits<float>::infinity(); };
-  const auto is_blank = [&](Token id) {
-    return std::ranges::find(blank_tokens, id) != blank_tokens.end();
-  };
-  forbid(kStartToken);
-  if (!std::ranges::all_of(so_far, is_blank)) return;
-  forbid(kEndToken);
-  // One blank may open a word, as before a quotation mark.
-  if (!so_far.empty() || cap == 1) std::ranges::for_each(blank_tokens, forbid);
+  Bans bans(blank_tokens);
+  bans.add(static_cast<int32_t>(row), so_far, cap);
+  bans.apply(log_probs);
 }
 
 std::vector<std::vector<Hypothesis>> follow_paths(const SearchInput& input, const LengthCap& cap,
-                                                  size_t count, const ChooseTokens& choose) {
+                                                  size_t count, const ChooseTokens& choose,
+                                                  const OutputRules& rules) {
   std::vector outputs(input.sources.size(), std::vector<Hypothesis>(count));
-  const auto cap_of = [&](const Walker& walker) {
-    return cap.for_source(input.sources[walker.sentence].size());
-  };
+  std::vector<size_t> caps;
+  caps.reserve(outputs.size());
+  for (size_t i = 0; i < outputs.size(); ++i) caps.push_back(cap.for_source(input, i, rules));
+  const auto cap_of = [&](const Walker& walker) { return caps[walker.sentence]; };
+  Bans bans(input.blank_tokens, rules, input.model.search_settings().rules);
   std::vector<Walker> walkers;
   std::vector<int32_t> parents;
   for (size_t i = 0; i < outputs.size() * count; ++i) {
@@ -50,19 +76,19 @@ std::vector<std::vector<Hypothesis>> follow_paths(const SearchInput& input, cons
   const std::unique_ptr<Decoding> decoding = input.model.start(input.sources);
   if (count > 1) decoding->reorder(parents);
   for (Tokens last(walkers.size(), kStartToken); !walkers.empty();) {
-    const Tensor log_probs = decoding->step(last).cpu();
-    for (int64_t row = 0; const Walker& walker : walkers) {
-      forbid_empty_output(log_probs, row++, outputs[walker.sentence][walker.path].tokens,
-                          cap_of(walker), input.blank_tokens);
-    }
+    const Tensor log_probs = decoding->step(last);
+    for (int32_t row = 0; const Walker& walker : walkers)
+      bans.add(row++, outputs[walker.sentence][walker.path].tokens, cap_of(walker));
+    bans.apply(log_probs);
     const Tokens chosen = choose(log_probs, walkers);
-    const auto scores = log_probs.accessor<float, 2>();
+    const Tensor scores =
+        to_host(log_probs.gather(1, ops::index_tensor(chosen, log_probs).unsqueeze(1)));
     parents.clear();
     last.clear();
     for (int32_t row = 0; row < std::ssize(walkers); ++row) {
       const Walker walker = walkers[row];
       Hypothesis& output = outputs[walker.sentence][walker.path];
-      output.score = output.log_probability += scores[row][chosen[row]];
+      output.score = output.log_probability += ops::floats(scores)[row];
       if (!std::isfinite(output.score)) fail_on_dead_end();
       output.finished = chosen[row] == kEndToken;
       if (!output.finished) output.tokens.push_back(chosen[row]);
@@ -77,8 +103,29 @@ std::vector<std::vector<Hypothesis>> follow_paths(const SearchInput& input, cons
   return outputs;
 }
 
+SearchResults search_in_parts(const SearchInput& input, size_t width,
+                              const std::function<SearchResults(const SearchInput&)>& search) {
+  const size_t most_rows = compute_device().is_cpu() ? 1024 : 8192;
+  const size_t step = std::max<size_t>(1, most_rows / width);
+  if (input.sources.size() <= step) return search(input);
+  SearchResults results;
+  for (size_t first = 0; first < input.sources.size(); first += step) {
+    PackedIds sources;
+    std::vector<uint64_t> ids;
+    for (size_t i = first; i < std::min(first + step, input.sources.size()); ++i) {
+      sources.add(input.sources, i);
+      ids.push_back(input.sentence_ids.empty() ? i : input.sentence_ids[i]);
+    }
+    std::ranges::move(search({input.model, sources, input.blank_tokens, input.random, ids}),
+                      std::back_inserter(results));
+  }
+  return results;
+}
+
 void fail_on_dead_end() {
-  throw Error("the model gives no token a finite score; its weights may have diverged");
+  throw Error(
+      "the model gives no token that is allowed a finite score; its weights may have diverged, or "
+      "min_len, no_repeat_ngram_size and any constraint leave no way to go on");
 }
 
 void register_search(Registry& registry) {
@@ -90,6 +137,7 @@ void register_search(Registry& registry) {
   registry.add<IndependentOutputInference>();
   registry.add<NoNormalization>();
   registry.add<PolynomialNormalization>();
+  registry.add<PublishedNormalization>();
   registry.add<AdditiveNormalization>();
 }
 

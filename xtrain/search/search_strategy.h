@@ -35,6 +35,9 @@ struct SearchInput {
   std::span<const uint64_t> sentence_ids = {};
 };
 
+// For each source, its hypotheses.
+using SearchResults = std::vector<std::vector<Hypothesis>>;
+
 class SearchStrategy : public Component {
  public:
   static constexpr std::string_view kind = "search strategy";
@@ -51,21 +54,39 @@ class SearchStrategy : public Component {
 
 // How long an output may grow.
 struct LengthCap {
-  int max_len = 100;
+  std::optional<int> max_len = 100;
   std::optional<double> max_len_ratio{};
 
   size_t for_source(size_t src_len) const;
+  // For source i, with the model's settings and within what it can write.
+  size_t for_source(const SearchInput& input, size_t i, const OutputRules& rules = {}) const;
+
+  void check(Problems& problems) const;
 };
 
 constexpr std::tuple kLengthCapRows{
-    arg("max_len", &LengthCap::max_len, "The most tokens in an output, `</s>` included.")
+    arg("max_len", &LengthCap::max_len,
+        "The most tokens in an output, `</s>` included; at most 100,000 without a `max_len_ratio`. "
+        "Null is a published model's own, or else 512.")
         .at_least(1),
     arg("max_len_ratio", &LengthCap::max_len_ratio,
-        "Also at most this times the source's length, plus 10.")
+        "Also at most this times the source's length, plus 10 and any `min_len`.")
         .above(0)};
 
+constexpr std::tuple kOutputRuleRows{
+    arg("min_len", &OutputRules::min_len,
+        "The fewest tokens in an output, `</s>` included, if the length cap allows so many. By "
+        "default a published model's own, or else 1.")
+        .at_least(1),
+    arg("no_repeat_ngram_size", &OutputRules::no_repeat_ngram_size,
+        "No run of this many tokens comes twice in an output; 0 allows any. By default a published "
+        "model's own, or else 0.")
+        .at_least(0)};
+
+void check_rules(const OutputRules& rules, const LengthCap& cap, Problems& problems);
+
 // Rules out what no search may choose next for the hypothesis in `row`: <s>, and whatever would
-// leave the output empty.
+// leave the output empty. To do so for many rows, use Bans.
 void forbid_empty_output(const Tensor& log_probs, int64_t row, TokenSpan so_far, size_t cap,
                          TokenSpan blank_tokens);
 
@@ -77,11 +98,17 @@ struct Walker {
 };
 
 // Extends `count` paths for each source, on their own, by the tokens that `choose` picks for them
-// from their rows of log-probabilities.
+// from their rows of log-probabilities, which lie on the model's device.
 using ChooseTokens =
     std::function<Tokens(const Tensor& log_probs, std::span<const Walker> walkers)>;
 std::vector<std::vector<Hypothesis>> follow_paths(const SearchInput& input, const LengthCap& cap,
-                                                  size_t count, const ChooseTokens& choose);
+                                                  size_t count, const ChooseTokens& choose,
+                                                  const OutputRules& rules = {});
+
+// Runs a search that has `width` hypotheses for each source on as many sources at a time as keep
+// its memory modest.
+SearchResults search_in_parts(const SearchInput& input, size_t width,
+                              const std::function<SearchResults(const SearchInput&)>& search);
 
 // Reports a model that gives no token a probability.
 [[noreturn]] void fail_on_dead_end();

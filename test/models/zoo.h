@@ -47,7 +47,7 @@ inline const std::map<std::string, Specimen> kZoo{
       "trg", "!Ref model.src_reader.readers.0", true}},
     {"SelfAttentiveTranslator", {"!DefaultTranslator", R"(
         encoder: !ModularSeqTransducer {modules: [
-          !PositionalSeqTransducer {max_pos: 5},
+          !PositionalSeqTransducer {max_pos: 8},
           !ResidualSeqTransducer {layer_norm: true, child: !MultiHeadAttentionSeqTransducer {num_heads: 2}},
           !ResidualSeqTransducer {child: !TransformSeqTransducer {transform: !MLP {activation: relu}}}]},
         decoder: !AutoRegressiveDecoder {bridge: !NoBridge {}})"}},

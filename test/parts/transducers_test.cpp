@@ -66,15 +66,27 @@ TEST(Residual, AddsItsChildAndNormalises) {
   EXPECT_TRUE(close_to(output.values, at::layer_norm(two_sentences(4).values.mul(2), {4})));
 }
 
-TEST(Positional, SharesItsLastVectorAmongLaterPositions) {
+TEST(Positional, RefusesPositionsPastItsTable) {
   const auto positional =
-      part<SeqTransducer>("!PositionalSeqTransducer {input_dim: 4, max_pos: 3, op: concat}");
+      part<SeqTransducer>("!PositionalSeqTransducer {input_dim: 4, max_pos: 5, op: concat}");
   const Tensor table = weights_of(positional, "weight");
   const Sequence output = transduce(positional);
-  for (const auto& [row, position] : {std::pair(1, 1), std::pair(4, 2), std::pair(5, 0)}) {
+  for (const auto& [row, position] : {std::pair(1, 1), std::pair(4, 4), std::pair(5, 0)}) {
     EXPECT_TRUE(output.values[row].narrow(0, 4, 4).equal(table[position]));
   }
   EXPECT_TRUE(output.finals.at(0).c[1].equal(output.values[6]));
+  EXPECT_THAT(error_of([] { transduce("!PositionalSeqTransducer {input_dim: 4, max_pos: 4}"); }),
+              HasSubstr("max_pos is 4, but a sentence needs 5 positions"));
+}
+
+TEST(Modular, TakesAsManyRowsAsItsPositionsAllowAfterShortening) {
+  EXPECT_EQ(part<SeqTransducer>(R"(!ModularSeqTransducer
+      modules:
+      - !TransformSeqTransducer {downsample_by: 3, transform: !Linear {input_dim: 12, output_dim: 4}}
+      - !PyramidalLSTMSeqTransducer {layers: 3, input_dim: 4, hidden_dim: 4}
+      - !ResidualSeqTransducer {input_dim: 4, child: !PositionalSeqTransducer {input_dim: 4, max_pos: 5}})")
+                ->longest_input(1000),
+            3 * 2 * 2 * 5);
 }
 
 TEST(Modular, KeepsTheFinalStatesOfAllItsModules) {

@@ -34,6 +34,9 @@ class AmrParser final : public Model, public Weighted {
   const Reader& src_reader() const override { return sentences_; }
   const Reader& trg_reader() const override { return graphs_; }
   const Inference& inference() const override { return *inference_; }
+  size_t longest_source() const override {
+    return dynamic_cast<const Model&>(*translator_).longest_source();
+  }
   Tensor negative_log_likelihood(const Batch& batch, Pass& pass) const override;
   Tensor log_probabilities(const Batch& batch, Pass& pass) const override;
 

@@ -22,7 +22,8 @@ void LossEvalTask::prepare(Checksum& data) {
   for (const InputLines::Column& column : input.columns) data.add(join_lines(column.lines));
   data.add(join_lines(references.lines()));
 
-  SkippedPairs skipped({args_.max_src_len, args_.max_trg_len}, model_->trg_reader().record_name());
+  SkippedPairs skipped(model_->narrowed({args_.max_src_len, args_.max_trg_len}),
+                       model_->trg_reader().record_name());
   PackedIds sources;
   PackedIds targets;
   std::vector<Example> examples;

@@ -14,6 +14,11 @@ EncodingModel::EncodingModel(const EncoderArgs& args, std::shared_ptr<Inference>
   embedder_->serve(*src_reader_);
 }
 
+size_t EncodingModel::longest_source() const {
+  const double longest = encoder_->longest_input(std::numeric_limits<double>::infinity());
+  return longest < std::numeric_limits<int>::max() ? static_cast<size_t>(longest) : kAnyLength;
+}
+
 Sequence EncodingModel::encode(const PackedIds& sources, std::span<const uint64_t> sentence_ids,
                                Pass& pass) const {
   const Packing rows(sources.offsets, sentence_ids);

@@ -30,6 +30,7 @@ class EncodingModel : public Model {
   const Reader& src_reader() const final { return *src_reader_; }
   const Reader& trg_reader() const final { return *trg_reader_; }
   const Inference& inference() const final { return *inference_; }
+  size_t longest_source() const final;
 
  protected:
   EncodingModel(const EncoderArgs& args, std::shared_ptr<Inference> inference, Context& context);

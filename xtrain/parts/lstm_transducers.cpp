@@ -174,6 +174,12 @@ class PyramidalLSTMSeqTransducer final : public LayeredLstm {
                     }),
         args_(args) {}
 
+  double longest_input(double longest_output) const override {
+    for (int layer = 0; layer + 1 < args_.lstm.layers; ++layer)
+      longest_output *= static_cast<double>(args_.factor_after(layer));
+    return longest_output;
+  }
+
  private:
   Sequence between(const Sequence& below, size_t layer, Pass& /*pass*/) const override {
     const int64_t factor = args_.factor_after(layer);

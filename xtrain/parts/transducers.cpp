@@ -2,6 +2,8 @@
 
 #include <ATen/ops/cat.h>
 
+#include <ranges>
+
 #include "xtrain/nn/layers.h"
 #include "xtrain/parts/transformer_transducer.h"
 #include "xtrain/parts/transforms.h"
@@ -45,6 +47,12 @@ class ModularSeqTransducer final : public SeqTransducer {
     return chain;
   }
 
+  double longest_input(double longest_output) const override {
+    for (const auto& module : std::views::reverse(modules_))
+      longest_output = module->longest_input(longest_output);
+    return longest_output;
+  }
+
  private:
   Width input_;
   std::vector<std::shared_ptr<SeqTransducer>> modules_;
@@ -86,6 +94,10 @@ class ResidualSeqTransducer final : public SeqTransducer, public Weighted {
     return output;
   }
 
+  double longest_input(double longest_output) const override {
+    return child_->longest_input(longest_output);
+  }
+
  private:
   Width width_;
   std::string path_;
@@ -108,7 +120,9 @@ class PositionalSeqTransducer final : public SeqTransducer, public Weighted {
   };
   static constexpr auto spec = component<SeqTransducer>(
       "PositionalSeqTransducer", "Gives each position a learned vector, then applies dropout.",
-      arg("max_pos", &Args::max_pos, "How many positions; later ones share the last vector.")
+      arg("max_pos", &Args::max_pos,
+          "How many positions, that of `</s>` included. A longer source is skipped in training and "
+          "cropped in prediction.")
           .required()
           .at_least(1),
       arg("op", &Args::op, "Add the vector, or put it beside the input."),
@@ -119,6 +133,8 @@ class PositionalSeqTransducer final : public SeqTransducer, public Weighted {
 
   PositionalSeqTransducer(const Args& args, Context& context)
       : args_(args),
+        path_(context.path()),
+        shares_last_vector_(context.revision(2) == 1),
         input_(context, "input_dim", args.input_dim),
         table_(parameters().declare(
             "weight", {args.max_pos, args.input_dim},
@@ -127,6 +143,10 @@ class PositionalSeqTransducer final : public SeqTransducer, public Weighted {
   }
 
   Sequence transduce(const Sequence& input, Pass& pass) const override {
+    if (!shares_last_vector_ && input.rows.longest() > args_.max_pos) {
+      throw InputError("{}.max_pos is {}, but a sentence needs {} positions", path_, args_.max_pos,
+                       input.rows.longest());
+    }
     Tokens positions;
     for (const int32_t position : input.rows.positions()) {
       positions.push_back(std::min(position, args_.max_pos - 1));
@@ -138,8 +158,14 @@ class PositionalSeqTransducer final : public SeqTransducer, public Weighted {
                                         input.rows);
   }
 
+  double longest_input(double longest_output) const override {
+    return shares_last_vector_ ? longest_output : std::min<double>(longest_output, args_.max_pos);
+  }
+
  private:
   Args args_;
+  std::string path_;
+  bool shares_last_vector_;  // Among all later positions.
   Width input_;
   Tensor table_;
 };
@@ -209,6 +235,8 @@ class TransformSeqTransducer final : public SeqTransducer {
     const Sequence folded = input.folded(factor_);
     return Sequence::ending_at_last_row(transform_->apply(folded.values), folded.rows);
   }
+
+  double longest_input(double longest_output) const override { return longest_output * factor_; }
 
  private:
   std::shared_ptr<Transform> transform_;

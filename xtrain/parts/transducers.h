@@ -10,6 +10,9 @@ class SeqTransducer : public Component {
   static constexpr std::string_view kind = "transducer";
 
   virtual Sequence transduce(const Sequence& input, Pass& pass) const = 0;
+  // The most rows that a sentence may have, if what reads the output takes at most
+  // `longest_output`.
+  virtual double longest_input(double longest_output) const { return longest_output; }
 };
 
 // Those without recurrence.

@@ -30,7 +30,7 @@ void FeedArgs::check(Problems& problems) const {
 BatchFeed::BatchFeed(const FeedArgs& args, const Predictor& model, Context& context)
     : options_{.src_reader = &model.src_reader(),
                .trg_reader = &model.trg_reader(),
-               .limits = {args.max_src_len, args.max_trg_len},
+               .limits = model.narrowed({args.max_src_len, args.max_trg_len}),
                .max_sentences = args.max_num_train_sents,
                .sample_size = args.sample_train_sents,
                .aligned = model.needs_aligned_targets()},

@@ -22,6 +22,7 @@
 #include "xtrain/hub/architecture.h"
 #include "xtrain/metrics/span_f1.h"
 #include "xtrain/metrics/treebank.h"
+#include "xtrain/pretrained/generation_config.h"
 #include "xtrain/store/safetensors.h"
 #include "xtrain/text/unicode.h"
 
@@ -248,6 +249,21 @@ bool accepts_architecture(const std::string& bytes) {
   }
 }
 
+bool accepts_generation_config(const std::string& bytes) {
+  try {
+    return read_generation_config(bytes, kFuzzVocabulary, "fuzz").forced_first < kFuzzVocabulary;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+Strings generation_config_samples() {
+  return {R"({"min_length": 56, "max_new_tokens": 142, "num_beams": 4, "length_penalty": 2.0,
+      "no_repeat_ngram_size": 3, "early_stopping": true, "forced_bos_token_id": 0,
+      "pad_token_id": 1, "bad_words_ids": [[1]]})",
+          R"({"model_type": "bart", "max_length": 20, "force_bos_token_to_be_generated": true})"};
+}
+
 Strings architecture_samples() {
   return {TinyModel("roberta").config.dump(), TinyModel("flan").config.dump(),
           TinyModel("marian").config.dump()};
@@ -286,6 +302,7 @@ const std::vector<FuzzTarget>& fuzz_targets() {
       {"config", accepts_config, config_samples},
       {"conllu", accepts_conll, conll_samples},
       {"expression", accepts_expression, expression_samples},
+      {"generation_config", accepts_generation_config, generation_config_samples},
       {"penman", accepts_penman, penman_samples},
       {"published_weights", accepts_published_weights, published_weight_samples},
       {"safetensors", accepts_tensors, tensor_samples},

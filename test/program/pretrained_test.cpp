@@ -177,8 +177,9 @@ TEST(Pretrained, TheRecipesRunOnOtherModelsAndFiles) {
   };
   EXPECT_THAT(run(WithPublished<ToyTreebank>(), "ud/pretrained.yaml", "bert", "dev.conllu"),
               exits(0, "LAS"));
-  EXPECT_THAT(run(WithPublished<ToyAmr>(), "amr/pretrained.yaml", "bart", "dev.amr"),
-              exits(0, "Smatch"));
+  const ToyAmr graphs;
+  TinyModel("bart", 32, /*positions=*/128).write(graphs / "bart");
+  EXPECT_THAT(run(graphs, "amr/pretrained.yaml", "bart", "dev.amr"), exits(0, "Smatch"));
 }
 
 }  // namespace xtrain::test

@@ -57,4 +57,17 @@ TEST(WideBeam, ScoresItsOutputsAsTrainingDoes) {
   EXPECT_NEAR(score_in(searched.out), score_in(scored.out), 1e-3);
 }
 
+TEST(Positions, PastTheTableAreSkippedInTraining) {
+  const WithPublished<Toy> toy;
+  append_pair(toy, 30);
+  const Strings once{"train.run_for_epochs=1"};
+  EXPECT_THAT(xtrain(toy, toy_command(once + Strings{"model=!PretrainedSeq2Seq {source: bart}"})),
+              exits(0, "1 pair over the limit of 24 source or 23 target tokens (line 49)"));
+  const std::string learned = R"(model=!DefaultTranslator {
+      src_reader: !PlainTextReader {vocab: !Vocab {vocab_file: vocab}}, trg_reader: !Ref model.src_reader,
+      encoder: !PositionalSeqTransducer {max_pos: 6}, decoder: !AutoRegressiveDecoder {bridge: !NoBridge {}}})";
+  EXPECT_THAT(xtrain(toy, toy_command(once + Strings{learned}) + Strings{"--overwrite"}),
+              exits(0, "1 pair over the limit of 6 source"));
+}
+
 }  // namespace xtrain::test

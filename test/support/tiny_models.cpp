@@ -9,13 +9,14 @@ namespace xtrain::test {
 namespace {
 
 constexpr int64_t kTinyIds = 300;
-constexpr int64_t kTinyPositions = 24;
 constexpr int64_t kTinyInner = 24;
 
 }  // namespace
 
-TinyModel::TinyModel(const std::string& kind, int64_t dim)
-    : config{{"model_type", kind == "flan" ? "t5" : kind}, {"vocab_size", kTinyIds}}, dim_(dim) {
+TinyModel::TinyModel(const std::string& kind, int64_t dim, int64_t positions)
+    : config{{"model_type", kind == "flan" ? "t5" : kind}, {"vocab_size", kTinyIds}},
+      dim_(dim),
+      positions_(positions) {
   if (kind == "t5" || kind == "flan") {
     make_t5(kind == "flan");
   } else if (kind == "bart" || kind == "marian") {
@@ -45,7 +46,7 @@ void TinyModel::add_norm(const std::string& name) {
 }
 
 void TinyModel::make_bert(const std::string& kind) {
-  const int64_t positions = kTinyPositions + (kind == "bert" ? 0 : 2);
+  const int64_t positions = positions_ + (kind == "bert" ? 0 : 2);
   config.update({{"hidden_size", dim_},
                  {"num_hidden_layers", 2},
                  {"num_attention_heads", 2},
@@ -109,7 +110,7 @@ void TinyModel::add_t5_layer(const std::string& stack, int layer, bool is_flan) 
 }
 
 void TinyModel::make_bart(bool is_marian) {
-  config.update({{"d_model", dim_}, {"max_position_embeddings", kTinyPositions}});
+  config.update({{"d_model", dim_}, {"max_position_embeddings", positions_}});
   if (is_marian) {
     config.update({{"activation_function", "swish"},
                    {"scale_embedding", true},
@@ -117,6 +118,7 @@ void TinyModel::make_bart(bool is_marian) {
                    {"pad_token_id", kTinyIds - 1},
                    {"decoder_start_token_id", kTinyIds - 1}});
   }
+  if (!is_marian) config["forced_bos_token_id"] = 0;
   add("model.shared.weight", {kTinyIds, dim_});
   add("final_logits_bias", {1, kTinyIds});
   for (const std::string stack : {"encoder", "decoder"}) {
@@ -124,7 +126,7 @@ void TinyModel::make_bart(bool is_marian) {
                    {stack + "_attention_heads", 2},
                    {stack + "_ffn_dim", kTinyInner}});
     if (!is_marian) {
-      add("model." + stack + ".embed_positions.weight", {kTinyPositions + 2, dim_});
+      add("model." + stack + ".embed_positions.weight", {positions_ + 2, dim_});
       add_norm("model." + stack + ".layernorm_embedding");
     }
     for (const int layer : {0, 1}) {

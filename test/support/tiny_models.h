@@ -9,8 +9,8 @@
 
 namespace xtrain::test {
 
-// A model laid out as published ones are, with two layers of seeded weights, 300 ids and 24
-// positions. Tests may change it before they write it.
+// A model laid out as published ones are, with two layers of seeded weights and 300 ids. Tests
+// may change it before they write it.
 struct TinyModel {
   struct Weights {
     std::vector<int64_t> shape;
@@ -19,7 +19,7 @@ struct TinyModel {
   };
 
   // bert, roberta, xlm-roberta, t5, flan, bart or marian.
-  explicit TinyModel(const std::string& kind, int64_t dim = 16);
+  explicit TinyModel(const std::string& kind, int64_t dim = 16, int64_t positions = 24);
 
   void write(const Path& folder) const;
   // A safetensors file of these.
@@ -38,6 +38,7 @@ struct TinyModel {
   void make_bart(bool is_marian);
 
   int64_t dim_;
+  int64_t positions_;
 };
 
 }  // namespace xtrain::test

@@ -142,6 +142,7 @@ Tensor Backbone::embed(const Entry& entry, TokenSpan ids, const Packing& rows, P
   Tensor x = model.scales_embeddings ? ops::embed(words_, ids, rows, false, {})
                                      : ops::look_up(words_, ids);
   if (entry.positions.defined()) {
+    // Only a model of revision 1 is given more tokens than it has positions.
     Tokens places;
     for (const int32_t place : rows.positions())
       places.push_back(std::min(place, static_cast<Token>(model.positions - 1)));

@@ -66,6 +66,7 @@ class Backbone : public Weighted, public Stateful {
       : source_(args, kind, context) {}
 
   const PretrainedSource& source() const { return source_; }
+  PretrainedSource& source() { return source_; }
   const hub::Architecture& architecture() const { return source_.architecture(); }
   // A constructor calls this. `adjust` is run on weights that have just come from the source.
   void assemble(const Layout& layout, Context& context, const std::function<void()>& adjust = {});

@@ -8,6 +8,7 @@
 #include "xtrain/pretrained/added_tokens.h"
 #include "xtrain/pretrained/graph_reader.h"
 #include "xtrain/pretrained/pretrained_encoder.h"
+#include "xtrain/pretrained/published_search.h"
 
 namespace xtrain {
 namespace {
@@ -37,6 +38,10 @@ class PretrainedSeq2Seq::Hypotheses final : public Decoding {
 
   Tensor step(TokenSpan tokens) override {
     Tensor states;
+    if (std::cmp_greater_equal(position_, model_.positions_)) {
+      throw InputError("the search has gone past the {} positions of {}", model_.positions_,
+                       model_.source().name());
+    }
     if (position_ > 0) {
       states = read(tokens);
     } else {
@@ -105,13 +110,31 @@ PretrainedSeq2Seq::PretrainedSeq2Seq(const Args& args, Context& context)
       inference_(context.build(args.inference)) {
   const Renumbering& numbers = trg_reader_->numbers();
   decoder_lead_.push_back(numbers.own(architecture().decoder_start));
-  if (const auto opening = trg_reader_->tokenizer().opening())
+  // Revision 1 knows no generation settings, and gives the last position to all tokens past it.
+  if (context.revision(2) >= 2) {
+    follow_generation_config(args, context);
+    if (architecture().positions > 0) positions_ = architecture().positions;
+  } else if (const auto opening = trg_reader_->tokenizer().opening()) {
     decoder_lead_.push_back(numbers.own(*opening));
+  }
   assemble({.tuning = args.tuning,
             .freeze_encoder = args.freeze_encoder,
             .added_tokens = extension_.added.size(),
             .learns_embeddings = extension_.has_graph_tokens()},
            context, [&] { adapt_tables(context.random()); });
+}
+
+void PretrainedSeq2Seq::follow_generation_config(const Args& args, Context& context) {
+  const GenerationConfig config = source().keep_generation_config(context);
+  const std::optional<Token> opening = trg_reader_->tokenizer().opening();
+  // The settings are for text, and the constraint on a graph allows it no opening token.
+  const bool writes_graphs = args.trg_reader.args_if<AmrReader>() != nullptr;
+  if (const std::optional<Token> first = writes_graphs ? opening : config.forced_first) {
+    decoder_lead_.push_back(trg_reader_->numbers().own(*first));
+  } else if (opening) {
+    trg_reader_->open_targets();
+  }
+  if (args.generation_config && !writes_graphs) search_ = published_search(config, source().name());
 }
 
 void PretrainedSeq2Seq::adapt_tables(Random random) const {

@@ -20,10 +20,11 @@ class PretrainedSeq2Seq final : public Model, public Generator, public Backbone 
     Child<Inference> inference{R"(!AutoRegressiveInference
       batcher: !SrcBatcher {batch_size: 32}
       search_strategy: !BeamSearch
-        beam_size: 4
-        max_len: 512
+        beam_size: null
+        max_len: null
         max_len_ratio: 3
-        len_norm: !PolynomialNormalization {apply_during_search: true})"};
+        len_norm: !PublishedNormalization {})"};
+    bool generation_config = true;
 
     void check(Problems& problems) const;
   };
@@ -46,9 +47,9 @@ class PretrainedSeq2Seq final : public Model, public Generator, public Backbone 
       arg("freeze_encoder", &Args::freeze_encoder,
           "Leave the encoder as it is, and the embeddings unless a graph's tokens are added to "
           "them."),
-      include(&Args::tuning, kTuningRows),
-      arg("inference", &Args::inference,
-          "How it predicts. The model's own generation settings are not used."));
+      include(&Args::tuning, kTuningRows), arg("inference", &Args::inference, "How it predicts."),
+      arg("generation_config", &Args::generation_config,
+          "Let the published search settings decide what a search leaves null."));
 
   PretrainedSeq2Seq(const Args& args, Context& context);
 
@@ -61,6 +62,11 @@ class PretrainedSeq2Seq final : public Model, public Generator, public Backbone 
   std::unique_ptr<Decoding> start(const PackedIds& sources) const override;
   bool is_reentrant() const override { return true; }
 
+  size_t longest_source() const override { return positions_; }
+  size_t longest_target() const override { return positions_ - (decoder_lead_.size() - 1); }
+  size_t longest_output() const override { return longest_target(); }
+  SearchSettings search_settings() const override { return search_; }
+
   nn::Memory encode(const PackedIds& sources, std::span<const uint64_t> sentence_ids,
                     Pass& pass) const;
   // The decoder's output for each target token, after any for the token that opens a target.
@@ -69,6 +75,7 @@ class PretrainedSeq2Seq final : public Model, public Generator, public Backbone 
  private:
   class Hypotheses;
 
+  void follow_generation_config(const Args& args, Context& context);
   void adapt_tables(Random random) const;
   void start_added_rows(const Tensor& table, Random random) const;
   // What the output layer reads for each target token.
@@ -81,6 +88,8 @@ class PretrainedSeq2Seq final : public Model, public Generator, public Backbone 
   std::unique_ptr<PretrainedTextReader> trg_reader_;
   std::shared_ptr<Inference> inference_;
   Tokens decoder_lead_;  // What the decoder reads in place of <s>.
+  size_t positions_ = kAnyLength;
+  SearchSettings search_;
 };
 
 void register_pretrained(Registry& registry);

@@ -55,6 +55,15 @@ std::unique_ptr<hub::Tokenizer> PretrainedSource::tokenizer(hub::Side side) cons
                    tokenizer->size(), architecture_.vocab_size);
 }
 
+GenerationConfig PretrainedSource::keep_generation_config(Context& context) {
+  const std::string bytes = context.keep_with_model(".generation_config.json", [&] {
+    // Older models have these settings in config.json.
+    const std::optional<Path> file = repository().find("generation_config.json");
+    return file ? read_file(*file) : fetch_config();
+  });
+  return read_generation_config(bytes, architecture_.vocab_size, name());
+}
+
 std::string PretrainedSource::fingerprint() const {
   Checksum checksum;
   for (const auto& [file, bytes] : files_) checksum.add(file).add(bytes);

@@ -7,6 +7,7 @@
 #include "xtrain/config/component.h"
 #include "xtrain/hub/architecture.h"
 #include "xtrain/hub/tokenizer.h"
+#include "xtrain/pretrained/generation_config.h"
 
 namespace xtrain {
 
@@ -36,6 +37,7 @@ class PretrainedSource {
   const hub::Architecture& architecture() const { return architecture_; }
   // It may have added tokens past the model's vocab_size, which are to be read as unknown.
   std::unique_ptr<hub::Tokenizer> tokenizer(hub::Side side) const;
+  GenerationConfig keep_generation_config(Context& context);
   // Of all that is kept.
   std::string fingerprint() const;
   // It is opened on first use.

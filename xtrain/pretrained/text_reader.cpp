@@ -35,10 +35,10 @@ PretrainedTextReader::PretrainedTextReader(const PretrainedSource& source, hub::
   if (!prefix_.empty() && !prefix_.ends_with(' ')) prefix_ += ' ';
 }
 
-// A target's opening token is the decoder's business: no search chooses it.
 Tokens PretrainedTextReader::lead() const {
   Tokens ids;
-  if (const auto opening = tokenizer_->opening(); opening && side_ == hub::Side::source)
+  if (const auto opening = tokenizer_->opening();
+      opening && (side_ == hub::Side::source || opens_targets_))
     append({&*opening, 1}, ids);
   return ids;
 }
@@ -92,8 +92,9 @@ std::string PretrainedTextReader::decode(TokenSpan ids) const {
 }
 
 std::string PretrainedTextReader::fingerprint() const {
-  return fmt::format("pretrained {} {} {} {}", fingerprint_, static_cast<int>(side_),
-                     records_ ? records_->fingerprint() : "", prefix_);
+  return fmt::format("pretrained {} {}{} {} {}", fingerprint_, static_cast<int>(side_),
+                     opens_targets_ ? " opened" : "", records_ ? records_->fingerprint() : "",
+                     prefix_);
 }
 
 }  // namespace xtrain

@@ -29,6 +29,9 @@ class PretrainedTextReader : public Reader {
   PretrainedTextReader(const PretrainedSource& source, hub::Side side, std::string prefix,
                        std::shared_ptr<Reader> records, const Extension& extension);
 
+  // Makes the tokenizer's opening token, if any, a part of each target, for the model to predict.
+  void open_targets() { opens_targets_ = true; }
+
   const ExtendedTokenizer& tokenizer() const { return *tokenizer_; }
   const Renumbering& numbers() const { return numbers_; }
 
@@ -69,6 +72,7 @@ class PretrainedTextReader : public Reader {
   Token size_;
   Renumbering numbers_;
   std::string fingerprint_;
+  bool opens_targets_ = false;
 };
 
 }  // namespace xtrain

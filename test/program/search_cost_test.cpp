@@ -70,4 +70,18 @@ TEST(Positions, PastTheTableAreSkippedInTraining) {
               exits(0, "1 pair over the limit of 6 source"));
 }
 
+TEST(Ensemble, SearchesAsItsFirstMemberDoes) {
+  const Toy toy;
+  ASSERT_THAT(xtrain(toy, toy_command({"model.inference.search_strategy.one_best=false"})),
+              exits(0));
+  toy.write("both.yaml", R"(!Experiment
+name: both
+model: !EnsembleTranslator
+  models: [!LoadSerialized {filename: out/toy.mod, path: model}, !LoadSerialized {filename: out/toy.mod, path: model}]
+evaluate: [!DecodingEvalTask {src_file: dev.src, hyp_file: both.hyp}]
+)");
+  ASSERT_THAT(xtrain(toy, {"both.yaml"}), exits(0));
+  EXPECT_EQ(toy.read("both.hyp"), toy.read("out/toy.hyp"));
+}
+
 }  // namespace xtrain::test

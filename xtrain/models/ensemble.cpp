@@ -72,11 +72,28 @@ Tensor EnsembleTranslator::log_probabilities(const Batch& batch, Pass& pass) con
                    [&](const Model& member) { return member.log_probabilities(batch, pass); });
 }
 
+size_t EnsembleTranslator::longest_source() const {
+  size_t longest = kAnyLength;
+  for (const auto& member : models_) longest = std::min(longest, member->longest_source());
+  return longest;
+}
+
+size_t EnsembleTranslator::longest_target() const {
+  size_t longest = kAnyLength;
+  for (const auto& member : models_) longest = std::min(longest, member->longest_target());
+  return longest;
+}
+
+size_t EnsembleTranslator::longest_output() const {
+  size_t longest = kAnyLength;
+  for (size_t i = 0; i < models_.size(); ++i)
+    longest = std::min(longest, generator(i).longest_output());
+  return longest;
+}
+
 std::unique_ptr<Decoding> EnsembleTranslator::start(const PackedIds& sources) const {
   auto joint = std::make_unique<JointDecoding>();
-  for (const auto& member : models_) {
-    joint->members.push_back(dynamic_cast<const Generator&>(*member).start(sources));
-  }
+  for (size_t i = 0; i < models_.size(); ++i) joint->members.push_back(generator(i).start(sources));
   return joint;
 }
 

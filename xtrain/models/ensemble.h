@@ -10,7 +10,7 @@ class EnsembleTranslator final : public Model, public Generator {
     std::vector<Child<Model>> models{};
     Child<Reader> src_reader{};
     Child<Reader> trg_reader{};
-    Child<Inference> inference{"!AutoRegressiveInference {}"};
+    Child<Inference> inference{};
   };
   static constexpr auto spec = component<Model>(
       "EnsembleTranslator",
@@ -21,7 +21,8 @@ class EnsembleTranslator final : public Model, public Generator {
       arg("src_reader", &Args::src_reader, "Reads the source; by default the first model's."),
       arg("trg_reader", &Args::trg_reader,
           "Reads and writes the target; by default the first model's."),
-      arg("inference", &Args::inference, "How it predicts."));
+      arg("inference", &Args::inference, "How it predicts; by default as the first model does.")
+          .or_ref("model.models.0.inference"));
 
   EnsembleTranslator(const Args& args, Context& context);
 
@@ -31,13 +32,22 @@ class EnsembleTranslator final : public Model, public Generator {
   const Reader& trg_reader() const override {
     return trg_reader_ ? *trg_reader_ : models_[0]->trg_reader();
   }
-  const Inference& inference() const override { return *inference_; }
+  const Inference& inference() const override {
+    return inference_ ? *inference_ : models_[0]->inference();
+  }
 
   Tensor negative_log_likelihood(const Batch& batch, Pass& pass) const override;
   Tensor log_probabilities(const Batch& batch, Pass& pass) const override;
   std::unique_ptr<Decoding> start(const PackedIds& sources) const override;
 
+  size_t longest_source() const override;
+  size_t longest_target() const override;
+  size_t longest_output() const override;
+  SearchSettings search_settings() const override { return generator(0).search_settings(); }
+
  private:
+  const Generator& generator(size_t i) const { return dynamic_cast<const Generator&>(*models_[i]); }
+
   std::vector<std::shared_ptr<Model>> models_;
   std::shared_ptr<Reader> src_reader_;
   std::shared_ptr<Reader> trg_reader_;

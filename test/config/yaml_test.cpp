@@ -29,6 +29,23 @@ TEST(Yaml, ExplainsCommonSlips) {
   EXPECT_THAT(complaint("parts: !Gear\n  label: {OUT}/a\n"), HasSubstr("needs quotes"));
 }
 
+TEST(Yaml, RefusesAQuoteThatSwallowsKeys) {
+  for (const char* rest : {"", "  label: \"b\"\n", "  label: b\"\n"}) {
+    EXPECT_THAT(
+        complaint(std::string("parts:\n- !Gear\n  label: \"a\n- !Gear\n  teeth: 3\n") + rest),
+        AllOf(HasSubstr("m.yaml:4:10"), HasSubstr("quote is not closed")));
+  }
+  EXPECT_THAT(complaint("parts: !Gear\n  label: 'it''s\n"), HasSubstr("quote is not closed"));
+  EXPECT_EQ(machine("parts: !Gear\n  label: \"a \\\"\n    b: c\"\n").gear(0).label, "a \" b: c");
+}
+
+TEST(Yaml, NamesASpaceThatIsNone) {
+  EXPECT_THAT(complaint("parts: !Gear\n  teeth:\u00A03\n"),
+              AllOf(HasSubstr("m.yaml:3:9"), HasSubstr("no-break space")));
+  EXPECT_THAT(complaint("parts: !Gear\n\u3000teeth: 3\n"), HasSubstr("ideographic space"));
+  EXPECT_EQ(machine("parts: !Gear {label: a\u00A0b}").gear(0).label, "a\u00A0b");
+}
+
 TEST(Yaml, RefusesDeepNestingByTheLimit) {
   for (const std::string& deep : {repeat("[", 10'000) + repeat("]", 10'000), repeat("[", 1'000'000),
                                   "\n" + repeat("- ", 10'000) + "a"}) {

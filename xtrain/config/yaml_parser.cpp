@@ -10,6 +10,7 @@
 
 #include "xtrain/base/strings.h"
 #include "xtrain/config/yaml.h"
+#include "xtrain/config/yaml_slips.h"
 
 namespace xtrain {
 namespace {
@@ -47,6 +48,8 @@ class TreeBuilder final : public YAML::EventHandler {
     throw ConfigError("{}", diagnostics_.report());
   }
 
+  [[noreturn]] void refuse(const YamlSlip& slip) { refuse(slip.mark, slip.message, slip.hint); }
+
   void OnDocumentStart(const YAML::Mark& mark) override {
     if (started_) refuse(place(mark), "unexpected text after the end of the YAML document");
     started_ = true;
@@ -74,6 +77,8 @@ class TreeBuilder final : public YAML::EventHandler {
       diagnostics_.error(node.mark, "typographic quotes are not quotes in YAML",
                          "use straight quotes: \"");
     }
+    if (const auto slip = find_open_quote(source_, mark.pos)) refuse(*slip);
+    if (!node.quoted) refuse_odd_space(node.mark, value);
     add(std::move(node), anchor);
   }
 
@@ -106,6 +111,11 @@ class TreeBuilder final : public YAML::EventHandler {
   static bool starts_with_typographic_quote(std::string_view text) {
     const auto starts = [&](std::string_view quote) { return text.starts_with(quote); };
     return text.size() > 6 && (starts("“") || starts("”") || starts("‘") || starts("„"));
+  }
+
+  void refuse_odd_space(const Mark& mark, std::string_view plain_text) {
+    if (!has_odd_space_as_syntax(plain_text)) return;
+    if (const auto slip = find_odd_space(source_, mark.line)) refuse(*slip);
   }
 
   void spend(const Extent& extent, const Mark& mark) {
@@ -235,6 +245,9 @@ Node parse_yaml(Source source, Diagnostics& diagnostics) {
     }
   } catch (const YAML::Exception& error) {
     const Mark mark = builder.place(error.mark);
+    if (const auto slip = find_odd_space(shared, 1); slip && slip->mark.line <= mark.line) {
+      builder.refuse(*slip);
+    }
     builder.refuse(mark, "not valid YAML: " + error.msg, syntax_hint(mark));
   }
   Node root = builder.take_root();

@@ -80,6 +80,8 @@ TEST(Placeholders, LeaveAShellsBracesAlone) {
   EXPECT_EQ(label("{{EXP}}"), "{EXP}");
   EXPECT_EQ(label("echo ${HOME}/{EXP}"), "echo ${HOME}/run");
   EXPECT_EQ(label("awk {print}"), "awk {print}");
+  EXPECT_EQ(label("{EXP} {print} {OUT}"), "run {print} run/out");
+  EXPECT_EQ(label("find {} {a,b} { x {EXP}}"), "find {} {a,b} { x run}");
 }
 
 TEST(Placeholders, MisspeltOrEndlessOnesAreErrors) {

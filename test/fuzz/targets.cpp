@@ -8,6 +8,7 @@
 #include "test/support/tiny_models.h"
 #include "test/support/toy.h"
 #include "xtrain/base/checksum.h"
+#include "xtrain/base/shell.h"
 #include "xtrain/base/strings.h"
 #include "xtrain/config/compare.h"
 #include "xtrain/config/resolve.h"
@@ -241,6 +242,17 @@ Strings column_samples() {
           "# text = a\n# a b c\n \tB-A\n#a\tM-A\u00A0\n\tE-A\n\n  O\n# _\n"};
 }
 
+// Plain words change nothing about the quotes that are open.
+bool accepts_command(const std::string& bytes) {
+  const ShellQuoting quoting = quoting_after(bytes + "a");
+  require(quoting == quoting_after(bytes + "a b"), "a word opens and closes nothing");
+  return quoting == ShellQuoting::none;
+}
+
+Strings command_samples() {
+  return {"echo \"$(ls 'a b' `pwd`)\" $((1 << 2)) # it's\ncat <<-'END' <<B\n$a\nEND\n\"\nB\n"};
+}
+
 bool accepts_architecture(const std::string& bytes) {
   try {
     return hub::read_architecture(bytes, "fuzz").dim > 0;
@@ -299,6 +311,7 @@ const std::vector<FuzzTarget>& fuzz_targets() {
       {"architecture", accepts_architecture, architecture_samples},
       {"character_map", accepts_character_map, character_map_samples},
       {"columns", accepts_columns, column_samples},
+      {"command", accepts_command, command_samples},
       {"config", accepts_config, config_samples},
       {"conllu", accepts_conll, conll_samples},
       {"expression", accepts_expression, expression_samples},

@@ -11,8 +11,11 @@ namespace xtrain {
 
 // A config file, or one option of the command line.
 struct Source {
+  enum class Kind : uint8_t { file, command_line, saved_model };
+
   std::string name;
   std::string text;
+  Kind kind = Kind::file;
 };
 
 // Where something was written. Lines and columns count from 1.
@@ -20,6 +23,9 @@ struct Mark {
   std::shared_ptr<const Source> source;
   int line = 0;
   int column = 0;
+
+  // A saved model may come from anyone, so what it says is checked before it is acted on.
+  bool is_in_saved_model() const { return source && source->kind == Source::Kind::saved_model; }
 };
 
 // A YAML value, with aliases copied and merges made.

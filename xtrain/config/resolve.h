@@ -40,6 +40,8 @@ struct Overrides {
   std::function<Node(const Path&)> read_model;
   std::vector<Assignment> assignments;  // Made after `settings`.
   bool is_saved = false;  // The experiment is a model file's, so all of it is already trained.
+  // Gains the name of each placeholder that a value uses.
+  std::set<std::string>* used_placeholders = nullptr;
 };
 
 // Rewrites an experiment so that every argument is written out and no sugar is left. Only a !Ref

@@ -90,7 +90,7 @@ std::optional<std::string> set_at_path(Node& root, std::string_view base,
 
 void apply_setting(Node& root, const std::string& setting, const Registry& registry,
                    Diagnostics& diagnostics, bool is_saved) {
-  const auto source = std::make_shared<const Source>("--set", setting);
+  const auto source = std::make_shared<const Source>("--set", setting, Source::Kind::command_line);
   const auto at = [&](size_t offset) { return Mark{source, 1, static_cast<int>(offset) + 1}; };
   const size_t equals = setting.find('=');
   if (equals == std::string::npos || equals == 0) {

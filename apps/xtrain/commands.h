@@ -39,6 +39,7 @@ struct ExperimentOptions {
 
 void add_set_option(CLI::App& command, std::vector<std::string>& settings,
                     const std::string& example);
+void add_overwrite_flag(CLI::App& command, bool& overwrite);
 void add_threads_option(CLI::App& command, int& threads);
 void add_task_option(CLI::App& command, std::optional<std::string>& task);
 void add_device_option(CLI::App& command, std::string& device);

@@ -26,6 +26,13 @@ void add_set_option(CLI::App& command, std::vector<std::string>& settings,
       ->allow_extra_args(false);
 }
 
+void add_overwrite_flag(CLI::App& command, bool& overwrite) {
+  command
+      .add_flag("--overwrite", overwrite,
+                "Let -o replace a run's file, or one that xtrain did not write as it is")
+      ->needs("--output");
+}
+
 void add_threads_option(CLI::App& command, int& threads) {
   threads = thread_count();
   command

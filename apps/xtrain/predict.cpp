@@ -1,5 +1,6 @@
 #include <deque>
 #include "apps/xtrain/commands.h"
+#include "xtrain/base/outputs.h"
 #include "xtrain/base/strings.h"
 #include "xtrain/data/pair_filter.h"
 #include "xtrain/experiment/saved_model.h"
@@ -8,6 +9,7 @@
 #include "xtrain/nn/runtime.h"
 #include "xtrain/search/stream_inference.h"
 #include "xtrain/text/line_reader.h"
+#include "xtrain/text/line_writer.h"
 
 namespace xtrain::app {
 namespace {
@@ -16,6 +18,7 @@ struct PredictOptions {
   std::string model_file;
   std::vector<std::string> inputs{"-"};
   std::string output = "-";
+  bool overwrite = false;
   std::optional<std::string> src_tag;
   std::optional<std::string> task;
   std::vector<std::string> settings;
@@ -27,7 +30,7 @@ struct PredictOptions {
 // Works in blocks, so that memory is bounded. A block also ends when input stops to wait for a
 // writer, who may be waiting for the answer.
 void predict_lines(const Model& model, std::vector<File> inputs,
-                   const std::optional<std::string>& tag, const File& output) {
+                   const std::optional<std::string>& tag, const TextSink& write) {
   constexpr size_t kBlockLines = 2048;
   const Inference& inference = model.inference();
   InputLines block;
@@ -52,7 +55,7 @@ void predict_lines(const Model& model, std::vector<File> inputs,
   };
   const auto flush = [&] {
     model.source_tags().expect_fit(tag, block, "--src-tag");
-    output.write(join_lines(inference.predict(model, block)));
+    write(join_lines(inference.predict(model, block)));
     block.first_index += static_cast<int64_t>(block.size());
     for (InputLines::Column& column : block.columns) column = {column.file};
   };
@@ -68,15 +71,22 @@ void predict_lines(const Model& model, std::vector<File> inputs,
 }
 
 void predict_records(const Model& model, const StreamInference& inference, File input,
-                     const File& output) {
+                     const TextSink& write) {
   LineSource lines(std::move(input));
   std::string text;
   inference.predict_stream(
       model, lines, [&](std::string_view line) { text.append(line).push_back('\n'); },
-      [&] { output.write(std::exchange(text, {})); });
+      [&] { write(std::exchange(text, {})); });
 }
 
 void predict(const PredictOptions& options, const Registry& registry) {
+  const ModelFiles files{options.model_file};
+  std::vector<Path> read{files.config, files.data(), files.state(), files.checkpoints()};
+  for (const std::string& name : options.inputs)
+    read.emplace_back(name == "-" ? "/dev/stdin" : name);
+  const OutputScope scope({read, options.overwrite});
+  if (options.output != "-") expect_replaceable(options.output);
+
   start_runtime(options.threads);
   choose_device(options.device);
   if (options.factors != ops::Factors::float32 &&
@@ -93,18 +103,16 @@ void predict(const PredictOptions& options, const Registry& registry) {
   expect_file_count(model->src_reader(), options.inputs.size(), "-i");
   std::vector<File> inputs;
   for (const std::string& name : options.inputs) {
-    if (std::error_code missing; std::filesystem::equivalent(name, options.output, missing)) {
-      throw InputError("-o would overwrite the input, {}", name);
-    }
     inputs.push_back(name == "-" ? standard_input() : File::open_for_reading(name));
   }
-  const auto write = [&](const File& output) {
+  const auto produce = [&](const TextSink& output) {
     if (streaming != nullptr)
       return predict_records(*model, *streaming, std::move(inputs[0]), output);
     predict_lines(*model, std::move(inputs), options.src_tag, output);
   };
-  if (options.output == "-") return write(standard_output());
-  save_file(options.output, write);
+  if (options.output != "-") return save_output(options.output, produce);
+  const File output = standard_output();
+  produce([&](std::string_view text) { output.write(text); });
 }
 
 }  // namespace
@@ -117,7 +125,9 @@ void add_predict(CLI::App& app, const Registry& registry) {
       .add_option("-i,--input", options->inputs,
                   "Instead of standard input; for a source with factors, once for each file")
       ->allow_extra_args(false);
-  command.add_option("-o,--output", options->output, "Instead of standard output");
+  command.add_option("-o,--output", options->output,
+                     "Instead of standard output; gzip if it ends in .gz");
+  add_overwrite_flag(command, options->overwrite);
   command.add_option("--src-tag", options->src_tag,
                      "Put before each line, as a corpus's src_tag was");
   add_task_option(command, options->task);

@@ -9,15 +9,17 @@ void add_report(CLI::App& app) {
   struct Options {
     std::vector<std::string> paths;
     std::string output;
+    bool overwrite = false;
   };
   const auto options = std::make_shared<Options>();
   CLI::App& command = *app.add_subcommand("report", "Write an HTML page about one run or many");
   command.add_option("PATH", options->paths, "Model files, or folders to search for them")
       ->required();
   command.add_option("-o,--output", options->output, "The page to write")->required();
+  add_overwrite_flag(command, options->overwrite);
   command.callback([options] {
     const std::vector<Path> paths(options->paths.begin(), options->paths.end());
-    const size_t count = write_run_page(paths, options->output);
+    const size_t count = write_run_page(paths, options->output, options->overwrite);
     log::info("Saved a report of {} as {}", count_of(count, "run"), options->output);
   });
 }

@@ -80,7 +80,7 @@ TEST(Kill, WhileAReloadCommandReplacesTheDataLosesNothing) {
   prepare(toy);
   int kills = 0;
   // Each process dies while it saves its second state.
-  while (Program(toy.path(), with_fault(command, "kill", 7, "/state-")).wait().status == -SIGKILL) {
+  while (Program(toy.path(), with_fault(command, "kill", 7, "state-0")).wait().status == -SIGKILL) {
     toy.write("train.src", "half written");
     ASSERT_LT(++kills, 20);
   }

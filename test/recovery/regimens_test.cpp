@@ -42,7 +42,7 @@ TEST_P(EveryRegimen, EndsAsAnUnbrokenRunHoweverOftenItIsKilled) {
   const Strings command = toy_command({kRegimens.at(GetParam())});
   const Toy toy;
   int kills = 0;
-  while (Program(toy.path(), with_fault(command, "kill", 17, ".state/state-")).wait().status < 0)
+  while (Program(toy.path(), with_fault(command, "kill", 17, "state-0")).wait().status < 0)
     ASSERT_LT(++kills, 40);
   EXPECT_GE(kills, 4);
   expect_same_end(toy, Finished(command));

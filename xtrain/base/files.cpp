@@ -14,6 +14,7 @@
 
 #include "xtrain/base/error.h"
 #include "xtrain/base/outside_failure.h"
+#include "xtrain/base/strings.h"
 
 namespace xtrain {
 namespace {
@@ -38,6 +39,21 @@ File copy_to_temporary_file(const Path& pipe) {
   return copy;
 }
 
+// A name that no user's file has.
+Path aside_path(const Path& path) {
+  return path.parent_path() / ("." + path.filename().string() + ".xtrain-part");
+}
+
+// The descriptor behind a name such as /dev/stdout. Opening that name would start at the beginning
+// of a file that the shell appends to.
+std::optional<int> descriptor_named(const Path& path) {
+  const Path name = normal_form(path);
+  if (name == "/dev/stdout") return STDOUT_FILENO;
+  if (name == "/dev/stderr") return STDERR_FILENO;
+  const bool is_numbered = real_path(name.parent_path()) == real_path("/proc/self/fd");
+  return is_numbered ? parse_number<int>(name.filename().string()) : std::nullopt;
+}
+
 }  // namespace
 
 std::string system_error_text() { return std::generic_category().message(errno); }
@@ -52,7 +68,10 @@ File File::open_for_reading(const Path& path) {
 
 File File::open_for_writing(const Path& path, int flags) {
   make_folder(folder_of(path));
-  File file(open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | flags, 0666), path);
+  const std::optional<int> shared = descriptor_named(path);
+  File file(shared ? fcntl(*shared, F_DUPFD_CLOEXEC, 0)
+                   : open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | flags, 0666),
+            path);
   if (file.descriptor() < 0) fail_to_write(path);
   return file;
 }
@@ -109,6 +128,19 @@ MappedFile::~MappedFile() {
   if (data_ != nullptr) munmap(data_, size_);
 }
 
+TemporaryFolder::TemporaryFolder() {
+  std::string name = std::filesystem::temp_directory_path() / "xtrain-XXXXXX";
+  if (mkdtemp(name.data()) == nullptr) {
+    throw OutsideFailure("cannot create the folder {}: {}", name, system_error_text());
+  }
+  path_ = name;
+}
+
+TemporaryFolder::~TemporaryFolder() {
+  std::error_code ignored;
+  std::filesystem::remove_all(path_, ignored);
+}
+
 File standard_input() { return {fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0), "<standard input>"}; }
 
 File standard_output() { return {fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0), "<standard output>"}; }
@@ -138,16 +170,25 @@ std::string read_file(const Path& path) {
   return bytes;
 }
 
+bool is_stream(const Path& path) {
+  std::error_code ignored;
+  return std::filesystem::is_other(path, ignored) || descriptor_named(path);
+}
+
 void save_file(const Path& path, const std::function<void(const File&)>& write) {
   std::error_code ignored;
-  if (std::filesystem::is_other(path, ignored)) return write(File::open_for_writing(path, 0));
+  if (is_stream(path)) return write(File::open_for_writing(path, 0));
 
   // Renaming over a link would replace the link instead of the file that it names.
   const bool is_link = std::filesystem::is_symlink(path, ignored);
   const Path target = is_link ? std::filesystem::weakly_canonical(path) : path;
-  const Path aside = with_suffix(target, ".part");
+  const Path aside = aside_path(target);
   try {
-    const File file = File::open_for_writing(aside, O_TRUNC);
+    const File file = File::open_for_writing(aside, O_TRUNC | O_NOFOLLOW);
+    if (struct stat old{}; stat(target.c_str(), &old) == 0) {
+      // Some file systems have no permissions, so a failure is no error.
+      fchmod(file.descriptor(), (old.st_mode & ACCESSPERMS) | S_IRUSR | S_IWUSR);
+    }
     write(file);
     file.sync();
     if (rename(aside.c_str(), target.c_str()) != 0) fail_to_write(path);
@@ -164,18 +205,19 @@ void save_file(const Path& path, std::string_view bytes) {
 
 void expect_writable(const Path& path) {
   std::error_code ignored;
-  if (std::filesystem::is_other(path, ignored)) return;
+  if (is_stream(path)) return;
   if (std::filesystem::is_directory(path, ignored)) {
     throw InputError("cannot write {}: it is a folder", path.string());
   }
-  const Path aside = with_suffix(path, ".part");
-  File::open_for_writing(aside, 0);
+  const Path aside = aside_path(path);
+  File::open_for_writing(aside, O_NOFOLLOW);
   unlink(aside.c_str());
 }
 
 std::vector<Path> files_in(const Path& folder) {
   std::error_code missing;
   std::vector<Path> files(std::filesystem::directory_iterator(folder, missing), {});
+  std::erase(files, folder / kNotesFolder);
   std::ranges::sort(files);
   return files;
 }
@@ -183,6 +225,21 @@ std::vector<Path> files_in(const Path& folder) {
 Path normal_form(const Path& path) {
   const Path normal = std::filesystem::absolute(path.empty() ? "." : path).lexically_normal();
   return normal.has_filename() ? normal : normal.parent_path();
+}
+
+Path real_path(const Path& path) {
+  std::error_code unknown;
+  const Path real = weakly_canonical(std::filesystem::absolute(path.empty() ? "." : path), unknown);
+  return normal_form(unknown ? path : real);
+}
+
+bool is_within(const Path& path, const Path& folder) {
+  return std::ranges::mismatch(folder, path).in1 == folder.end();
+}
+
+Path mirrored_path(const Path& scratch, const Path& path) {
+  const Path normal = normal_form(path);
+  return is_within(normal, normal_form(scratch)) ? path : scratch / normal.relative_path();
 }
 
 void make_folder(const Path& folder) {

@@ -59,6 +59,20 @@ class MappedFile {
   size_t size_ = 0;
 };
 
+// A new folder, which is removed with all that it holds.
+class TemporaryFolder {
+ public:
+  TemporaryFolder();
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  ~TemporaryFolder();
+
+  const Path& path() const { return path_; }
+
+ private:
+  Path path_;
+};
+
 File standard_input();
 File standard_output();
 
@@ -71,8 +85,12 @@ File open_input(const Path& path);
 
 std::string read_file(const Path& path);
 
+// Whether writing to it replaces nothing: a device, a pipe, or a descriptor such as /dev/stdout.
+bool is_stream(const Path& path);
+
 // The one way in which anything is saved: write aside, sync, rename. Whatever happens, `path`
-// holds either its old content or the whole new one. Devices and pipes are written directly.
+// holds either its old content or the whole new one, and keeps its permissions. Streams are written
+// directly. Files that a user names go through replace_output().
 void save_file(const Path& path, const std::function<void(const File&)>& write);
 void save_file(const Path& path, std::string_view bytes);
 
@@ -81,11 +99,21 @@ void expect_writable(const Path& path);
 
 void make_folder(const Path& folder);
 
-// Sorted; none if there is no such folder.
+// Beside an output, it holds the OutputNotes.
+constexpr std::string_view kNotesFolder = ".xtrain";
+
+// Sorted, and without the notes; none if there is no such folder.
 std::vector<Path> files_in(const Path& folder);
 
 // Absolute, without dots or a final slash: equal for two spellings of a path that need not exist.
 Path normal_form(const Path& path);
+
+// The same with links followed.
+Path real_path(const Path& path);
+// Whether `path` is `folder` or lies in it. Both are in one of the two forms above.
+bool is_within(const Path& path, const Path& folder);
+// Where a path goes when the whole tree is laid out again under `scratch`.
+Path mirrored_path(const Path& scratch, const Path& path);
 
 // "a/b.mod" + ".data"
 inline Path with_suffix(Path path, std::string_view suffix) { return path += suffix; }

@@ -6,9 +6,11 @@
 #include "xtrain/base/strings.h"
 #include "xtrain/data/pair_filter.h"
 
+#include "xtrain/base/outputs.h"
 #include "xtrain/data/input_shares.h"
 #include "xtrain/parallel/messages.h"
 #include "xtrain/text/line_reader.h"
+#include "xtrain/text/line_writer.h"
 #include "xtrain/text/unicode.h"
 
 namespace xtrain {
@@ -20,12 +22,6 @@ std::string first_blocks(std::span<const std::string> outputs, int count) {
   for (Record block; count-- > 0 && read_block(lines, block);)
     text.append(block.text).append("\n\n");
   return text;
-}
-
-void expect_distinct(const Path& hyp_file, const Path& input) {
-  if (std::error_code missing; std::filesystem::equivalent(hyp_file, input, missing)) {
-    throw InputError("hyp_file would overwrite {}, which the task reads", input.string());
-  }
 }
 
 }  // namespace
@@ -52,9 +48,7 @@ void DecodingEvalTask::prepare_decoding(bool has_references) const {
   }
   inference().prepare(*model_, has_references);
   inference().expect_source_count(sources_.file(), sources_.size());
-  if (!args_.hyp_file) return;
-  for (const InputFile& file : args_.src_file) expect_distinct(args_.hyp_file->path, file.path);
-  expect_writable(args_.hyp_file->path);
+  if (args_.hyp_file) prepare_output(args_.hyp_file->path);
 }
 
 void DecodingEvalTask::check_metric(const DocumentEvaluator& metric,
@@ -91,7 +85,7 @@ std::vector<std::string> DecodingEvalTask::predict(std::span<const std::string> 
 
 std::vector<std::string> DecodingEvalTask::decode(std::span<const std::string> references) const {
   std::vector<std::string> outputs = predict(references);
-  if (args_.hyp_file) save_file(args_.hyp_file->path, join_lines(outputs));
+  if (args_.hyp_file) save_output(args_.hyp_file->path, join_lines(outputs));
   if (!inference().writes_outputs()) return outputs;
   constexpr int kUsualSamples = 3;
   const int count = args_.show_samples > 0 ? args_.show_samples : kUsualSamples;
@@ -147,11 +141,6 @@ void AccuracyEvalTask::prepare(Checksum& data) {
   files.reserve(args_.ref_file.size());
   for (const InputFile& file : args_.ref_file) files.push_back(file.path);
   if (files.empty()) files.push_back(args_.decoding.src_file[0].path);
-  for (const Path& file : files) {
-    if (args_.decoding.hyp_file && args_.perform_inference) {
-      expect_distinct(args_.decoding.hyp_file->path, file);
-    }
-  }
   if (!compares()) return decoding_.prepare(data);
   const bool by_line = compare_lines(evaluators_);
   if (by_line && dynamic_cast<const StreamInference*>(&decoding_.inference()) != nullptr) {

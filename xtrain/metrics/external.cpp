@@ -19,28 +19,6 @@ namespace {
 
 constexpr size_t kQuotedOutputLines = 10;
 
-class TemporaryFolder {
- public:
-  TemporaryFolder() {
-    std::string name = std::filesystem::temp_directory_path() / "xtrain-XXXXXX";
-    if (mkdtemp(name.data()) == nullptr) {
-      throw OutsideFailure("cannot create the folder {}: {}", name, system_error_text());
-    }
-    path_ = name;
-  }
-  TemporaryFolder(const TemporaryFolder&) = delete;
-  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
-  ~TemporaryFolder() {
-    std::error_code ignored;
-    std::filesystem::remove_all(path_, ignored);
-  }
-
-  File create(std::string_view name) const { return File::open_for_writing(path_ / name, O_TRUNC); }
-
- private:
-  Path path_;
-};
-
 // One list of lines for each file. A sentence that has fewer references than others repeats its
 // first.
 std::vector<std::vector<std::string>> reference_columns(
@@ -125,7 +103,7 @@ Score ExternalEvaluator::run(std::optional<std::span<const std::string>> sources
   const TemporaryFolder folder;
   BackgroundCommand::Variables variables;
   const auto offer = [&](const std::string& role, std::span<const std::string> lines) {
-    const File file = folder.create(role + ".txt");
+    const File file = File::open_for_writing(folder.path() / (role + ".txt"), O_TRUNC);
     file.write(join_lines(lines));
     variables["XTRAIN_" + role] = file.name();
   };
@@ -136,7 +114,7 @@ Score ExternalEvaluator::run(std::optional<std::span<const std::string>> sources
     offer(i == 0 ? "REF" : fmt::format("REF{}", i + 1), columns[i]);
   }
 
-  const File output = folder.create("output.txt");
+  const File output = File::open_for_writing(folder.path() / "output.txt", O_TRUNC);
   const int status = BackgroundCommand(args_.command, variables, &output).wait();
   const std::string printed = read_file(output.name());
   const std::vector<std::string_view> lines = split(trim(printed), '\n');

@@ -8,6 +8,7 @@
 
 #include "xtrain/base/files.h"
 #include "xtrain/base/strings.h"
+#include "xtrain/text/line_writer.h"
 #include "xtrain/text/unicode.h"
 
 namespace xtrain {
@@ -23,7 +24,7 @@ void save_sentence_scores(const Path& path, std::span<const double> scores) {
   for (const double score : scores) {
     yaml += std::isnan(score) ? "- .nan\n" : fmt::format("- {:.6f}\n", score);
   }
-  save_file(path, yaml);
+  save_output(path, yaml);
 }
 
 }  // namespace

@@ -4,9 +4,11 @@
 #include <limits>
 
 #include "xtrain/base/log.h"
+#include "xtrain/base/outputs.h"
 #include "xtrain/base/strings.h"
 #include "xtrain/reports/heat_map.h"
 #include "xtrain/reports/page.h"
+#include "xtrain/text/line_writer.h"
 
 namespace xtrain {
 
@@ -21,8 +23,8 @@ size_t AttentionReporter::attention_wanted() const {
 }
 
 void AttentionReporter::prepare() {
-  expect_writable(page_file());
-  expect_writable(image_file(1));
+  prepare_output(page_file());
+  prepare_output(image_file(1));
 }
 
 void AttentionReporter::report(std::span<const ReportedSentence> sentences) const {
@@ -39,7 +41,7 @@ void AttentionReporter::report(std::span<const ReportedSentence> sentences) cons
     if (sentence.reference) body += labelled_line("Reference", escape_markup(*sentence.reference));
     body += "</dl>\n" + save_figure(sentence, number) + "\n</section>\n";
   }
-  save_file(page_file(), html_page("Attention", body));
+  save_output(page_file(), html_page("Attention", body));
   remove_stale_images(shown);
 
   const auto lacks_attention = [](const ReportedSentence& one) { return one.attention.empty(); };
@@ -55,8 +57,8 @@ Path AttentionReporter::image_file(size_t number) const {
 std::string AttentionReporter::save_figure(const ReportedSentence& sentence, size_t number) const {
   if (sentence.attention.empty()) return "<p>No attention weights.</p>";
   const Path image = image_file(number);
-  save_file(image,
-            draw_heat_map(sentence.attention, sentence.output_tokens, sentence.source_tokens));
+  save_output(image,
+              draw_heat_map(sentence.attention, sentence.output_tokens, sentence.source_tokens));
   return fmt::format(
       R"(<figure><a href="img/{0}"><img src="img/{0}" alt="Heat map {1}"></a></figure>)",
       escape_link(image.filename().string()), number);
@@ -68,8 +70,10 @@ void AttentionReporter::remove_stale_images(std::span<const ReportedSentence> sh
     const std::string stem = file.stem();
     const size_t number = parse_number<size_t>(split(stem, '.').back()).value_or(0);
     if (number == 0 || file != image_file(number)) continue;
+    if (number <= shown.size() && !shown[number - 1].attention.empty()) continue;
+    expect_replaceable(file);
     std::error_code ignored;
-    if (number > shown.size() || shown[number - 1].attention.empty()) remove(file, ignored);
+    remove(file, ignored);
   }
 }
 

@@ -1,9 +1,11 @@
 #include "xtrain/reports/compare_mt_reporter.h"
 
 #include "xtrain/base/error.h"
+#include "xtrain/base/outputs.h"
 #include "xtrain/base/strings.h"
 #include "xtrain/reports/error_analysis.h"
 #include "xtrain/text/line_reader.h"
+#include "xtrain/text/line_writer.h"
 
 namespace xtrain {
 
@@ -16,7 +18,7 @@ void CompareMtReporter::Args::check(Problems& problems) const {
 void CompareMtReporter::prepare() {
   training_counts();
   if (args_.out2_file) read_lines(args_.out2_file->path);
-  expect_writable(report_file());
+  prepare_output(report_file());
 }
 
 void CompareMtReporter::report(std::span<const ReportedSentence> sentences) const {
@@ -49,7 +51,7 @@ void CompareMtReporter::report(std::span<const ReportedSentence> sentences) cons
                                   .size = static_cast<size_t>(args_.ngram_size)});
   report += analyse_lengths(text);
   report += analyse_sentences(text, args_.sent_size);
-  save_file(report_file(), report);
+  save_output(report_file(), report);
 }
 
 const std::optional<WordCounts>& CompareMtReporter::training_counts() const {

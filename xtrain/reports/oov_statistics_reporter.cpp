@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "xtrain/base/outputs.h"
+#include "xtrain/text/line_writer.h"
+
 namespace xtrain {
 namespace {
 
@@ -24,7 +27,7 @@ std::string share_line(std::string_view label, int64_t count, int64_t total) {
 
 void OOVStatisticsReporter::prepare() {
   seen_words();
-  expect_writable(report_file());
+  prepare_output(report_file());
 }
 
 void OOVStatisticsReporter::report(std::span<const ReportedSentence> sentences) const {
@@ -67,7 +70,7 @@ void OOVStatisticsReporter::report(std::span<const ReportedSentence> sentences) 
   text += list_by_count("Recovered: in both the output and its reference", recovered);
   text += list_by_count("Missed: only in the reference", missed);
   text += list_by_count("Invented: only in the output", invented);
-  save_file(report_file(), text);
+  save_output(report_file(), text);
 }
 
 const WordCounts& OOVStatisticsReporter::seen_words() const {

@@ -5,6 +5,7 @@
 #include "xtrain/base/strings.h"
 #include "xtrain/reports/character_diff.h"
 #include "xtrain/reports/page.h"
+#include "xtrain/text/line_writer.h"
 #include "xtrain/text/unicode.h"
 
 namespace xtrain {
@@ -62,7 +63,7 @@ void ReferenceDiffReporter::report(std::span<const ReportedSentence> sentences) 
       describe_cost(total_cost, total_divisor), count_of(sentences.size(), "sentence"),
       count_of(args_.match_size, "character"),
       args_.alt_norm ? "twice the output's length" : "the sum of both lengths");
-  save_file(page_file(), html_page("Differences from the reference", summary + sections));
+  save_output(page_file(), html_page("Differences from the reference", summary + sections));
 }
 
 }  // namespace xtrain

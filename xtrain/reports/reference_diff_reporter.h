@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "xtrain/base/outputs.h"
 #include "xtrain/reports/common.h"
 
 namespace xtrain {
@@ -29,7 +30,7 @@ class ReferenceDiffReporter final : public Reporter {
   explicit ReferenceDiffReporter(Args args) : args_(std::move(args)) {}
 
   bool needs_references() const override { return true; }
-  void prepare() override { expect_writable(page_file()); }
+  void prepare() override { prepare_output(page_file()); }
   void report(std::span<const ReportedSentence> sentences) const override;
 
  private:

@@ -1,23 +1,14 @@
 #include "xtrain/run_page/run_page.h"
 
-#include "xtrain/base/error.h"
+#include "xtrain/base/outputs.h"
 #include "xtrain/base/strings.h"
 #include "xtrain/reports/page.h"
 #include "xtrain/run_page/sections.h"
 #include "xtrain/run_page/style.h"
+#include "xtrain/text/line_writer.h"
 
 namespace xtrain {
 namespace {
-
-void expect_no_file_of(const StoredRun& run, const Path& page_file) {
-  for (const Path& file : run.files) {
-    std::error_code missing;
-    if (equivalent(file, page_file, missing) || normal_form(file) == normal_form(page_file)) {
-      throw InputError("the page would overwrite {}, a file of the run {}; choose another -o",
-                       file.string(), run.label);
-    }
-  }
-}
 
 std::string titled_section(std::string_view title, std::string_view content) {
   return content.empty() ? ""
@@ -26,9 +17,12 @@ std::string titled_section(std::string_view title, std::string_view content) {
 
 }  // namespace
 
-size_t write_run_page(std::span<const Path> paths, const Path& page_file) {
+size_t write_run_page(std::span<const Path> paths, const Path& page_file, bool overwrite) {
   const RunSet set = read_run_set(paths);
-  for (const StoredRun& run : set.runs) expect_no_file_of(run, page_file);
+  std::vector<Path> inputs;
+  for (const StoredRun& run : set.runs)
+    inputs.insert(inputs.end(), run.files.begin(), run.files.end());
+  const OutputScope scope({inputs, overwrite});
   const std::string body =
       titled_section("Scores", scores_section(set) + notes_section(set)) +
       titled_section("Training <small>by update</small>", curves_section(set)) +
@@ -36,8 +30,8 @@ size_t write_run_page(std::span<const Path> paths, const Path& page_file) {
       titled_section("Outputs", samples_section(set)) +
       titled_section("Configs", configs_section(set));
   const size_t count = set.runs.size();
-  save_file(page_file, html_page(count == 1 ? set.runs[0].label : count_of(count, "run"), body,
-                                 kRunPageStyle));
+  save_output(page_file, html_page(count == 1 ? set.runs[0].label : count_of(count, "run"), body,
+                                   kRunPageStyle));
   return count;
 }
 

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 
+#include "xtrain/base/outputs.h"
 #include "xtrain/base/signals.h"
 
 namespace xtrain {
@@ -26,8 +27,8 @@ class GzipWriter {
   GzipWriter& operator=(const GzipWriter&) = delete;
   ~GzipWriter() { deflateEnd(&stream_); }
 
-  void write(std::string& bytes, bool last) {
-    stream_.next_in = reinterpret_cast<Bytef*>(bytes.data());
+  void write(std::string_view bytes, bool last) {
+    stream_.next_in = reinterpret_cast<Bytef*>(const_cast<char*>(bytes.data()));
     stream_.avail_in = bytes.size();
     std::string packed(kWrittenBlockBytes, '\0');
     do {
@@ -43,24 +44,44 @@ class GzipWriter {
   z_stream stream_{};
 };
 
+void write_text(const Path& path, const File& file,
+                const std::function<void(const TextSink&)>& produce) {
+  if (path.extension() != ".gz") return produce([&](std::string_view text) { file.write(text); });
+  GzipWriter gzip(file);
+  produce([&](std::string_view text) {
+    for (size_t at = 0; at < text.size(); at += kWrittenBlockBytes) {
+      gzip.write(text.substr(at, kWrittenBlockBytes), false);
+    }
+  });
+  gzip.write("", true);
+}
+
 }  // namespace
 
 void save_lines(const Path& path, const std::function<void(const LineSink&)>& produce) {
   save_file(path, [&](const File& file) {
-    std::optional<GzipWriter> gzip;
-    if (path.extension() == ".gz") gzip.emplace(file);
-    std::string block;
-    const auto flush = [&](bool last) {
-      stop_if_requested();
-      gzip ? gzip->write(block, last) : file.write(block);
-      block.clear();
-    };
-    produce([&](std::string_view line) {
-      block.append(line) += '\n';
-      if (block.size() >= kWrittenBlockBytes) flush(false);
+    write_text(path, file, [&](const TextSink& write) {
+      std::string block;
+      const auto flush = [&] {
+        stop_if_requested();
+        write(block);
+        block.clear();
+      };
+      produce([&](std::string_view line) {
+        block.append(line) += '\n';
+        if (block.size() >= kWrittenBlockBytes) flush();
+      });
+      flush();
     });
-    flush(true);
   });
+}
+
+void save_output(const Path& path, const std::function<void(const TextSink&)>& produce) {
+  replace_output(path, [&](const File& file) { write_text(path, file, produce); });
+}
+
+void save_output(const Path& path, std::string_view text) {
+  save_output(path, [&](const TextSink& write) { write(text); });
 }
 
 }  // namespace xtrain

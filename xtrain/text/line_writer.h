@@ -13,4 +13,11 @@ using LineSink = std::function<void(std::string_view line)>;
 // all. A name that ends in .gz gets gzip.
 void save_lines(const Path& path, const std::function<void(const LineSink&)>& produce);
 
+using TextSink = std::function<void(std::string_view text)>;
+
+// For a file that a user names: saves text under the rule of replace_output(), as gzip if the name
+// ends in .gz.
+void save_output(const Path& path, const std::function<void(const TextSink&)>& produce);
+void save_output(const Path& path, std::string_view text);
+
 }  // namespace xtrain

@@ -7,7 +7,7 @@
 
 #include <cstdio>
 
-#include "xtrain/experiment/experiment_file.h"
+#include "xtrain/experiment/preprocessing.h"
 #include "xtrain/store/run_files.h"
 #include "xtrain/train/regimen.h"
 
@@ -30,10 +30,11 @@ void export_batches(const std::vector<std::string>& arguments) {
     throw InputError("usage: xtrain-export-batches EXPERIMENT.yaml OUT.json [-D KEY=VALUE]...");
   }
   const Registry registry = builtin_registry();
-  const Experiment::Args args = load_experiments(arguments[0], request, registry).front().args;
+  const CheckedExperiment experiment = load_experiments(arguments[0], request, registry).front();
+  const Experiment::Args& args = experiment.args;
   if (!args.train || !args.model) throw InputError("{} trains no model", arguments[0]);
   Context context{Random(args.globals().seed)};
-  if (args.preproc) context.build(args.preproc)->run();
+  run_preprocessing(experiment, registry, /*trusts_unnoted=*/false);
 
   BatchFeed& feed = context.build(args.train)->tasks().front()->feed();
   feed.open(ModelFiles{args.globals().model_file.path}.state() / "files", [] {});

@@ -70,7 +70,7 @@ void add_run(CLI::App& app, const Registry& registry) {
                   "divided among them")
       ->check(CLI::Range(1, 1024));
   command.add_flag("--overwrite", options->request.overwrite,
-                   "Discard earlier runs and start again");
+                   "Discard earlier runs and start again, replacing whatever is at their outputs");
   command.add_flag("--profile", options->profile, "Print where each run's time went");
   options->xnmt.add_to(command);
   command.callback([options, &registry, &command] {

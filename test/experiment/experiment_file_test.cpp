@@ -86,7 +86,13 @@ TEST(ExperimentFile, EveryShippedFileIsFreeOfErrorsAndWarnings) {
          std::filesystem::recursive_directory_iterator(std::string(XTRAIN_SOURCE_DIR) + folder)) {
       if (file.extension() != ".yaml" || file.parent_path().filename() == "plugin") continue;
       if (file.filename() == "workload_tagger.yaml") continue;  // Its benchmark writes its data.
-      EXPECT_EQ(log_of([&] { load(file); }), "") << file;
+      // LDC's releases are under licence, so the user supplies them.
+      const Scratch release;
+      for (const char* split : {"training", "dev", "test"})
+        make_folder(release / "data/amrs/split" / split);
+      const Strings defines =
+          file.filename() == "ldc.yaml" ? Strings{"DATA=" + release.path().string()} : Strings();
+      EXPECT_EQ(log_of([&] { load(file, {.defines = defines}); }), "") << file;
       ++files;
     }
   }

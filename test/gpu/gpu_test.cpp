@@ -190,7 +190,8 @@ TEST(SimulatedDevice, SavesItsLastUpdateWhenARankIsAskedToStop) {
   signal_rank(toy, 1, SIGTERM);
   ASSERT_THAT(job.wait(), exits(128 + SIGTERM));
   const size_t updates = toy.records("report").size();
-  EXPECT_THAT(xtrain(toy, toy_command(settings + Strings{"train.run_for_steps=1"})),
+  const Strings limit{fmt::format("train.run_for_steps={}", updates)};
+  EXPECT_THAT(xtrain(toy, toy_command(settings + limit)),
               exits(0, fmt::format("after {} updates", updates)));
 }
 

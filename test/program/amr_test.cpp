@@ -83,7 +83,7 @@ TEST(Amr, TheRecipeForLdcReleasesReadsTheirFolders) {
   const std::string recipe = XTRAIN_SOURCE_DIR "/recipes/amr/ldc.yaml";
   const Strings command{recipe, "-D", "OUT=out", "--threads", "1"};
   EXPECT_THAT(xtrain(toy, command + Strings{"-D", "DATA=nowhere"}),
-              exits(2, "there is no file nowhere/data/amrs/split/training/*.txt"));
+              exits(2, "cannot read nowhere/data/amrs/split/training"));
   const Outcome run =
       xtrain(toy, command + Strings{"-D", "DATA=release"} +
                       set({"train.run_for_steps=1", "exp_global.default_layer_dim=16"}));

@@ -145,7 +145,11 @@ TEST_F(LoadSerialized, ExpandsPlaceholdersAgain) {
 TEST_F(LoadSerialized, EvaluatesAgainOnceTheParentHasChanged) {
   ASSERT_THAT(run_whole("{path: train, val: null}"), exits(0));
   EXPECT_THAT(run_whole("{path: train, val: null}"), exits(0, "already finished"));
-  toy.write("out/toy.mod", toy.read("out/toy.mod"));
+  ASSERT_THAT(run("other: !LoadSerialized {filename: out/toy.mod, overwrite: {path: "
+                  "train.run_for_epochs, val: 1}}"),
+              exits(0));
+  toy.write("out/toy.mod.data/weights.safetensors",
+            toy.read("out/other.mod.data/weights.safetensors"));
   EXPECT_THAT(run_whole("{path: train, val: null}"), exits(0, "Evaluating child"));
 }
 

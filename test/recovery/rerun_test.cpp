@@ -36,8 +36,8 @@ TEST(FinishedRun, WithAHigherLimitEndsAsALongerRunWould) {
   expect_same_end(toy, Finished(longest));
 }
 
-TEST(FinishedRun, WarnsThatItsScheduleHasRunOut) {
-  const Strings command = toy_command({"train.trainer.schedule=!LinearSchedule {}"});
+TEST(FinishedRun, WarnsThatAScheduleOfFixedLengthHasRunOut) {
+  const Strings command = toy_command({"train.trainer.schedule=!LinearSchedule {steps: 12}"});
   EXPECT_THAT(xtrain(Finished(command), command + set({"train.run_for_epochs=3"})),
               exits(0, "the schedule runs out after update 12 of about 18"));
 }
@@ -91,7 +91,7 @@ TEST(ChangedEvaluation, RunsWithoutTrainingAgain) {
   EXPECT_TRUE(toy.weights() == weights);
   toy.write("dev.trg", toy.read("dev.trg"));
   EXPECT_THAT(xtrain(toy, toy_command({"evaluate.0.eval_metrics=cer"})),
-              exits(0, "dev.trg was written since"));
+              exits(0, "already finished;"));
 }
 
 }  // namespace xtrain::test

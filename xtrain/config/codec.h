@@ -22,6 +22,11 @@ struct InputFile {
   Path path;
 };
 
+// The same for a folder whose files are read.
+struct InputFolder {
+  Path path;
+};
+
 // A file, or a folder of files, that the experiment makes.
 struct OutputFile {
   Path path;
@@ -63,10 +68,12 @@ struct Codec<std::string> {
 };
 
 template <class Named>
-  requires std::same_as<Named, InputFile> || std::same_as<Named, OutputFile>
+  requires std::same_as<Named, InputFile> || std::same_as<Named, InputFolder> ||
+           std::same_as<Named, OutputFile>
 struct Codec<Named> {
   static ValueType type() { return {ValueType::Kind::file}; }
   static Named read(const Node& node, Loader& loader) {
+    if (std::same_as<Named, InputFolder>) return {loader.read_input_folder(node)};
     return {loader.read_file_name(node, std::same_as<Named, InputFile>)};
   }
   static Node write(const Named& file) {

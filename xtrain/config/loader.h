@@ -21,7 +21,8 @@ class Registry;
 struct NamedFile {
   Path path;
   Mark mark;
-  std::string argument;  // Its config path.
+  std::string argument;    // Its config path.
+  bool is_folder = false;  // Of an input.
 };
 
 // The files that a config names.
@@ -63,6 +64,7 @@ class Loader {
   double read_number(const Node& node);
   std::string read_text(const Node& node);
   Path read_file_name(const Node& node, bool is_input);
+  Path read_input_folder(const Node& node);
   size_t read_choice(const Node& node, std::span<const std::string> choices);
   std::map<std::string, std::string> read_mapping(const Node& node);
   void read_items(const Node& node, const std::function<void(const Node&)>& read_item);

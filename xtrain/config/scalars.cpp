@@ -91,6 +91,12 @@ Path Loader::read_file_name(const Node& node, bool is_input) {
   return path;
 }
 
+Path Loader::read_input_folder(const Node& node) {
+  Path path = read_file_name(node, true);
+  if (!path.empty()) files_.inputs.back().is_folder = true;
+  return path;
+}
+
 std::map<std::string, std::string> Loader::read_mapping(const Node& node) {
   std::map<std::string, std::string> entries;
   if (node.is_null()) return entries;

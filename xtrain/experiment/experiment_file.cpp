@@ -9,6 +9,7 @@
 #include "xtrain/base/log.h"
 #include "xtrain/base/strings.h"
 #include "xtrain/config/compare.h"
+#include "xtrain/experiment/earlier_run.h"
 #include "xtrain/experiment/file_checks.h"
 #include "xtrain/experiment/results.h"
 #include "xtrain/experiment/unsupported.h"
@@ -82,12 +83,14 @@ std::vector<Node> choose(std::vector<Node> experiments, const std::vector<std::s
   return chosen;
 }
 
+Path folder_of_file(const Path& file) { return file.has_parent_path() ? file.parent_path() : "."; }
+
 Placeholders built_in_placeholders(const Path& file, const std::string& name) {
   std::error_code unknown;
   const Path prefix =
       std::filesystem::read_symlink("/proc/self/exe", unknown).parent_path().parent_path();
   return {{"EXP", name},
-          {"EXP_DIR", file.has_parent_path() ? file.parent_path().string() : "."},
+          {"EXP_DIR", folder_of_file(file).string()},
           {"PID", std::to_string(getpid())},
           {"GIT_REV", XTRAIN_VERSION},
           {"XTRAIN_DATA", (prefix / "share" / "xtrain").string()}};
@@ -154,14 +157,16 @@ Assignment number_assignment(const std::string& path, int64_t number, const Mark
 // Checks the experiments of one file in turn.
 class ExperimentChecker {
  public:
-  ExperimentChecker(Path file, Overrides overrides, bool overwrite, const Registry& registry,
+  ExperimentChecker(const Path& file, const Request& request, const Registry& registry,
                     Diagnostics& diagnostics)
-      : file_(std::move(file)),
-        overrides_(std::move(overrides)),
-        overwrite_(overwrite),
+      : file_(file),
+        overrides_{.defines = parse_defines(request, file.empty() ? "" : read_text(file)),
+                   .settings = request.settings,
+                   .presets = request.presets},
+        overwrite_(request.overwrite),
         registry_(registry),
         diagnostics_(diagnostics),
-        files_(diagnostics) {}
+        files_(registry, diagnostics) {}
 
   void add(Node config) {
     std::vector<std::string> settings;
@@ -200,14 +205,17 @@ class ExperimentChecker {
     Overrides overrides = overrides_;
     overrides.settings = std::move(settings);
     overrides.assignments = std::move(swept);
-    overrides.built_in = built_in_placeholders(file_, name_of(config));
+    const std::string name = name_of(config);
+    overrides.built_in = built_in_placeholders(file_, name);
     overrides.read_model = [this](const Path& model_file) { return read_model(model_file); };
     resolve(config, registry_, overrides, diagnostics_);
+
     Loader loader(config, registry_, diagnostics_);
     const Child<Experiment> experiment(loader.load("", Experiment::kind));
     if (!experiment || !experiment.args_if<Experiment>()->exp_global) return std::nullopt;
+    NamedFiles files = with_scored_files_as_inputs(config, loader.files());
     return CheckedExperiment{std::move(config), *experiment.args_if<Experiment>(),
-                             loader.files().inputs, loader.files().outputs};
+                             std::move(files.inputs), std::move(files.outputs), file_};
   }
 
   void add_run(std::optional<CheckedExperiment> run) {
@@ -216,6 +224,7 @@ class ExperimentChecker {
     const bool finished =
         !overwrite_ && exists(ModelFiles{run->args.globals().model_file.path}.results());
     files_.check(run->config, {run->inputs, run->outputs}, !finished && !run->args.initializer);
+    makers_.emplace(normal_form(run->args.globals().model_file.path), checked_.size());
     checked_.push_back(std::move(*run));
   }
 
@@ -249,13 +258,10 @@ class ExperimentChecker {
   }
 
   // An earlier experiment of the file will have saved its model by the time that it is needed.
-  Node read_model(const Path& model_file) const {
-    const auto maker =
-        std::ranges::find(checked_, normal_form(model_file), [](const CheckedExperiment& earlier) {
-          return normal_form(earlier.args.globals().model_file.path);
-        });
+  Node read_model(const Path& model_file) {
+    const auto maker = makers_.find(normal_form(model_file));
     Node saved = parse_saved(
-        model_file, maker != checked_.end() ? write_yaml(maker->config) : read_text(model_file),
+        model_file, maker != makers_.end() ? write_yaml(checked_[maker->second].config) : read_text(model_file),
         diagnostics_);
     remove_sugar(saved, diagnostics_);
     give_refs_paths(saved, registry_, diagnostics_);
@@ -269,13 +275,14 @@ class ExperimentChecker {
   Diagnostics& diagnostics_;
   FileChecker files_;
   std::vector<CheckedExperiment> checked_;
+  std::map<Path, size_t> makers_;  // Of each model file.
 };
 
 }  // namespace
 
 CheckedExperiment check_experiment(const Draft& experiment, const Registry& registry) {
   Diagnostics diagnostics;
-  ExperimentChecker checker({}, {}, false, registry, diagnostics);
+  ExperimentChecker checker({}, {}, registry, diagnostics);
   checker.add(experiment.assemble());
   return checker.finish().at(0);
 }
@@ -283,19 +290,14 @@ CheckedExperiment check_experiment(const Draft& experiment, const Registry& regi
 std::vector<CheckedExperiment> load_experiments(const Path& file, const Request& request,
                                                 const Registry& registry) {
   Diagnostics diagnostics;
-  const std::string text = read_text(file);
-  Node root = parse_yaml({file.string(), text}, diagnostics);
+  Node root = parse_yaml({file.string(), read_text(file)}, diagnostics);
   refuse_xnmt_model(root);
   std::vector<Node> experiments = experiments_of(std::move(root), diagnostics);
   if (experiments.empty()) {
     diagnostics.settle();
     throw InputError("{} holds no experiment", file.string());
   }
-  ExperimentChecker checker(file,
-                            {.defines = parse_defines(request, text),
-                             .settings = request.settings,
-                             .presets = request.presets},
-                            request.overwrite, registry, diagnostics);
+  ExperimentChecker checker(file, request, registry, diagnostics);
   for (Node& config : choose(std::move(experiments), request.names, file)) {
     checker.add(std::move(config));
   }

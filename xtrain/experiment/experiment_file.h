@@ -25,6 +25,7 @@ struct CheckedExperiment {
   Experiment::Args args;
   std::vector<NamedFile> inputs;
   std::vector<NamedFile> outputs{};
+  Path file{};  // That it was read from, if any.
   std::optional<SweepPoint> sweep{};
   std::vector<CheckedExperiment> later_rungs{};  // The same run with higher limits.
 };

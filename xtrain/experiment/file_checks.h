@@ -1,27 +1,42 @@
 #pragma once
 
-#include <vector>
+#include <map>
+#include <set>
 
 #include "xtrain/config/loader.h"
 
 namespace xtrain {
 
+bool has_reload_command(const Node& experiment);
+
+// A hyp_file without inference is read, not written.
+bool is_only_scored(const Node& experiment, const NamedFile& output);
+// With such files among the inputs, unless another task of the experiment writes them.
+NamedFiles with_scored_files_as_inputs(const Node& experiment, NamedFiles files);
+
 // Finds missing inputs and clashing outputs among the experiments of one file, without opening any.
 class FileChecker {
  public:
-  explicit FileChecker(Diagnostics& diagnostics) : diagnostics_(diagnostics) {}
+  FileChecker(const Registry& registry, Diagnostics& diagnostics)
+      : registry_(registry), diagnostics_(diagnostics) {}
 
   // Call it in the order in which the experiments run: one may make the next one's inputs.
   void check(const Node& experiment, const NamedFiles& files, bool needs_inputs);
 
  private:
   void check_input(const NamedFile& input) const;
-  void check_own_file(const NamedFile& output, const NamedFiles& files);
+  void check_preprocessing(const NamedFiles& files);
+  void check_outputs(const Node& experiment, const NamedFiles& files);
+  void check_models_reporter(const Node& experiment, const NamedFile& output) const;
+  void refuse_overwriting(const NamedFile& output) const;
   bool will_be_made(const Path& path) const;
 
+  const Registry& registry_;
   Diagnostics& diagnostics_;
-  std::vector<Path> made_;
-  std::vector<Path> models_and_logs_;
+  // All are real paths.
+  std::set<Path> made_;
+  std::set<Path> given_;    // Inputs that nothing makes.
+  std::set<Path> of_runs_;  // What belongs to one experiment, as opposed to preprocessed files.
 };
 
 }  // namespace xtrain

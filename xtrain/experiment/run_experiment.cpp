@@ -5,10 +5,13 @@
 #include "xtrain/base/log.h"
 #include "xtrain/base/process.h"
 #include "xtrain/base/profile.h"
+#include "xtrain/base/strings.h"
 #include "xtrain/experiment/earlier_run.h"
 #include "xtrain/experiment/fine_tuning.h"
 #include "xtrain/experiment/model_tags.h"
 #include "xtrain/experiment/other_ranks.h"
+#include "xtrain/experiment/preprocessing.h"
+#include "xtrain/experiment/run_outputs.h"
 #include "xtrain/experiment/saved_model.h"
 #include "xtrain/experiment/training_files.h"
 #include "xtrain/train/runner.h"
@@ -19,28 +22,32 @@ namespace {
 // An experiment's components, built and with their data read.
 class BuiltExperiment {
  public:
-  BuiltExperiment(const CheckedExperiment& experiment, bool resuming, Ranks* ranks)
+  BuiltExperiment(const CheckedExperiment& experiment, Start start, Ranks* ranks)
       : files_{experiment.args.globals().model_file.path},
+        only_evaluates_(start == Start::evaluate),
         context_(Random(experiment.args.globals().seed),
-                 resuming && experiment.args.train
-                     ? std::optional(Context::Saved{files_.data(), false})
+                 start != Start::afresh
+                     ? std::optional(Context::Saved{files_.data(), only_evaluates_})
                      : std::nullopt) {
     const Experiment::Args& args = experiment.args;
     const std::optional<SweepPoint>& sweep = experiment.sweep;
     for (const auto& [path, value] : args.random_search_report) {
       log::info("Drew {}: {}", path, value);
     }
-    make_files(args);
     choose_precision(args.globals().precision);
     context_.set_training_files(find_training_files(args));
     context_.build(args.model);
-    regimen_ = context_.build(args.train);
+    if (!only_evaluates_) regimen_ = context_.build(args.train);
     eval_tasks_ = context_.build(args.evaluate);
-    if (regimen_ && !resuming) expect_a_task_for_each_step();
-    load_inherited_weights(context_);
+    if (regimen_ && start == Start::afresh) expect_a_task_for_each_step();
+    if (only_evaluates_) {
+      load_own_weights();
+    } else {
+      load_inherited_weights(context_);
+    }
     assign_source_tags(files_, experiment.config, context_);
     if (regimen_) regimen_->optimizer().assign_rates(parameter_groups(context_));
-    if (ranks != nullptr) crew_ = gather_crew(*ranks, experiment, context_);
+    if (ranks != nullptr && !only_evaluates_) crew_ = gather_crew(*ranks, experiment, context_);
     setup_ = {.files = files_,
               .json_log = with_suffix(args.globals().log_file.path, ".jsonl"),
               .random = context_.random(),
@@ -61,10 +68,14 @@ class BuiltExperiment {
       return;
     }
     runner_.emplace(*regimen_, setup_);
-    runner_->open(resuming, prepare_evaluation);
+    runner_->open(start == Start::resume, prepare_evaluation);
   }
 
   const KeptFiles& kept_files() const { return setup_.kept_files; }
+
+  void expect_limits_ahead(const EarlierRun& earlier) const {
+    if (runner_) earlier.expect_limits_ahead(*regimen_, runner_->step(), runner_->seconds());
+  }
 
   Results run(const std::string& name) {
     Results results{name};
@@ -72,6 +83,10 @@ class BuiltExperiment {
       runner_->run();
       results.updates = runner_->step();
       results.dev_score = regimen_->course().judge().best();
+    } else if (only_evaluates_) {
+      const Results before = read_results(files_).value();
+      results.updates = before.updates;
+      results.dev_score = before.dev_score;
     } else {
       save_weights(files_.weights(), WeightCopy::alias(setup_.groups), setup_.kept_files, 0);
     }
@@ -95,19 +110,14 @@ class BuiltExperiment {
     if (std::ranges::count(models, nullptr) == 0) expect_trained_pipelines(context_, models);
   }
 
-  // Experiments that run side by side often make the same files.
-  void make_files(const Experiment::Args& args) {
-    if (!args.initializer && !args.preproc) return;
-    const InPhase phase(Phase::data);
-    const Turn turn;
-    if (const int status = args.initializer ? BackgroundCommand(*args.initializer).wait() : 0;
-        status != 0) {
-      throw Error("the initializer failed with status {}: {}", status, *args.initializer);
-    }
-    if (args.preproc) context_.build(args.preproc)->run();
+  void load_own_weights() const {
+    const TensorFile weights(files_.weights(), kWeightsFormat);
+    verify_kept_files(weights, files_.data());
+    load_weights(weights, files_.weights(), parameter_groups(context_));
   }
 
   ModelFiles files_;
+  bool only_evaluates_;
   Context context_;
   std::shared_ptr<TrainingRegimen> regimen_;
   std::vector<std::shared_ptr<EvalTask>> eval_tasks_;
@@ -116,12 +126,21 @@ class BuiltExperiment {
   std::optional<Runner> runner_;
 };
 
-Results report_finished(const CheckedExperiment& experiment, const ModelFiles& files) {
-  const std::string& name = experiment.args.name;
-  log::info("{} is already finished; --overwrite runs it again", name);
-  if (const auto newer = input_newer_than_results(experiment)) {
-    log::warn("{} was written since, so these scores may be out of date", newer->string());
+void make_files(const CheckedExperiment& experiment, const Registry& registry,
+                const EarlierRun& earlier) {
+  const Experiment::Args& args = experiment.args;
+  if (!args.initializer && !args.preproc) return;
+  const InPhase phase(Phase::data);
+  const Turn turn;  // Experiments that run side by side often make the same files.
+  if (const int status = args.initializer ? BackgroundCommand(*args.initializer).wait() : 0;
+      status != 0) {
+    throw Error("the initializer failed with status {}: {}", status, *args.initializer);
   }
+  run_preprocessing(experiment, registry, earlier.has_same_raw_files());
+}
+
+Results report_finished(const std::string& name, const ModelFiles& files) {
+  log::info("{} is already finished; --overwrite runs it again", name);
   Results results = read_results(files).value();
   results.name = name;
   return results;
@@ -135,28 +154,47 @@ Results run_experiment(const CheckedExperiment& experiment, const Registry& regi
   const ModelFiles files{experiment.args.globals().model_file.path};
   const Path& log_file = experiment.args.globals().log_file.path;
   // Reporting writes nothing, so it takes no lock and works on a read-only folder.
-  if (!overwrite && exists(files.results()) &&
-      decide_start(experiment, registry) == Start::report) {
-    return report_finished(experiment, files);
+  if (exists(files.results()) && EarlierRun(experiment, registry, overwrite).is_up_to_date()) {
+    return report_finished(name, files);
   }
 
   const RunLock lock(files);
-  const Start start = overwrite ? Start::afresh : decide_start(experiment, registry);
-  if (start == Start::report) return report_finished(experiment, files);
-  for (const Path& path : {files.config, files.weights(), log_file}) expect_writable(path);
+  const EarlierRun earlier(experiment, registry, overwrite);
+  const RunOutputs outputs(experiment, earlier, overwrite);
   log::Transcript transcript;
-  if (start == Start::resume) transcript.append_to(log_file);
+  if (earlier.is_continued()) {
+    outputs.claim_model_and_logs();
+    transcript.append_to(log_file);
+  }
   try {
+    make_files(experiment, registry, earlier);
+    const EarlierRun::Inputs inputs = earlier.read_inputs();
+    const Start start = earlier.decide_start(inputs);
+    if (start == Start::report) {
+      earlier.save_record(inputs, start);
+      return report_finished(name, files);
+    }
     // Nothing of an earlier run is touched until this one has read its data and is sure to start.
-    BuiltExperiment built(experiment, start == Start::resume, ranks);
+    BuiltExperiment built(experiment, start, ranks);
+    built.expect_limits_ahead(earlier);
+    const auto describe_model = [&] {
+      save_model_description(files, experiment.config, built.kept_files());
+      earlier.save_record(inputs, start);
+    };
     if (start == Start::afresh) {
       clear_earlier_run(files, log_file);
+      outputs.claim_model_and_logs();
       transcript.append_to(log_file);
     }
-    std::filesystem::remove(files.results());
-    save_model_description(files, experiment.config, built.kept_files());
+    // Without a state, the results are all that marks the model as this run's.
+    if (start != Start::evaluate) {
+      std::filesystem::remove(files.results());
+      describe_model();
+    }
     Results results = built.run(name);
+    outputs.note_the_rest();
     save_results(files, results);
+    if (start == Start::evaluate) describe_model();
     return results;
   } catch (const std::exception& error) {
     log::write(log::Level::failure, error.what());

@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include "xtrain/base/log.h"
+#include "xtrain/base/outputs.h"
+#include "xtrain/experiment/earlier_run.h"
 #include "xtrain/experiment/halving.h"
 #include "xtrain/experiment/sweep_table.h"
+#include "xtrain/text/line_writer.h"
 
 namespace xtrain {
 namespace {
@@ -23,6 +26,14 @@ size_t length_of_sweep(std::span<const CheckedExperiment> rest) {
 
 Path file_of_sweep(const CheckedExperiment& run, std::string_view ending) {
   return with_suffix(run.args.globals().model_file.path.parent_path() / run.sweep->sweep, ending);
+}
+
+OutputScope::Writer writer_of_table(const CheckedExperiment& run, bool overwrite) {
+  const ModelFiles files{run.args.globals().model_file.path};
+  OutputScope::Writer writer{{run.file}, overwrite, file_of_sweep(run, ""), holds_run(files)};
+  for (const NamedFile& input : run.inputs) writer.inputs.push_back(input.path);
+  if (predates_records(files)) writer.unnoted = {file_of_sweep(run, ".csv")};
+  return writer;
 }
 
 // A sweep with rungs is a stage of its own; all else between two such is scheduled together.
@@ -49,6 +60,13 @@ std::vector<Results> run_in_stages(std::span<const CheckedExperiment> rest,
 
 FileOutcome run_file(std::span<const CheckedExperiment> experiments, const Scheduler& scheduler,
                      bool overwrite) {
+  std::map<const Sweep::Args*, OutputScope::Writer> table_writers;
+  for (const CheckedExperiment& run : experiments) {
+    if (!run.sweep || table_writers.contains(run.sweep->rules.get())) continue;
+    const OutputScope scope(table_writers[run.sweep->rules.get()] =
+                                writer_of_table(run, overwrite));
+    expect_replaceable(file_of_sweep(run, ".csv"));
+  }
   const std::vector<Results> results = run_in_stages(experiments, scheduler, overwrite);
   const auto failed =
       std::ranges::find_if(results, [](const Results& own) { return own.status != 0; });
@@ -61,6 +79,7 @@ FileOutcome run_file(std::span<const CheckedExperiment> experiments, const Sched
       continue;
     }
     const Path csv = file_of_sweep(experiments[i], ".csv");
+    const OutputScope scope(table_writers.at(experiments[i].sweep->rules.get()));
     std::vector<SweepResult> runs;
     for (const CheckedExperiment& run :
          experiments.subspan(i, length_of_sweep(experiments.subspan(i)))) {
@@ -68,7 +87,7 @@ FileOutcome run_file(std::span<const CheckedExperiment> experiments, const Sched
     }
     outcome.tables += "\n" + format_sweep(runs);
     if (const std::string text = sweep_as_csv(runs); !exists(csv) || read_file(csv) != text)
-      save_file(csv, text);
+      save_output(csv, text);
     log::info("The runs of {} are listed in {}", runs[0].point->sweep, csv.string());
   }
   outcome.tables =

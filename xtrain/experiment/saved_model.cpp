@@ -11,6 +11,8 @@
 namespace xtrain {
 namespace {
 
+constexpr std::string_view kModelHeading = "# An xtrain model.";
+
 std::string path_of_model(const Node& config, const std::optional<std::string>& task,
                           const Path& file) {
   const Node* own = config.find("model");
@@ -70,10 +72,14 @@ void expect_place_for_additions(const TensorFile& file, const Path& name, const 
 void save_model_description(const ModelFiles& files, const Node& config,
                             const KeptFiles& kept_files) {
   for (const auto& [name, bytes] : kept_files) save_file(files.data() / name, bytes);
-  save_file(files.config,
-            "# An xtrain model. Its weights and vocabularies are in the .data folder of the same "
-            "name.\n" +
-                write_yaml(config));
+  save_file(
+      files.config,
+      fmt::format("{} Its weights and vocabularies are in the .data folder of the same name.\n{}",
+                  kModelHeading, write_yaml(config)));
+}
+
+bool is_model_file(const Path& path) {
+  return is_regular_file(path) && MappedFile(path).bytes().starts_with(kModelHeading);
 }
 
 std::shared_ptr<Model> load_model(const Path& model_file, const std::vector<std::string>& settings,
@@ -142,6 +148,7 @@ size_t average_models(const std::vector<Path>& inputs, const Path& output_model_
   for (const std::string& name : kept_file_names(TensorFile(target.weights(), kWeightsFormat))) {
     save_file(target.data() / name, read_file(source.data() / name));
   }
+  if (const auto record = InputRecord::read(source.config)) record->save(target.config);
   save_file(target.config, read_file(source.config));
   return weights.size();
 }

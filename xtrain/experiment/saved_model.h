@@ -16,6 +16,9 @@ namespace xtrain {
 void save_model_description(const ModelFiles& files, const Node& config,
                             const std::map<std::string, std::string>& kept_files);
 
+// Whether a file begins as those that save_model_description() writes.
+bool is_model_file(const Path& path);
+
 // Builds the `model` of a saved experiment and nothing else: it reads no training file and runs no
 // command. `settings` are those of --set. With a `task`, a name or a number from 0, it builds that
 // training task's model instead.

@@ -10,6 +10,7 @@
 #include "xtrain/base/profile.h"
 #include "xtrain/base/signals.h"
 #include "xtrain/base/strings.h"
+#include "xtrain/config/yaml.h"
 #include "xtrain/experiment/failure.h"
 #include "xtrain/experiment/job_board.h"
 #include "xtrain/experiment/run_experiment.h"
@@ -35,10 +36,13 @@ class Dependencies {
       : needs_(experiments.size()), follows_(experiments.size()) {
     std::map<Path, std::vector<size_t>> makers;
     for (size_t i = 0; i < experiments.size(); ++i) {
+      const Node* preproc = experiments[i]->config.find("preproc");
+      const std::string settings = preproc != nullptr ? write_flow_yaml(*preproc) : "";
       std::set<Path> prepared;  // What its own preprocessing makes, if it is missing.
       for (const NamedFile& output : experiments[i]->outputs) {
         if (output.argument.starts_with("preproc.")) prepared.insert(normal_form(output.path));
       }
+      for (const Path& path : prepared) take_turn(i, settings, users_[path]);
       for (const NamedFile& input : experiments[i]->inputs) {
         for (Path path = normal_form(input.path);
              path.has_relative_path() && !prepared.contains(path); path = path.parent_path()) {
@@ -72,6 +76,21 @@ class Dependencies {
   }
 
  private:
+  // The experiments that share a preprocessed file, and those that had it with other settings.
+  struct Users {
+    std::string settings;
+    std::vector<size_t> now;
+    std::vector<size_t> before;
+  };
+
+  // Other settings make the file again, which must wait until the others are done with it.
+  void take_turn(size_t i, const std::string& settings, Users& users) {
+    if (settings != users.settings) users = {settings, {}, std::move(users.now)};
+    follows_[i].insert(follows_[i].end(), users.before.begin(), users.before.end());
+    users.now.push_back(i);
+  }
+
+  std::map<Path, Users> users_;
   std::vector<std::vector<size_t>> needs_;    // It reads their files.
   std::vector<std::vector<size_t>> follows_;  // It writes over their files.
 };

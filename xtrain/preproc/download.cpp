@@ -7,8 +7,10 @@
 #include <algorithm>
 #include <array>
 
+#include "xtrain/base/checksum.h"
 #include "xtrain/base/http.h"
 #include "xtrain/base/log.h"
+#include "xtrain/base/output_note.h"
 #include "xtrain/text/byte_stream.h"
 
 namespace xtrain {
@@ -66,17 +68,32 @@ void Download::Args::check(Problems& problems) const {
   }
 }
 
+std::vector<Path> Download::files_of(const Path& output) const {
+  std::vector<Path> wanted;
+  for (const auto& [name, sum] : args_.files) {
+    const Path path = output / name;
+    const auto names_it = [&](const Path& other) {
+      return normal_form(other) == normal_form(path);
+    };
+    if (args_.only_for.empty() || std::ranges::any_of(args_.only_for, names_it))
+      wanted.push_back(path);
+  }
+  return wanted;
+}
+
 void Download::run(bool overwrite) const {
-  for (const auto& [name, expected] : args_.files) {
-    const Path path = args_.folder.path / name;
-    const bool wanted =
-        args_.only_for.empty() || std::ranges::any_of(args_.only_for, [&](const Path& other) {
-          return normal_form(other) == normal_form(path);
-        });
-    if (!wanted || (!overwrite && exists(or_gzipped(path)))) continue;
+  for (const Path& path : files_of(args_.folder.path)) {
+    const std::string name = path.filename();
+    const std::string& expected = args_.files.at(name);
+    // The user's own copy is used as it is; one that was fetched under another checksum is not.
+    const std::optional<OutputNote> note = OutputNote::read(path);
+    const bool is_stale = note && !note->recipe.empty() && note->recipe != expected &&
+                          exists(path) && note->describes(path);
+    if (!overwrite && !is_stale && exists(or_gzipped(path))) continue;
     const std::string url = args_.url + (args_.url.ends_with('/') ? "" : "/") + name;
     log::info("Downloading {}", url);
     save_file(path, [&](const File& out) { fetch_checked(url, expected, out); });
+    OutputNote{.checksums = {checksum_of_file(path)}, .recipe = expected}.save(path);
   }
 }
 

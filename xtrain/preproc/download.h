@@ -33,6 +33,8 @@ class Download final : public PreprocTask {
   explicit Download(Args args) : args_(std::move(args)) {}
 
   void run(bool overwrite) const override;
+  std::vector<Path> files_of(const Path& output) const override;
+  bool keeps_its_own_notes() const override { return true; }
 
  private:
   Args args_;

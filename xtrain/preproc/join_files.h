@@ -7,7 +7,7 @@ namespace xtrain {
 class JoinFiles final : public PreprocTask {
  public:
   struct Args {
-    std::string folder{};
+    InputFolder folder{};
     std::string ending{};
     OutputFile out_file{};
     bool blank_line_between = false;

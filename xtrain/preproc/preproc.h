@@ -14,7 +14,13 @@ class PreprocTask : public Component {
   static constexpr std::string_view kind = "preprocessing task";
 
   // Outputs that exist are kept, unless `overwrite`.
+  // The experiment removes those that are out of date beforehand.
   virtual void run(bool overwrite) const = 0;
+
+  // The files that it makes for one of its outputs, which may be a folder.
+  virtual std::vector<Path> files_of(const Path& output) const { return {output}; }
+  // Whether it tells by itself which outputs are out of date.
+  virtual bool keeps_its_own_notes() const { return false; }
 };
 
 class PreprocRunner final : public Component {
@@ -29,18 +35,11 @@ class PreprocRunner final : public Component {
   static constexpr auto spec = component<PreprocRunner>(
       "PreprocRunner", "Runs preprocessing tasks in order, before anything is read.",
       arg("tasks", &Args::tasks, "The tasks."),
-      arg("overwrite", &Args::overwrite, "Make outputs again even if they exist."));
+      arg("overwrite", &Args::overwrite, "Make all outputs again, replacing whatever is there."));
 
-  PreprocRunner(const Args& args, Context& context)
-      : tasks_(context.build(args.tasks)), overwrite_(args.overwrite) {}
+  explicit PreprocRunner(Args args) : settings(std::move(args)) {}
 
-  void run() const {
-    for (const auto& task : tasks_) task->run(overwrite_);
-  }
-
- private:
-  std::vector<std::shared_ptr<PreprocTask>> tasks_;
-  bool overwrite_;
+  Args settings;
 };
 
 void register_preprocessing(Registry& registry);

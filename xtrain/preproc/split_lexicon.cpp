@@ -3,7 +3,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <array>
 #include <map>
 
 #include "xtrain/base/log.h"
@@ -40,7 +39,7 @@ std::vector<LexiconEntry> read_lexicon(const Path& path) {
   return {entries.begin(), entries.end()};
 }
 
-void write_split(const Path& stem, std::span<const LexiconEntry> entries) {
+void write_split(const Path& stem, std::span<const LexiconEntry> entries, bool overwrite) {
   std::string words;
   std::string phones;
   for (const auto& [word, pronunciations] : entries) {
@@ -49,19 +48,27 @@ void write_split(const Path& stem, std::span<const LexiconEntry> entries) {
       phones += pronunciation + "\n";
     }
   }
-  save_file(with_suffix(stem, ".words"), words);
-  save_file(with_suffix(stem, ".phones"), phones);
+  for (const auto& [ending, text] : {std::pair(".words", &words), std::pair(".phones", &phones)}) {
+    const Path file = with_suffix(stem, ending);
+    if (overwrite || !exists(file)) save_file(file, *text);
+  }
 }
 
 }  // namespace
 
+std::vector<Path> SplitLexicon::files_of(const Path& output) const {
+  std::vector<Path> files;
+  for (const char* split : {"train", "dev", "test"}) {
+    files.insert(files.end(),
+                 {with_suffix(output / split, ".words"), with_suffix(output / split, ".phones")});
+  }
+  return files;
+}
+
 void SplitLexicon::run(bool overwrite) const {
   const Path& folder = args_.folder.path;
-  const auto is_made = [&](const char* split) {
-    return exists(with_suffix(folder / split, ".words")) &&
-           exists(with_suffix(folder / split, ".phones"));
-  };
-  if (!overwrite && std::ranges::all_of(std::array{"train", "dev", "test"}, is_made)) return;
+  const auto is_made = [](const Path& file) { return exists(file); };
+  if (!overwrite && std::ranges::all_of(files_of(folder), is_made)) return;
 
   std::vector<LexiconEntry> entries = read_lexicon(args_.lexicon_file.path);
   const size_t held_out = static_cast<size_t>(args_.dev_words) + args_.test_words;
@@ -71,9 +78,10 @@ void SplitLexicon::run(bool overwrite) const {
   }
   // Not the experiment's seed: runs that differ in it must still be tested on the same words.
   Random().fork("lexicon").shuffle(std::span(entries));
-  write_split(folder / "test", std::span(entries).first(args_.test_words));
-  write_split(folder / "dev", std::span(entries).subspan(args_.test_words, args_.dev_words));
-  write_split(folder / "train", std::span(entries).subspan(held_out));
+  write_split(folder / "test", std::span(entries).first(args_.test_words), overwrite);
+  write_split(folder / "dev", std::span(entries).subspan(args_.test_words, args_.dev_words),
+              overwrite);
+  write_split(folder / "train", std::span(entries).subspan(held_out), overwrite);
   log::info("Split {} words into {}", entries.size(), folder.string());
 }
 

@@ -28,6 +28,7 @@ class SplitLexicon final : public PreprocTask {
   explicit SplitLexicon(Args args) : args_(std::move(args)) {}
 
   void run(bool overwrite) const override;
+  std::vector<Path> files_of(const Path& output) const override;
 
  private:
   Args args_;

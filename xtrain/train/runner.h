@@ -24,6 +24,7 @@ class Runner final : public Stateful {
   void run();
 
   int64_t step() const { return step_; }
+  double seconds() const { return earlier_seconds_ + since_start_.seconds(); }
 
   void exchange(const State& state) override;
 
@@ -54,7 +55,6 @@ class Runner final : public Stateful {
   void close();
   void warn_of_untrained_parts() const;
   Course& course() const { return regimen_.course(); }
-  double seconds() const { return earlier_seconds_ + since_start_.seconds(); }
   Progress progress() const;
   std::string platform() const;
 

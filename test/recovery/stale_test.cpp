@@ -135,4 +135,23 @@ TEST(Rungs, ForgetRunsThatWereDeleted) {
   EXPECT_EQ(winner("two", "one"), "toy-trg_file=two");
 }
 
+TEST(Schedule, StretchesToARaisedLimit) {
+  const Strings command = toy_command({"train.trainer.schedule=!LinearSchedule {warmup: 0}",
+                                       "train.train_loss_tracker.report_every=1"});
+  const Finished toy(command);
+  ASSERT_THAT(xtrain(toy, command + set({"train.run_for_epochs=3"})), exits(0));
+  const std::vector<nlohmann::json> reports = toy.records("report");
+  ASSERT_EQ(reports.size(), 18);
+  EXPECT_NEAR(reports[11]["lr"].get<double>(), 0.01 * (1 - (12.0 / 13)), 1e-9);
+  EXPECT_NEAR(reports[12]["lr"].get<double>(), 0.01 * (1 - (13.0 / 19)), 1e-9);
+}
+
+TEST(Schedule, OfARunInASweepIsThatOfTheLastRung) {
+  const Strings schedule = set({"train.trainer.schedule=!LinearSchedule {}"});
+  const Finished swept(halving_command("train.trainer.alpha: [0.00001, 0.01]", "[1, 3]") +
+                       schedule);
+  const Finished alone(toy_command({"train.run_for_epochs=3"}) + schedule);
+  EXPECT_TRUE(swept.read("out/toy-alpha=0.01.mod.data/weights.safetensors") == alone.weights());
+}
+
 }  // namespace xtrain::test

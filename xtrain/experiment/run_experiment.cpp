@@ -19,6 +19,17 @@
 namespace xtrain {
 namespace {
 
+// A run at any rung follows the schedule of the last, which it may reach.
+double horizon_of(const CheckedExperiment& run) {
+  if (!run.sweep || run.sweep->rules->rungs.empty()) return 1;
+  const Sweep::Args& rules = *run.sweep->rules;
+  const Node* limit = run.config.find_path(rules.rung_limit);
+  if (limit == nullptr || (limit->key != "run_for_epochs" && limit->key != "run_for_steps"))
+    return 1;
+  const auto last = static_cast<double>(rules.rungs.back());
+  return last / parse_number<double>(limit->text).value_or(last);
+}
+
 // An experiment's components, built and with their data read.
 class BuiltExperiment {
  public:
@@ -55,7 +66,8 @@ class BuiltExperiment {
               .kept_files = context_.kept_files(),
               .stateful = context_.built<Stateful>(),
               .varied_settings = args.random_search_report,
-              .crew = crew_.get()};
+              .crew = crew_.get(),
+              .horizon = horizon_of(experiment)};
     if (sweep) setup_.varied_settings.insert(sweep->values.begin(), sweep->values.end());
     if (sweep && sweep->seed)
       setup_.varied_settings["exp_global.seed"] = std::to_string(*sweep->seed);

@@ -73,6 +73,8 @@ class Optimizer : public Component, public Stateful {
 
   // Fixes the schedule's length, unless a restored state already has.
   void plan(std::optional<int64_t> updates);
+  // For a run whose limits have changed.
+  void forget_plan() { planned_updates_.reset(); }
   std::optional<int64_t> planned_updates() const { return planned_updates_; }
   std::optional<int64_t> schedule_end() const;
 

@@ -76,9 +76,7 @@ constexpr auto finite_spec(std::string_view tag, std::string_view help) {
   using Args = FiniteSchedule::Args;
   return component<Schedule>(
       tag, help, arg("warmup", &Args::warmup, kWarmupHelp).at_least(0),
-      arg("steps", &Args::steps,
-          "Its length in updates. By default the run's, as planned when it starts.")
-          .at_least(1),
+      arg("steps", &Args::steps, "Its length in updates. By default the run's.").at_least(1),
       arg("final_factor", &Args::final_factor, "The share of the full rate at the end.")
           .at_least(0)
           .at_most(1));

@@ -19,6 +19,8 @@ struct RunSetup {
 
   std::map<std::string, std::string> varied_settings{};  // What a sweep or !RandomParam chose.
   Crew* crew = nullptr;                                  // If there are several ranks.
+  // How many times further than its limits the run may go, if it is at a rung of a sweep.
+  double horizon = 1;
 };
 
 }  // namespace xtrain

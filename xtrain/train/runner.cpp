@@ -91,12 +91,34 @@ void Runner::open(bool resuming, const std::function<void()>& read_others) {
   }
   regimen_.prepare();
   if (step_ == 0) learner_.try_longest_pairs();
-  const std::optional<int64_t> planned = regimen_.planned_updates();
+  plan_schedule();
+}
+
+// A schedule keeps its length while the limits stay, so that resuming changes nothing. With other
+// limits, the rate goes on as if the run had always had those.
+void Runner::plan_schedule() {
+  std::optional<int64_t> planned = regimen_.planned_updates();
+  if (planned) planned = std::llround(static_cast<double>(*planned) * setup_.horizon);
+  const auto runs_out = [&] {
+    // Epochs differ by a batch or so, hence the margin.
+    const std::optional<int64_t> end = optimizer_.schedule_end();
+    return end && planned && *planned > *end + (*end / 50);
+  };
+  std::string limits;
+  const auto note = [&](const Limits& own) {
+    limits +=
+        fmt::format("{} {} ", own.run_for_epochs.value_or(-1), own.run_for_steps.value_or(-1));
+  };
+  note(course().limits());
+  for (const TrainingTask* task : regimen_.tasks()) note(task->limits());
+  if (planned && (planned_limits_ ? *planned_limits_ != limits : runs_out())) {
+    optimizer_.forget_plan();
+  }
+  planned_limits_ = limits;
   optimizer_.plan(planned);
-  // Epochs differ by a batch or so, hence the margin.
-  if (const auto end = optimizer_.schedule_end(); end && planned && *planned > *end + (*end / 50)) {
+  if (runs_out()) {
     log::warn("the schedule runs out after update {} of about {}; the rate then stays at {:.3g}",
-              *end, *planned, optimizer_.rate(*planned));
+              *optimizer_.schedule_end(), *planned, optimizer_.rate(*planned));
   }
 }
 
@@ -374,6 +396,7 @@ void Runner::exchange(const State& state) {
   state.field("checkpoint_step", checkpoint_step_);
   state.field("non_finite_streak", non_finite_streak_);
   state.field("platform", platform_);
+  state.field("planned_limits", planned_limits_);
   double so_far = seconds();
   state.field("seconds", so_far);
   if (state.restoring()) earlier_seconds_ = so_far;

@@ -52,6 +52,7 @@ class Runner final : public Stateful {
   void mark_state();
   void catch_up();
   void save_marked_state();
+  void plan_schedule();
   void close();
   void warn_of_untrained_parts() const;
   Course& course() const { return regimen_.course(); }
@@ -84,6 +85,7 @@ class Runner final : public Stateful {
   int non_finite_streak_ = 0;
   double earlier_seconds_ = 0;
   Stopwatch since_start_;
+  std::optional<std::string> planned_limits_;  // Those that the schedule was planned for.
   std::string platform_;
   // The steps that a longer run would not take have begun, so the state is no longer saved.
   bool closing_ = false;

@@ -3,6 +3,12 @@
 namespace xtrain::test {
 namespace {
 
+Outcome check_with(const Toy& toy, const Strings& settings, const Strings& defines) {
+  Strings command = Strings{"check", "toy.yaml"} + set(settings);
+  for (const std::string& define : defines) command = command + Strings{"-D", define};
+  return xtrain(toy, command);
+}
+
 // Adds to the file itself, since what --set gives is text.
 void give_placeholders(const Toy& toy, const std::string& placeholders) {
   std::string text = toy.read("toy.yaml");
@@ -11,6 +17,29 @@ void give_placeholders(const Toy& toy, const std::string& placeholders) {
 }
 
 }  // namespace
+
+TEST(Define, ThatNothingUsesIsAnError) {
+  const Toy toy;
+  give_placeholders(toy, "{SOURCE: train.src, SPARE: '{IDLE}', IDLE: 1}");
+  const Strings uses{"train.src_file={SOURCE}"};
+  EXPECT_THAT(check_with(toy, uses, {"SOURCE=train.trg"}), exits(0));
+  EXPECT_THAT(check_with(toy, uses, {"SOUCRE=train.trg"}),
+              AllOf(exits(2, "-D SOUCRE has no effect"), exits(2, "did you mean 'SOURCE'?")));
+  EXPECT_THAT(check_with(toy, uses, {"IDLE=2"}), exits(2, "-D IDLE has no effect"));
+}
+
+TEST(Define, OfOwnTrainingDataNeedsOwnHeldOutSets) {
+  const Toy toy;
+  give_placeholders(toy, "{TRAIN: train.src, DEV: dev.src, TEST: dev.src}");
+  const Strings uses{"train.src_file={TRAIN}", "train.dev_tasks.0.src_file={DEV}",
+                     "evaluate.0.src_file={TEST}"};
+  EXPECT_THAT(check_with(toy, uses, {"TRAIN=train.trg"}),
+              AllOf(exits(2, "add -D DEV="), exits(2, "add -D TEST=")));
+  EXPECT_THAT(check_with(toy, uses, {"TRAIN=train.trg", "DEV=dev.trg"}),
+              exits(2, "TEST is still the default"));
+  EXPECT_THAT(check_with(toy, uses, {"TRAIN=train.trg", "DEV=dev.trg", "TEST=dev.src"}), exits(0));
+  EXPECT_THAT(check_with(toy, uses, {"TEST=dev.trg"}), exits(0));
+}
 
 TEST(Command, TakesAValueAsTextWhereverItStands) {
   const Toy toy;

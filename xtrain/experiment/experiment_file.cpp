@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <set>
 
-#include "xtrain/base/log.h"
 #include "xtrain/base/strings.h"
 #include "xtrain/config/compare.h"
+#include "xtrain/experiment/defines.h"
 #include "xtrain/experiment/earlier_run.h"
 #include "xtrain/experiment/file_checks.h"
 #include "xtrain/experiment/results.h"
@@ -96,25 +96,6 @@ Placeholders built_in_placeholders(const Path& file, const std::string& name) {
           {"XTRAIN_DATA", (prefix / "share" / "xtrain").string()}};
 }
 
-Placeholders parse_defines(const Request& request, const std::string& file_text) {
-  const std::string all_text =
-      file_text + join_lines(request.defines) + join_lines(request.settings);
-  Placeholders defines;
-  for (const std::string& define : request.defines) {
-    const size_t equals = define.find('=');
-    if (equals == 0 || equals == std::string::npos) {
-      throw InputError("-D takes KEY=VALUE, got '{}'", define);
-    }
-    const std::string key = define.substr(0, equals);
-    defines[key] = define.substr(equals + 1);
-    if (key != "EXP" && key != "EXP_DIR" && all_text.find("!LoadSerialized") == std::string::npos &&
-        all_text.find("{" + key + "}") == std::string::npos) {
-      log::warn("-D {0} has no effect: the file has no {{{0}}}", key);
-    }
-  }
-  return defines;
-}
-
 Node parse_saved(const Path& model_file, std::string text, Diagnostics& diagnostics) {
   Node config = parse_yaml({model_file.string(), std::move(text)}, diagnostics);
   refuse_xnmt_model(config);
@@ -160,13 +141,21 @@ class ExperimentChecker {
   ExperimentChecker(const Path& file, const Request& request, const Registry& registry,
                     Diagnostics& diagnostics)
       : file_(file),
-        overrides_{.defines = parse_defines(request, file.empty() ? "" : read_text(file)),
+        overrides_{.defines = parse_defines(request.defines),
                    .settings = request.settings,
                    .presets = request.presets},
         overwrite_(request.overwrite),
         registry_(registry),
         diagnostics_(diagnostics),
         files_(registry, diagnostics) {}
+
+  // One that is not run this time. A script may give the same -D whichever it names.
+  void pass_over(const Node& config) {
+    const std::string text = write_yaml(config);
+    for (const auto& [name, value] : overrides_.defines) {
+      if (text.find("{" + name + "}") != std::string::npos) used_.insert(name);
+    }
+  }
 
   void add(Node config) {
     std::vector<std::string> settings;
@@ -194,6 +183,7 @@ class ExperimentChecker {
   }
 
   std::vector<CheckedExperiment> finish() {
+    expect_all_used(overrides_.defines, used_, diagnostics_);
     diagnostics_.settle();
     return std::move(checked_);
   }
@@ -208,7 +198,11 @@ class ExperimentChecker {
     const std::string name = name_of(config);
     overrides.built_in = built_in_placeholders(file_, name);
     overrides.read_model = [this](const Path& model_file) { return read_model(model_file); };
+    std::set<std::string> used;
+    overrides.used_placeholders = &used;
     resolve(config, registry_, overrides, diagnostics_);
+    expect_own_held_out_sets(config, used, diagnostics_);
+    used_.merge(used);
 
     Loader loader(config, registry_, diagnostics_);
     const Child<Experiment> experiment(loader.load("", Experiment::kind));
@@ -274,6 +268,7 @@ class ExperimentChecker {
   const Registry& registry_;
   Diagnostics& diagnostics_;
   FileChecker files_;
+  std::set<std::string> used_;  // Placeholders.
   std::vector<CheckedExperiment> checked_;
   std::map<Path, size_t> makers_;  // Of each model file.
 };
@@ -298,6 +293,10 @@ std::vector<CheckedExperiment> load_experiments(const Path& file, const Request&
     throw InputError("{} holds no experiment", file.string());
   }
   ExperimentChecker checker(file, request, registry, diagnostics);
+  for (const Node& config : experiments) {
+    const bool is_named = std::ranges::count(request.names, name_of(config)) > 0;
+    if (!request.names.empty() && !is_named) checker.pass_over(config);
+  }
   for (Node& config : choose(std::move(experiments), request.names, file)) {
     checker.add(std::move(config));
   }

@@ -122,6 +122,9 @@ class ModelSplicer {
 
   void splice(Node& node, const std::string& path) {
     const Node request = node;
+    if (request.mark.is_in_saved_model()) {
+      refuse(request.mark, "a saved model cannot load another; xtrain did not save this file");
+    }
     allow_only_keys(request,
                     path.empty() ? std::vector<std::string>{"filename", "path", "overwrite", "name"}
                                  : std::vector<std::string>{"filename", "path", "overwrite"},
@@ -142,6 +145,9 @@ class ModelSplicer {
 
     const bool whole = from->empty() && saved.find("exp_global") != nullptr;
     if (whole && path.empty()) restore_placeholders(node);
+    if (Node* saved_names = node.find_path("exp_global.placeholders")) {
+      for (const auto& [name, value] : overrides_.built_in) saved_names->erase(name);
+    }
     const std::vector<Node> followed = whole ? follow_globals(node) : std::vector<Node>();
     if (const Node* changes = request.find("overwrite");
         changes != nullptr && !changes->is_null()) {

@@ -11,6 +11,7 @@
 #include "xtrain/experiment/defines.h"
 #include "xtrain/experiment/earlier_run.h"
 #include "xtrain/experiment/file_checks.h"
+#include "xtrain/experiment/loaded_models.h"
 #include "xtrain/experiment/results.h"
 #include "xtrain/experiment/unsupported.h"
 #include "xtrain/text/line_reader.h"
@@ -96,19 +97,10 @@ Placeholders built_in_placeholders(const Path& file, const std::string& name) {
           {"XTRAIN_DATA", (prefix / "share" / "xtrain").string()}};
 }
 
-Node parse_saved(const Path& model_file, std::string text, Diagnostics& diagnostics) {
-  Node config = parse_yaml({model_file.string(), std::move(text)}, diagnostics);
-  refuse_xnmt_model(config);
-  if (config.tag != "Experiment") {
-    throw InputError("{} is not a saved model: it holds no !Experiment", model_file.string());
-  }
-  return config;
-}
-
 Node resolve_saved(const Path& model_file, std::string text,
                    const std::vector<std::string>& settings, const Registry& registry,
                    Diagnostics& diagnostics) {
-  Node config = parse_saved(model_file, std::move(text), diagnostics);
+  Node config = parse_saved_model(model_file, std::move(text), diagnostics);
   resolve(config, registry,
           {.built_in = built_in_placeholders(model_file, name_of(config)),
            .settings = settings,
@@ -147,7 +139,8 @@ class ExperimentChecker {
         overwrite_(request.overwrite),
         registry_(registry),
         diagnostics_(diagnostics),
-        files_(registry, diagnostics) {}
+        files_(registry, diagnostics),
+        loaded_(folder_of_file(file), registry, diagnostics) {}
 
   // One that is not run this time. A script may give the same -D whichever it names.
   void pass_over(const Node& config) {
@@ -203,6 +196,7 @@ class ExperimentChecker {
     resolve(config, registry_, overrides, diagnostics_);
     expect_own_held_out_sets(config, used, diagnostics_);
     used_.merge(used);
+    loaded_.confine(config, name);
 
     Loader loader(config, registry_, diagnostics_);
     const Child<Experiment> experiment(loader.load("", Experiment::kind));
@@ -254,12 +248,8 @@ class ExperimentChecker {
   // An earlier experiment of the file will have saved its model by the time that it is needed.
   Node read_model(const Path& model_file) {
     const auto maker = makers_.find(normal_form(model_file));
-    Node saved = parse_saved(
-        model_file, maker != makers_.end() ? write_yaml(checked_[maker->second].config) : read_text(model_file),
-        diagnostics_);
-    remove_sugar(saved, diagnostics_);
-    give_refs_paths(saved, registry_, diagnostics_);
-    return saved;
+    if (maker == makers_.end()) return loaded_.read(model_file, std::nullopt);
+    return loaded_.read(model_file, write_yaml(checked_[maker->second].config));
   }
 
   Path file_;
@@ -268,6 +258,7 @@ class ExperimentChecker {
   const Registry& registry_;
   Diagnostics& diagnostics_;
   FileChecker files_;
+  LoadedModels loaded_;
   std::set<std::string> used_;  // Placeholders.
   std::vector<CheckedExperiment> checked_;
   std::map<Path, size_t> makers_;  // Of each model file.

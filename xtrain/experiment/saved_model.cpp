@@ -5,6 +5,7 @@
 #include "xtrain/base/log.h"
 #include "xtrain/base/strings.h"
 #include "xtrain/experiment/experiment_file.h"
+#include "xtrain/experiment/loaded_models.h"
 #include "xtrain/experiment/model_tags.h"
 #include "xtrain/train/checkpoint_shelf.h"
 
@@ -104,7 +105,11 @@ std::shared_ptr<Model> load_model(const Path& model_file, const std::vector<std:
     config = read_saved_config(model_file, own, registry, diagnostics);
   }
   expect_weights(files);
-  const Child<Model> child(Loader(config, registry, diagnostics).load(path, Model::kind));
+  expect_no_stray_links(model_file);
+  drop_reporters(config, registry);
+  Loader loader(config, registry, diagnostics);
+  const Child<Model> child(loader.load(path, Model::kind));
+  confine_for_prediction(model_file, config, loader.files(), registry, diagnostics);
   diagnostics.settle();
   try {
     const TensorFile weights(files.weights(), kWeightsFormat);
@@ -132,6 +137,7 @@ size_t average_models(const std::vector<Path>& inputs, const Path& output_model_
     throw InputError("{} exists; name a new model file", target.config.string());
   }
   expect_weights(source);
+  expect_no_stray_links(source.config);
   std::vector<Path> weights;
   weights.reserve(inputs.size());
   for (const Path& input : inputs) {

@@ -1,5 +1,8 @@
 #include "xtrain/run_page/stored_run.h"
 
+#include "xtrain/base/output_note.h"
+#include "xtrain/config/arguments.h"
+#include "xtrain/config/model_reach.h"
 #include "xtrain/config/yaml.h"
 #include "xtrain/run_page/locator.h"
 
@@ -8,14 +11,10 @@ namespace {
 
 // The values under `key`, be there one or a list, with references followed.
 std::vector<const Node*> values_under(const Node& root, const Node& parent, std::string_view key) {
-  const auto follow = [&](const Node* node) {
-    if (node == nullptr || !node->is_ref()) return node;
-    return node->find("path") != nullptr ? root.find_path(node->find("path")->text) : nullptr;
-  };
-  std::vector<const Node*> values{follow(parent.find_path(key))};
+  std::vector<const Node*> values{follow_ref(root, parent.find_path(key))};
   if (const Node* list = values[0]; list != nullptr && list->is_list()) {
     values.clear();
-    for (const Node& item : list->children) values.push_back(follow(&item));
+    for (const Node& item : list->children) values.push_back(follow_ref(root, &item));
   }
   std::erase_if(values, [](const Node* value) { return value == nullptr || value->is_null(); });
   return values;
@@ -36,29 +35,52 @@ Node read_experiment(const Path& model_file) {
   return config;
 }
 
+void or_note(StoredRun& run, const std::function<void()>& read) {
+  try {
+    read();
+  } catch (const Error& error) {
+    run.notes.emplace_back(error.what());
+  }
+}
+
+// A page gets passed on, so it shows only those files that the model may name, or that its run
+// wrote.
+void expect_in_reach(const Path& file, const StoredRun& run, const ModelReach& reach) {
+  if (!is_stored_file(file) || reach.may_read(file)) return;
+  if (const auto note = OutputNote::read(file); note && note->run == real_path(run.model_file))
+    return;
+  throw InputError("{} is left out: it is outside the run's folder, and not known to be the run's",
+                   file.string());
+}
+
 void read_results_into(StoredRun& run) {
   const Path file = with_suffix(run.model_file, ".data") / "results.json";
   run.files.push_back(file);
   if (is_stored_file(file)) run.results = parse_results(read_file(file));
 }
 
-void read_log_into(StoredRun& run, const Locator& locator) {
+void read_log_into(StoredRun& run, const Locator& locator, const ModelReach& reach) {
   const std::string log_file = text_under(run.config, run.config, "exp_global.log_file");
   const Path file = locator.locate(log_file + ".jsonl");
   run.files.insert(run.files.end(), {file, locator.locate(log_file)});
   if (!is_stored_file(file)) throw InputError("the log {} is missing", file.string());
+  expect_in_reach(file, run, reach);
   run.history = parse_history(read_file(file));
   if (const size_t lost = run.history.lost_losses; lost > 0) {
     run.notes.push_back(fmt::format("the loss was not finite in {} of the log's reports", lost));
   }
 }
 
-void find_outputs_of(StoredRun& run, const Locator& locator) {
+void find_outputs_of(StoredRun& run, const Locator& locator, const ModelReach& reach) {
   for (const Node* task : values_under(run.config, run.config, "evaluate")) {
     const auto files_under = [&](std::string_view key) {
       std::vector<Path> files;
       for (const Node* value : values_under(run.config, *task, key)) {
-        run.files.push_back(files.emplace_back(locator.locate(value->text)));
+        const Path& file = run.files.emplace_back(locator.locate(value->text));
+        or_note(run, [&] {
+          expect_in_reach(file, run, reach);
+          files.push_back(file);
+        });
       }
       return files;
     };
@@ -93,16 +115,11 @@ StoredRun read_stored_run(const Path& model_file) {
     run.notes.push_back(fmt::format("this model was made from {}, whose log and outputs are shown",
                                     original.string()));
   }
-  const auto or_note = [&](const auto& read) {
-    try {
-      read();
-    } catch (const Error& error) {
-      run.notes.emplace_back(error.what());
-    }
-  };
-  or_note([&] { read_results_into(run); });
-  or_note([&] { read_log_into(run, locator); });
-  find_outputs_of(run, locator);
+  ModelReach reach(model_file);
+  if (const auto folder = reach.run_folder(locator.expand(saved_as))) reach.open(*folder);
+  or_note(run, [&] { read_results_into(run); });
+  or_note(run, [&] { read_log_into(run, locator, reach); });
+  find_outputs_of(run, locator, reach);
   return run;
 }
 

@@ -39,9 +39,13 @@ bool StateStore::restore(const std::function<void(const State&)>& exchange) {
       const TensorFile file(path, kStateFormat);
       StateTable table{.values = file.table().metadata};
       for (const auto& [name, tensor] : file.table().tensors) table.arrays[name] = tensor.values;
+      named_files_ = files_named_by(table);
+      for (const std::string& name : named_files_) {
+        if (name.find('/') == std::string::npos) continue;
+        throw InputError("{} names {}, which is outside its folder", path.string(), name);
+      }
       exchange(State::restoring_from(table));
       number_ = number;
-      named_files_ = files_named_by(table);
       return true;
     } catch (const DamagedFile& damage) {
       if (number > 1 && number == states.begin()->first) {

@@ -22,9 +22,10 @@ void add_schema(CLI::App& app, const Registry& registry);
 struct XnmtFlags {
   std::string settings = "standard";
   bool gpu = false;
+  std::optional<TemporaryFolder> dry_run_folder;
 
   void add_to(CLI::App& command);
-  void apply(Request& request) const;
+  void apply(Request& request);
 };
 
 // Options that several commands have.

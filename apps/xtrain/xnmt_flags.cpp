@@ -3,17 +3,31 @@
 
 #include "apps/xtrain/commands.h"
 #include "xtrain/base/log.h"
+#include "xtrain/base/strings.h"
 #include "xtrain/text/unicode.h"
 
 namespace xtrain::app {
 
+namespace {
+
+bool overwrite_log_is_on() {
+  const char* variable = std::getenv("OVERWRITE_LOG");
+  const std::string value = to_lower(trim(variable != nullptr ? variable : ""));
+  if (value == "1" || value == "true" || value == "yes" || value == "on") return true;
+  if (value.empty() || value == "0" || value == "false" || value == "no" || value == "off")
+    return false;
+  throw InputError("OVERWRITE_LOG must be 1 or 0, got '{}'", variable);
+}
+
+}  // namespace
+
 void XnmtFlags::add_to(CLI::App& command) {
   constexpr const char* kGroup = "For xnmt's scripts";
   command
-      .add_option("--settings", settings,
-                  "All but standard imply --overwrite, as OVERWRITE_LOG=1 does. debug: report "
-                  "every update. pretend: also train and decode one batch only. unittest: log only "
-                  "warnings, and write under test/tmp by default")
+      .add_option(
+          "--settings", settings,
+          "debug: report every update. pretend: also train and decode one batch only, and "
+          "change no file. unittest: log only warnings, and write under test/tmp by default")
       ->envname("XNMT_SETTINGS")
       ->check(CLI::IsMember({"standard", "debug", "unittest", "pretend"}))
       ->group(kGroup);
@@ -42,17 +56,13 @@ void XnmtFlags::add_to(CLI::App& command) {
   command.add_flag("--gpu", gpu, "Short for --device cuda")->excludes("--device")->group(kGroup);
 }
 
-void XnmtFlags::apply(Request& request) const {
-  const char* variable = std::getenv("OVERWRITE_LOG");
-  const std::string overwrite_log = to_lower(variable != nullptr ? variable : "");
-  if (overwrite_log.empty() ? settings != "standard"
-                            : overwrite_log != "0" && overwrite_log != "false") {
-    request.overwrite = true;
-  }
+void XnmtFlags::apply(Request& request) {
+  if (overwrite_log_is_on()) request.overwrite = true;
   if (settings == "debug" || settings == "pretend") {
     request.presets.push_back({"report_every", "1"});
   }
   if (settings == "pretend") {
+    request.dry_run_folder = dry_run_folder.emplace().path();
     request.presets.insert(request.presets.end(),
                            {{"run_for_steps", "1", true}, {"max_num_sents", "1", true}});
   }

@@ -99,6 +99,34 @@ TEST_F(Outputs, OfAnExperimentWithoutTrainingSpareAModelThatIsThere) {
   EXPECT_TRUE(toy.read("mean.mod.data/weights.safetensors") == weights);
 }
 
+TEST_F(Outputs, OfADryRunChangeNothing) {
+  const Strings preprocessed = toy_command(
+      {R"(preproc=!PreprocRunner {overwrite: true, tasks: !PreprocFilter {in_files: [train.src, train.trg],
+            out_files: [short.src, short.trg], specs: !SentenceFiltererLength {max_all: 4}}})",
+       "train.src_file=short.src", "train.trg_file=short.trg"});
+  toy.write("short.src", "mine\n");
+  const auto before = snapshot(toy);
+  for (const Strings& command :
+       {toy_command(), preprocessed, toy_command({"sweep=!Sweep {seeds: [1, 2]}"})}) {
+    const Outcome outcome = xtrain(toy, command + Strings{"--settings=pretend", "--overwrite"});
+    EXPECT_THAT(outcome, exits(0, "WER"));
+    EXPECT_TRUE(snapshot(toy) == before);
+  }
+}
+
+TEST_F(Outputs, AreNotGivenUpForAnUnclearVariable) {
+  const std::string weights = toy.weights();
+  const auto run_with = [&](const std::string& variable) {
+    return Program(toy.path(), {toy_command({"train.trainer.alpha=0.5"}), "", {variable}}).wait();
+  };
+  EXPECT_THAT(run_with("OVERWRITE_LOG=no"), exits(2, "other settings"));
+  EXPECT_THAT(run_with("OVERWRITE_LOG=never"), exits(2, "must be 1 or 0"));
+  EXPECT_THAT(run_with("XNMT_SETTINGS=debug"), exits(2, "other settings"));
+  EXPECT_TRUE(toy.weights() == weights);
+  EXPECT_THAT(run_with("OVERWRITE_LOG=1"), exits(0));
+  EXPECT_FALSE(toy.weights() == weights);
+}
+
 TEST(NewRun, SparesWhatAnotherProgramLeftAtItsOutputs) {
   for (const char* name : {"out/toy.mod", "out/toy.log", "out/toy.log.jsonl", "out/toy.hyp"}) {
     const Toy toy;

@@ -17,14 +17,18 @@ TEST(XnmtFlags, OverwriteLogRunsAFinishedExperimentAgain) {
   };
   EXPECT_THAT(with("OVERWRITE_LOG=0"), exits(0, "already finished"));
   EXPECT_THAT(with("OVERWRITE_LOG=1"), exits(0, "Starting epoch 1"));
-  EXPECT_THAT(with("XNMT_SETTINGS=debug"), exits(0, "(steps=1,"));
+}
+
+TEST(XnmtFlags, DebugReportsEveryUpdate) {
+  EXPECT_THAT(xtrain(Toy(), toy_command() + Strings{"--settings=debug"}), exits(0, "(steps=1,"));
 }
 
 TEST(XnmtFlags, PretendDoesOneOfEverything) {
   const Toy toy;
-  ASSERT_THAT(xtrain(toy, toy_command() + Strings{"--settings=pretend"}), exits(0));
-  EXPECT_EQ(toy.results()["updates"], 1);
-  EXPECT_EQ(std::ranges::count(toy.read("out/toy.hyp"), '\n'), 1);
+  const Outcome outcome =
+      xtrain(toy, toy_command({"evaluate.0.hyp_file=/dev/stdout"}) + Strings{"--settings=pretend"});
+  EXPECT_THAT(outcome, AllOf(exits(0, "(steps=1,"), Not(exits(0, "(steps=2,"))));
+  EXPECT_EQ(outcome.out.find("Experiment"), outcome.out.find('\n') + 1);
 }
 
 TEST(XnmtFlags, UnittestIsQuietAndWritesUnderTestTmp) {

@@ -9,6 +9,7 @@
 #include "xtrain/base/strings.h"
 #include "xtrain/config/compare.h"
 #include "xtrain/experiment/defines.h"
+#include "xtrain/experiment/dry_run.h"
 #include "xtrain/experiment/earlier_run.h"
 #include "xtrain/experiment/file_checks.h"
 #include "xtrain/experiment/loaded_models.h"
@@ -140,7 +141,9 @@ class ExperimentChecker {
         registry_(registry),
         diagnostics_(diagnostics),
         files_(registry, diagnostics),
-        loaded_(folder_of_file(file), registry, diagnostics) {}
+        loaded_(folder_of_file(file), registry, diagnostics) {
+    if (request.dry_run_folder) dry_run_.emplace(*request.dry_run_folder, registry);
+  }
 
   // One that is not run this time. A script may give the same -D whichever it names.
   void pass_over(const Node& config) {
@@ -197,6 +200,7 @@ class ExperimentChecker {
     expect_own_held_out_sets(config, used, diagnostics_);
     used_.merge(used);
     loaded_.confine(config, name);
+    if (dry_run_) dry_run_->redirect(config);
 
     Loader loader(config, registry_, diagnostics_);
     const Child<Experiment> experiment(loader.load("", Experiment::kind));
@@ -247,7 +251,8 @@ class ExperimentChecker {
 
   // An earlier experiment of the file will have saved its model by the time that it is needed.
   Node read_model(const Path& model_file) {
-    const auto maker = makers_.find(normal_form(model_file));
+    const auto maker =
+        makers_.find(normal_form(dry_run_ ? dry_run_->place_of(model_file) : model_file));
     if (maker == makers_.end()) return loaded_.read(model_file, std::nullopt);
     return loaded_.read(model_file, write_yaml(checked_[maker->second].config));
   }
@@ -259,6 +264,7 @@ class ExperimentChecker {
   Diagnostics& diagnostics_;
   FileChecker files_;
   LoadedModels loaded_;
+  std::optional<DryRun> dry_run_;
   std::set<std::string> used_;  // Placeholders.
   std::vector<CheckedExperiment> checked_;
   std::map<Path, size_t> makers_;  // Of each model file.

@@ -17,6 +17,7 @@ struct Request {
   std::vector<std::string> settings;  // path=value
   std::vector<Preset> presets;
   bool overwrite = false;
+  std::optional<Path> dry_run_folder{};  // All outputs go under it, in place of where they belong.
 };
 
 // An experiment that has passed every check.

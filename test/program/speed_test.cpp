@@ -42,7 +42,9 @@ TEST(Bfloat16, FollowsFloat32AndResumesExactly) {
 
 TEST(FastPrediction, GivesTheSameLinesOnAnyThreadsAndNearlySoInInt8) {
   const Toy toy;
-  ASSERT_THAT(xtrain(toy, toy_command({"train.run_for_epochs=20"})), exits(0));
+  // Long enough that few of its choices are close.
+  ASSERT_THAT(xtrain(toy, toy_command({"train.run_for_epochs=60", "train.dev_tasks=[]"})),
+              exits(0));
   const auto predict = [&](const Strings& options) {
     const Outcome outcome = xtrain(toy, Strings{"predict", "out/toy.mod", "-i", "train.src",
                                                 "--set", "model.inference.write_scores=true"} +

@@ -13,6 +13,7 @@
 #include "xtrain/experiment/earlier_run.h"
 #include "xtrain/experiment/file_checks.h"
 #include "xtrain/experiment/loaded_models.h"
+#include "xtrain/experiment/partial_inference.h"
 #include "xtrain/experiment/results.h"
 #include "xtrain/experiment/unsupported.h"
 #include "xtrain/text/line_reader.h"
@@ -199,8 +200,10 @@ class ExperimentChecker {
     resolve(config, registry_, overrides, diagnostics_);
     expect_own_held_out_sets(config, used, diagnostics_);
     used_.merge(used);
+    complete_partial_inferences(config, registry_);
     loaded_.confine(config, name);
     if (dry_run_) dry_run_->redirect(config);
+    if (!overwrite_) follow_stored_run(config);
 
     Loader loader(config, registry_, diagnostics_);
     const Child<Experiment> experiment(loader.load("", Experiment::kind));
@@ -208,6 +211,14 @@ class ExperimentChecker {
     NamedFiles files = with_scored_files_as_inputs(config, loader.files());
     return CheckedExperiment{std::move(config), *experiment.args_if<Experiment>(),
                              std::move(files.inputs), std::move(files.outputs), file_};
+  }
+
+  void follow_stored_run(Node& config) const {
+    const Node* model_file = config.find_path("exp_global.model_file");
+    if (model_file == nullptr || !predates_records({model_file->text})) return;
+    Diagnostics ignored;
+    keep_stored_defaults(config, read_saved_config(model_file->text, {}, registry_, ignored),
+                         registry_);
   }
 
   void add_run(std::optional<CheckedExperiment> run) {

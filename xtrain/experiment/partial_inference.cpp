@@ -1,0 +1,86 @@
+#include "xtrain/experiment/partial_inference.h"
+
+#include <algorithm>
+#include <array>
+
+#include "xtrain/config/arguments.h"
+#include "xtrain/config/resolve.h"
+#include "xtrain/metrics/evaluator.h"
+#include "xtrain/search/inference.h"
+
+namespace xtrain {
+namespace {
+
+// These say what to do with the model, not how it searches.
+constexpr std::array<std::string_view, 4> kNotInherited{"mode", "ref_file", "reporter",
+                                                        "write_scores"};
+
+void inherit(Node& own, const Node& base, const Node& root) {
+  if (own.tag.empty() || own.tag != base.tag || own.is_ref()) return;
+  for (Node& value : own.children) {
+    const Node* inherited = base.find(value.key);
+    if (inherited == nullptr || std::ranges::count(kNotInherited, value.key) > 0) continue;
+    if (value.defaulted) {
+      value.become(*inherited);
+      value.defaulted = true;
+    } else if (const Node* target = follow_ref(root, inherited)) {
+      inherit(value, *target, root);
+    }
+  }
+}
+
+// As the model would have it if the config left it out.
+Node default_inference(const ArgInfo& arg, const Mark& mark, const Registry& registry) {
+  Node usual = arg.default_value;
+  fill_defaults(usual, registry);
+  usual.move_marks_to(mark);
+  Diagnostics ignored;
+  link_refs(usual, ignored);
+  return usual;
+}
+
+void take_stored(Node& own, const Node& stored, bool is_affected, const Registry& registry) {
+  if (own.tag != stored.tag || own.is_ref()) return;
+  const ComponentType* type = registry.find(own.tag);
+  is_affected =
+      is_affected ||
+      (type != nullptr && (type->serves_as(Inference::kind) || type->serves_as(Evaluator::kind)));
+  const std::vector<std::string> names = own.child_names();
+  for (size_t i = 0; i < names.size(); ++i) {
+    Node& value = own.children[i];
+    const Node* before = stored.find(names[i]);
+    if (before == nullptr) continue;
+    const ArgInfo* arg = type != nullptr ? type->find_arg(names[i]) : nullptr;
+    const bool is_inference = arg != nullptr && arg->type.interface == Inference::kind;
+    if (!value.defaulted || !(is_affected || is_inference)) {
+      take_stored(value, *before, is_affected, registry);
+    } else if (arg != nullptr && arg->type.kind != ValueType::Kind::file &&
+               !arg->rules.is_command && arg->type.interface != "reporter" && !before->is_null()) {
+      const Mark mark = value.mark;
+      value.become(*before);
+      value.move_marks_to(mark);
+    }
+  }
+}
+
+}  // namespace
+
+void complete_partial_inferences(Node& config, const Registry& registry) {
+  // Models first, since eval tasks build on them.
+  for_each_argument(config, registry, [&](Node& /*owner*/, const ArgInfo& arg, Node& value) {
+    if (arg.type.interface != Inference::kind || value.defaulted) return;
+    inherit(value, default_inference(arg, value.mark, registry), config);
+  });
+  for_each_argument(config, registry, [&](Node& owner, const ArgInfo& arg, Node& value) {
+    if (arg.type.interface != Inference::kind) return;
+    const Node* model = follow_ref(config, owner.find("model"));
+    const Node* base = model != nullptr ? follow_ref(config, model->find("inference")) : nullptr;
+    if (base != nullptr && base != &value) inherit(value, Node(*base), config);
+  });
+}
+
+void keep_stored_defaults(Node& config, const Node& stored, const Registry& registry) {
+  take_stored(config, stored, false, registry);
+}
+
+}  // namespace xtrain

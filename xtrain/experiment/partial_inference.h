@@ -1,0 +1,16 @@
+#pragma once
+
+#include "xtrain/config/registry.h"
+
+namespace xtrain {
+
+// An `inference` says only what differs: what it leaves out comes from the model's own, and for a
+// model from that model's default. So adding a reporter or widening the beam keeps the rest of the
+// search. `config` is a resolved experiment.
+void complete_partial_inferences(Node& config, const Registry& registry);
+
+// For a run that began with other defaults for searches and metrics: those arguments that `config`
+// leaves out take the values that the run stored.
+void keep_stored_defaults(Node& config, const Node& stored, const Registry& registry);
+
+}  // namespace xtrain

@@ -47,6 +47,22 @@ TEST(LanguageModel, TriesAPluginsPart) {
   EXPECT_THAT(refusal_of_rnn("!MirroringSeqTransducer {}", true), HasSubstr("reads ahead"));
 }
 
+TEST(LanguageModel, ThatIsStoredAndReadsAheadOpensOnlyToPredict) {
+  const Registry registry = builtin_registry();
+  Diagnostics diagnostics;
+  const Node config = parse_yaml({"stored.mod",
+                                  "!Experiment {name: e, exp_global: !ExpGlobal "
+                                  "{default_layer_dim: 16, model_file: m, log_file: l}, "
+                                  "model: !LanguageModel {src_reader: !PlainTextReader "
+                                  "{vocab_size: 11}, rnn: !BiLSTMSeqTransducer {}}}",
+                                  Source::Kind::saved_model},
+                                 diagnostics);
+  const auto model = load_component<Experiment>(config, registry).args_if<Experiment>()->model;
+  EXPECT_THAT(error_of([&] { Context().build(model); }), HasSubstr("reads ahead"));
+  EXPECT_THAT(log_of([&] { Context(Random(), Context::Saved{"absent", true}).build(model); }),
+              HasSubstr("no probabilities"));
+}
+
 TEST(LanguageModel, TakesPartsThatLookOnlyBack) {
   EXPECT_EQ(
       refusal_of_rnn("!ModularSeqTransducer {modules: [!PositionalSeqTransducer {max_pos: 9}, "

@@ -40,6 +40,8 @@ class Problems {
   void warn(std::string_view argument, std::string message);
   // Whether the user left the argument out.
   bool defaulted(std::string_view argument) const;
+  // Whether a saved model states it.
+  bool is_stored(std::string_view argument) const { return mark_of(argument).is_in_saved_model(); }
 
  private:
   const Mark& mark_of(std::string_view argument) const;

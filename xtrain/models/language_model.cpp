@@ -1,6 +1,7 @@
 #include "xtrain/models/language_model.h"
 
 #include <c10/core/GradMode.h>
+#include "xtrain/base/log.h"
 #include "xtrain/base/signals.h"
 #include "xtrain/data/pair_filter.h"
 #include "xtrain/nn/ops.h"
@@ -61,6 +62,7 @@ const Blueprint* find_reading_ahead(const Blueprint& part) {
 }  // namespace
 
 void LanguageModel::Args::check(Problems& problems) const {
+  if (problems.is_stored("rnn")) return;  // It is tried as it is built.
   if (const Blueprint* found = rnn ? find_reading_ahead(*rnn.blueprint()) : nullptr) {
     problems.error("rnn", fmt::format("the !{} at {} reads ahead, {}", found->type->tag,
                                       found->path, kWhyNotAhead));
@@ -71,7 +73,12 @@ LanguageModel::LanguageModel(const Args& args, Context& context)
     : RowScoringModel({args.src_reader, args.src_reader, args.src_embedder, args.rnn}, args.head,
                       std::make_shared<LineScoring>(), context) {
   complete(scorer());
-  if (reads_ahead()) throw InputError("{}.rnn reads ahead, {}", context.path(), kWhyNotAhead);
+  if (!reads_ahead()) return;
+  // A stored one still opens for prediction, but no experiment trains or scores it.
+  if (!context.is_saved() || !context.has_saved_weights()) {
+    throw InputError("{}.rnn reads ahead, {}", context.path(), kWhyNotAhead);
+  }
+  log::warn("{}.rnn reads ahead, so its scores are no probabilities", context.path());
 }
 
 // A plugin's parts are known only by what they do.

@@ -30,6 +30,14 @@ TEST(PartialInference, OfATaskKeepsTheRestOfTheModelsSearch) {
   EXPECT_EQ(search_of_task("search_strategy: !GreedySearch {max_len: 3}"), "GreedySearch 3");
 }
 
+TEST(PartialInference, OfAnEnsembleKeepsTheRestOfItsFirstMembers) {
+  const std::string ensemble = R"(model=!EnsembleTranslator {
+      inference: !AutoRegressiveInference {search_strategy: !BeamSearch {max_len: 6}},
+      models: [!Transformer {src_reader: !PlainTextReader {vocab_size: 9}, trg_reader: !Ref model.models.0.src_reader,
+                             inference: !AutoRegressiveInference {search_strategy: !BeamSearch {beam_size: 3}}}]})";
+  EXPECT_EQ(search_at("model.inference", {ensemble}), "3 6");
+}
+
 TEST(PartialInference, OfAModelKeepsTheRestOfItsDefault) {
   const std::string search =
       search_at("model.inference",

@@ -66,17 +66,25 @@ void take_stored(Node& own, const Node& stored, bool is_affected, const Registry
 }  // namespace
 
 void complete_partial_inferences(Node& config, const Registry& registry) {
-  // Models first, since eval tasks build on them.
-  for_each_argument(config, registry, [&](Node& /*owner*/, const ArgInfo& arg, Node& value) {
-    if (arg.type.interface != Inference::kind || value.defaulted) return;
-    inherit(value, default_inference(arg, value.mark, registry), config);
+  const auto complete =
+      [&](const std::function<const Node*(const Node&, const ArgInfo&)>& base_of) {
+        for_each_argument(config, registry, [&](Node& owner, const ArgInfo& arg, Node& value) {
+          if (arg.type.interface != Inference::kind || value.defaulted) return;
+          const Node* base = follow_ref(config, base_of(owner, arg));
+          if (base != nullptr && base != &value) inherit(value, Node(*base), config);
+        });
+      };
+  // Each builds on the one before: a model's default, an ensemble's first member, a task's model.
+  Node usual;
+  complete([&](const Node& owner, const ArgInfo& arg) {
+    return &(usual = default_inference(arg, owner.mark, registry));
   });
-  for_each_argument(config, registry, [&](Node& owner, const ArgInfo& arg, Node& value) {
-    if (arg.type.interface != Inference::kind) return;
-    const Node* model = follow_ref(config, owner.find("model"));
-    const Node* base = model != nullptr ? follow_ref(config, model->find("inference")) : nullptr;
-    if (base != nullptr && base != &value) inherit(value, Node(*base), config);
-  });
+  for (const char* path : {"models.0", "model"}) {
+    complete([&](const Node& owner, const ArgInfo& /*arg*/) {
+      const Node* model = follow_ref(config, owner.find_path(path));
+      return model != nullptr ? model->find("inference") : nullptr;
+    });
+  }
 }
 
 void keep_stored_defaults(Node& config, const Node& stored, const Registry& registry) {

@@ -154,4 +154,12 @@ TEST(Schedule, OfARunInASweepIsThatOfTheLastRung) {
   EXPECT_TRUE(swept.read("out/toy-alpha=0.01.mod.data/weights.safetensors") == alone.weights());
 }
 
+TEST(Outputs, OfADeletedRunAreNotAnothersToReplace) {
+  const Finished toy(toy_command());
+  ASSERT_THAT(xtrain(toy, toy_command({"name=other"})), exits(0));
+  remove(toy / "out/other.mod");
+  EXPECT_THAT(xtrain(toy, toy_command({"evaluate.0.hyp_file=out/other.hyp"})),
+              exits(2, "belongs to the run out/other.mod"));
+}
+
 }  // namespace xtrain::test

@@ -19,15 +19,13 @@ bool holds_something(const Path& path) {
 // Why the file is not the writer's to replace; nothing if it is.
 std::string objection_to_replacing(const Path& path) {
   const std::optional<OutputNote> note = OutputNote::read(path);
-  if (!note) {
-    const auto holds_it = [&](const Path& own) {
-      return is_within(real_path(path), real_path(own));
-    };
-    return std::ranges::any_of(current_writer.unnoted, holds_it) ? "" : "xtrain did not write it";
-  }
+  const bool is_earlier = std::ranges::any_of(current_writer.earlier_outputs, [&](const Path& own) {
+    return is_within(real_path(path), real_path(own));
+  });
+  if (!note) return is_earlier && current_writer.left_no_notes ? "" : "xtrain did not write it";
   if (!note->recipe.empty()) return "it is preprocessed data";
   // A run that was renamed keeps its log and outputs.
-  const bool was_renamed = current_writer.resumes && !exists(note->run);
+  const bool was_renamed = is_earlier && !exists(note->run);
   if (!note->run.empty() && note->run != current_writer.run && !was_renamed) {
     return "it belongs to the run " + note->run.lexically_proximate(real_path(".")).string();
   }

@@ -23,8 +23,9 @@ class OutputScope {
     bool overwrite = false;
     Path run{};  // Its model_file; none for a command such as `predict`.
     bool resumes = false;
-    // Files, or folders of them, that are the writer's even if they have no note.
-    std::vector<Path> unnoted{};
+    // Files, or folders of them, that the run named as outputs when it last started.
+    std::vector<Path> earlier_outputs{};
+    bool left_no_notes = false;  // Those are the run's even if they have no note.
   };
 
   explicit OutputScope(Writer writer);

@@ -155,8 +155,12 @@ bool EarlierRun::has_same_raw_files() const {
   return (done_ || has_state_) && changed_files(record_inputs(raw, experiment_.outputs)).empty();
 }
 
-std::vector<Path> EarlierRun::unnoted_outputs() const {
-  if (!stored_ || (OutputNote::read(files_.config) && !predates_records(files_))) return {};
+bool EarlierRun::left_no_notes() const {
+  return !OutputNote::read(files_.config) || predates_records(files_);
+}
+
+std::vector<Path> EarlierRun::outputs() const {
+  if (!stored_) return {};
   std::vector<Path> paths{files_.config};
   for (const NamedFile& output : experiment_.outputs) {
     const Node* before = stored_->find_path(output.argument);

@@ -34,8 +34,9 @@ class EarlierRun {
   bool is_up_to_date() const;
   // Whether the raw files are those that its preprocessing read.
   bool has_same_raw_files() const;
-  // The outputs that it may have written without leaving a note.
-  std::vector<Path> unnoted_outputs() const;
+  // The outputs that it named just as this experiment does.
+  std::vector<Path> outputs() const;
+  bool left_no_notes() const;
 
   // The content of the inputs as they are now.
   Inputs read_inputs() const;

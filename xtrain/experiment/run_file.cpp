@@ -28,11 +28,15 @@ Path file_of_sweep(const CheckedExperiment& run, std::string_view ending) {
   return with_suffix(run.args.globals().model_file.path.parent_path() / run.sweep->sweep, ending);
 }
 
-OutputScope::Writer writer_of_table(const CheckedExperiment& run, bool overwrite) {
-  const ModelFiles files{run.args.globals().model_file.path};
-  OutputScope::Writer writer{{run.file}, overwrite, file_of_sweep(run, ""), holds_run(files)};
-  for (const NamedFile& input : run.inputs) writer.inputs.push_back(input.path);
-  if (predates_records(files)) writer.unnoted = {file_of_sweep(run, ".csv")};
+OutputScope::Writer writer_of_table(std::span<const CheckedExperiment> runs, bool overwrite) {
+  OutputScope::Writer writer{{runs[0].file}, overwrite, file_of_sweep(runs[0], "")};
+  for (const NamedFile& input : runs[0].inputs) writer.inputs.push_back(input.path);
+  for (const CheckedExperiment& run : runs) {
+    const ModelFiles files{run.args.globals().model_file.path};
+    writer.resumes |= holds_run(files);
+    writer.left_no_notes |= predates_records(files);
+  }
+  if (writer.resumes) writer.earlier_outputs = {file_of_sweep(runs[0], ".csv")};
   return writer;
 }
 
@@ -61,10 +65,12 @@ std::vector<Results> run_in_stages(std::span<const CheckedExperiment> rest,
 FileOutcome run_file(std::span<const CheckedExperiment> experiments, const Scheduler& scheduler,
                      bool overwrite) {
   std::map<const Sweep::Args*, OutputScope::Writer> table_writers;
-  for (const CheckedExperiment& run : experiments) {
+  for (size_t i = 0; i < experiments.size(); ++i) {
+    const CheckedExperiment& run = experiments[i];
     if (!run.sweep || table_writers.contains(run.sweep->rules.get())) continue;
+    const auto runs = experiments.subspan(i, length_of_sweep(experiments.subspan(i)));
     const OutputScope scope(table_writers[run.sweep->rules.get()] =
-                                writer_of_table(run, overwrite));
+                                writer_of_table(runs, overwrite));
     expect_replaceable(file_of_sweep(run, ".csv"));
   }
   const std::vector<Results> results = run_in_stages(experiments, scheduler, overwrite);

@@ -15,11 +15,9 @@ OutputScope::Writer writer_of_run(const CheckedExperiment& experiment, const Ear
     const ModelFiles parent{input.path};
     inputs.insert({parent.data(), parent.state(), parent.checkpoints()});
   }
-  return {{inputs.begin(), inputs.end()},
-          overwrite,
-          experiment.args.globals().model_file.path,
-          earlier.is_continued(),
-          earlier.unnoted_outputs()};
+  return {
+      {inputs.begin(), inputs.end()}, overwrite,         experiment.args.globals().model_file.path,
+      earlier.is_continued(),         earlier.outputs(), earlier.left_no_notes()};
 }
 
 }  // namespace

@@ -63,4 +63,14 @@ TEST(ReloadCommand, TakesAPlaceholderAsTextWhateverQuotesItStandsIn) {
   EXPECT_EQ(toy.read("seen"), fmt::format("{0}\n<{0}>\n({0})\n", odd));
 }
 
+TEST(ReloadCommand, LeavesNoScoreStandingForOtherDevData) {
+  const Toy toy;
+  toy.write("reload.sh", kGrowCorpus);
+  toy.write_corpus("held", Toy::kDevPairs, 3);
+  const Strings command = reloading(true) + set({"train.dev_tasks.0.ref_file=held.trg"});
+  ASSERT_THAT(xtrain(toy, command), exits(0));
+  toy.write_corpus("held", Toy::kDevPairs, 4);
+  EXPECT_THAT(xtrain(toy, command), exits(0, "held.trg may have changed; checking its scores"));
+}
+
 }  // namespace xtrain::test

@@ -94,6 +94,21 @@ TEST_F(Preprocessed, FilesOfTheUsersAreNeitherReplacedNorTakenOnTrust) {
   EXPECT_THAT(xtrain(toy, filtering(2)), exits(0));
 }
 
+TEST_F(Preprocessed, FilesThatAFailedTaskMadeAreNotTakenForEarlierOnes) {
+  const Strings lowering = toy_command({R"(preproc=!PreprocRunner {tasks: [!PreprocNormalize {
+      in_files: [raw.src, raw.trg], out_files: [low.src, low.trg],
+      specs: [{filenum: all, normalizers: [!NormalizerLower {}]}]}]})"});
+  ASSERT_THAT(xtrain(toy, lowering), exits(0));
+  const std::string source = toy.read("raw.src"), target = toy.read("raw.trg");
+  toy.write("raw.src", "E\n");
+  toy.write("raw.trg", "\xFF\n");
+  ASSERT_THAT(xtrain(toy, lowering + again), exits(2, "raw.trg:1"));
+  toy.write("raw.src", source);
+  toy.write("raw.trg", target);
+  ASSERT_THAT(xtrain(toy, lowering + again), exits(0));
+  EXPECT_EQ(toy.read("low.src"), source);
+}
+
 TEST_F(Preprocessed, FilesAreEachRunsOwnInASweep) {
   const Strings sweep =
       filtering(2, {"sweep=!Sweep {grid: {preproc.tasks.0.specs.0.max_all: [2, 3]}}"});

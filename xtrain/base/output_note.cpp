@@ -41,6 +41,11 @@ void OutputNote::save(const Path& file) const {
             object.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + "\n");
 }
 
+void OutputNote::remove(const Path& file) {
+  std::error_code read_only;
+  std::filesystem::remove(note_path(real_path(file)), read_only);
+}
+
 bool OutputNote::describes(const Path& file) const {
   return checksums.empty() || std::ranges::count(checksums, checksum_of_file(file)) > 0;
 }

@@ -20,6 +20,7 @@ struct OutputNote {
   // Nothing if there is no note, or none that can be read.
   static std::optional<OutputNote> read(const Path& file);
   void save(const Path& file) const;
+  static void remove(const Path& file);
 
   // False once someone else has changed the file.
   bool describes(const Path& file) const;

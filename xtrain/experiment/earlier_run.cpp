@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include <unistd.h>
+#include <set>
 #include "xtrain/base/checksum.h"
 #include "xtrain/base/log.h"
 #include "xtrain/base/output_note.h"
@@ -28,16 +30,27 @@ bool model_is_sound(const ModelFiles& files) {
   }
 }
 
-// Unlike the time of writing, this one moves when a file is renamed, unpacked or copied in.
-std::pair<int64_t, int64_t> time_of_last_change(const Path& path) {
-  struct stat status{};
-  stat(path.c_str(), &status);
-  return {status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
+// Unlike the time of writing, a file's time of change moves when it is renamed, unpacked or copied
+// in. It also moves when the file is made read-only, so there it says nothing.
+bool changed_since(const Path& file, const Path& results) {
+  const bool is_writable = access(results.c_str(), W_OK) == 0;
+  const auto time_of = [&](const Path& path) {
+    struct stat status{};
+    stat(path.c_str(), &status);
+    const timespec time = is_writable ? status.st_ctim : status.st_mtim;
+    return std::pair(time.tv_sec, time.tv_nsec);
+  };
+  return time_of(file) >= time_of(results);
 }
 
 bool is_for_evaluation(const NamedFile& input) {
   return is_under(input.argument, "evaluate") ||
          input.argument.find(".inference.") != std::string::npos;
+}
+
+bool is_training_corpus(const NamedFile& input) {
+  return is_under(input.argument, "train") && !input.argument.ends_with(kOriginKey) &&
+         input.argument.find(".dev_tasks.") == std::string::npos;
 }
 
 const std::string& portable_text_of(const Node& value) {
@@ -122,9 +135,12 @@ void EarlierRun::compare_settings(const Registry& registry) {
 EarlierRun::Inputs EarlierRun::read_inputs() const {
   std::vector<NamedFile> inputs = experiment_.inputs;
   if (has_reload_command(experiment_.config)) {
-    std::erase_if(inputs, [](const NamedFile& input) {
-      return !is_under(input.argument, "evaluate") && !input.argument.ends_with(kOriginKey);
-    });
+    // The command makes the training files anew for each epoch.
+    std::set<Path> reloaded;
+    for (const NamedFile& input : inputs) {
+      if (is_training_corpus(input)) reloaded.insert(input.path);
+    }
+    std::erase_if(inputs, [&](const NamedFile& input) { return reloaded.contains(input.path); });
   }
   return record_inputs(inputs, experiment_.outputs);
 }
@@ -136,8 +152,7 @@ std::vector<const NamedFile*> EarlierRun::changed_files(const Inputs& inputs) co
         *std::ranges::find(experiment_.inputs, now.argument, &NamedFile::argument);
     const InputRecord::Entry* before = record_ ? record_->find(now.argument) : nullptr;
     const bool may_differ =
-        !record_ && done_ &&
-        time_of_last_change(content_file(file)) >= time_of_last_change(files_.results());
+        !record_ && done_ && changed_since(content_file(file), files_.results());
     if (may_differ || (before != nullptr && before->checksum != now.checksum))
       changed.push_back(&file);
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <unistd.h>
 #include "xtrain/base/checksum.h"
 #include "xtrain/base/log.h"
 #include "xtrain/base/output_note.h"
@@ -23,14 +24,20 @@ class Preprocessor {
     std::vector<Output> outputs = outputs_of(*task, path);
     if (!give_recipes(outputs)) return task->run(overwrite);  // It knows what it can do without.
     if (!overwrite) discard_stale(outputs, path);
-    task->run(overwrite);
+    // An old note must not vouch for a new file, wherever the task is cut short.
+    std::vector<Output> missing;
     for (const Output& output : outputs) {
       settled_.insert(normal_form(output.file));
-      if (output.needs_note && is_regular_file(output.file)) {
-        OutputNote{.checksums = {checksum_of_file(output.file)}, .recipe = output.recipe}.save(
-            output.file);
-      }
+      if (output.needs_note) OutputNote::remove(output.file);
+      if (!exists(output.file)) missing.push_back(output);
     }
+    try {
+      task->run(overwrite);
+    } catch (const Error&) {
+      leave_notes(missing);
+      throw;
+    }
+    leave_notes(outputs);
   }
 
  private:
@@ -40,6 +47,17 @@ class Preprocessor {
     std::string recipe{};
     bool needs_note = true;
   };
+
+  // A file in a read-only folder goes without one, and is compared again next time.
+  static void leave_notes(std::span<const Output> outputs) {
+    for (const auto& [file, maker, recipe, needs_note] : outputs) {
+      if (!needs_note || !is_regular_file(file) ||
+          access(real_path(file).parent_path().c_str(), W_OK) != 0) {
+        continue;
+      }
+      OutputNote{.checksums = {checksum_of_file(file)}, .recipe = recipe}.save(file);
+    }
+  }
 
   std::vector<Output> outputs_of(const PreprocTask& task, const std::string& path) {
     std::vector<Output> outputs;

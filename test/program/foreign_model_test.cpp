@@ -121,6 +121,29 @@ TEST_F(ForeignModel, PutsNoFileOfTheUsersOnItsPage) {
   EXPECT_THAT(home.read("page.html"), AllOf(Not(HasSubstr("my secret")), HasSubstr("is left out")));
 }
 
+TEST_F(ForeignModel, CannotClaimAFolderAboveTheUsers) {
+  make_folder(home / "work");
+  remove(home / "got/toy.mod.data/inputs.json");
+  edit("model_file: .*", "model_file: work/got/toy.mod");
+  edit("src_file: .*dev.src.*", "src_file: ../diary");
+  rename(home / "got", home / "work/got");
+  home.write("work/new.yaml", "new: !LoadSerialized {filename: got/toy.mod}");
+  EXPECT_THAT(Program(home / "work", {{"new.yaml"}}).wait(), exits(2, "may not read ../diary"));
+}
+
+TEST(OwnModel, ReadsItsProjectsFilesUnderAnyNameAndThroughLinks) {
+  const Toy toy, elsewhere;
+  create_directory_symlink(elsewhere.path(), toy / "data");
+  ASSERT_THAT(xtrain(toy, toy_command({"train.src_file=data/train.src"})), exits(0));
+  ASSERT_THAT(xtrain(toy, {"average", "out/toy.mod", "out/toy.mod", "-o", "out/mean.mod"}),
+              exits(0));
+  elsewhere.write("train.src", repeat("a b\n", Toy::kTrainPairs));
+  toy.write("new.yaml",
+            "!LoadSerialized {filename: out/mean.mod, overwrite: [{path: name, val: new}]}");
+  EXPECT_THAT(xtrain(toy, {"new.yaml", "--threads", "1"}), exits(0));
+  EXPECT_TRUE(exists(toy / "out/new.mod"));
+}
+
 TEST(OwnModel, KeepsItsLogAndOutputsWhenItIsFineTuned) {
   const Toy toy;
   ASSERT_THAT(

@@ -3,14 +3,19 @@
 #include <algorithm>
 #include <ranges>
 
+#include <functional>
 #include "xtrain/base/checksum.h"
 
 namespace xtrain {
+namespace {
+
+bool is_hidden(const Path& name) { return name.string().starts_with('.'); }
+
+}  // namespace
 
 bool lies_openly_in(const Path& file, const Path& folder) {
   const Path real = real_path(file);
   const Path top = real_path(folder);
-  const auto is_hidden = [](const Path& name) { return name.string().starts_with('.'); };
   return real == top ||
          (is_within(real, top) && std::ranges::none_of(real.lexically_relative(top), is_hidden));
 }
@@ -18,27 +23,68 @@ bool lies_openly_in(const Path& file, const Path& folder) {
 ModelReach::ModelReach(const Path& model_file)
     : model_file_(model_file), record_(InputRecord::read(model_file)) {}
 
-std::optional<Path> ModelReach::run_folder(const Path& saved_as) const {
+std::optional<Path> ModelReach::claimed_folder(const Path& saved_as) const {
   if (record_ && record_->config != checksum_of_file(model_file_)) return std::nullopt;
-  Path folder = normal_form(model_file_);
+  // The file's own name does not count, since a model may have been renamed or averaged.
+  Path folder = normal_form(model_file_).parent_path();
   if (saved_as.is_absolute()) {
-    if (real_path(saved_as) != real_path(model_file_)) return std::nullopt;
+    if (real_path(saved_as.parent_path()) != real_path(folder)) return std::nullopt;
     // Logs and outputs usually lie in folders beside that of the models.
-    const Path above = folder.parent_path().parent_path();
-    return above.has_relative_path() ? above : folder.parent_path();
+    return folder.parent_path().has_relative_path() ? folder.parent_path() : folder;
   }
-  const Path tail = saved_as.lexically_normal();
+  const Path tail = saved_as.lexically_normal().parent_path();
   for (const Path& name : std::vector<Path>(tail.begin(), tail.end()) | std::views::reverse) {
     if (name == "..") break;
     if (name != folder.filename()) return std::nullopt;
     folder = folder.parent_path();
   }
-  return folder != normal_form(model_file_) ? std::optional(folder) : std::nullopt;
+  return folder;
+}
+
+bool ModelReach::open_run_folder(const Path& saved_as, const Path& project) {
+  run_folder_ = claimed_folder(saved_as);
+  if (!run_folder_) return false;
+  const Path claimed = real_path(*run_folder_);
+  const std::vector<Path> users{real_path(project), real_path(".")};
+  // A run beside the user's file, or one that knows its whole path, is this project's.
+  if (claimed == users[0] || saved_as.is_absolute()) open_folders_ = projects_ = users;
+  if (claimed == users[1]) projects_.push_back(claimed);
+  // The claim is the model's own, so it reaches no higher than the place where the user works.
+  // Elsewhere, it reaches the folder above the model's.
+  const Path own = real_path(normal_form(model_file_).parent_path());
+  const auto holds = [](const Path& inner) { return std::bind_front(is_within, inner); };
+  if (std::ranges::any_of(users, holds(claimed))) {
+    open_folders_.push_back(claimed);
+  } else if (const auto user = std::ranges::find_if(users, holds(own)); user != users.end()) {
+    open_folders_.push_back(*user);
+  } else {
+    const bool is_above_user = is_within(users[0], claimed) || is_within(users[1], claimed);
+    open_folders_.push_back(is_above_user || claimed == own ? own : own.parent_path());
+  }
+  return true;
+}
+
+bool ModelReach::bears_its_name(const Path& file) const {
+  return run_folder_ && lies_openly_in(file, *run_folder_) &&
+         real_path(file).filename().string().starts_with(model_file_.stem().string() + ".");
+}
+
+// Corpora are often linked into a project. A link that may have come with the model does not count.
+bool ModelReach::is_behind_users_link(const Path& file, const Path& project) const {
+  const Path named = normal_form(file);
+  if (named == project || !is_within(named, project) || real_path(named) != real_path(file))
+    return false;
+  const Path inner = named.lexically_relative(project);
+  const Path model = normal_form(model_file_).lexically_relative(project);
+  return std::ranges::none_of(inner, is_hidden) &&
+         !inner.begin()->string().starts_with(model.begin()->string());
 }
 
 bool ModelReach::is_open(const Path& file) const {
   return std::ranges::any_of(open_folders_,
-                             [&](const Path& folder) { return lies_openly_in(file, folder); });
+                             [&](const Path& folder) { return lies_openly_in(file, folder); }) ||
+         std::ranges::any_of(
+             projects_, [&](const Path& folder) { return is_behind_users_link(file, folder); });
 }
 
 bool ModelReach::may_read(const Path& file) const {

@@ -17,18 +17,25 @@ class ModelReach {
  public:
   explicit ModelReach(const Path& model_file);
 
-  // The folder that the model's run was laid out in, if the model is unedited and still lies where
-  // its config puts it. `saved_as` is its model_file, with "." for {EXP_DIR}.
-  std::optional<Path> run_folder(const Path& saved_as) const;
+  // Opens the folder that the model's run was laid out in, if the model is unedited and still lies
+  // where its config puts it; false if not. `saved_as` is its model_file, with "." for {EXP_DIR}.
+  // `project` is the folder of the user's experiment file, or the working directory.
+  bool open_run_folder(const Path& saved_as, const Path& project);
 
-  void open(const Path& folder) { open_folders_.push_back(real_path(folder)); }
+  // Whether the file lies in the run's folder, and is named after the model as a log is.
+  bool bears_its_name(const Path& file) const;
   bool is_open(const Path& file) const;
   bool may_read(const Path& file) const;
 
  private:
+  std::optional<Path> claimed_folder(const Path& saved_as) const;
+  bool is_behind_users_link(const Path& file, const Path& project) const;
+
   Path model_file_;
   std::optional<InputRecord> record_;
+  std::optional<Path> run_folder_;
   std::vector<Path> open_folders_;
+  std::vector<Path> projects_;  // Those of them that are the user's, and not only the run's.
 };
 
 // Whether `file` is `folder` or lies in it, links followed, under no name that starts with a dot.

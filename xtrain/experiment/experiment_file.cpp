@@ -26,6 +26,12 @@ std::string name_of(const Node& experiment) {
   if (const Node* kwargs = experiment.find("kwargs"); name == nullptr && kwargs != nullptr) {
     name = kwargs->find("name");
   }
+  if (const Node* changes = experiment.find("overwrite"); name == nullptr && changes != nullptr) {
+    for (const Node& change : changes->children) {
+      const Node* path = change.find("path");
+      if (path != nullptr && path->text == "name") name = change.find("val");
+    }
+  }
   return name != nullptr ? name->text : "";
 }
 

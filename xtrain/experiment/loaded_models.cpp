@@ -110,14 +110,11 @@ Node LoadedModels::read(const Path& model_file, const std::optional<std::string>
   if (text || !is_new) return saved;
 
   expect_no_stray_links(model_file);
-  ModelReach& reach = entry->second.reach.emplace(model_file);
-  const std::optional<Path> run_folder = reach.run_folder(
-      with_built_ins(text_at(saved, "exp_global.model_file"), ".", text_at(saved, "name")));
-  entry->second.is_in_place = run_folder.has_value();
-  if (!run_folder) return saved;
-  reach.open(*run_folder);
-  // A run beside this experiment's file is this project's, whose paths start from here.
-  if (real_path(*run_folder) == real_path(folder_)) reach.open(".");
+  entry->second.is_in_place =
+      entry->second.reach.emplace(model_file)
+          .open_run_folder(
+              with_built_ins(text_at(saved, "exp_global.model_file"), ".", text_at(saved, "name")),
+              folder_);
   return saved;
 }
 

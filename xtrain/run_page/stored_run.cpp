@@ -46,7 +46,7 @@ void or_note(StoredRun& run, const std::function<void()>& read) {
 // A page gets passed on, so it shows only those files that the model may name, or that its run
 // wrote.
 void expect_in_reach(const Path& file, const StoredRun& run, const ModelReach& reach) {
-  if (!is_stored_file(file) || reach.may_read(file)) return;
+  if (!is_stored_file(file) || reach.may_read(file) || reach.bears_its_name(file)) return;
   if (const auto note = OutputNote::read(file); note && note->run == real_path(run.model_file))
     return;
   throw InputError("{} is left out: it is outside the run's folder, and not known to be the run's",
@@ -116,7 +116,7 @@ StoredRun read_stored_run(const Path& model_file) {
                                     original.string()));
   }
   ModelReach reach(model_file);
-  if (const auto folder = reach.run_folder(locator.expand(saved_as))) reach.open(*folder);
+  reach.open_run_folder(locator.expand(saved_as), ".");
   or_note(run, [&] { read_results_into(run); });
   or_note(run, [&] { read_log_into(run, locator, reach); });
   find_outputs_of(run, locator, reach);

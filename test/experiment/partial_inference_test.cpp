@@ -28,6 +28,7 @@ TEST(PartialInference, OfATaskKeepsTheRestOfTheModelsSearch) {
   EXPECT_EQ(search_of_task("reporter: !AttentionReporter {}"), "2 8");
   EXPECT_EQ(search_of_task("search_strategy: !BeamSearch {beam_size: 7}"), "7 8");
   EXPECT_EQ(search_of_task("search_strategy: !GreedySearch {max_len: 3}"), "GreedySearch 3");
+  EXPECT_EQ(search_of_task("search_strategy: !GreedySearch {}"), "GreedySearch 8");
 }
 
 TEST(PartialInference, OfAnEnsembleKeepsTheRestOfItsFirstMembers) {

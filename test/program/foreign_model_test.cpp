@@ -159,4 +159,17 @@ TEST(OwnModel, KeepsItsLogAndOutputsWhenItIsFineTuned) {
   EXPECT_TRUE(exists(toy / "out/new.base.hyp"));
 }
 
+TEST(OwnModel, KeepsItsSearchUnderAPartialInference) {
+  const Toy toy;
+  ASSERT_THAT(xtrain(toy, toy_command({"model.inference.search_strategy.max_len=1"})), exits(0));
+  const std::string partial =
+      "!AutoRegressiveInference {search_strategy: !BeamSearch {min_len: 2}}";
+  EXPECT_THAT(xtrain(toy, Strings{"predict", "out/toy.mod"} + set({"model.inference=" + partial})),
+              exits(2, "min_len is over max_len, which is 1"));
+  toy.write("new.yaml", R"(new: !LoadSerialized {filename: out/toy.mod, overwrite: [
+      {path: train, val: null}, {path: model.inference, val: !AutoRegressiveInference {}}]})");
+  ASSERT_THAT(xtrain(toy, {"new.yaml", "--threads", "1"}), exits(0));
+  EXPECT_EQ(toy.read("out/new.hyp"), toy.read("out/toy.hyp"));
+}
+
 }  // namespace xtrain::test

@@ -73,7 +73,7 @@ TEST_F(Predict, WritesNBestLists) {
   using testing::StartsWith;
   const Outcome outcome =
       predict("a b\nc d\n",
-              set({"model.inference.search_strategy=!BeamSearch {beam_size: 2, one_best: false}"}));
+              set({"model.inference.search_strategy=!BeamSearch {max_len: 100, one_best: false}"}));
   EXPECT_THAT(split(outcome.out, '\n'),
               ElementsAre(StartsWith("0 ||| "), StartsWith("0 ||| "), StartsWith("1 ||| "),
                           StartsWith("1 ||| "), ""));
@@ -99,7 +99,8 @@ TEST_F(Predict, ScoringTheBeamsOwnOutputReturnsTheBeamsScores) {
   const std::string sources = trained().read("dev.src");
   const std::string beam =
       predict(sources,
-              set({"model.inference.search_strategy=!BeamSearch {beam_size: 3, one_best: false}",
+              set({"model.inference.search_strategy=!BeamSearch {beam_size: 3, one_best: false, "
+                   "len_norm: !NoNormalization {}, max_len: 100, max_len_ratio: null}",
                    "model.inference.write_scores=true"}))
           .out;
   here.write("list", beam);

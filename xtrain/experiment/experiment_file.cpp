@@ -206,7 +206,8 @@ class ExperimentChecker {
     resolve(config, registry_, overrides, diagnostics_);
     expect_own_held_out_sets(config, used, diagnostics_);
     used_.merge(used);
-    complete_partial_inferences(config, registry_);
+    complete_partial_inferences(config, registry_,
+                                std::bind_front(&LoadedModels::saved_form, &loaded_));
     loaded_.confine(config, name);
     if (dry_run_) dry_run_->redirect(config);
     if (!overwrite_) follow_stored_run(config);

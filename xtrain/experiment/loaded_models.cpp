@@ -107,6 +107,7 @@ Node LoadedModels::read(const Path& model_file, const std::optional<std::string>
   remove_sugar(saved, diagnostics_);
   give_refs_paths(saved, registry_, diagnostics_);
   const auto [entry, is_new] = parents_.try_emplace(model_file.string());
+  entry->second.saved = saved;
   if (text || !is_new) return saved;
 
   expect_no_stray_links(model_file);
@@ -116,6 +117,13 @@ Node LoadedModels::read(const Path& model_file, const std::optional<std::string>
               with_built_ins(text_at(saved, "exp_global.model_file"), ".", text_at(saved, "name")),
               folder_);
   return saved;
+}
+
+const Node* LoadedModels::saved_form(const Node& component) const {
+  const Node* origin = component.find(kOriginKey);
+  if (origin == nullptr || !component.mark.is_in_saved_model()) return nullptr;
+  return parents_.at(component.mark.source->name)
+      .saved.find_path(origin->text.substr(origin->text.rfind('#') + 1));
 }
 
 // Confines one experiment.

@@ -33,12 +33,16 @@ class LoadedModels {
   // drops the model's preprocessing where it would reach further, and refuses all else.
   void confine(Node& config, const std::string& name) const;
 
+  // A loaded component as its file has it; null for any other.
+  const Node* saved_form(const Node& component) const;
+
  private:
   class Confinement;
 
   struct Parent {
     std::optional<ModelReach> reach;  // None if this file makes it.
     bool is_in_place = true;
+    Node saved;
   };
 
   Path folder_;

@@ -16,7 +16,9 @@ constexpr std::array<std::string_view, 4> kNotInherited{"mode", "ref_file", "rep
                                                         "write_scores"};
 
 void inherit(Node& own, const Node& base, const Node& root) {
-  if (own.tag.empty() || own.tag != base.tag || own.is_ref()) return;
+  // Searches of different kinds still share their bounds on an output.
+  const bool is_alike = own.tag == base.tag || own.key == "search_strategy";
+  if (own.tag.empty() || !is_alike || own.is_ref()) return;
   for (Node& value : own.children) {
     const Node* inherited = base.find(value.key);
     if (inherited == nullptr || std::ranges::count(kNotInherited, value.key) > 0) continue;
@@ -65,7 +67,8 @@ void take_stored(Node& own, const Node& stored, bool is_affected, const Registry
 
 }  // namespace
 
-void complete_partial_inferences(Node& config, const Registry& registry) {
+void complete_partial_inferences(Node& config, const Registry& registry,
+                                 const SavedForm& saved_form) {
   const auto complete =
       [&](const std::function<const Node*(const Node&, const ArgInfo&)>& base_of) {
         for_each_argument(config, registry, [&](Node& owner, const ArgInfo& arg, Node& value) {
@@ -74,10 +77,22 @@ void complete_partial_inferences(Node& config, const Registry& registry) {
           if (base != nullptr && base != &value) inherit(value, Node(*base), config);
         });
       };
-  // Each builds on the one before: a model's default, an ensemble's first member, a task's model.
+  // Each builds on the one before: a model's default, what it was saved with, an ensemble's first
+  // member, a task's model.
   Node usual;
   complete([&](const Node& owner, const ArgInfo& arg) {
     return &(usual = default_inference(arg, owner.mark, registry));
+  });
+  complete([&](const Node& owner, const ArgInfo& /*arg*/) -> const Node* {
+    const Node* saved = saved_form(owner);
+    if (saved == nullptr || saved->find("inference") == nullptr) return nullptr;
+    usual = *saved->find("inference");
+    // Its references start from another root.
+    usual.walk("", [](Node& node, const std::string& /*path*/) {
+      std::erase_if(node.children, [](const Node& value) { return value.is_ref(); });
+    });
+    fill_defaults(usual, registry);
+    return usual.is_ref() ? nullptr : &usual;
   });
   for (const char* path : {"models.0", "model"}) {
     complete([&](const Node& owner, const ArgInfo& /*arg*/) {

@@ -1,13 +1,18 @@
 #pragma once
 
+#include <functional>
 #include "xtrain/config/registry.h"
 
 namespace xtrain {
 
+// A component as a model file has it; null for one that is new.
+using SavedForm = std::function<const Node*(const Node& component)>;
+
 // An `inference` says only what differs: what it leaves out comes from the model's own, and for a
-// model from that model's default. So adding a reporter or widening the beam keeps the rest of the
-// search. `config` is a resolved experiment.
-void complete_partial_inferences(Node& config, const Registry& registry);
+// model from what it was saved with, or else its default. So adding a reporter or widening the beam
+// keeps the rest of the search. `config` is a resolved experiment.
+void complete_partial_inferences(Node& config, const Registry& registry,
+                                 const SavedForm& saved_form);
 
 // For a run that began with other defaults for searches and metrics: those arguments that `config`
 // leaves out take the values that the run stored.

@@ -7,6 +7,7 @@
 #include "xtrain/experiment/experiment_file.h"
 #include "xtrain/experiment/loaded_models.h"
 #include "xtrain/experiment/model_tags.h"
+#include "xtrain/experiment/partial_inference.h"
 #include "xtrain/train/checkpoint_shelf.h"
 
 namespace xtrain {
@@ -102,7 +103,11 @@ std::shared_ptr<Model> load_model(const Path& model_file, const std::vector<std:
   if (!settings.empty()) {
     std::vector<std::string> own = settings;
     for (std::string& setting : own) setting.replace(0, setting.find('.'), path);
-    config = read_saved_config(model_file, own, registry, diagnostics);
+    const Node saved =
+        std::exchange(config, read_saved_config(model_file, own, registry, diagnostics));
+    complete_partial_inferences(config, registry, [&](const Node& component) {
+      return &component == config.find_path(path) ? saved.find_path(path) : nullptr;
+    });
   }
   expect_weights(files);
   expect_no_stray_links(model_file);

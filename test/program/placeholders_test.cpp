@@ -52,8 +52,10 @@ TEST(Command, TakesAValueAsTextWhereverItStands) {
   {SHOW} "$({SHOW} {TEXT})"
   {SHOW} "`{SHOW} {TEXT}`"
   case a in a) {SHOW} {TEXT};; esac
+  {SHOW} "$(case a in a) {SHOW} '{TEXT}';; esac)"
   cat <<END
   {TEXT}
+  $({SHOW} '{TEXT}')
   END
   {SHOW} {TEXT} | awk '{ if (1) {print}}'
   exit 3
@@ -61,7 +63,7 @@ TEST(Command, TakesAValueAsTextWhereverItStands) {
   for (const std::string text :
        {"my  data", "a$(touch ran)`touch ran`", "it's \"so\"; *\\", "ẹ̀kọ́ & 中文\nEND"}) {
     EXPECT_THAT(xtrain(toy, toy_command() + Strings{"-D", "TEXT=" + text}), exits(1, "status 3"));
-    EXPECT_EQ(toy.read("seen"), repeat(text + "\n", 8));
+    EXPECT_EQ(toy.read("seen"), repeat(text + "\n", 10));
   }
   EXPECT_FALSE(exists(toy / "ran"));
 }

@@ -6,6 +6,7 @@
 #include <cctype>
 #include <deque>
 
+#include <optional>
 #include "xtrain/base/strings.h"
 
 namespace xtrain {
@@ -26,20 +27,25 @@ class ShellScanner {
         is_in('`') ? open_.pop_back() : open_.push_back('`');
       } else if (letter == '$' && skip("(")) {
         open_.push_back(')');
-      } else if (is_in('"')) {
-        if (letter == '"') open_.pop_back();
+      } else if (is_in('"') || is_in(kDocument)) {
+        if (letter == '"' && is_in('"')) open_.pop_back();
       } else if (letter == '\n' && !documents_.empty()) {
-        if (!skip_documents()) return quoting_in_document();
+        if (const auto unfinished = skip_documents()) enter_document(*unfinished);
+        if (!documents_.empty()) return ShellQuoting::literal_document;
       } else {
         scan_unquoted(letter);
       }
     }
     if (is_in('\'')) return ShellQuoting::single_quotes;
-    return is_in('"') ? ShellQuoting::double_quotes : ShellQuoting::none;
+    return is_in('"') || is_in(kDocument) ? ShellQuoting::double_quotes : ShellQuoting::none;
   }
 
  private:
   static constexpr std::string_view kWordEnds = " \t\n;&|()<>";
+
+  // What no single character closes. Within a `case`, a parenthesis ends a pattern.
+  static constexpr char kDocument = 'd';
+  static constexpr char kCase = 'c';
 
   struct Document {
     std::string delimiter;
@@ -67,10 +73,22 @@ class ShellScanner {
     return part;
   }
 
+  // Whether the letter just taken and `ending` are a word of their own.
+  bool is_keyword(std::string_view ending) const {
+    return begins_word_ && rest_.substr(0, rest_.find_first_of(kWordEnds)) == ending;
+  }
+
+  // After the word `case`, which may be a mere argument.
+  bool has_its_in() const {
+    return rest_.substr(0, rest_.find_first_of(";\n")).find(" in") != std::string_view::npos;
+  }
+
   void scan_unquoted(char letter) {
     if (letter == '\'' || letter == '"') open_.push_back(letter);
     if (letter == '(') open_.push_back(')');
     if (letter == ')' && is_in(')')) open_.pop_back();
+    if (letter == 'c' && is_keyword("ase") && has_its_in()) open_.push_back(kCase);
+    if (letter == 'e' && is_in(kCase) && is_keyword("sac")) open_.pop_back();
     if (letter == '#' && begins_word_) take_until("\n");
     // Within $((...)), << is a shift.
     if (letter != '<' || open_.ends_with("))") || skip("<<") || !skip("<")) return;
@@ -84,19 +102,24 @@ class ShellScanner {
     documents_.push_back({delimiter, is_literal});
   }
 
-  // False if the text ends within one.
-  bool skip_documents() {
-    while (!documents_.empty()) {
+  // If the text ends within one, gives what there is of it.
+  std::optional<std::string_view> skip_documents() {
+    for (std::string_view start = rest_; !documents_.empty();) {
       const std::string_view line = take_until("\n");
-      if (!skip("\n")) return false;
-      if (trim(line) == documents_.front().delimiter) documents_.pop_front();
+      if (!skip("\n")) return start;
+      if (trim(line) != documents_.front().delimiter) continue;
+      documents_.pop_front();
+      start = rest_;
     }
-    return true;
+    return std::nullopt;
   }
 
-  ShellQuoting quoting_in_document() const {
-    return documents_.front().is_literal ? ShellQuoting::literal_document
-                                         : ShellQuoting::double_quotes;
+  // Unless it is literal, it may hold commands with quotes of their own.
+  void enter_document(std::string_view text) {
+    if (documents_.front().is_literal) return;
+    documents_.clear();
+    open_.push_back(kDocument);
+    rest_ = text;
   }
 
   std::string_view rest_;

@@ -29,6 +29,11 @@ TEST(Columns, WriteBackEveryLine) {
   }
 }
 
+TEST(Columns, AHashBeforeTheWordOneIsAWord) {
+  EXPECT_EQ(table("# SYM B-ORG\n1 NUM I-ORG").size(), 2);
+  EXPECT_EQ(table("# SYM O\n1 NUM O\nhit N O").size(), 3);
+}
+
 TEST(Columns, CommentsAreNoWordsButHashtagsAre) {
   const auto words = [](const std::string& record, const Sentence::Columns& columns) {
     const Sentence sentence = table(record, Labels::optional, columns);

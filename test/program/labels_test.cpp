@@ -167,6 +167,12 @@ TEST(Labels, TellColumnsFromShortLines) {
               replace_all(replace_all(replace_all(text, "\n\n", " "), "\n", " "), "\t", " "));
   }
   EXPECT_THAT(lesson.predict(gold + "New York\n"), exits(2, ":7: the input began as columns"));
+  // Labels that the model lacks.
+  for (const std::string& table :
+       Strings{"Hà B-GPE\nNội I-GPE\n\n", "we X\ngo X\nhome X\n\n", "Hà GPE\n\nsleeps O\n\n"}) {
+    EXPECT_EQ(lesson.predict(table).out,
+              lesson.predict(table, {"model.inference.input=annotated"}).out);
+  }
 }
 
 TEST(TypedText, GivesTheSameTagsAndComesBackAsTyped) {

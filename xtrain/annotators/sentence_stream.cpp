@@ -1,6 +1,7 @@
 #include "xtrain/annotators/sentence_stream.h"
 
 #include <functional>
+#include <set>
 #include "xtrain/annotators/segmenter.h"
 #include "xtrain/base/strings.h"
 #include "xtrain/text/unicode.h"
@@ -8,6 +9,7 @@
 namespace xtrain {
 namespace {
 
+constexpr size_t kFarthestLook = 1000;  // Lines.
 constexpr size_t kBlockWords = 50'000;
 constexpr size_t kBlockBytes = size_t{1} << 18;
 
@@ -29,7 +31,6 @@ SentenceReader::Fit SentenceStream::fit_of(std::string_view record) const {
 
 // By the start of the first sentence, and any comments before it.
 bool SentenceStream::opens_in_format() {
-  constexpr size_t kFarthestLook = 1000;
   constexpr size_t kRowsToCompare = 20;
   if (!model_.reader().recognises(source_)) return false;
   std::string start;
@@ -42,7 +43,24 @@ bool SentenceStream::opens_in_format() {
     if (!line->starts_with("# ")) ++rows;
   }
   const SentenceReader::Fit fit = fit_of(start);
+  if (fit == SentenceReader::Fit::doubtful) return has_seen_labels_ = goes_on_in_format();
   return fit == SentenceReader::Fit::labelled || (fit == SentenceReader::Fit::bare && rows > 0);
+}
+
+// Whether some sentence that follows has the model's labels, and none is plainly text.
+bool SentenceStream::goes_on_in_format() {
+  std::set<SentenceReader::Fit> fits;
+  std::string record;
+  for (size_t ahead = 0; ahead < kFarthestLook; ++ahead) {
+    const std::string* line = source_.peek(ahead);
+    if (line != nullptr && !is_blank(*line)) {
+      record.append(record.empty() ? "" : "\n").append(*line);
+    } else if (!record.empty()) {
+      fits.insert(fit_of(std::exchange(record, "")));
+    }
+    if (line == nullptr || fits.contains(SentenceReader::Fit::text)) break;
+  }
+  return fits.contains(SentenceReader::Fit::labelled) && !fits.contains(SentenceReader::Fit::text);
 }
 
 bool SentenceStream::is_in_format(const Record& record) {

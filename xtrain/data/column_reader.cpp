@@ -5,6 +5,7 @@
 #include <set>
 #include "xtrain/base/strings.h"
 #include "xtrain/formats/conllu.h"
+#include "xtrain/formats/span_labels.h"
 #include "xtrain/text/unicode.h"
 
 namespace xtrain {
@@ -15,6 +16,16 @@ bool is_punctuation_mark(std::string_view field) {
   return field != kNoValue && std::ranges::all_of(to_characters(field), [](char32_t character) {
            return major_category(character) == 'P';
          });
+}
+
+// Labels that the model lacks are still no words if they are plainly those of spans, or if one
+// stands in for all.
+bool are_plainly_labels(const std::vector<std::string_view>& endings) {
+  const auto is_of_span = [](std::string_view ending) {
+    return ending == "O" || looks_like_label(SpanLabel(ending).type);
+  };
+  return (endings.size() > 1 && std::ranges::all_of(endings, is_of_span)) ||
+         (endings.size() > 2 && std::ranges::count(endings, endings[0]) == std::ssize(endings));
 }
 
 }  // namespace
@@ -68,20 +79,24 @@ ColumnReader::Fit ColumnReader::fit(std::string_view record, const LabelTest& is
   const std::vector<bool> rows = find_rows(lines);
   std::map<Fit, size_t> votes;
   std::set<size_t> widths;
+  std::vector<std::string_view> endings;
   for (size_t i = 0; i < lines.size(); ++i) {
     if (is_document_mark(lines[i]) || opens_conllu(lines[i])) return Fit::labelled;
     if (!rows[i]) continue;
     ++votes[fit_of_row(lines[i], is_known)];
-    widths.insert(split_columns(lines[i]).size());
+    const std::vector<std::string_view> fields = split_columns(lines[i]);
+    widths.insert(fields.size());
+    if (!fields.empty()) endings.push_back(fields.back());
   }
   const size_t others = votes[Fit::doubtful] + votes[Fit::text];
   if (votes[Fit::labelled] > others) return Fit::labelled;
   if (others == 0) return Fit::bare;
   if (votes[Fit::labelled] + votes[Fit::doubtful] < votes[Fit::text]) return Fit::text;
   // A table with too many columns is refused, and in one with too few nothing is overwritten.
-  const bool is_other_table = others > 1 && votes[Fit::text] == 0 && widths.size() == 1 &&
-                              *widths.begin() != columns_->size();
-  return is_other_table ? Fit::labelled : Fit::doubtful;
+  const bool is_regular = votes[Fit::text] == 0 && widths.size() == 1;
+  const bool is_other_table = others > 1 && *widths.begin() != columns_->size();
+  return is_regular && (is_other_table || are_plainly_labels(endings)) ? Fit::labelled
+                                                                       : Fit::doubtful;
 }
 
 Sentence ColumnReader::from_words(std::span<const std::string_view> words, int64_t /*id*/) const {

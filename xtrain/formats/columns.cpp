@@ -20,13 +20,15 @@ struct UsualRow {
       if (line.starts_with('#') || is_document_mark(line)) continue;
       const Fields fields = split_columns(line);
       if (fields.empty()) continue;
-      if (width == 0) is_numbered = fields.size() > 1 && (fields[0] == "0" || fields[0] == "1");
+      if (++count == 1) is_numbered = fields.size() > 1 && (fields[0] == "0" || fields[0] == "1");
+      is_numbered &= fields[0][0] >= '0' && fields[0][0] <= '9';
       width = std::max(width, fields.size());
       has_tabs |= holds_tab(trim(line));
       ends_in_label &= looks_like_label(fields.back());
     }
   }
 
+  size_t count = 0;
   size_t width = 0;  // 0 if there is no such row.
   bool has_tabs = false;
   bool ends_in_label = true;
@@ -54,7 +56,7 @@ bool is_comment(std::string_view line, const UsualRow& usual, bool before_rows) 
   if (fields.size() == usual.width) {
     if (has_tabs) return is_spaced && !usual.has_tabs;
     if (!before_rows || !is_spaced) return usual.has_tabs && !ends_in_label;
-    return (usual.is_numbered && usual.width > 2) ||
+    return (usual.is_numbered && usual.width > 2 && (usual.count > 1 || !ends_in_label)) ||
            (!ends_in_label && (usual.has_tabs || usual.ends_in_label));
   }
   // Of another width: what ends in a label is a faulty row, which is to be reported.

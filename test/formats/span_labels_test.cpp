@@ -38,6 +38,8 @@ TEST(SpanLabels, KeepItThroughGapsAndSlips) {
   EXPECT_EQ(scheme_of("_ I-A E-A B-A _ O"), SpanScheme::bioes);
   EXPECT_EQ(scheme_of("B-A I-A O B-A O B-B O I-A"), SpanScheme::bio);
   EXPECT_EQ(scheme_of("B-A E-A S-A S-B B-A O"), SpanScheme::bioes);
+  EXPECT_EQ(scheme_of(repeat("B M E S | ", 20) + "B S"), SpanScheme::bioes);
+  EXPECT_EQ(scheme_of(repeat("B-A I-A O | ", 30) + "0 I-A"), SpanScheme::bio);
 }
 
 TEST(SpanLabels, AreNotTagsThatHappenToBeSuchLetters) {

@@ -146,6 +146,13 @@ TEST(Labels, AndLettersThatAreNewAreLearntInFineTuning) {
     EXPECT_EQ(lesson.read("models/t.mod.data/model.entity.scheme"), "BIOES\n");
     EXPECT_THAT(lesson.read("models/t.mod.data/model.encoder.embedders.1.characters.txt"),
                 HasSubstr("\n\u00C0\n"));
+    const std::string lone = tabbed("Oslo B-LOC\nsleeps O\n\n");
+    lesson.write("lone", lone);
+    lesson.write("u.yaml",
+                 "u: !LoadSerialized {filename: models/t.mod, overwrite: [{path: train.src_file, "
+                 "val: lone}]}");
+    ASSERT_THAT(xtrain(lesson, {"u.yaml", "--threads", "1"}), exits(0));
+    EXPECT_EQ(xtrain(lesson, {"predict", "models/u.mod"}, "Oslo sleeps\n").out, lone);
   }
 }
 

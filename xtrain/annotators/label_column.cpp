@@ -67,7 +67,7 @@ std::vector<std::string> LabelColumn::learn(const SentenceReader& reader, const 
   }
   const std::string none(kNoValue);
   if (survey.gaps_are_outside()) counts[none] = gaps;
-  surveyed_ = (survey.gaps_are_outside() ? with_gaps : survey).scheme();
+  survey_ = survey.gaps_are_outside() ? with_gaps : survey;
   // Where O is written out, a word without the attribute is not annotated.
   const bool is_absent = !is_named && counts.size() == counts.count(none);
   if (!is_named && (is_absent || counts.contains("O"))) counts.erase(none);
@@ -88,10 +88,13 @@ std::vector<std::string> LabelColumn::learn(const SentenceReader& reader, const 
 // Fine-tuning follows the scheme of the new files.
 SpanScheme LabelColumn::settle_scheme(Context& context) const {
   const std::string suffix = "." + name_ + ".scheme";
+  std::optional<SpanScheme> surveyed = survey_.scheme();
   const SpanScheme kept = parse_scheme(context.keep_with_model(
-      suffix, [&] { return scheme_text(surveyed_.value_or(SpanScheme::free)); }));
-  if (surveyed_) context.keep_file(context.path() + suffix, scheme_text(*surveyed_));
-  return surveyed_.value_or(kept);
+      suffix, [&] { return scheme_text(surveyed.value_or(SpanScheme::free)); }));
+  // Spans of one word show no scheme, but a lone B rules out the two others.
+  if (!surveyed && !survey_.obeys(kept)) surveyed = SpanScheme::bio;
+  if (surveyed) context.keep_file(context.path() + suffix, scheme_text(*surveyed));
+  return surveyed.value_or(kept);
 }
 
 void LabelColumn::add_gold(const Sentence& sentence, bool is_training, Tokens& gold) const {

@@ -37,7 +37,7 @@ class LabelColumn {
 
   std::string name_;
   Folding folding_;
-  std::optional<SpanScheme> surveyed_;  // If the training files were read, and show one.
+  SchemeSurvey survey_;  // Of the training files, if they were read.
   LabelSet labels_{std::vector<std::string>()};
   SpanScheme scheme_ = SpanScheme::free;
   bool learns_gaps_ = false;  // Whether "_" is a label wherever it stands.

@@ -35,7 +35,10 @@ void SchemeSurvey::follow(std::string_view label) {
   const SpanLabel own(label);
   has_inside_ |= own.place == SpanLabel::Place::inside;
   has_end_ |= own.place == SpanLabel::Place::end;
-  has_others_ |= own.type.empty() && label != "O" && label != kNoValue;
+  if (own.type.empty() && label != "O" && label != kNoValue) {
+    ++untyped_;
+    if (!own.is_in_span()) ++strays_;
+  }
   if (before_) {
     const SpanLabel before(*before_);
     if (own.is_in_span() && !(own.continues() && may_follow(SpanScheme::bio, before, own)))
@@ -53,16 +56,21 @@ void SchemeSurvey::end_sentence() {
   sentence_has_gap_ = sentence_has_label_ = false;
 }
 
+// Single letters may be tags of another kind, so they must obey the scheme more closely.
+bool SchemeSurvey::obeys(SpanScheme scheme) const {
+  constexpr int64_t kSpansPerRareSlip = 20;
+  const int64_t slips = slips_.at(static_cast<size_t>(scheme));
+  if (kSpansPerRareSlip * untyped_ < spans_) return 2 * slips < spans_;
+  return slips == 0 || kSpansPerRareSlip * (slips + strays_) < spans_;
+}
+
 std::optional<SpanScheme> SchemeSurvey::scheme() const {
   using enum SpanScheme;
   if (!has_inside_ && !has_end_) return std::nullopt;
+  if (has_end_ && obeys(bioes)) return bioes;
   const auto slips = [&](SpanScheme one) { return slips_.at(static_cast<size_t>(one)); };
-  const auto is_obeyed = [&](SpanScheme one) {
-    return slips(one) == 0 || (!has_others_ && 2 * slips(one) < spans_);
-  };
-  if (has_end_ && is_obeyed(bioes)) return bioes;
   const SpanScheme best = !has_end_ && slips(iob1) < slips(bio) ? iob1 : bio;
-  return is_obeyed(best) ? best : free;
+  return obeys(best) ? best : free;
 }
 
 }  // namespace xtrain

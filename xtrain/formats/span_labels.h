@@ -52,6 +52,7 @@ class SchemeSurvey {
   // Nothing if no span has a second word. Annotators slip now and then, so labels that plainly are
   // those of spans need only obey the scheme in most spans.
   std::optional<SpanScheme> scheme() const;
+  bool obeys(SpanScheme scheme) const;
   // Whether the words without a label are those outside spans: they share sentences with labels
   // such as "B-PER", and no word has "O" or a label of another kind.
   bool gaps_are_outside() const { return has_mixed_sentence_ && has_only_typed_spans_; }
@@ -64,7 +65,8 @@ class SchemeSurvey {
   int64_t spans_ = 0;
   bool has_inside_ = false;
   bool has_end_ = false;
-  bool has_others_ = false;  // Than "O" and typed spans.
+  int64_t untyped_ = 0;  // Labels that are neither "O" nor of a typed span.
+  int64_t strays_ = 0;   // Those of them that are of no span at all.
   bool has_only_typed_spans_ = true;
   bool sentence_has_gap_ = false;
   bool sentence_has_label_ = false;

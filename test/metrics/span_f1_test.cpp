@@ -106,4 +106,10 @@ TEST(SpanF1, ReadsAnAttributeOfConllu) {
                    2.0 / 3);
 }
 
+TEST(SpanF1, ComparesTheWordsAfterAColumnOfNumbers) {
+  EXPECT_THAT(test::error_of(
+                  [] { compare_spans({"1\tin\tO", "2\tOslo\tB-A"}, {"1\tin\tO", "2\tHuế\tB-A"}); }),
+              testing::HasSubstr("out:2 has 'Oslo' where ref:2 has 'Huế'"));
+}
+
 }  // namespace xtrain::scoring

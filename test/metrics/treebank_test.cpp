@@ -170,5 +170,11 @@ TEST(Treebank, FaultsNameTheirPlace) {
             "out:3: the heads form a cycle through word 1 (sentence s1)");
 }
 
+TEST(Treebank, AsksOfAModelOnlyTheColumnsThatTheReferenceHas) {
+  const Lines reference = treebank("1 owls _ NOUN _ Number=Plur 0 root");
+  EXPECT_THAT(TreebankEvaluator({alltags}).subject({"ref", reference}, {}).columns,
+              testing::ElementsAre("upos", "feats"));
+}
+
 }  // namespace
 }  // namespace xtrain::scoring

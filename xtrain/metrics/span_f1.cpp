@@ -14,7 +14,7 @@ namespace xtrain {
 namespace {
 
 struct LabelledWord {
-  std::string form;  // The first column, or empty if the label is there.
+  std::string form;  // Empty if the label comes first.
   std::string label;
   int64_t line;
 };
@@ -119,8 +119,21 @@ std::optional<int> find_label_column(const ColumnTable& table) {
   return std::nullopt;
 }
 
+// Whether the first column counts the words of each sentence, from 0 or 1.
+bool has_word_numbers(const ColumnTable& table) {
+  return std::ranges::all_of(table, [](const std::vector<ColumnRow>& rows) {
+    const auto number_of = [](const ColumnRow& row) {
+      return row.fields.empty() ? -1 : parse_number<int64_t>(row.fields[0]).value_or(-1);
+    };
+    int64_t next = number_of(rows[0]) == 0 ? 0 : 1;
+    return std::ranges::all_of(rows,
+                               [&](const ColumnRow& row) { return number_of(row) == next++; });
+  });
+}
+
 std::vector<LabelledSentence> labels_in(const ColumnTable& table, std::optional<int> column,
                                         const Path& file) {
+  const size_t form = has_word_numbers(table) ? 1 : 0;
   std::vector<LabelledSentence> sentences;
   for (const std::vector<ColumnRow>& rows : table) {
     LabelledSentence& words = sentences.emplace_back();
@@ -130,7 +143,7 @@ std::vector<LabelledSentence> labels_in(const ColumnTable& table, std::optional<
         throw InputError("{}:{}: expected a label in column {}, got {}", file.string(), line,
                          number, count_of(fields.size(), "column"));
       }
-      words.push_back({number > 1 ? fields[0] : "", fields.at(number - 1), line});
+      words.push_back({number > form + 1 ? fields[form] : "", fields.at(number - 1), line});
     }
   }
   return sentences;

@@ -1,6 +1,7 @@
 #include "xtrain/metrics/treebank.h"
 
 #include <algorithm>
+#include <functional>
 #include <ranges>
 #include "xtrain/base/strings.h"
 #include "xtrain/formats/sentence.h"
@@ -232,8 +233,18 @@ Measurement TreebankEvaluator::measure_documents(const Document& output,
 }
 
 TreebankEvaluator::Subject TreebankEvaluator::subject(
-    const Document& /*reference*/, std::span<const std::string> /*columns*/) const {
+    const Document& reference, std::span<const std::string> /*columns*/) const {
   using enum TreebankScore;
+  // A score of several columns passes over those that the reference lacks.
+  const auto with_annotated = [&](Subject subject, std::initializer_list<TreebankScore> parts) {
+    const FlatTreebank gold = flatten_treebank(reference);
+    for (const TreebankScore part : parts) {
+      if (std::ranges::none_of(gold.words, std::bind_front(is_annotated, part))) continue;
+      subject.columns.emplace_back(part == lemmas ? "lemma"
+                                                  : names_of(part).at(static_cast<size_t>(part)));
+    }
+    return subject;
+  };
   switch (args_.score) {
     case upos:
       return {{"upos"}};
@@ -243,7 +254,7 @@ TreebankEvaluator::Subject TreebankEvaluator::subject(
     case ufeats:
       return {{"feats"}};
     case alltags:
-      return {{"upos", "xpos", "feats"}};
+      return with_annotated({}, {upos, xpos, feats});
     case lemmas:
       return {{"lemma"}};
     case uas:
@@ -252,9 +263,9 @@ TreebankEvaluator::Subject TreebankEvaluator::subject(
     case clas:
       return {{"head", "deprel"}};
     case mlas:
-      return {{"head", "deprel", "upos", "feats"}};
+      return with_annotated({{"head", "deprel"}}, {upos, feats});
     case blex:
-      return {{"head", "deprel", "lemma"}};
+      return with_annotated({{"head", "deprel"}}, {lemmas});
     default:
       return {.division = true};
   }

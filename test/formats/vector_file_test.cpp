@@ -90,4 +90,13 @@ TEST(VectorFile, NamesWhatElseIsWrong) {
   EXPECT_THAT(vector_error("\xBA\x16\x4F\x2F\x0C"), HasSubstr("a fastText model"));
 }
 
+TEST(VectorFile, RefusesALastNumberThatIsCutShort) {
+  for (const std::string last : {"0.43", "0.", "0"}) {
+    EXPECT_THAT(vector_error("a 0.1234 0.5678\nb 0.8765 " + last),
+                HasSubstr(":2: the file is cut off"));
+    EXPECT_EQ(vectors_in("b 0.8765 " + last + "\n").size(), 1);
+  }
+  EXPECT_THAT(vectors_in("b 0.8765 0.4321"), ElementsAre("b=0.8765,0.4321"));
+}
+
 }  // namespace xtrain::test

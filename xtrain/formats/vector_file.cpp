@@ -77,6 +77,18 @@ bool looks_like_component(std::string_view field) {
   return value && point != std::string_view::npos && (*value < 1 || field.size() - point > 2);
 }
 
+// Tools write all numbers to much the same precision, and people write short ones.
+bool lacks_last_digits(std::span<const std::string_view> numbers) {
+  const auto decimals = [](std::string_view number) {
+    return number.size() - std::min(number.find('.'), number.size() - 1) - 1;
+  };
+  const size_t last = decimals(numbers.back());
+  return numbers.size() > 1 &&
+         std::ranges::all_of(numbers.first(numbers.size() - 1), [&](std::string_view number) {
+           return decimals(number) > std::max<size_t>(last, 3);
+         });
+}
+
 class TextVectors final : public VectorEntries {
  public:
   TextVectors(const Path& path, int64_t width) : path_(path), reader_(path), width_(width) {
@@ -103,6 +115,7 @@ class TextVectors final : public VectorEntries {
         !parse_number<double>(numbers().back())) {
       refuse_width(ahead_.empty() ? "; the file seems to be cut off" : "");
     }
+    if (!line_.has_end && lacks_last_digits(numbers())) refuse("the file is cut off in a number");
     const size_t parts = fields_.size() - width_;
     if (parts > 1 && looks_like_component(fields_[parts - 1])) refuse_width("");
     word_ = parts == 0 ? "" : std::string_view(fields_[0].begin(), fields_[parts - 1].end());
@@ -127,12 +140,13 @@ class TextVectors final : public VectorEntries {
   struct Line {
     std::string text;
     int64_t number = 0;
+    bool has_end = true;
   };
 
   bool read_ahead() {
     for (std::string text; reader_.next_unchecked(text);) {
       if (trim(text).empty()) continue;
-      ahead_.push_back({std::move(text), reader_.line_number()});
+      ahead_.push_back({std::move(text), reader_.line_number(), reader_.had_line_end()});
       return true;
     }
     return false;

@@ -117,6 +117,7 @@ bool LineReader::next_unchecked(std::string& line) {
          fmt::format("the line is longer than the limit of {} MB", kMaxLineBytes >> 20));
   }
   line.assign(text_, begin_, end - begin_);
+  had_line_end_ = end < text_.size();
   begin_ = std::min(end + 1, text_.size());
   while (line.ends_with('\r')) line.pop_back();
   return true;

@@ -29,6 +29,7 @@ class LineReader {
 
   // Of the line last read.
   int64_t line_number() const { return line_number_; }
+  bool had_line_end() const { return had_line_end_; }
 
  private:
   enum class Encoding : uint8_t { unknown, utf8, utf16_little, utf16_big };
@@ -47,6 +48,7 @@ class LineReader {
   size_t begin_ = 0;
   char line_end_ = '\n';
   bool at_end_ = false;
+  bool had_line_end_ = false;
   int64_t line_number_ = 0;
 };
 

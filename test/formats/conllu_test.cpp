@@ -140,4 +140,10 @@ TEST(Conllu, TakesAVeryDeepTree) {
   EXPECT_THAT(heads_of(parse_conll(record)), testing::SizeIs(kWords));
 }
 
+TEST(Conllu, PutsNoSpaceAfterAChineseSentenceThatEndsInAQuote) {
+  const Sentence sentence =
+      parse_conll("# text = 好”\n1\t好\t_\t_\t_\t_\t_\t_\t_\t_\n2\t”\t_\t_\t_\t_\t_\t_\t_\t_");
+  EXPECT_FALSE(spaced_tokens(sentence).back().space_after);
+}
+
 }  // namespace xtrain::test

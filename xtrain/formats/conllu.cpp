@@ -1,6 +1,7 @@
 #include "xtrain/formats/conllu.h"
 
 #include <algorithm>
+#include <ranges>
 #include "xtrain/base/strings.h"
 #include "xtrain/text/folding.h"
 #include "xtrain/text/unicode.h"
@@ -116,12 +117,16 @@ void expect_no_cycle(const Sentence& sentence, const std::vector<int32_t>& heads
 
 bool has_space_after(std::string_view misc) { return find_attribute(misc, "SpaceAfter") != "No"; }
 
-// Kana, Han, and their punctuation.
-bool ends_in_unspaced_script(std::string_view form) {
-  const std::u32string characters = to_characters(form);
-  const char32_t last = characters.empty() ? 0 : characters.back();
-  return (last >= 0x3000 && last <= 0x30FF) || (last >= 0x3400 && last <= 0x9FFF) ||
-         (last >= 0xFF00 && last <= 0xFF9F);
+// Kana, Han, and their punctuation. Marks that all scripts share, such as ” and …, do not count.
+bool ends_in_unspaced_script(std::string_view text) {
+  for (const char32_t last : to_characters(text) | std::views::reverse) {
+    if ((last >= 0x3000 && last <= 0x30FF) || (last >= 0x3400 && last <= 0x9FFF) ||
+        (last >= 0xFF00 && last <= 0xFF9F)) {
+      return true;
+    }
+    if (major_category(last) != 'P') break;
+  }
+  return false;
 }
 
 // Tokens need not spell the text, as where `` stands for a quotation mark. After such a one, the
@@ -218,8 +223,7 @@ std::vector<SurfaceToken> spaced_tokens(const Sentence& sentence) {
   join_as_in_text(tokens, folded(*text, Folding::plain));
   // The comment cannot show what follows the sentence, but Chinese and Japanese have no space
   // there.
-  if (says_nothing && 2 * joined() >= std::ssize(tokens) &&
-      ends_in_unspaced_script(tokens.back().form)) {
+  if (says_nothing && 2 * joined() >= std::ssize(tokens) && ends_in_unspaced_script(*text)) {
     tokens.back().space_after = false;
   }
   return tokens;

@@ -159,7 +159,8 @@ TEST(TextSurvives, AVocabularyInEitherSpelling) {
     const std::string word = fmt::format("x{}", letters.other);
     const auto reader = build_data<Reader>("!PlainTextReader {vocab: !Vocab {vocab_file: " +
                                            yaml_text(folder.write("vocab", word)) + "}}");
-    expect_to_survive(*reader, {word + " " + word}, {fmt::format("x{0} x{0}", letters.composed)});
+    expect_to_survive(*reader, {fmt::format("{0} {0}", word)},
+                      {fmt::format("x{0} x{0}", letters.composed)});
   }
 }
 

@@ -12,8 +12,8 @@ TEST(CharacterTokenizer, SpellsOutSpaces) {
 TEST(Tokenizers, EndNoTokenInsideAGrapheme) {
   for (const std::string grapheme : {"e\u0323\u0301", "\u1112\u1161\u11AB", "कि", "ی\u200C",
                                      "👩\u200D🔬", "👍🏽", "🇳🇬", "❤\uFE0F", "#\uFE0F\u20E3"}) {
-    const std::string line = grapheme + "!" + grapheme;
-    const std::string tokens = grapheme + " ! " + grapheme;
+    const std::string line = fmt::format("{0}!{0}", grapheme);
+    const std::string tokens = fmt::format("{0} ! {0}", grapheme);
     EXPECT_EQ(CharacterTokenizer().rewrite(line), tokens);
     EXPECT_EQ(strip_spaces(UnicodeTokenizer({.use_merge_symbol = false}).rewrite(line)), tokens);
     EXPECT_EQ(UnicodeTokenizer({.reverse = true}).rewrite(UnicodeTokenizer({}).rewrite(line)),

@@ -123,9 +123,10 @@ TEST(Labels, OfArcsMayBeMissingToo) {
   const std::string gold = tabbed("1 dogs _ _ _ _ 2 nsubj _ _\n2 bark _ _ _ _ 0 root _ _\n\n");
   const std::string unlabelled = tabbed("1 eat _ _ _ _ 0 _ _ _\n2 fish _ _ _ _ 1 _ _ _\n\n");
   const std::string partial = tabbed("1 dogs _ _ _ _ _ _ _ _\n2 bark _ _ _ _ 0 _ _ _\n\n");
+  const std::string train = gold + repeat(unlabelled + partial, 3);
   for (const char* parser : {"BiaffineParser", "TransitionParser"}) {
     const Lesson lesson(fmt::format("!{} {{reader: !ConlluReader {{}}, {}}}", parser, kTinyEncoder),
-                        gold + repeat(unlabelled + partial, 3));
+                        train);
     ASSERT_THAT(lesson.learn(), exits(0));
     EXPECT_EQ(lesson.predict(partial).out, gold);
     EXPECT_THAT(lesson.predict(unlabelled).out, HasSubstr("fish\t_\t_\t_\t_\t1\tnsubj"));

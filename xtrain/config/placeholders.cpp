@@ -207,8 +207,8 @@ void expand_placeholders(Node& root, const Registry& registry, const Overrides& 
     // Those of the command line are saved too.
     if (written->is_null() && !own.empty()) written->kind = Node::Kind::map;
     for (const auto& [name, value] : written->is_map() ? overrides.defines : Placeholders()) {
-      const auto source =
-          std::make_shared<const Source>("-D", name + "=" + value, Source::Kind::command_line);
+      const auto source = std::make_shared<const Source>("-D", fmt::format("{}={}", name, value),
+                                                         Source::Kind::command_line);
       written->set(name, Node::scalar(value, true)).move_marks_to({source, 1, 1});
     }
     for (const Node& value : written->children) {

@@ -77,7 +77,9 @@ Launch on_ranks(int count, const Strings& arguments) {
           .environment = {"OMPI_ALLOW_RUN_AS_ROOT=1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1",
                           "PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe",
                           "OMPI_MCA_hwloc_base_binding_policy=none", "OMPI_MCA_pml=ob1",
-                          "OMPI_MCA_btl=self,sm", "LSAN_OPTIONS=detect_leaks=0"},
+                          "OMPI_MCA_btl=self,sm", "LSAN_OPTIONS=detect_leaks=0",
+                          // Open MPI would patch mmap, which AddressSanitizer has replaced.
+                          "OMPI_MCA_memory=^patcher"},
           .launcher = {XTRAIN_MPIEXEC, "-n", std::to_string(count)}};
 }
 

@@ -11,6 +11,11 @@ target_link_libraries(test_support
   PUBLIC xtrain_ground GTest::gmock nlohmann_json::nlohmann_json
   PRIVATE ZLIB::ZLIB)
 
+set(seconds_allowed 1200)
+if(XTRAIN_SANITIZE)
+  set(seconds_allowed 3600)
+endif()
+
 # One program for each folder. `./dev test -R nn` runs one; build/bin/nn_test takes --gtest_filter.
 function(xtrain_add_tests library)
   foreach(folder IN LISTS ARGN)
@@ -20,7 +25,7 @@ function(xtrain_add_tests library)
     # Test bodies are long and run once: optimising them would double the time to compile.
     target_compile_options(${folder}_test PRIVATE -O0)
     add_test(NAME ${folder} COMMAND ${folder}_test --gtest_brief=1)
-    set_tests_properties(${folder} PROPERTIES TIMEOUT 1200)
+    set_tests_properties(${folder} PROPERTIES TIMEOUT ${seconds_allowed})
   endforeach()
 endfunction()
 

@@ -24,10 +24,11 @@ if(XTRAIN_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
-# The lower floors of the house, which know nothing of LibTorch.
+# The lower layers, which know nothing of LibTorch.
 add_library(xtrain_ground SHARED)
 xtrain_add_folders(xtrain_ground xtrain
-  base config text formats hub data metrics preproc reports run_page)
+  base config text formats data metrics metrics/graph_matching preproc store reports
+  reports/run_page pretrained/hub train/expression)
 target_include_directories(xtrain_ground PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 target_compile_features(xtrain_ground PUBLIC cxx_std_20)
 target_link_libraries(xtrain_ground
@@ -36,18 +37,19 @@ target_link_libraries(xtrain_ground
           yaml-cpp::yaml-cpp highs::highs CURL::libcurl OpenSSL::Crypto ZLIB::ZLIB
           PkgConfig::sentencepiece PkgConfig::utf8proc PkgConfig::xxhash ${CMAKE_DL_LIBS})
 
-add_library(xtrain_mpi MODULE xtrain/base/mpi/mpi_ranks.cpp)
+add_library(xtrain_mpi MODULE xtrain/ranks/mpi/mpi_ranks.cpp)
 target_link_libraries(xtrain_mpi PRIVATE xtrain_ground MPI::MPI_C)
 target_compile_definitions(xtrain_mpi PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
-target_compile_definitions(xtrain_ground PRIVATE XTRAIN_MPI_MODULE="libxtrain_mpi.so")
 
 # Highway includes each kernel file once per instruction set, so these are compiled one by one.
 file(GLOB kernels CONFIGURE_DEPENDS xtrain/kernels/*.cpp)
 target_sources(xtrain_ground PRIVATE ${kernels})
 
 add_library(xtrain SHARED)
-xtrain_add_folders(xtrain xtrain nn search optim store parallel parts models annotators amr eval pretrained train experiment)
-target_compile_definitions(xtrain PUBLIC XTRAIN_VERSION="${PROJECT_VERSION}")
+xtrain_add_folders(xtrain xtrain
+  nn search optim ranks parts models annotators amr eval pretrained train experiment experiment/jobs)
+target_compile_definitions(xtrain
+  PUBLIC XTRAIN_VERSION="${PROJECT_VERSION}" PRIVATE XTRAIN_MPI_MODULE="libxtrain_mpi.so")
 target_link_libraries(xtrain
   PUBLIC xtrain_ground torch nlohmann_json::nlohmann_json
   PRIVATE OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})

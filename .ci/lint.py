@@ -14,25 +14,30 @@ ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
 SOURCE_FOLDERS = ("xtrain", "apps", "bench", "examples", "test")
 
-# The house, from the ground up. A folder includes only itself and folders on lower floors.
-FLOORS = (
+# From the lowest up. A folder, or a subfolder, includes only itself and those in lower layers.
+LAYERS = (
     ("base",),
     ("config", "kernels"),
     ("text",),
-    ("formats", "hub"),
+    ("formats", "metrics/graph_matching", "train/expression"),
     ("data", "metrics", "preproc"),
-    ("reports",),
-    ("run_page",),
+    ("store",),
+    ("reports", "pretrained/hub"),
+    ("reports/run_page",),
     ("nn",),
-    ("search", "optim", "store", "parallel"),
-    ("parts",),
+    ("search", "optim", "ranks"),
+    ("parts", "ranks/mpi"),
     ("models",),
     ("annotators", "amr", "eval"),
     ("pretrained",),
     ("train",),
     ("experiment",),
+    ("experiment/jobs", "api"),
 )
-FLOOR_OF = {folder: floor for floor, folders in enumerate(FLOORS) for folder in folders}
+LAYER_OF = {folder: layer for layer, folders in enumerate(LAYERS) for folder in folders}
+# The folders of these families may be included only by each other, and where they are registered.
+FAMILIES = ("annotators", "amr", "pretrained", "pretrained/hub")
+REGISTRATION = "experiment/experiment.cpp"
 INCLUDE = re.compile(r'^#include [<"]([^>"]+)[>"]', re.MULTILINE)
 
 
@@ -41,24 +46,32 @@ def sources() -> list[Path]:
     return sorted(path for path in found if path.suffix in (".cpp", ".h"))
 
 
-def include_fault(folder: str, header: str) -> str | None:
-    top, *rest = header.split("/")
-    if header == "torch/torch.h":
+def include_fault(file: Path, header: Path) -> str | None:
+    """Says what is wrong with an include. `file` is a path under xtrain/."""
+    folder = str(file.parent)
+    if folder not in LAYER_OF:
+        return f"is included from {folder}/, which is in no layer"
+    if str(header) == "torch/torch.h":
         return "is slow to compile; include the narrow headers"
-    if top in ("ATen", "c10", "torch") and FLOOR_OF[folder] < FLOOR_OF["nn"]:
+    if header.parts[0] in ("ATen", "c10", "torch") and LAYER_OF[folder] < LAYER_OF["nn"]:
         return "is LibTorch's, which begins at nn/"
-    if top == "xtrain" and rest[0] != folder and FLOOR_OF[rest[0]] >= FLOOR_OF[folder]:
+    if header.parts[0] != "xtrain" or (other := str(header.parent.relative_to("xtrain"))) == folder:
+        return None
+    if LAYER_OF.get(other, len(LAYERS)) >= LAYER_OF[folder]:
         return f"is not below {folder}/"
+    if other in FAMILIES and folder not in FAMILIES and str(file) != REGISTRATION:
+        return "belongs to one family of models, which shared code must not know"
     return None
 
 
 def check_includes() -> bool:
+    library = ROOT / "xtrain"
     faults = [
         f"{path.relative_to(ROOT)}: {header} {fault}"
         for path in sources()
-        if path.parent.parent == ROOT / "xtrain"
+        if library in path.parent.parents
         for header in INCLUDE.findall(path.read_text())
-        if (fault := include_fault(path.parent.name, header))
+        if (fault := include_fault(path.relative_to(library), Path(header)))
     ]
     print(*faults, sep="\n", end="\n" if faults else "")
     return not faults

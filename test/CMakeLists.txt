@@ -30,8 +30,9 @@ function(xtrain_add_tests library)
 endfunction()
 
 xtrain_add_tests(xtrain_ground
-  base config text formats hub data metrics preproc reports run_page program recovery ranks gpu)
-xtrain_add_tests(xtrain nn optim search store parts models annotators amr pretrained eval train experiment fuzz)
+  base config text formats hub data metrics preproc reports run_page store program recovery gpu)
+xtrain_add_tests(xtrain
+  nn optim search ranks parts models annotators amr pretrained eval train experiment fuzz)
 target_link_libraries(nn_test PRIVATE hwy::hwy)
 
 add_library(faults MODULE faults/faults.cpp)

@@ -4,7 +4,7 @@
 #include "xtrain/base/strings.h"
 #include "xtrain/data/pair_filter.h"
 #include "xtrain/eval/references.h"
-#include "xtrain/eval/score_json.h"
+#include "xtrain/store/score_json.h"
 #include "xtrain/text/line_reader.h"
 
 namespace xtrain::app {

@@ -1,7 +1,7 @@
 #include "apps/xtrain/commands.h"
 #include "xtrain/base/log.h"
-#include "xtrain/experiment/ctranslate2_export.h"
 #include "xtrain/experiment/saved_model.h"
+#include "xtrain/models/ctranslate2_export.h"
 
 namespace xtrain::app {
 

@@ -1,7 +1,7 @@
 #include "apps/xtrain/commands.h"
 #include "xtrain/base/log.h"
 #include "xtrain/base/strings.h"
-#include "xtrain/run_page/run_page.h"
+#include "xtrain/reports/run_page/run_page.h"
 
 namespace xtrain::app {
 

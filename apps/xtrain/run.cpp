@@ -1,7 +1,7 @@
 #include "apps/xtrain/commands.h"
 #include "xtrain/base/threads.h"
+#include "xtrain/experiment/jobs/run_file.h"
 #include "xtrain/experiment/other_ranks.h"
-#include "xtrain/experiment/run_file.h"
 #include "xtrain/nn/device.h"
 #include "xtrain/nn/runtime.h"
 

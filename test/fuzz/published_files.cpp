@@ -10,8 +10,8 @@
 #include "test/support/tiny_models.h"
 #include "test/support/tiny_tokenizers.h"
 #include "xtrain/formats/vector_file.h"
-#include "xtrain/hub/character_map.h"
-#include "xtrain/hub/weight_files.h"
+#include "xtrain/pretrained/hub/character_map.h"
+#include "xtrain/pretrained/hub/weight_files.h"
 #include "xtrain/text/unicode.h"
 
 namespace xtrain::test {

@@ -7,6 +7,7 @@
 #include "test/hub/tokenizing.h"
 #include "test/support/tiny_models.h"
 #include "test/support/toy.h"
+#include "xtrain/amr/linear_graph.h"
 #include "xtrain/base/checksum.h"
 #include "xtrain/base/shell.h"
 #include "xtrain/base/strings.h"
@@ -14,18 +15,17 @@
 #include "xtrain/config/resolve.h"
 #include "xtrain/data/token_file.h"
 #include "xtrain/data/vocab_readers.h"
-#include "xtrain/eval/expression.h"
 #include "xtrain/experiment/experiment.h"
 #include "xtrain/formats/columns.h"
 #include "xtrain/formats/conllu.h"
-#include "xtrain/formats/linear_graph.h"
 #include "xtrain/formats/penman.h"
-#include "xtrain/hub/architecture.h"
 #include "xtrain/metrics/span_f1.h"
 #include "xtrain/metrics/treebank.h"
 #include "xtrain/pretrained/generation_config.h"
+#include "xtrain/pretrained/hub/architecture.h"
 #include "xtrain/store/safetensors.h"
 #include "xtrain/text/unicode.h"
+#include "xtrain/train/expression/expression.h"
 
 namespace xtrain::test {
 namespace {

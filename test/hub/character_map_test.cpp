@@ -1,4 +1,4 @@
-#include "xtrain/hub/character_map.h"
+#include "xtrain/pretrained/hub/character_map.h"
 
 #include "test/hub/tokenizing.h"
 

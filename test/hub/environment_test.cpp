@@ -1,4 +1,4 @@
-#include "xtrain/hub/environment.h"
+#include "xtrain/pretrained/hub/environment.h"
 
 #include "test/support/scratch.h"
 #include "test/support/variables.h"

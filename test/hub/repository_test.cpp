@@ -1,4 +1,4 @@
-#include "xtrain/hub/repository.h"
+#include "xtrain/pretrained/hub/repository.h"
 
 #include <future>
 
@@ -6,7 +6,7 @@
 #include "test/support/scratch.h"
 #include "test/support/variables.h"
 #include "xtrain/base/outside_failure.h"
-#include "xtrain/hub/tokenizer.h"
+#include "xtrain/pretrained/hub/tokenizer.h"
 
 namespace xtrain::test {
 

@@ -6,7 +6,7 @@
 
 #include "test/support/scratch.h"
 #include "test/support/tiny_tokenizers.h"
-#include "xtrain/hub/tokenizer.h"
+#include "xtrain/pretrained/hub/tokenizer.h"
 
 namespace xtrain::test {
 

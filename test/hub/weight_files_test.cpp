@@ -1,8 +1,8 @@
-#include "xtrain/hub/weight_files.h"
+#include "xtrain/pretrained/hub/weight_files.h"
 
 #include "test/support/scratch.h"
 #include "test/support/tiny_models.h"
-#include "xtrain/hub/architecture.h"
+#include "xtrain/pretrained/hub/architecture.h"
 
 namespace xtrain::test {
 namespace {

@@ -1,4 +1,4 @@
-#include "xtrain/metrics/best_match.h"
+#include "xtrain/metrics/graph_matching/best_match.h"
 
 #include <gtest/gtest.h>
 
@@ -7,9 +7,9 @@
 
 #include "xtrain/base/random.h"
 #include "xtrain/base/threads.h"
-#include "xtrain/metrics/assignment.h"
-#include "xtrain/metrics/match_climbing.h"
-#include "xtrain/metrics/match_solver.h"
+#include "xtrain/metrics/graph_matching/assignment.h"
+#include "xtrain/metrics/graph_matching/match_climbing.h"
+#include "xtrain/metrics/graph_matching/match_solver.h"
 
 namespace xtrain {
 namespace {

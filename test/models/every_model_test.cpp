@@ -8,7 +8,7 @@
 #include "xtrain/base/strings.h"
 #include "xtrain/experiment/run_experiment.h"
 #include "xtrain/experiment/saved_model.h"
-#include "xtrain/parallel/gradient_sum.h"
+#include "xtrain/ranks/gradient_sum.h"
 #include "xtrain/text/line_reader.h"
 
 namespace xtrain::test {
@@ -62,9 +62,12 @@ class Trial : public Toy {
   // Of the pairs [first, last).
   Batch batch(const Model& model, size_t first = 0, size_t last = kDevPairs) const {
     const Strings targets = read_lines(path() / ("dev." + specimen_.target));
+    const InputLines lines = input();
+    std::vector<LineSource> files = lines.sources();
+    const Inputs sources = RecordStream(files, model.src_reader()).read_all();
     Batch pairs;
     for (size_t i = first; i < last; ++i) {
-      input().encode(i, model.src_reader(), pairs.src);
+      sources.encode(i, model.src_reader(), pairs.src);
       pairs.trg.add(model.trg_reader().encode(targets[i]));
       pairs.sentence_ids.push_back(i);
     }

@@ -1,8 +1,8 @@
 #include "xtrain/pretrained/graph_reader.h"
 #include "test/pretrained/published.h"
+#include "xtrain/amr/amr_constraint.h"
 #include "xtrain/base/strings.h"
 #include "xtrain/formats/penman.h"
-#include "xtrain/search/amr_constraint.h"
 
 namespace xtrain::test {
 namespace {

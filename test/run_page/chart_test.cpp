@@ -1,4 +1,4 @@
-#include "xtrain/run_page/chart.h"
+#include "xtrain/reports/run_page/chart.h"
 
 #include "test/support/scratch.h"
 

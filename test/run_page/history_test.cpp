@@ -1,4 +1,4 @@
-#include "xtrain/run_page/history.h"
+#include "xtrain/reports/run_page/history.h"
 
 #include "test/run_page/runs.h"
 

@@ -1,4 +1,4 @@
-#include "xtrain/run_page/locator.h"
+#include "xtrain/reports/run_page/locator.h"
 
 #include "test/support/scratch.h"
 

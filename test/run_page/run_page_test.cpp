@@ -1,4 +1,4 @@
-#include "xtrain/run_page/run_page.h"
+#include "xtrain/reports/run_page/run_page.h"
 
 #include "test/run_page/runs.h"
 

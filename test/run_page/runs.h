@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "test/support/scratch.h"
-#include "xtrain/run_page/run_page.h"
+#include "xtrain/reports/run_page/run_page.h"
 
 namespace xtrain::test {
 

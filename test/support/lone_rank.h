@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "xtrain/base/ranks.h"
+#include "xtrain/ranks/ranks.h"
 
 namespace xtrain::test {
 

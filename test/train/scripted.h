@@ -9,7 +9,7 @@
 #include "xtrain/eval/eval_task.h"
 #include "xtrain/experiment/run_experiment.h"
 #include "xtrain/models/loss_calculator.h"
-#include "xtrain/store/model_weights.h"
+#include "xtrain/nn/model_weights.h"
 #include "xtrain/train/regimen.h"
 
 // Components that steer and watch a training run inside the test's process.

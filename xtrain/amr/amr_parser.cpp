@@ -2,6 +2,7 @@
 
 #include <c10/core/GradMode.h>
 #include <numeric>
+#include "xtrain/amr/amr_constraint.h"
 #include "xtrain/amr/amr_inference.h"
 #include "xtrain/nn/op_support.h"
 
@@ -151,6 +152,9 @@ std::vector<std::string> AmrParser::Copying::extra_tokens(const PackedIds& sourc
 }
 
 void register_amr(Registry& registry) {
+  registry.add<AmrReader>();
+  registry.add<AmrSentenceReader>();
+  registry.add<AmrConstraint>();
   registry.add<AmrParser>();
   registry.add<AmrInference>();
 }

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "xtrain/amr/amr_readers.h"
 #include "xtrain/amr/copier.h"
-#include "xtrain/data/amr_readers.h"
 #include "xtrain/models/encoder_decoder.h"
 
 namespace xtrain {

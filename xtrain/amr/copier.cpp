@@ -2,7 +2,7 @@
 
 #include <ATen/ops/constant_pad_nd.h>
 #include <algorithm>
-#include "xtrain/nn/attention_twin.h"
+#include "xtrain/nn/attention_reference.h"
 #include "xtrain/nn/device.h"
 #include "xtrain/nn/op_support.h"
 

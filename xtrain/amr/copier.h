@@ -1,7 +1,7 @@
 #pragma once
 
 #include <ATen/core/Tensor.h>
-#include "xtrain/data/copy_rules.h"
+#include "xtrain/amr/copy_rules.h"
 #include "xtrain/nn/layers.h"
 #include "xtrain/nn/packing.h"
 #include "xtrain/text/vocab.h"

@@ -2,6 +2,8 @@
 
 #include "xtrain/annotators/annotating_inference.h"
 #include "xtrain/annotators/biaffine_parser.h"
+#include "xtrain/annotators/column_reader.h"
+#include "xtrain/annotators/conll_readers.h"
 #include "xtrain/annotators/embedders.h"
 #include "xtrain/annotators/pipeline.h"
 #include "xtrain/annotators/segmenter.h"
@@ -48,6 +50,9 @@ Tensor Annotator::log_probabilities(const Batch& batch, Pass& pass) const {
 }
 
 void register_annotators(Registry& registry) {
+  registry.add<ConlluReader>();
+  registry.add<ConllxReader>();
+  registry.add<ColumnReader>();
   registry.add<WordEncoder>();
   registry.add<ColumnEmbedder>();
   registry.add<CharacterEmbedder>();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "xtrain/annotators/reading.h"
+#include "xtrain/annotators/sentence_batch.h"
 #include "xtrain/data/sentence_reader.h"
 #include "xtrain/models/model.h"
 #include "xtrain/text/folding.h"

@@ -4,11 +4,11 @@
 #include <ATen/ops/cat.h>
 #include <ATen/ops/cross_entropy_loss.h>
 #include <algorithm>
+#include "xtrain/annotators/trees.h"
 #include "xtrain/formats/conllu.h"
 #include "xtrain/nn/device.h"
 #include "xtrain/nn/op_support.h"
 #include "xtrain/nn/runtime.h"
-#include "xtrain/search/trees.h"
 
 namespace xtrain {
 namespace {

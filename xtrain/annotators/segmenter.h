@@ -1,8 +1,8 @@
 #pragma once
 
 #include "xtrain/annotators/annotator.h"
-#include "xtrain/data/passage_reader.h"
-#include "xtrain/formats/multiword_lexicon.h"
+#include "xtrain/annotators/multiword_lexicon.h"
+#include "xtrain/annotators/passage_reader.h"
 #include "xtrain/nn/layers.h"
 #include "xtrain/parts/transducers.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "xtrain/annotators/reading.h"
+#include "xtrain/annotators/sentence_batch.h"
 #include "xtrain/config/component.h"
 #include "xtrain/nn/layers.h"
 #include "xtrain/parts/transducers.h"

@@ -3,11 +3,11 @@
 #include <fmt/ranges.h>
 #include <algorithm>
 #include <set>
+#include "xtrain/annotators/viterbi.h"
 #include "xtrain/nn/crf.h"
 #include "xtrain/nn/device.h"
 #include "xtrain/nn/op_support.h"
 #include "xtrain/nn/runtime.h"
-#include "xtrain/search/viterbi.h"
 
 namespace xtrain {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "xtrain/annotators/arc_standard.h"
 #include "xtrain/annotators/head.h"
 #include "xtrain/annotators/relations.h"
-#include "xtrain/search/arc_standard.h"
 
 namespace xtrain {
 

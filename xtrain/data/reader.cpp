@@ -3,10 +3,7 @@
 #include <algorithm>
 
 #include "xtrain/base/strings.h"
-#include "xtrain/data/amr_readers.h"
-#include "xtrain/data/column_reader.h"
 #include "xtrain/data/compound_reader.h"
-#include "xtrain/data/conll_readers.h"
 #include "xtrain/data/id_reader.h"
 #include "xtrain/data/raml_text_reader.h"
 #include "xtrain/data/subword_reader.h"
@@ -58,11 +55,6 @@ void register_readers(Registry& registry) {
   registry.add<RamlTextReader>();
   registry.add<IDReader>();
   registry.add<CompoundReader>();
-  registry.add<ConlluReader>();
-  registry.add<ConllxReader>();
-  registry.add<ColumnReader>();
-  registry.add<AmrReader>();
-  registry.add<AmrSentenceReader>();
 }
 
 }  // namespace xtrain

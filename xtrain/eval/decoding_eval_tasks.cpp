@@ -8,7 +8,7 @@
 
 #include "xtrain/base/outputs.h"
 #include "xtrain/data/input_shares.h"
-#include "xtrain/parallel/messages.h"
+#include "xtrain/ranks/messages.h"
 #include "xtrain/text/line_reader.h"
 #include "xtrain/text/line_writer.h"
 #include "xtrain/text/unicode.h"

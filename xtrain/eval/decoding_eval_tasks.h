@@ -8,7 +8,7 @@
 #include "xtrain/eval/eval_task.h"
 #include "xtrain/eval/references.h"
 #include "xtrain/models/model.h"
-#include "xtrain/parallel/shared_work.h"
+#include "xtrain/ranks/shared_work.h"
 #include "xtrain/search/stream_inference.h"
 
 // The eval tasks that decode a file.

@@ -7,7 +7,7 @@
 #include "xtrain/base/strings.h"
 #include "xtrain/data/pair_filter.h"
 #include "xtrain/nn/products.h"
-#include "xtrain/parallel/messages.h"
+#include "xtrain/ranks/messages.h"
 #include "xtrain/text/line_reader.h"
 
 namespace xtrain {

@@ -7,7 +7,7 @@
 #include "xtrain/data/batcher.h"
 #include "xtrain/eval/eval_task.h"
 #include "xtrain/models/loss_calculator.h"
-#include "xtrain/parallel/shared_work.h"
+#include "xtrain/ranks/shared_work.h"
 
 namespace xtrain {
 

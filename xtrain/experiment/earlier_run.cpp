@@ -14,7 +14,7 @@
 #include "xtrain/experiment/file_checks.h"
 #include "xtrain/experiment/saved_model.h"
 #include "xtrain/store/state_store.h"
-#include "xtrain/train/checkpoint_shelf.h"
+#include "xtrain/train/checkpoint_manager.h"
 #include "xtrain/train/regimen.h"
 
 namespace xtrain {

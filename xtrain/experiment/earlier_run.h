@@ -3,7 +3,7 @@
 #include "xtrain/config/compare.h"
 #include "xtrain/config/input_record.h"
 #include "xtrain/experiment/experiment_file.h"
-#include "xtrain/experiment/results.h"
+#include "xtrain/store/results.h"
 
 namespace xtrain {
 

@@ -14,8 +14,8 @@
 #include "xtrain/experiment/file_checks.h"
 #include "xtrain/experiment/loaded_models.h"
 #include "xtrain/experiment/partial_inference.h"
-#include "xtrain/experiment/results.h"
 #include "xtrain/experiment/unsupported.h"
+#include "xtrain/store/results.h"
 #include "xtrain/text/line_reader.h"
 
 namespace xtrain {

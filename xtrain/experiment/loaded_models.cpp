@@ -8,8 +8,8 @@
 #include "xtrain/config/yaml.h"
 #include "xtrain/experiment/experiment.h"
 #include "xtrain/experiment/unsupported.h"
+#include "xtrain/nn/model_weights.h"
 #include "xtrain/reports/reporter.h"
-#include "xtrain/store/model_weights.h"
 #include "xtrain/store/run_files.h"
 #include "xtrain/text/line_reader.h"
 

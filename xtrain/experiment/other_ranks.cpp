@@ -2,7 +2,7 @@
 
 #include "xtrain/base/log.h"
 #include "xtrain/base/signals.h"
-#include "xtrain/parallel/messages.h"
+#include "xtrain/ranks/messages.h"
 #include "xtrain/train/learner.h"
 
 namespace xtrain {

@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "xtrain/experiment/experiment_file.h"
-#include "xtrain/parallel/crew.h"
+#include "xtrain/ranks/process_group.h"
 
 // How the ranks after the first come to have an experiment's components.
 namespace xtrain {

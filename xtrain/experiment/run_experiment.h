@@ -1,8 +1,8 @@
 #pragma once
 
-#include "xtrain/base/ranks.h"
 #include "xtrain/experiment/experiment_file.h"
-#include "xtrain/experiment/results.h"
+#include "xtrain/ranks/ranks.h"
+#include "xtrain/store/results.h"
 
 namespace xtrain {
 

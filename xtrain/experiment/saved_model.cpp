@@ -8,7 +8,7 @@
 #include "xtrain/experiment/loaded_models.h"
 #include "xtrain/experiment/model_tags.h"
 #include "xtrain/experiment/partial_inference.h"
-#include "xtrain/train/checkpoint_shelf.h"
+#include "xtrain/train/checkpoint_manager.h"
 
 namespace xtrain {
 namespace {

@@ -7,7 +7,7 @@
 
 #include <optional>
 #include "xtrain/models/model.h"
-#include "xtrain/store/model_weights.h"
+#include "xtrain/nn/model_weights.h"
 #include "xtrain/store/run_files.h"
 
 namespace xtrain {

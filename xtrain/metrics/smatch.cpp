@@ -5,7 +5,7 @@
 #include "xtrain/base/strings.h"
 #include "xtrain/base/threads.h"
 #include "xtrain/formats/penman.h"
-#include "xtrain/metrics/best_match.h"
+#include "xtrain/metrics/graph_matching/best_match.h"
 
 namespace xtrain {
 namespace {

@@ -3,7 +3,7 @@
 #include <array>
 #include <vector>
 #include "xtrain/formats/graph.h"
-#include "xtrain/metrics/match_problem.h"
+#include "xtrain/metrics/graph_matching/match_problem.h"
 
 namespace xtrain {
 

@@ -1,6 +1,6 @@
 #include "xtrain/models/model.h"
 
-#include "xtrain/data/amr_readers.h"
+#include "xtrain/amr/amr_readers.h"
 #include "xtrain/data/sentence_reader.h"
 #include "xtrain/models/composite_loss.h"
 #include "xtrain/models/default_translator.h"

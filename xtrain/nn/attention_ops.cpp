@@ -2,7 +2,7 @@
 #include <ATen/ops/zeros.h>
 
 #include "xtrain/kernels/attention.h"
-#include "xtrain/nn/attention_twin.h"
+#include "xtrain/nn/attention_reference.h"
 #include "xtrain/nn/op_support.h"
 #include "xtrain/nn/ops.h"
 

@@ -5,10 +5,10 @@
 
 #include <limits>
 
+#include "xtrain/kernels/attention_step.h"
 #include "xtrain/kernels/elementwise.h"
-#include "xtrain/kernels/glance.h"
 #include "xtrain/kernels/lstm_cell.h"
-#include "xtrain/nn/attention_twin.h"
+#include "xtrain/nn/attention_reference.h"
 #include "xtrain/nn/op_support.h"
 #include "xtrain/nn/ops.h"
 #include "xtrain/nn/runtime.h"

@@ -7,8 +7,8 @@
 
 #include <functional>
 #include "xtrain/nn/adapted_linear.h"
-#include "xtrain/nn/distance_bias.h"
 #include "xtrain/nn/layers.h"
+#include "xtrain/nn/relative_position_bias.h"
 
 namespace xtrain {
 

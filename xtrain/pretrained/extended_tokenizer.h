@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "xtrain/hub/tokenizer.h"
+#include "xtrain/pretrained/hub/tokenizer.h"
 #include "xtrain/text/label_set.h"
 #include "xtrain/text/taught_spellings.h"
 

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "xtrain/hub/tokenizer_files.h"
+#include "xtrain/pretrained/hub/tokenizer_files.h"
 
 namespace xtrain {
 namespace {

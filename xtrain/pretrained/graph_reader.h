@@ -1,6 +1,6 @@
 #pragma once
 
-#include "xtrain/data/amr_readers.h"
+#include "xtrain/amr/amr_readers.h"
 #include "xtrain/pretrained/text_reader.h"
 #include "xtrain/text/label_set.h"
 

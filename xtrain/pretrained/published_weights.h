@@ -2,9 +2,9 @@
 
 #include <string>
 
-#include "xtrain/hub/architecture.h"
-#include "xtrain/hub/weight_files.h"
 #include "xtrain/nn/parameters.h"
+#include "xtrain/pretrained/hub/architecture.h"
+#include "xtrain/pretrained/hub/weight_files.h"
 
 namespace xtrain {
 

@@ -5,9 +5,9 @@
 #include <string>
 
 #include "xtrain/config/component.h"
-#include "xtrain/hub/architecture.h"
-#include "xtrain/hub/tokenizer.h"
 #include "xtrain/pretrained/generation_config.h"
+#include "xtrain/pretrained/hub/architecture.h"
+#include "xtrain/pretrained/hub/tokenizer.h"
 
 namespace xtrain {
 

@@ -8,7 +8,6 @@
 
 #include "xtrain/nn/device.h"
 #include "xtrain/nn/op_support.h"
-#include "xtrain/search/amr_constraint.h"
 #include "xtrain/search/auto_regressive_inference.h"
 #include "xtrain/search/bans.h"
 #include "xtrain/search/beam_search.h"
@@ -133,7 +132,6 @@ void register_search(Registry& registry) {
   registry.add<BeamSearch>();
   registry.add<GreedySearch>();
   registry.add<SamplingSearch>();
-  registry.add<AmrConstraint>();
   registry.add<IndependentOutputInference>();
   registry.add<NoNormalization>();
   registry.add<PolynomialNormalization>();

@@ -7,7 +7,7 @@
 #include "xtrain/base/profile.h"
 #include "xtrain/data/batch_slices.h"
 #include "xtrain/nn/device.h"
-#include "xtrain/parallel/messages.h"
+#include "xtrain/ranks/messages.h"
 
 namespace xtrain {
 

@@ -4,8 +4,8 @@
 #include <memory>
 #include <vector>
 
-#include "xtrain/parallel/crew.h"
-#include "xtrain/parallel/gradient_sum.h"
+#include "xtrain/ranks/gradient_sum.h"
+#include "xtrain/ranks/process_group.h"
 #include "xtrain/train/backpropagator.h"
 #include "xtrain/train/regimen.h"
 

@@ -5,8 +5,8 @@
 #include <optional>
 #include <string>
 
-#include "xtrain/eval/expression_codec.h"
 #include "xtrain/train/events.h"
+#include "xtrain/train/expression/expression_codec.h"
 
 namespace xtrain {
 

@@ -8,9 +8,9 @@
 
 #include "xtrain/models/loss_calculator.h"
 #include "xtrain/optim/optimizer.h"
-#include "xtrain/train/course.h"
 #include "xtrain/train/events.h"
 #include "xtrain/train/keep_checkpoints.h"
+#include "xtrain/train/training_stage.h"
 #include "xtrain/train/training_task.h"
 
 namespace xtrain {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "xtrain/store/model_weights.h"
+#include "xtrain/nn/model_weights.h"
 
 namespace xtrain {
 

@@ -3,8 +3,8 @@
 #include <map>
 #include <optional>
 #include "xtrain/base/state.h"
-#include "xtrain/reports/event_file.h"
-#include "xtrain/train/dev_judge.h"
+#include "xtrain/store/event_file.h"
+#include "xtrain/train/validator.h"
 
 namespace xtrain {
 

@@ -6,8 +6,8 @@
 
 #include "xtrain/base/log.h"
 #include "xtrain/base/strings.h"
-#include "xtrain/eval/score_json.h"
-#include "xtrain/train/dev_judge.h"
+#include "xtrain/store/score_json.h"
+#include "xtrain/train/validator.h"
 
 namespace xtrain {
 namespace {

@@ -6,8 +6,8 @@
 #include "xtrain/nn/packing.h"
 #include "xtrain/nn/tensor.h"
 #include "xtrain/train/batch_feed.h"
-#include "xtrain/train/dev_judge.h"
 #include "xtrain/train/trackers.h"
+#include "xtrain/train/validator.h"
 
 namespace xtrain {
 

@@ -3,10 +3,10 @@
 #include <functional>
 #include <optional>
 
-#include "xtrain/train/checkpoint_shelf.h"
-#include "xtrain/train/dev_judge.h"
+#include "xtrain/train/checkpoint_manager.h"
 #include "xtrain/train/events.h"
 #include "xtrain/train/run_setup.h"
+#include "xtrain/train/validator.h"
 
 namespace xtrain {
 

@@ -1,0 +1,166 @@
+#pragma once
+
+#include <map>
+#include "xtrain/amr/linear_graph.h"
+#include "xtrain/config/component.h"
+#include "xtrain/data/reader.h"
+#include "xtrain/text/taught_spellings.h"
+#include "xtrain/text/vocab.h"
+
+namespace xtrain {
+
+// Marks the readers of files that hold sentences together with their graphs.
+struct ReaderOfAmr {
+  static constexpr std::string_view kind = "reader of AMR files";
+};
+
+// A reader of graphs that spells a concept or a constant in several tokens.
+class PiecewiseGraphReader {
+ public:
+  enum class Piece : uint8_t {
+    structure,  // A bracket, a pointer or a role.
+    unusable,
+    first,  // It begins a concept or a plain constant.
+    space,  // So does this, but an `inner` must follow.
+    inner,
+    quote,   // It begins a string, which lasts until the next structure...
+    quoted,  // ...and may also hold this.
+  };
+
+  virtual ~PiecewiseGraphReader() = default;
+  virtual Piece kind_of(Token id) const = 0;
+  // The tokens of linearize().
+  virtual std::vector<std::string> join_pieces(TokenSpan ids) const = 0;
+};
+
+// The graph of a sentence that says nothing.
+constexpr std::string_view kEmptyConcept = "amr-empty";
+
+struct AmrFiles {
+  std::vector<InputFile> train_files{};
+  int min_count = 2;
+};
+
+constexpr std::tuple kAmrFileRows{
+    arg("train_files", &AmrFiles::train_files, "PENMAN files to learn the vocabulary from.")
+        .or_ref("train.src_file")
+        .required()
+        .for_new_model(),
+    arg("min_count", &AmrFiles::min_count, "Rarer words are unknown.").at_least(1).for_new_model()};
+
+// Kept with the model. What fine-tuning adds comes after <unk>.
+Vocab kept_amr_vocab(Context& context, std::string_view name,
+                     const std::function<std::vector<std::string>()>& learn);
+
+// Calls `use` with each graph of the files, in NFC. Throws an InputError if there is none.
+void for_each_graph(std::span<const InputFile> files, const std::function<void(const Graph&)>& use);
+
+class AmrReader final : public Reader {
+ public:
+  using AlsoA = ReaderOfAmr;
+
+  struct Args {
+    AmrFiles files{};
+    bool remove_wiki = false;
+    double shuffle_sibling_steps = 0;
+  };
+  static constexpr auto spec =
+      component<Reader>("AmrReader",
+                        "Reads the graphs of a PENMAN file as tokens, `( <0> want-01 :ARG0 ( <1> "
+                        "boy ) )`, with siblings "
+                        "by falling frequency of their role. It writes a graph on one line.",
+                        include(&Args::files, kAmrFileRows),
+                        arg("remove_wiki", &Args::remove_wiki, "Leave out the `:wiki` edges."),
+                        arg("shuffle_sibling_steps", &Args::shuffle_sibling_steps,
+                            "For so many updates, siblings are shuffled anew in each batch. Below "
+                            "1, a share of all updates.")
+                            .at_least(0));
+
+  AmrReader(const Args& args, Context& context);
+
+  const Args& args() const { return args_; }
+  const Vocab& vocab() const { return vocab_; }
+  // A token in the spelling of the training files.
+  std::string as_taught(std::string token) const { return spellings_.apply(std::move(token)); }
+  // Of a record, or of a variant of one.
+  std::vector<std::string> tokens_of(std::string_view record) const;
+
+  bool read_record(LineSource& source, Record& record) const override;
+  std::string_view record_name() const override { return "graph"; }
+  bool keeps_text() const override { return true; }
+  bool varies_at(const Update& update) const override;
+  std::string variant(std::string_view record, Random random) const override;
+
+  Token vocab_size() const override { return vocab_.size(); }
+  Tokens encode(std::string_view record) const override;
+  std::string spell(TokenSpan ids) const override;
+  // Tokens that are no graph, as a search without the constraint may give, are only spelled.
+  std::string decode(TokenSpan ids) const override;
+  bool is_unknown(Token id) const override { return id == vocab_.unknown(); }
+  std::string fingerprint() const override;
+
+ private:
+  Graph graph_of(std::string_view record) const;
+
+  Args args_;
+  Vocab vocab_;
+  TaughtSpellings spellings_;
+  SiblingOrder fixed_order_;
+  mutable bool told_of_switch_ = false;
+};
+
+class AmrSentenceReader final : public Reader {
+ public:
+  using AlsoA = ReaderOfAmr;
+
+  struct Args {
+    AmrFiles files{};
+    bool lowercase = true;
+  };
+  static constexpr auto spec =
+      component<Reader>("AmrSentenceReader",
+                        "Reads the `# ::snt` comments of a PENMAN file, or plain lines. It splits "
+                        "punctuation off the "
+                        "words, and knows a rare word by its first letter's case and its ending.",
+                        include(&Args::files, kAmrFileRows),
+                        arg("lowercase", &Args::lowercase, "Ignore letter case."));
+
+  AmrSentenceReader(const Args& args, Context& context);
+
+  // The words as they are written.
+  std::vector<std::string> words_of(std::string_view record) const;
+
+  // A plain line becomes a `# ::snt` comment.
+  bool read_record(LineSource& source, Record& record) const override;
+  std::string_view record_name() const override { return "graph"; }
+  bool keeps_text() const override { return true; }
+  std::string reference_in(std::string_view record) const override;
+
+  Token vocab_size() const override { return vocab_.size(); }
+  Tokens encode(std::string_view record) const override;
+  std::string spell(TokenSpan ids) const override;
+  std::string decode(TokenSpan ids) const override;
+  bool is_unknown(Token id) const override;
+  std::string fingerprint() const override;
+
+ private:
+  std::vector<std::string> split_sentence(std::string_view sentence) const;
+  std::vector<std::string> learn_words(const AmrFiles& files, const Context& context) const;
+
+  bool lowercase_;
+  bool composes_;
+  bool keeps_spacing_;  // A target's punctuation says on which side it touches its word.
+  Vocab vocab_;
+  TaughtSpellings spellings_;
+};
+
+// On one line. Throws an InputError for tokens that are no graph.
+std::string graph_line(std::span<const std::string> tokens);
+
+// Splits at white space, and then the punctuation off each end. `apostrophes` stay on a word that
+// they begin, and `joiner` marks the side on which punctuation was split off.
+std::vector<std::string> split_amr_sentence(std::string_view sentence,
+                                            std::u32string_view apostrophes = U"'’",
+                                            std::string_view joiner = "");
+
+}  // namespace xtrain

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "xtrain/experiment/jobs/scheduler.h"
+
+namespace xtrain {
+
+struct FileOutcome {
+  std::string tables;
+  int status = 0;  // That of the first experiment to fail.
+};
+
+// Runs all experiments of a file, and saves each sweep's CSV file beside its models.
+FileOutcome run_file(std::span<const CheckedExperiment> experiments, const Scheduler& scheduler,
+                     bool overwrite);
+
+}  // namespace xtrain

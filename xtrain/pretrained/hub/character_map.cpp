@@ -1,0 +1,162 @@
+#include "xtrain/pretrained/hub/character_map.h"
+
+#include <utf8proc.h>
+
+#include <cstring>
+
+#include "xtrain/pretrained/hub/tokenizer_files.h"
+#include "xtrain/text/unicode.h"
+
+namespace xtrain::hub {
+namespace {
+
+// A unit of the trie is either a value, or a node with the byte that leads to it. A node's children
+// are at its base XOR their bytes, and its value, if it has one, is at the base itself.
+constexpr uint32_t kValueBit = 1U << 31;
+constexpr uint32_t kHasValueBit = 1U << 8;
+constexpr uint32_t kLongOffsetBit = 1U << 9;
+
+size_t base_of_node(size_t at, uint32_t unit) {
+  return at ^ ((unit >> 10) << ((unit & kLongOffsetBit) != 0 ? 8 : 0));
+}
+
+[[noreturn]] void fail_as_no_model() { throw Malformed("it is not a sentencepiece model"); }
+
+uint64_t take_varint(std::string_view& bytes) {
+  uint64_t value = 0;
+  for (int shift = 0; shift < 64 && !bytes.empty(); shift += 7) {
+    const auto byte = static_cast<unsigned char>(bytes.front());
+    bytes.remove_prefix(1);
+    value |= uint64_t{byte & 0x7FU} << shift;
+    if (byte < 0x80) return value;
+  }
+  fail_as_no_model();
+}
+
+// The bytes of a field in a protocol buffer. None if it is absent.
+std::string_view message_field(std::string_view message, uint64_t number) {
+  enum WireType : uint8_t { varint = 0, fixed64 = 1, sized = 2, fixed32 = 5 };
+  std::string_view found;
+  while (!message.empty()) {
+    const uint64_t tag = take_varint(message);
+    uint64_t size = 0;
+    switch (tag & 7) {
+      case varint:
+        take_varint(message);
+        break;
+      case fixed64:
+        size = 8;
+        break;
+      case sized:
+        size = take_varint(message);
+        break;
+      case fixed32:
+        size = 4;
+        break;
+      default:
+        fail_as_no_model();
+    }
+    if (size > message.size()) fail_as_no_model();
+    if (tag == (number << 3 | sized)) found = message.substr(0, size);
+    message.remove_prefix(size);
+  }
+  return found;
+}
+
+std::string_view take_grapheme(std::string_view& text) {
+  const char* begin = text.data();
+  char32_t last = take_character(text);
+  utf8proc_int32_t state = 0;
+  for (std::string_view rest = text; !rest.empty(); text = rest) {
+    const char32_t next = take_character(rest);
+    if (utf8proc_grapheme_break_stateful(last, next, &state)) break;
+    last = next;
+  }
+  return {begin, text.data()};
+}
+
+}  // namespace
+
+CharacterMap::CharacterMap(std::string_view bytes) {
+  if (bytes.empty()) return;
+  uint32_t trie_bytes = 0;
+  if (bytes.size() > 4) std::memcpy(&trie_bytes, bytes.data(), 4);
+  if (trie_bytes == 0 || trie_bytes % 4 != 0 || trie_bytes >= bytes.size() - 4 ||
+      bytes.back() != '\0') {
+    throw Malformed("the character map is cut short or damaged");
+  }
+  units_.resize(trie_bytes / 4);
+  std::memcpy(units_.data(), bytes.data() + 4, trie_bytes);
+  replacements_ = bytes.substr(4 + size_t{trie_bytes});
+  check_links();
+}
+
+// Once this has passed, no walk can leave the trie or the replacements.
+void CharacterMap::check_links() const {
+  for (size_t at = 0; at < units_.size(); ++at) {
+    if (at > 0 && (units_[at] & kValueBit) != 0) continue;
+    const size_t base = base_of_node(at, units_[at]);
+    const bool has_value = (units_[at] & kHasValueBit) != 0;
+    if ((base | 0xFF) >= units_.size() ||
+        (has_value && (units_[base] & ~kValueBit) >= replacements_.size())) {
+      throw Malformed("the character map is damaged: unit {} points outside it", at);
+    }
+  }
+}
+
+CharacterMap CharacterMap::from_base64(std::string_view text) {
+  constexpr std::string_view kDigits =
+      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  while (text.ends_with('=')) text.remove_suffix(1);
+  std::string bytes;
+  uint32_t bits = 0;
+  int pending = 0;
+  for (const char digit : text) {
+    const size_t value = kDigits.find(digit);
+    if (value == std::string_view::npos) throw Malformed("the character map is not in base64");
+    bits = bits << 6 | value;
+    pending += 6;
+    if (pending < 8) continue;
+    pending -= 8;
+    bytes += static_cast<char>(bits >> pending);
+  }
+  return CharacterMap(bytes);
+}
+
+CharacterMap CharacterMap::from_sentencepiece_model(std::string_view model) {
+  constexpr int kNormalizerSpec = 3;
+  constexpr int kPrecompiledCharsmap = 2;
+  return CharacterMap(message_field(message_field(model, kNormalizerSpec), kPrecompiledCharsmap));
+}
+
+std::string CharacterMap::apply(std::string_view text) const {
+  if (units_.empty()) return std::string(text);
+  std::string mapped;
+  while (!text.empty()) {
+    std::string_view grapheme = take_grapheme(text);
+    if (const auto whole = grapheme.size() < 6 ? replacement(grapheme) : std::nullopt) {
+      mapped += *whole;
+      continue;
+    }
+    while (!grapheme.empty()) {
+      const char* begin = grapheme.data();
+      take_character(grapheme);
+      const std::string_view character(begin, grapheme.data());
+      mapped += replacement(character).value_or(character);
+    }
+  }
+  return mapped;
+}
+
+std::optional<std::string_view> CharacterMap::replacement(std::string_view text) const {
+  size_t base = base_of_node(0, units_[0]);
+  for (const unsigned char byte : text) {
+    const uint32_t unit = units_[base ^ byte];
+    if (byte == 0 || (unit & (kValueBit | 0xFF)) != byte) break;
+    base = base_of_node(base ^ byte, unit);
+    if ((unit & kHasValueBit) != 0) return replacements_.c_str() + (units_[base] & ~kValueBit);
+  }
+  return std::nullopt;
+}
+
+}  // namespace xtrain::hub

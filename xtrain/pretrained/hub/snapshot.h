@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "xtrain/base/http.h"
+#include "xtrain/pretrained/hub/cache.h"
+#include "xtrain/pretrained/hub/environment.h"
+
+namespace xtrain::hub {
+
+// One commit of a model on the hub. Its files come from the cache, or go there first.
+class Snapshot {
+ public:
+  Snapshot(std::string model, const std::string& revision, Environment environment);
+
+  std::optional<Path> find(const std::string& name) const;
+  bool has(const std::string& name) const;
+  // Whether it is neither in the cache nor known to be absent, and the hub is not asked.
+  bool is_out_of_reach(const std::string& name) const;
+
+  // Why the hub is not asked for files. Empty if it is.
+  const std::string& why_offline() const { return why_offline_; }
+
+ private:
+  std::string resolve(const std::string& revision);
+  http::Request request(const std::string& revision, const std::string& name, int patience) const;
+  http::Response head(const std::string& revision, const std::string& name) const;
+  void fall_back_on_cache(const http::Response& response) const;
+  // Nothing if there is no such file, as far as can be known.
+  std::optional<http::Response> look_up(const std::string& name) const;
+  void download(const std::string& name, const std::string& etag, std::optional<int64_t> size,
+                const File& out) const;
+  [[noreturn]] void fail(const http::Response& response, const std::string& revision,
+                         const std::string& name) const;
+
+  std::string model_;
+  Environment environment_;
+  Cache cache_;
+  bool has_cached_copy_ = false;  // From before this object.
+  mutable std::string why_offline_;
+  std::string commit_;
+};
+
+}  // namespace xtrain::hub

@@ -1,0 +1,168 @@
+#include "xtrain/pretrained/hub/tokenizer.h"
+
+#include <algorithm>
+
+#include "xtrain/pretrained/hub/added_tokens.h"
+#include "xtrain/pretrained/hub/language_tags.h"
+#include "xtrain/pretrained/hub/splitter.h"
+#include "xtrain/pretrained/hub/token_finder.h"
+#include "xtrain/pretrained/hub/tokenizer_habits.h"
+
+namespace xtrain::hub {
+namespace {
+
+// Old files do not name it.
+std::string algorithm_in(const Json& tokenizer) {
+  const Json& model = tokenizer.at("model");
+  if (const auto type = json_option<std::string>(model, "type")) return *type;
+  if (model.contains("merges")) return "BPE";
+  if (model.at("vocab").is_array()) return "Unigram";
+  return model.contains("continuing_subword_prefix") ? "WordPiece" : "WordLevel";
+}
+
+std::unique_ptr<Splitter> read_splitter(const TokenizerFiles& files, std::string_view model_type,
+                                        Side side, std::string algorithm) {
+  if (model_type == "marian") return read_marian_pieces(files, side);
+  if (files.has("tokenizer.json")) algorithm = files.with_json("tokenizer.json", algorithm_in);
+  if (algorithm == "WordPiece") return read_word_piece(files);
+  if (algorithm == "BPE") return read_byte_pairs(files);
+  if (algorithm == "Unigram") return read_unigram(files, model_type);
+  throw InputError("{}: the model {} is not supported", files.describe("tokenizer.json"),
+                   algorithm);
+}
+
+// One U+FFFD for each stray byte or unfinished character.
+std::string as_valid_utf8(std::string_view bytes) {
+  const auto can_be_finished = [](std::string_view start) {
+    return find_invalid_utf8(std::string(start) + "\x80\x80") > 0;
+  };
+  std::string text;
+  for (size_t at = 0; (at = find_invalid_utf8(bytes)) != std::string_view::npos;) {
+    text.append(bytes.substr(0, at)).append("\uFFFD");
+    size_t size = 1;
+    while (at + size < bytes.size() && can_be_finished(bytes.substr(at, size + 1))) ++size;
+    bytes.remove_prefix(at + size);
+  }
+  return text.append(bytes);
+}
+
+class PublishedTokenizer final : public Tokenizer {
+ public:
+  PublishedTokenizer(const TokenizerFiles& files, const TokenizerHabits& habits,
+                     std::unique_ptr<Splitter> splitter, std::unique_ptr<LanguageTags> tags)
+      : splitter_(std::move(splitter)), tags_(std::move(tags)) {
+    const bool framed = !habits.opening.empty();
+    const AddedToken unknown = named_token(files, "unk_token", habits.unknown);
+    const AddedToken opening = named_token(files, "cls_token", habits.opening);
+    const AddedToken closing =
+        named_token(files, framed ? "sep_token" : "eos_token", habits.closing);
+    std::vector<AddedToken> special{unknown, opening, closing};
+    special.push_back(named_token(files, "pad_token", habits.padding));
+    special.push_back(named_token(files, "mask_token", habits.mask));
+    for (const char* role : {"bos_token", "eos_token", "sep_token"}) {
+      special.push_back(named_token(files, role, ""));
+    }
+    for (Token id = 0; id < pieces().size(); ++id) {  // T5's marks for masked spans.
+      if (pieces()[id].starts_with("<extra_id_")) special.push_back({pieces()[id]});
+    }
+    added_ = read_added_tokens(files, pieces(), std::move(special));
+
+    unknown_ = id_of(unknown.content);
+    closing_ = id_of(closing.content);
+    if (framed) opening_ = id_of(opening.content);
+    size_ = std::max(pieces().size(), added_.rbegin()->first + 1);
+    for (const auto& [id, token] : added_) {
+      if (token.normalized) {
+        after_normalizing_.add(splitter_->normalize(token.content), id, token);
+      } else {
+        before_normalizing_.add(token.content, id, token);
+      }
+    }
+  }
+
+  Tokens encode(std::string_view text) const override {
+    if (tags_) tags_->check(text);
+    return ids_of(text);
+  }
+
+  Tokens encode_word(std::string_view word) const override {
+    return word.empty() ? Tokens() : ids_of(fmt::format(" {}", word));
+  }
+
+  // A model may have more rows than its tokenizer has ids.
+  std::string decode(TokenSpan ids) const override {
+    std::string bytes;
+    for (const Token id : ids) {
+      if (id >= 0 && id < size_) bytes += text_of(id);
+    }
+    return std::string(strip_spaces(as_valid_utf8(bytes)));
+  }
+
+  Token size() const override { return size_; }
+  bool is_added(Token id) const override { return added_.contains(id); }
+
+  const std::string& piece(Token id) const override {
+    static const std::string kUnused;
+    if (const auto found = added_.find(id); found != added_.end()) return found->second.content;
+    return id < pieces().size() ? pieces()[id] : kUnused;
+  }
+
+  std::string text_of(Token id) const override {
+    const auto found = added_.find(id);
+    if (found == added_.end()) return piece(id).empty() ? "" : splitter_->text_of(piece(id));
+    const AddedToken& token = found->second;
+    if (token.special) return "";
+    return (token.lstrip || !splitter_->keeps_spaces() ? " " : "") + token.content;
+  }
+
+  Token unknown() const override { return unknown_; }
+  std::optional<Token> opening() const override { return opening_; }
+  Token closing() const override { return closing_; }
+
+ private:
+  const PieceTable& pieces() const { return splitter_->pieces(); }
+
+  Tokens ids_of(std::string_view text) const {
+    Tokens ids;
+    before_normalizing_.scan(text, ids, [&](std::string_view raw) {
+      after_normalizing_.scan(splitter_->normalize(raw), ids,
+                              [&](std::string_view plain) { splitter_->split(plain, ids); });
+    });
+    return ids;
+  }
+
+  Token id_of(const std::string& content) const {
+    for (const auto& [id, token] : added_) {
+      if (token.content == content) return id;
+    }
+    throw Malformed("the vocabulary has no '{}'", content);
+  }
+
+  std::unique_ptr<Splitter> splitter_;
+  std::unique_ptr<LanguageTags> tags_;  // Only of Marian's source side.
+  AddedTokens added_;
+  TokenFinder before_normalizing_;
+  TokenFinder after_normalizing_;
+  Token size_ = 0;
+  Token unknown_ = 0;
+  std::optional<Token> opening_;
+  Token closing_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Tokenizer> make_tokenizer(const Files& files, std::string_view model_type,
+                                          Side side, const std::string& source) {
+  const TokenizerHabits habits = tokenizer_habits(model_type, source);
+  const TokenizerFiles reader(files, source);
+  return reader.blaming(reader.has("tokenizer.json") ? "tokenizer.json" : habits.files[0], [&] {
+    std::unique_ptr<Splitter> splitter = read_splitter(reader, model_type, side, habits.algorithm);
+    auto tags = model_type == "marian" && side == Side::source
+                    ? std::make_unique<LanguageTags>(splitter->pieces(), source)
+                    : nullptr;
+    return std::make_unique<PublishedTokenizer>(reader, habits, std::move(splitter),
+                                                std::move(tags));
+  });
+}
+
+}  // namespace xtrain::hub

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "xtrain/base/tallies.h"
+#include "xtrain/data/batch.h"
+#include "xtrain/data/input_lines.h"
+#include "xtrain/ranks/ranks.h"
+
+// What ranks tell each other. It travels as CBOR, which keeps NaNs and any bytes.
+namespace xtrain {
+
+using Message = nlohmann::json;
+
+void send_message(Ranks& ranks, int to, const Message& message);
+Message receive_message(Ranks& ranks, int from);
+
+// The exception that is being handled, and the same again on another rank.
+Message failure_message();
+void rethrow_any_failure(const Message& reply, int rank);
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PackedIds, ids, offsets, factors, texts)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Batch, src, trg, sentence_ids)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tallies::Ratio, sum, count)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tallies, ratios)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InputLines::Column, file, lines, line_numbers)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InputLines, columns, first_index)
+
+}  // namespace xtrain

@@ -1,0 +1,71 @@
+#include "xtrain/ranks/process_group.h"
+
+#include "xtrain/base/signals.h"
+#include "xtrain/ranks/messages.h"
+
+namespace xtrain {
+
+size_t SharedWork::share_count() const { return crew_ != nullptr ? crew_->ranks().count() : 1; }
+
+std::vector<Message> SharedWork::share_out(const std::vector<Message>& shares,
+                                           bool send_weights) const {
+  if (crew_ != nullptr) return crew_->share_out(name_, shares, send_weights);
+  return std::vector<Message>(1, do_share(shares.at(0)));
+}
+
+void Crew::add(const std::string& name, SharedWork& work) {
+  work.crew_ = this;
+  work.name_ = name;
+  work_[name] = &work;
+}
+
+void Crew::copy_weights() {
+  for (const Named<ParameterGroup>& group : groups_) {
+    if (group.object->frozen() && has_frozen_weights_) continue;
+    const Tensor& weights = group.object->weights();
+    const Tensor on_host = weights.cpu();
+    ranks_.start_broadcast(span_of(on_host));
+    if (weights.is_cpu() && ranks_.rank() == 0) continue;  // It may read them meanwhile.
+    ranks_.finish();
+    if (ranks_.rank() > 0) weights.copy_(on_host);
+  }
+  has_frozen_weights_ = true;
+}
+
+std::vector<Message> Crew::share_out(const std::string& name, const std::vector<Message>& shares,
+                                     bool send_weights) {
+  for (int rank = 1; rank < ranks_.count(); ++rank) {
+    send_message(ranks_, rank,
+                 {{"work", name}, {"share", shares.at(rank)}, {"weights", send_weights}});
+  }
+  if (send_weights) copy_weights();
+  std::vector<Message> results(ranks_.count());
+  std::exception_ptr own_failure;
+  try {
+    results[0] = work_.at(name)->do_share(shares[0]);
+  } catch (...) {
+    own_failure = std::current_exception();
+  }
+  for (int rank = 1; rank < ranks_.count(); ++rank) results[rank] = receive_message(ranks_, rank);
+  ranks_.finish();
+  if (own_failure) std::rethrow_exception(own_failure);
+  for (int rank = 1; rank < ranks_.count(); ++rank) {
+    rethrow_any_failure(results[rank], rank);
+    results[rank] = Message(std::move(results[rank]["result"]));
+  }
+  return results;
+}
+
+void Crew::obey(const Message& order) {
+  if (order["weights"].get<bool>()) copy_weights();
+  Message reply;
+  try {
+    reply["result"] = work_.at(order["work"].get<std::string>())->do_share(order["share"]);
+    stop_if_requested();  // Rank 0 then saves the run and ends it.
+  } catch (...) {
+    reply = failure_message();
+  }
+  send_message(ranks_, 0, reply);
+}
+
+}  // namespace xtrain

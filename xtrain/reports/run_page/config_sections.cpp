@@ -1,0 +1,140 @@
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "xtrain/base/strings.h"
+#include "xtrain/config/yaml.h"
+#include "xtrain/reports/page.h"
+#include "xtrain/reports/run_page/markup.h"
+#include "xtrain/reports/run_page/sections.h"
+
+namespace xtrain {
+namespace {
+
+constexpr size_t kMostDifferences = 60;
+constexpr size_t kMostConfigLines = 2000;
+
+// One config path, and its value in each run that has it. A component's value is its tag.
+struct Setting {
+  std::string path;
+  std::string owner;  // The path of the nearest component above.
+  std::map<size_t, std::string> values{};
+};
+
+class Settings {
+ public:
+  explicit Settings(const RunSet& set) : sweep_(set) {
+    for (size_t run = 0; run < set.runs.size(); ++run) add(run, set.runs[run].config, "", "");
+  }
+
+  // In the order of the configs.
+  std::vector<Setting> differences() const {
+    std::vector<Setting> found;
+    for (const Setting& setting : all_) {
+      if (!is_own_place(setting.path) && (varies(setting) || is_lacking(setting)))
+        found.push_back(setting);
+    }
+    return found;
+  }
+
+ private:
+  void add(size_t run, const Node& node, const std::string& path, const std::string& owner) {
+    const bool flat = node.is_list() && std::ranges::all_of(node.children, &Node::is_scalar);
+    const bool whole = node.is_scalar() || node.is_null() || node.is_ref() || flat;
+    if (whole || !node.tag.empty()) {
+      const auto [entry, is_new] = index_.try_emplace(path, all_.size());
+      if (is_new) all_.push_back({path, owner});
+      all_[entry->second].values[run] = node.is_scalar() ? node.text
+                                        : whole          ? write_flow_yaml(node)
+                                                         : "!" + node.tag;
+    }
+    if (whole) return;
+    const std::vector<std::string> names = node.child_names();
+    for (size_t i = 0; i < names.size(); ++i) {
+      add(run, node.children[i], join_path(path, names[i]), node.tag.empty() ? owner : path);
+    }
+  }
+
+  // Any two runs have their own names and output files, so those say nothing.
+  static bool is_own_place(std::string_view path) {
+    const std::string_view key = split(path, '.').back();
+    return path == "name" || key == "model_file" || key == "log_file" || key == "hyp_file";
+  }
+
+  bool varies(const Setting& setting) const {
+    std::set<std::string> values, nameless;
+    for (const auto& [run, value] : setting.values) {
+      const std::string& name = sweep_.runs[run].name;
+      // A run may be named after its setting, as "relu" or "2" is.
+      const bool keep = name.empty() || value == name || parse_number<double>(value);
+      values.insert(value);
+      nameless.insert(keep ? value : replace_all(value, name, "{EXP}"));
+    }
+    return values.size() > 1 && nameless.size() > 1;
+  }
+
+  // That another component has other arguments is no news, so only the same one can lack any.
+  bool is_lacking(const Setting& setting) const {
+    std::set<std::string> with, without;
+    for (const auto& [run, tag] : all_[index_.at(setting.owner)].values) {
+      (setting.values.contains(run) ? with : without).insert(tag);
+    }
+    return std::ranges::find_first_of(with, without) != with.end();
+  }
+
+  const RunSet& sweep_;
+  std::vector<Setting> all_;
+  std::map<std::string, size_t> index_;
+};
+
+// Rows of cells. The longer side runs down the page.
+std::string upright_table(const std::vector<std::vector<std::string>>& cells) {
+  const bool turned = cells[0].size() > cells.size();
+  const auto [width, height] = std::minmax({cells.size(), cells[0].size()});
+  std::string table;
+  for (size_t row = 0; row < height; ++row) {
+    table += "<tr>";
+    for (size_t column = 0; column < width; ++column) {
+      table += fmt::format("<{0}>{1}</{0}>", row == 0 || column == 0 ? "th" : "td",
+                           turned ? cells[column][row] : cells[row][column]);
+    }
+    table += "</tr>\n";
+  }
+  return fmt::format("<div class=\"scroll\"><table class=\"settings\">{}</table></div>\n", table);
+}
+
+}  // namespace
+
+std::string differences_section(const RunSet& set) {
+  if (set.runs.size() == 1) return "";
+  std::vector<Setting> settings = Settings(set).differences();
+  const size_t count = settings.size();
+  if (count == 0) return note_paragraph("The configs differ only in their names and output files.");
+  settings.resize(std::min(count, kMostDifferences));
+
+  std::vector<std::vector<std::string>> cells{{""}};
+  for (size_t run = 0; run < set.runs.size(); ++run)
+    cells[0].push_back(run_badge(run, set.runs[run].label));
+  for (const Setting& setting : settings) {
+    std::vector<std::string>& row = cells.emplace_back(set.runs.size() + 1, "–");
+    row[0] = fmt::format("<code>{}</code>", escape_briefly(setting.path, 200));
+    for (const auto& [run, value] : setting.values) row[run + 1] = escape_briefly(value, 120);
+  }
+  return upright_table(cells) + (count > settings.size()
+                                     ? note_paragraph(fmt::format("{} of {} differences are shown.",
+                                                                  settings.size(), count))
+                                     : "");
+}
+
+std::string configs_section(const RunSet& set) {
+  std::string html;
+  for (size_t i = 0; i < std::min(set.runs.size(), kFeaturedRuns); ++i) {
+    const StoredRun& run = set.runs[i];
+    html += folded(fmt::format("{} <small>{}</small>", run_badge(i, run.label),
+                               escape_markup(run.model_file.string())),
+                   preformatted(write_yaml(run.config), kMostConfigLines));
+  }
+  return html;
+}
+
+}  // namespace xtrain

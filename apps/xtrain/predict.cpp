@@ -22,7 +22,7 @@ struct PredictOptions {
   std::optional<std::string> src_tag;
   std::optional<std::string> task;
   std::vector<std::string> settings;
-  ops::Factors factors = ops::Factors::float32;
+  ops::MatmulPrecision factors = ops::MatmulPrecision::float32;
   int threads = 1;
   std::string device = "cpu";
 };
@@ -89,13 +89,13 @@ void predict(const PredictOptions& options, const Registry& registry) {
 
   start_runtime(options.threads);
   choose_device(options.device);
-  if (options.factors != ops::Factors::float32 &&
+  if (options.factors != ops::MatmulPrecision::float32 &&
       (!compute_device().is_cpu() || chosen_kernels() != Kernels::fused)) {
     throw InputError("--precision is for xtrain's own kernels, which run on the CPU");
   }
   const std::shared_ptr<Model> model =
       load_model(options.model_file, options.settings, registry, options.task);
-  const ops::SteadyWeights steady(options.factors);
+  const ops::PackedWeightCache packed_weights(options.factors);
   const auto* streaming = dynamic_cast<const StreamInference*>(&model->inference());
   if (streaming != nullptr && options.src_tag) throw InputError("--src-tag is for translators");
   if (options.src_tag) model->source_tags().expect_fit(options.src_tag, {}, "--src-tag");
@@ -136,7 +136,7 @@ void add_predict(CLI::App& app, const Registry& registry) {
       .add_option_function<std::string>(
           "--precision",
           [options](const std::string& name) {
-            if (name == "int8") options->factors = ops::Factors::int8;
+            if (name == "int8") options->factors = ops::MatmulPrecision::int8;
           },
           "Of the weights in matrix products: int8 is faster, and changes a few outputs")
       ->check(CLI::IsMember({"float32", "int8"}));

@@ -86,7 +86,7 @@ class CountingEncoder final : public SentenceEncoder {
   static inline int runs = 0;
 
  private:
-  Tensor encode(Reading& reading) const override {
+  Tensor encode(SentenceBatch& reading) const override {
     ++runs;
     return (*inner_)(reading);
   }

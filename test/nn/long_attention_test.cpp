@@ -5,16 +5,16 @@
 
 namespace xtrain::test {
 
-TEST(LongAttention, AgreesWithItsTwin) {
+TEST(LongAttention, AgreesWithItsReference) {
   const Packing rows({0, 5, 305, 310});
   const Packing sources({0, 270, 530, 533});
   for (const Dropout& dropout : {Dropout(), Dropout(0.3, 7, rows)}) {
     for (const bool causal : {false, true}) {
-      expect_twins({{310, 3 * 2 * 5}, {2, 601}}, [&](const Tensors& x) {
+      expect_like_reference({{310, 3 * 2 * 5}, {2, 601}}, [&](const Tensors& x) {
         return ops::self_attention(x[0], rows, 2, causal, dropout, {0.5F, x[1]});
       });
     }
-    expect_twins({{310, 2 * 5}, {533, 2 * 2 * 5}}, [&](const Tensors& x) {
+    expect_like_reference({{310, 2 * 5}, {533, 2 * 2 * 5}}, [&](const Tensors& x) {
       return ops::cross_attention(x[0], rows, x[1], sources, 2, dropout);
     });
   }

@@ -81,9 +81,9 @@ TEST(Lstm, DropsTheSameInputsAtEveryStepOfASentence) {
   EXPECT_NEAR(dropped.sum().item<double>() / static_cast<double>(dropped.numel()), 0.5, 0.25);
 }
 
-TEST(Twins, LoopWeight) {
+TEST(Reference, LoopWeight) {
   for (const int64_t width : {3, 32, 45, 300}) {
-    expect_twins({{17, 70}, {width, 70}, {17, width}}, [](const Tensors& x) {
+    expect_like_reference({{17, 70}, {width, 70}, {17, width}}, [](const Tensors& x) {
       const ops::LoopWeight weight(x[1]);
       Tensors steps{weight(x[0], x[2])};
       for (int64_t rows = 1; rows <= 7; ++rows) steps.push_back(weight(x[0].narrow(0, rows, rows)));
@@ -92,10 +92,10 @@ TEST(Twins, LoopWeight) {
   }
 }
 
-TEST(Twins, LstmSteps) {
+TEST(Reference, LstmSteps) {
   for (const int64_t dim : {3, 16, 45}) {
     for (const Dropout& dropout : {Dropout(), Dropout(0.3, 7, kRagged)}) {
-      expect_twins({{20, 4 * dim}, {9, 2 * dim}, {4 * dim, dim}}, [&](const Tensors& x) {
+      expect_like_reference({{20, 4 * dim}, {9, 2 * dim}, {4 * dim, dim}}, [&](const Tensors& x) {
         const ops::LoopWeight recurrent(x[2]);
         Tensors states{x[1]};
         for (const Tensor& step : x[0].mul(3).split_with_sizes({9, 9, 2})) {
@@ -107,16 +107,18 @@ TEST(Twins, LstmSteps) {
   }
 }
 
-TEST(Twins, Glances) {
+TEST(Reference, AttentionSteps) {
   const int64_t rows = kRagged.rows();
   for (const int64_t dim : {3, 16, 45}) {
     for (const bool additive : {false, true}) {
-      expect_twins({{5, dim}, {rows, dim}, {rows, dim + 2}, {dim}}, [&](const Tensors& x) {
+      expect_like_reference({{5, dim}, {rows, dim}, {rows, dim + 2}, {dim}}, [&](const Tensors& x) {
         const ops::AttendedSource source{
             ops::LoopInput(additive ? x[1] : x[1].mul(x[3])), ops::LoopInput(x[2]),
             additive ? std::optional(ops::LoopInput(x[3])) : std::nullopt, kRagged};
-        const ops::Glance first = ops::glance(x[0].narrow(0, 0, 3), Tokens{3, 2, 0}, source);
-        const ops::Glance second = ops::glance(x[0].narrow(0, 3, 2), Tokens{1, 3}, source);
+        const ops::AttentionStep first =
+            ops::attention_step(x[0].narrow(0, 0, 3), Tokens{3, 2, 0}, source);
+        const ops::AttentionStep second =
+            ops::attention_step(x[0].narrow(0, 3, 2), Tokens{1, 3}, source);
         return at::cat(
             {at::cat({first.context, second.context}), at::cat({first.weights, second.weights})},
             1);
@@ -125,17 +127,17 @@ TEST(Twins, Glances) {
   }
 }
 
-TEST(Twins, DropAndLookUp) {
-  expect_twins({{9, 45}}, [](const Tensors& x) {
+TEST(Reference, DropAndLookUp) {
+  expect_like_reference({{9, 45}}, [](const Tensors& x) {
     return ops::drop(ops::look_up(x[0], Tokens{8, 0, 8, 3}), Dropout(0.4, 1, kRagged));
   });
 }
 
 // With five threads, each direction is shared by two.
-TEST(LstmLayer, EqualsItsTwinOnAnyNumberOfThreads) {
+TEST(LstmLayer, EqualsItsReferenceOnAnyNumberOfThreads) {
   for (const int threads : {5, 1}) {
     start_runtime(threads);
-    expect_twins({{31, 76}, {76, 19}, {31, 76}, {76, 19}}, [](const Tensors& in) {
+    expect_like_reference({{31, 76}, {76, 19}, {31, 76}, {76, 19}}, [](const Tensors& in) {
       const Steps ahead(kRagged);
       const Dropout dropout(0.3, 7, ahead.sentence_keys());
       return ops::lstm_layer(

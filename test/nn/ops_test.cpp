@@ -28,32 +28,33 @@ Tokens ids_below(int64_t bound, int64_t count) {
 
 }  // namespace
 
-TEST(Twins, Linear) {
+TEST(Reference, Linear) {
   for (const int64_t width : kWidths) {
-    expect_twins({{kRows, 9}, {width, 9}, {width}},
-                 [](const Tensors& x) { return ops::linear(x[0], x[1], x[2]); });
-    expect_twins({{kRows, 9}, {width, 9}},
-                 [](const Tensors& x) { return ops::linear(x[0], x[1]); });
+    expect_like_reference({{kRows, 9}, {width, 9}, {width}},
+                          [](const Tensors& x) { return ops::linear(x[0], x[1], x[2]); });
+    expect_like_reference({{kRows, 9}, {width, 9}},
+                          [](const Tensors& x) { return ops::linear(x[0], x[1]); });
   }
 }
 
-TEST(Twins, LayerNorm) {
+TEST(Reference, LayerNorm) {
   for (const int64_t width : kWidths) {
-    expect_twins({{kRows, width}, {width}, {width}},
-                 [](const Tensors& x) { return ops::layer_norm(x[0].add(3), x[1], x[2]); });
-    expect_twins({{kRows, width}, {width}}, [](const Tensors& x) {
+    expect_like_reference({{kRows, width}, {width}, {width}}, [](const Tensors& x) {
+      return ops::layer_norm(x[0].add(3), x[1], x[2]);
+    });
+    expect_like_reference({{kRows, width}, {width}}, [](const Tensors& x) {
       return ops::layer_norm(x[0].add(1), x[1], {}, {0.1F, false});
     });
   }
 }
 
-TEST(Twins, Activations) {
+TEST(Reference, Activations) {
   for (const int64_t width : kWidths) {
     for (const Dropout& dropout : dropouts()) {
       for (const Activation activation :
            {Activation::relu, Activation::gelu, Activation::swiglu, Activation::silu,
             Activation::gelu_tanh, Activation::geglu}) {
-        expect_twins({{kRows, 2 * width}, {2 * width}}, [&](const Tensors& x) {
+        expect_like_reference({{kRows, 2 * width}, {2 * width}}, [&](const Tensors& x) {
           return ops::activate(x[0].mul(6), x[1], activation, dropout);
         });
       }
@@ -61,54 +62,56 @@ TEST(Twins, Activations) {
   }
 }
 
-TEST(Twins, Residual) {
+TEST(Reference, Residual) {
   for (const int64_t width : kWidths) {
     for (const Dropout& dropout : dropouts()) {
-      expect_twins({{kRows, width}, {kRows, width}, {width}},
-                   [&](const Tensors& x) { return ops::residual(x[0], x[1], x[2], dropout); });
+      expect_like_reference({{kRows, width}, {kRows, width}, {width}}, [&](const Tensors& x) {
+        return ops::residual(x[0], x[1], x[2], dropout);
+      });
     }
   }
 }
 
-TEST(Twins, Embed) {
+TEST(Reference, Embed) {
   const Tokens ids = ids_below(11, kRows);
   for (const int64_t width : kWidths) {
     for (const Dropout& dropout : dropouts()) {
-      expect_twins({{11, width}}, [&](const Tensors& x) {
+      expect_like_reference({{11, width}}, [&](const Tensors& x) {
         return ops::embed(x[0], ids, kSentences, width != 32, dropout);
       });
     }
   }
 }
 
-TEST(Twins, Rotate) {
+TEST(Reference, Rotate) {
   for (const int64_t dim : {2, 32, 38}) {
-    expect_twins({{kRows, 3 * dim}},
-                 [&](const Tensors& x) { return ops::rotate(x[0], kSentences, 2, dim); });
+    expect_like_reference({{kRows, 3 * dim}},
+                          [&](const Tensors& x) { return ops::rotate(x[0], kSentences, 2, dim); });
   }
 }
 
-TEST(Twins, Attention) {
+TEST(Reference, Attention) {
   const Packing sources({0, 17, 18, 50, 55});
   for (const int64_t dim : {3, 16, 45, 80}) {
     for (const Dropout& dropout : dropouts()) {
       for (const bool causal : {false, true}) {
-        expect_twins({{kRows, 3 * 2 * dim}}, [&](const Tensors& x) {
+        expect_like_reference({{kRows, 3 * 2 * dim}}, [&](const Tensors& x) {
           return ops::self_attention(x[0].mul(2), kSentences, 2, causal, dropout);
         });
-        expect_twins(
+        expect_like_reference(
             {{kRows, 3 * 2 * dim}, {2, (2 * kSentences.longest()) + 1}}, [&](const Tensors& x) {
               return ops::self_attention(x[0], kSentences, 2, causal, dropout, {0.5F, x[1]});
             });
       }
-      expect_twins({{kRows, 2 * dim}, {sources.rows(), 2 * 2 * dim}}, [&](const Tensors& x) {
-        return ops::cross_attention(x[0].mul(4), kSentences, x[1], sources, 2, dropout);
-      });
+      expect_like_reference(
+          {{kRows, 2 * dim}, {sources.rows(), 2 * 2 * dim}}, [&](const Tensors& x) {
+            return ops::cross_attention(x[0].mul(4), kSentences, x[1], sources, 2, dropout);
+          });
     }
   }
 }
 
-TEST(Twins, CachedAttention) {
+TEST(Reference, CachedAttention) {
   Random random(3);
   const std::vector<Tokens> visible{{4}, {0, 2, 1}, ids_below(30, 21)};
   for (const int64_t dim : {3, 16, 45}) {
@@ -120,28 +123,28 @@ TEST(Twins, CachedAttention) {
   }
 }
 
-TEST(Twins, OutputLoss) {
+TEST(Reference, OutputLoss) {
   for (const int64_t words : kWidths) {
     for (const auto& [rows, smoothing] : {std::pair(5, 0.0), std::pair(1100, 0.1)}) {
       const Tokens targets = ids_below(words, rows);
-      expect_twins({{rows, 9}, {words, 9}, {words}}, [&](const Tensors& x) {
+      expect_like_reference({{rows, 9}, {words, 9}, {words}}, [&](const Tensors& x) {
         return ops::output_loss(x[0].mul(5), x[1], x[2], targets, smoothing);
       });
     }
   }
 }
 
-TEST(Twins, OutputLossOfTwoPasses) {
+TEST(Reference, OutputLossOfTwoPasses) {
   for (const auto& [pairs, words] : {std::pair(3, 5), std::pair(401, 37)}) {
     Tokens targets;
     for (const Token id : ids_below(words, pairs)) targets.insert(targets.end(), 2, id);
-    expect_twins({{2 * pairs, 9}, {words, 9}, {words}}, [&](const Tensors& x) {
+    expect_like_reference({{2 * pairs, 9}, {words, 9}, {words}}, [&](const Tensors& x) {
       return ops::output_loss(x[0].mul(2), x[1], x[2], targets, 0.1, 1.5);
     });
   }
 }
 
-TEST(Twins, LogProbs) {
+TEST(Reference, LogProbs) {
   Random random(2);
   for (const int64_t words : kWidths) {
     const Tensor hidden = random_tensor({3, 9}, random).mul(20);
@@ -154,7 +157,7 @@ TEST(Twins, LogProbs) {
   }
 }
 
-TEST(Twins, TopK) {
+TEST(Reference, TopK) {
   Random random(4);
   for (const int64_t width : kWidths) {
     const Tensor x = random_tensor({kRows, width}, random);
@@ -203,9 +206,9 @@ TEST(Dropout, DropsItsShareAndFollowsTheSentence) {
   EXPECT_NEAR(kept.add(mask(both, 2)).eq(0).sum().item<double>() / 25'000, 0.0625, 0.01);
 }
 
-TEST(RowProducts, EqualsItsTwin) {
-  expect_twins({{9, 3 * 21}, {9, 21}},
-               [](const Tensors& in) { return ops::row_products(in[0], in[1]); });
+TEST(RowProducts, EqualsItsReference) {
+  expect_like_reference({{9, 3 * 21}, {9, 21}},
+                        [](const Tensors& in) { return ops::row_products(in[0], in[1]); });
 }
 
 }  // namespace xtrain::test

@@ -9,7 +9,7 @@
 namespace xtrain::test {
 namespace {
 
-using ops::Factors;
+using ops::MatmulPrecision;
 using ops::PackedMatrix;
 
 // Rows, depth and width on both sides of every tile's, panel's and block's size.
@@ -25,7 +25,8 @@ Tensor exact_product(const Tensor& left, const Tensor& right) {
 }
 
 // `round` gives a factor that loses nothing in `factors`.
-void expect_exact_products(Factors factors, const std::function<Tensor(const Tensor&)>& round) {
+void expect_exact_products(MatmulPrecision precision,
+                           const std::function<Tensor(const Tensor&)>& round) {
   Random random(1);
   for (const auto& [rows, depth, width] : kProductSizes) {
     const Tensor left = round(random_tensor({rows, depth}, random));
@@ -33,7 +34,7 @@ void expect_exact_products(Factors factors, const std::function<Tensor(const Ten
     const Tensor bias = random_tensor({width}, random);
     on_every_instruction_set([&] {
       for (const int layout : {0, 1, 2, 3}) {
-        const PackedMatrix packed(laid_out(right, layout % 2 == 1), factors);
+        const PackedMatrix packed(laid_out(right, layout % 2 == 1), precision);
         const Tensor out = at::empty({rows, width}).fill_(NAN);
         packed.multiply(laid_out(left, layout >= 2), out, bias);
         packed.multiply(laid_out(left, layout >= 2), out, out);
@@ -47,15 +48,15 @@ void expect_exact_products(Factors factors, const std::function<Tensor(const Ten
 }  // namespace
 
 TEST(Products, OfFloat32AreThoseOfDoubles) {
-  expect_exact_products(Factors::float32, [](const Tensor& x) { return x; });
+  expect_exact_products(MatmulPrecision::float32, [](const Tensor& x) { return x; });
 }
 
 TEST(Products, OfBfloat16AreThoseOfTheRoundedFactors) {
-  expect_exact_products(Factors::bfloat16,
+  expect_exact_products(MatmulPrecision::bfloat16,
                         [](const Tensor& x) { return x.to(at::kBFloat16).to(at::kFloat); });
   // The spacing above 1 is 2^-7.
   const Tensor x = at::tensor({1 + 0x1p-9F, 1 + 0x3p-9F}).view({2, 1});
-  const Tensor rounded = PackedMatrix(x.new_ones({1, 1}), Factors::bfloat16).multiply(x);
+  const Tensor rounded = PackedMatrix(x.new_ones({1, 1}), MatmulPrecision::bfloat16).multiply(x);
   EXPECT_THAT(span_of(rounded), testing::ElementsAre(1, 1 + 0x1p-7F));
 }
 
@@ -68,7 +69,8 @@ TEST(Products, OfInt8AreCloseWhateverTheScaleOfARowOrColumn) {
     const Tensor column_scales = random_tensor({width}, random).mul(9).exp();
     on_every_instruction_set([&] {
       for (const bool by_columns : {false, true}) {
-        const PackedMatrix packed(laid_out(right.mul(column_scales), by_columns), Factors::int8);
+        const PackedMatrix packed(laid_out(right.mul(column_scales), by_columns),
+                                  MatmulPrecision::int8);
         EXPECT_TRUE(
             close_to(packed.multiply(left.mul(row_scales)).div(row_scales).div(column_scales),
                      exact_product(left, right), 0.015))
@@ -83,7 +85,7 @@ TEST(Products, ThatAreSymmetricAreMirrored) {
   for (const int64_t size : {5, 64, 150}) {
     const Tensor x = random_tensor({size, 20}, random);
     on_every_instruction_set([&] {
-      EXPECT_TRUE(close_to(PackedMatrix(x.t(), Factors::float32).multiply_symmetric(x),
+      EXPECT_TRUE(close_to(PackedMatrix(x.t(), MatmulPrecision::float32).multiply_symmetric(x),
                            exact_product(x, x.t())));
     });
   }
@@ -92,28 +94,29 @@ TEST(Products, ThatAreSymmetricAreMirrored) {
 TEST(Products, HaveTheSameBitsForAnyThreadsAndOtherRows) {
   Random random(4);
   const Tensor left = random_tensor({300, 300}, random);
-  for (const Factors factors : {Factors::float32, Factors::bfloat16, Factors::int8}) {
+  for (const MatmulPrecision precision :
+       {MatmulPrecision::float32, MatmulPrecision::bfloat16, MatmulPrecision::int8}) {
     const auto product = [&](int threads, int64_t first_row) {
       start_runtime(threads);
-      return PackedMatrix(left, factors).multiply(left.slice(0, first_row));
+      return PackedMatrix(left, precision).multiply(left.slice(0, first_row));
     };
     EXPECT_TRUE(product(3, 0).equal(product(1, 0)));
     EXPECT_TRUE(product(2, 295).equal(product(1, 0).slice(0, 295)));
   }
 }
 
-TEST(SteadyWeights, ArePackedOnceAndThenForgotten) {
+TEST(PackedWeightCache, ArePackedOnceAndThenForgotten) {
   const Tensor weight = at::zeros({1, 1}).fill_(2);
   {
-    const ops::SteadyWeights steady;
-    EXPECT_EQ(ops::pack_weight(weight, Factors::float32),
-              ops::pack_weight(weight, Factors::float32));
+    const ops::PackedWeightCache packed_weights;
+    EXPECT_EQ(ops::pack_weight(weight, MatmulPrecision::float32),
+              ops::pack_weight(weight, MatmulPrecision::float32));
     for (const int value : {3, 4}) {  // A passing weight may get its predecessor's address.
       EXPECT_EQ(ops::linear(weight, weight.clone().fill_(value)).item<float>(), 2 * value);
     }
   }
   weight.fill_(5);
-  const ops::SteadyWeights steady;
+  const ops::PackedWeightCache packed_weights;
   EXPECT_EQ(ops::linear(weight, weight).item<float>(), 25);
 }
 

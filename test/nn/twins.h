@@ -40,7 +40,8 @@ inline Tensors differentiate(const Operation& operation,
 }
 
 // Checks a fused operation's result and gradients against its ATen twin's.
-inline void expect_twins(const std::vector<at::IntArrayRef>& shapes, const Operation& operation) {
+inline void expect_like_reference(const std::vector<at::IntArrayRef>& shapes,
+                                  const Operation& operation) {
   const Tensors expected =
       with_kernels(Kernels::aten, [&] { return differentiate(operation, shapes); });
   on_every_instruction_set([&] {

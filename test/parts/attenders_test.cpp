@@ -13,9 +13,9 @@ void expect_scores(const std::shared_ptr<Attender>& attender,
   const Tensor state = source.values[0];
   const Tensor rows = source.values.narrow(0, 5, 2);
   const Tensor weights = score(rows, state).softmax(0);
-  const ops::Glance glance = attender->start(source)(state.unsqueeze(0), Tokens{1});
-  EXPECT_TRUE(close_to(glance.weights[0].narrow(0, 0, 2), weights));
-  EXPECT_TRUE(close_to(glance.context[0], weights.matmul(rows)));
+  const ops::AttentionStep attention_step = attender->start(source)(state.unsqueeze(0), Tokens{1});
+  EXPECT_TRUE(close_to(attention_step.weights[0].narrow(0, 0, 2), weights));
+  EXPECT_TRUE(close_to(attention_step.context[0], weights.matmul(rows)));
 }
 
 }  // namespace

@@ -12,7 +12,7 @@ Tensor read_words(const Encoder& encoder, const std::vector<std::string>& words,
                   Pass pass = Pass::evaluation()) {
   Sentence sentence{std::make_shared<Sentence::Columns>(Sentence::Columns{"form"})};
   for (const std::string& word : words) sentence.words.push_back({{word}});
-  Reading reading({&sentence, 1}, {}, pass);
+  SentenceBatch reading({&sentence, 1}, {}, pass);
   return (*encoder.object)(reading);
 }
 

@@ -59,7 +59,7 @@ TEST_P(EverySeq2Seq, DecodesAsItTrainsWithEitherKernels) {
   }
 }
 
-TEST_P(EverySeq2Seq, HasTheGradientsOfItsTwins) {
+TEST_P(EverySeq2Seq, HasTheGradientsOfTheReference) {
   const Published<PretrainedSeq2Seq> model(GetParam());
   const auto fused = train_once(model);
   for (const auto& [name, expected] :

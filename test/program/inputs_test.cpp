@@ -21,7 +21,7 @@ Strings with_factor() {
 
 }  // namespace
 
-TEST(Factors, ReachTheModelInTrainingAndPrediction) {
+TEST(MatmulPrecision, ReachTheModelInTrainingAndPrediction) {
   const Toy toy;
   ASSERT_THAT(xtrain(toy, with_factor()), exits(0));
   toy.write("words", "a a a\n\nb\n");
@@ -37,7 +37,7 @@ TEST(Factors, ReachTheModelInTrainingAndPrediction) {
               exits(2, "words has 3 lines but tags has 1"));
 }
 
-TEST(Factors, MustMatchTheirWordsAndTheirReaders) {
+TEST(MatmulPrecision, MustMatchTheirWordsAndTheirReaders) {
   const Toy toy;
   toy.write("train.src", "a b\nc\n");
   toy.write("train.trg", "A B\nC C\n");

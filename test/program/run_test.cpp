@@ -36,7 +36,7 @@ TEST(Run, TheSameSeedAndThreadCountGiveTheSameBytes) {
   EXPECT_FALSE(weights("6") == first);
 }
 
-TEST(Run, TrainsAlikeOnTheTwins) {
+TEST(Run, TrainsAlikeOnTheReference) {
   const auto dev_loss = [](const std::string& kernels) {
     const Toy toy;
     EXPECT_THAT(Program(toy.path(), {toy_command(), "", {"XTRAIN_KERNELS=" + kernels}}).wait(),

@@ -13,7 +13,7 @@
 namespace xtrain {
 namespace {
 
-const Generator& generator_of(const Predictor& model) {
+const Generator& generator_of(const InferenceModel& model) {
   if (const auto* parser = dynamic_cast<const AmrParser*>(&model)) return parser->generator();
   const auto* generator = dynamic_cast<const Generator*>(&model);
   if (generator != nullptr &&
@@ -91,23 +91,23 @@ AmrInference::AmrInference(const Args& args, Context& context)
       crop_(args.crop_src_len),
       random_(context.random()) {}
 
-void AmrInference::prepare(const Predictor& model, bool /*has_references*/) const {
+void AmrInference::prepare(const InferenceModel& model, bool /*has_references*/) const {
   generator_of(model);
 }
 
 // Samples depend on a sentence's number in the whole input.
-bool AmrInference::can_work_in_parts(const Predictor& /*model*/,
+bool AmrInference::can_work_in_parts(const InferenceModel& /*model*/,
                                      const InputLines& /*input*/) const {
   return dynamic_cast<const SamplingSearch*>(strategy_.get()) == nullptr;
 }
 
-void AmrInference::check_input(const Predictor& model, LineSource& input) const {
+void AmrInference::check_input(const InferenceModel& model, LineSource& input) const {
   for (Record record; model.src_reader().read_record(input, record);) {
     encode_line(model.src_reader(), record.text, input.name(), record.line);
   }
 }
 
-std::vector<Graph> AmrInference::parse(const Predictor& model, const InputLines& block) const {
+std::vector<Graph> AmrInference::parse(const InferenceModel& model, const InputLines& block) const {
   PackedIds all;
   std::vector<Example> examples;
   for (size_t i = 0; i < block.size(); ++i) {
@@ -141,11 +141,12 @@ std::vector<Graph> AmrInference::parse(const Predictor& model, const InputLines&
   return graphs;
 }
 
-void AmrInference::predict_stream(const Predictor& model, LineSource& input, const LineSink& output,
+void AmrInference::predict_stream(const InferenceModel& model, LineSource& input,
+                                  const LineSink& output,
                                   const std::function<void()>& pause) const {
   constexpr size_t kBlockSentences = 2048;
   const c10::NoGradGuard no_grad;
-  const ops::SteadyWeights steady;
+  const ops::PackedWeightCache packed_weights;
   for (int64_t done = 0;;) {
     InputLines block{{{input.name()}}, done};
     while (block.size() < kBlockSentences && (block.size() == 0 || input.ready()) &&

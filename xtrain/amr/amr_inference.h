@@ -33,14 +33,14 @@ class AmrInference final : public StreamInference {
 
   AmrInference(const Args& args, Context& context);
 
-  void prepare(const Predictor& model, bool has_references) const override;
-  bool can_work_in_parts(const Predictor& model, const InputLines& input) const override;
-  void check_input(const Predictor& model, LineSource& input) const override;
-  void predict_stream(const Predictor& model, LineSource& input, const LineSink& output,
+  void prepare(const InferenceModel& model, bool has_references) const override;
+  bool can_work_in_parts(const InferenceModel& model, const InputLines& input) const override;
+  void check_input(const InferenceModel& model, LineSource& input) const override;
+  void predict_stream(const InferenceModel& model, LineSource& input, const LineSink& output,
                       const std::function<void()>& pause) const override;
 
  private:
-  std::vector<Graph> parse(const Predictor& model, const InputLines& block) const;
+  std::vector<Graph> parse(const InferenceModel& model, const InputLines& block) const;
 
   std::shared_ptr<SearchStrategy> strategy_;
   std::shared_ptr<Constraint> constraint_;

@@ -46,7 +46,7 @@ void drop_enhanced_arcs(Sentence& sentence) {
 
 }  // namespace
 
-const Annotator& AnnotatingInference::annotator_of(const Predictor& model) const {
+const Annotator& AnnotatingInference::annotator_of(const InferenceModel& model) const {
   const auto* annotator = dynamic_cast<const Annotator*>(&model);
   if (annotator == nullptr)
     throw InputError("!AnnotatingInference needs a tagger, a parser or a segmenter");
@@ -57,13 +57,14 @@ const Annotator& AnnotatingInference::annotator_of(const Predictor& model) const
 }
 
 // A segmenter numbers its sentences from the start of the input.
-bool AnnotatingInference::can_work_in_parts(const Predictor& model, const InputLines& input) const {
+bool AnnotatingInference::can_work_in_parts(const InferenceModel& model,
+                                            const InputLines& input) const {
   LineSource lines(input.file(), input.lines());
   const SentenceStream stream(annotator_of(model), lines, args_.input, args_.resegment);
   return stream.is_annotated() && !stream.is_segmented();
 }
 
-void AnnotatingInference::check_metric(const Predictor& model, LineSource& input,
+void AnnotatingInference::check_metric(const InferenceModel& model, LineSource& input,
                                        const DocumentEvaluator& metric,
                                        const Document& reference) const {
   const Annotator& annotator = annotator_of(model);
@@ -89,7 +90,7 @@ void AnnotatingInference::check_metric(const Predictor& model, LineSource& input
   }
 }
 
-void AnnotatingInference::check_input(const Predictor& model, LineSource& input) const {
+void AnnotatingInference::check_input(const InferenceModel& model, LineSource& input) const {
   SentenceStream(annotator_of(model), input, args_.input, args_.resegment).check();
 }
 
@@ -104,7 +105,7 @@ void AnnotatingInference::annotate(const Annotator& model,
     std::vector<Sentence> batch;
     for (const Example& member : members) batch.push_back(std::move(*sentences[member.index]));
     Pass pass = Pass::evaluation();
-    Reading reading(batch, {}, pass);
+    SentenceBatch reading(batch, {}, pass);
     model.annotate(reading);
     for (size_t i = 0; i < batch.size(); ++i) *sentences[members[i].index] = std::move(batch[i]);
   }
@@ -133,13 +134,13 @@ void AnnotatingInference::annotate_in_pieces(const Annotator& model, Sentence& s
   }
 }
 
-void AnnotatingInference::predict_stream(const Predictor& model, LineSource& input,
+void AnnotatingInference::predict_stream(const InferenceModel& model, LineSource& input,
                                          const LineSink& output,
                                          const std::function<void()>& pause) const {
   annotate_stream(annotator_of(model), input, /*blindly=*/false, output, pause);
 }
 
-std::vector<std::string> AnnotatingInference::predict_blindly(const Predictor& model,
+std::vector<std::string> AnnotatingInference::predict_blindly(const InferenceModel& model,
                                                               const InputLines& input) const {
   LineSource source(input.file(), input.lines(), input.first_index);
   std::vector<std::string> lines;
@@ -157,7 +158,7 @@ void AnnotatingInference::annotate_stream(const Annotator& model, LineSource& in
   const bool stales_deps = model.parses() && model.folding() != Folding::none &&
                            !(predicted && predicted->contains("deps"));
   const c10::NoGradGuard no_grad;
-  const ops::SteadyWeights steady;
+  const ops::PackedWeightCache packed_weights;
   SentenceStream stream(model, input, args_.input, args_.resegment);
   for (auto block = stream.next_block(); !block.empty(); block = stream.next_block()) {
     std::vector<Sentence*> usual;

@@ -36,22 +36,22 @@ class AnnotatingInference final : public StreamInference {
   AnnotatingInference(const Args& args, Context& context)
       : args_(args), batcher_(context.build(args.batcher)) {}
 
-  void prepare(const Predictor& model, bool /*has_references*/) const override {
+  void prepare(const InferenceModel& model, bool /*has_references*/) const override {
     annotator_of(model);
   }
-  bool can_work_in_parts(const Predictor& model, const InputLines& input) const override;
-  void check_input(const Predictor& model, LineSource& input) const override;
-  void predict_stream(const Predictor& model, LineSource& input, const LineSink& output,
+  bool can_work_in_parts(const InferenceModel& model, const InputLines& input) const override;
+  void check_input(const InferenceModel& model, LineSource& input) const override;
+  void predict_stream(const InferenceModel& model, LineSource& input, const LineSink& output,
                       const std::function<void()>& pause) const override;
-  std::vector<std::string> predict_blindly(const Predictor& model,
+  std::vector<std::string> predict_blindly(const InferenceModel& model,
                                            const InputLines& input) const override;
-  void check_metric(const Predictor& model, LineSource& input, const DocumentEvaluator& metric,
+  void check_metric(const InferenceModel& model, LineSource& input, const DocumentEvaluator& metric,
                     const Document& reference) const override;
 
  private:
   void annotate_stream(const Annotator& model, LineSource& input, bool blindly,
                        const LineSink& output, const std::function<void()>& pause) const;
-  const Annotator& annotator_of(const Predictor& model) const;
+  const Annotator& annotator_of(const InferenceModel& model) const;
   void annotate(const Annotator& model, std::span<Sentence* const> sentences) const;
   void annotate_in_pieces(const Annotator& model, Sentence& sentence) const;
 

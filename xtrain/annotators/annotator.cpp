@@ -19,20 +19,21 @@ bool Annotator::knows_label(std::string_view /*column*/, std::string_view /*form
   return looks_like_label(value);
 }
 
-void Annotator::expect_no_peeking(const Part& reading, const Part& predicting) const {
+void Annotator::expect_no_peeking(const Part& reader_part, const Part& predicting) const {
   if (is_exempt_) return;
   const Sentence::Columns named = *reader_->from_words({}, 0).columns;
   const auto holds = [&](const std::string& whole, const std::string& part) {
     return whole == part || (whole == "misc" && is_attribute(named, part)) ||
            (whole == "deps" && (part == "head" || part == "deprel"));
   };
-  for (const std::string& input : reading.columns) {
+  for (const std::string& input : reader_part.columns) {
     for (const std::string& output : predicting.columns) {
       if (!holds(input, output) && !holds(output, input)) continue;
       throw InputError(
           "{} embeds the column '{}', but '{}' is what {} predicts, so it would learn to read the "
           "answer. Embed only what the input has, or what an earlier step predicts",
-          reading.path, input, output, predicting.path == reading.path ? "it" : predicting.path);
+          reader_part.path, input, output,
+          predicting.path == reader_part.path ? "it" : predicting.path);
     }
   }
 }
@@ -45,8 +46,8 @@ std::vector<Sentence> Annotator::gold_sentences(const Batch& batch) const {
 
 Tensor Annotator::log_probabilities(const Batch& batch, Pass& pass) const {
   std::vector<Sentence> sentences = gold_sentences(batch);
-  Reading reading(sentences, batch.sentence_ids, pass);
-  return log_likelihoods(reading);
+  SentenceBatch gold(sentences, batch.sentence_ids, pass);
+  return log_likelihoods(gold);
 }
 
 void register_annotators(Registry& registry) {

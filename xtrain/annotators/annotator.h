@@ -27,9 +27,9 @@ class Annotator : public Model {
   static constexpr std::string_view kind = "annotator";
 
   // [sentences]: the log-probability of the annotation that the sentences have.
-  virtual Tensor log_likelihoods(Reading& reading) const = 0;
+  virtual Tensor log_likelihoods(SentenceBatch& batch) const = 0;
   // Replaces its columns by what it predicts.
-  virtual void annotate(Reading& reading) const = 0;
+  virtual void annotate(SentenceBatch& batch) const = 0;
   // What divides raw text into words for it, if anything.
   virtual const Segmenter* segmenter() const { return nullptr; }
   // Whether it fills the columns head and deprel.
@@ -45,7 +45,7 @@ class Annotator : public Model {
 
   // A hidden layer that others may read: [rows, state_dim()]. The width is 0 if there is none.
   virtual int64_t state_dim() const { return 0; }
-  virtual Tensor states(Reading& /*reading*/) const { return {}; }
+  virtual Tensor states(SentenceBatch& /*batch*/) const { return {}; }
 
   const SentenceReader& reader() const { return *reader_; }
   Folding folding() const { return folding_; }
@@ -74,7 +74,7 @@ class Annotator : public Model {
   };
   // Throws an InputError if a column that one part reads gives away one that it, or another part,
   // is yet to predict.
-  void expect_no_peeking(const Part& reading, const Part& predicting) const;
+  void expect_no_peeking(const Part& reader_part, const Part& predicting) const;
 
  private:
   std::shared_ptr<SentenceReader> reader_;

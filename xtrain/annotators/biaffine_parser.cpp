@@ -36,11 +36,11 @@ BiaffineParser::BiaffineParser(const Args& args, Context& context)
   parameters().allocate(context.random());
 }
 
-BiaffineParser::Scores BiaffineParser::score(Reading& reading) const {
-  const Packing& rows = reading.rows();
-  const Tensor x = input(reading);
+BiaffineParser::Scores BiaffineParser::score(SentenceBatch& batch) const {
+  const Packing& rows = batch.rows();
+  const Tensor x = input(batch);
   const auto roles = [&](const nn::Linear& layer) {
-    return activate(layer.without_bias(x), layer.bias, rows, reading.pass()).chunk(2, 1);
+    return activate(layer.without_bias(x), layer.bias, rows, batch.pass()).chunk(2, 1);
   };
   const std::vector<Tensor> for_arcs = roles(arc_roles_);
   const std::vector<Tensor> for_labels = roles(label_roles_);
@@ -55,39 +55,38 @@ BiaffineParser::Scores BiaffineParser::score(Reading& reading) const {
 
 // Only the arcs of one tree are labelled, not every pair of words.
 Tensor BiaffineParser::label_scores(const Scores& scores, std::span<const int32_t> head_rows,
-                                    const Reading& reading) const {
+                                    const SentenceBatch& batch) const {
   const Tensor heads = ops::gather_rows(scores.as_head, head_rows);
   const Tensor with_one = at::cat({heads, heads.new_ones({heads.size(0), 1})}, 1);
   return ops::row_products(
-      ops::linear(reading.without_roots(scores.as_dependent), label_weight_, label_bias_),
-      with_one);
+      ops::linear(batch.without_roots(scores.as_dependent), label_weight_, label_bias_), with_one);
 }
 
-Tensor BiaffineParser::log_likelihoods(Reading& reading) const {
-  const Scores scores = score(reading);
+Tensor BiaffineParser::log_likelihoods(SentenceBatch& batch) const {
+  const Scores scores = score(batch);
   std::vector<Tensor> arcs;
   std::vector<int32_t> head_rows;
   Tokens labels;
-  for (size_t i = 0; const Sentence& sentence : reading.sentences()) {
+  for (size_t i = 0; const Sentence& sentence : batch.sentences()) {
     Tokens heads = annotated_heads(sentence);
     std::ranges::replace(heads, kUnannotatedHead, kUnknownLabel);
     for (size_t word = 0; const Token head : heads) {
-      head_rows.push_back(static_cast<int32_t>(reading.rows().offset(i)) + std::max(head, 0));
+      head_rows.push_back(static_cast<int32_t>(batch.rows().offset(i)) + std::max(head, 0));
       const std::string_view label = sentence.get(word++, "deprel");
-      labels.push_back(head < 0 ? kUnknownLabel : relations_.id(label, head == 0, reading.pass()));
+      labels.push_back(head < 0 ? kUnknownLabel : relations_.id(label, head == 0, batch.pass()));
     }
     heads.insert(heads.begin(), kUnknownLabel);
     arcs.push_back(log_probs_of(scores.arcs[i++], heads));
   }
-  return ops::sum_by_sentence(at::cat(arcs), reading.rows())
-      .add(ops::sum_by_sentence(log_probs_of(label_scores(scores, head_rows, reading), labels),
-                                reading.words()));
+  return ops::sum_by_sentence(at::cat(arcs), batch.rows())
+      .add(ops::sum_by_sentence(log_probs_of(label_scores(scores, head_rows, batch), labels),
+                                batch.words()));
 }
 
-void BiaffineParser::annotate(Reading& reading) const {
-  Scores scores = score(reading);
+void BiaffineParser::annotate(SentenceBatch& batch) const {
+  Scores scores = score(batch);
   for (Tensor& arcs : scores.arcs) arcs = to_host(arcs);
-  const Packing& words = reading.words();
+  const Packing& words = batch.words();
   std::vector<int32_t> heads(words.rows());
   std::vector<int32_t> head_rows(words.rows());
   for_each_job(words.sentences(), [&](int64_t i) {
@@ -96,12 +95,12 @@ void BiaffineParser::annotate(Reading& reading) const {
          const int32_t head :
          decode(ops::read_rows(scores.arcs[i]), static_cast<int32_t>(words.length(i)))) {
       heads[row] = head;
-      head_rows[row++] = static_cast<int32_t>(reading.rows().offset(i)) + head;
+      head_rows[row++] = static_cast<int32_t>(batch.rows().offset(i)) + head;
     }
   });
-  const Tensor labels = to_host(label_scores(scores, head_rows, reading));
+  const Tensor labels = to_host(label_scores(scores, head_rows, batch));
   size_t row = 0;
-  reading.for_each_word([&](Sentence& sentence, size_t word) {
+  batch.for_each_word([&](Sentence& sentence, size_t word) {
     const std::span<const float> all(ops::read_rows(labels)[row], relations_.size());
     const auto allowed =
         heads[row] == 0 ? all.last(relations_.roots.size()) : all.first(relations_.inner.size());

@@ -28,8 +28,8 @@ class BiaffineParser final : public Head {
 
   BiaffineParser(const Args& args, Context& context);
 
-  Tensor log_likelihoods(Reading& reading) const override;
-  void annotate(Reading& reading) const override;
+  Tensor log_likelihoods(SentenceBatch& batch) const override;
+  void annotate(SentenceBatch& batch) const override;
   bool parses() const override { return true; }
   std::optional<ColumnNames> predicted_columns() const override { return arc_columns(); }
   bool knows_label(std::string_view column, std::string_view /*form*/,
@@ -44,10 +44,10 @@ class BiaffineParser final : public Head {
     Tensor as_head;
   };
 
-  Scores score(Reading& reading) const;
+  Scores score(SentenceBatch& batch) const;
   // [words, labels], given the row of each word's head.
   Tensor label_scores(const Scores& scores, std::span<const int32_t> head_rows,
-                      const Reading& reading) const;
+                      const SentenceBatch& batch) const;
 
   TreeDecoder decoder_;
   Relations relations_;

@@ -23,9 +23,10 @@ Tensor declare_table(ParameterGroup& group, const LabelSet& labels, int64_t dim)
                        {.spread = std::sqrt(0.3 / static_cast<double>(dim))});
 }
 
-Tokens rows_for(Reading& reading, const std::function<Token(const Sentence&, size_t)>& of_word) {
+Tokens rows_for(SentenceBatch& batch,
+                const std::function<Token(const Sentence&, size_t)>& of_word) {
   Tokens rows;
-  reading.for_each_word([&](const Sentence& sentence, size_t word) {
+  batch.for_each_word([&](const Sentence& sentence, size_t word) {
     if (word == 0) rows.push_back(kRootRow);
     rows.push_back(of_word(sentence, word));
   });
@@ -94,15 +95,15 @@ std::string ColumnEmbedder::value_of(const Sentence& sentence, size_t word) cons
   return args_.lowercase ? to_lower(value) : value;
 }
 
-Tensor ColumnEmbedder::encode(Reading& reading) const {
-  Tokens ids = rows_for(reading, [&](const Sentence& sentence, size_t word) {
+Tensor ColumnEmbedder::encode(SentenceBatch& batch) const {
+  Tokens ids = rows_for(batch, [&](const Sentence& sentence, size_t word) {
     return row_of(folded_values_.id(value_of(sentence, word)));
   });
-  const Dropout dropout = reading.pass().dropout(args_.word_dropout, reading.rows());
+  const Dropout dropout = batch.pass().dropout(args_.word_dropout, batch.rows());
   for (size_t row = 0; row < ids.size(); ++row) {
     if (ids[row] != kRootRow && dropout.mask().factor(row, 0) == 0) ids[row] = kUnknownRow;
   }
-  return ops::embed(table_, ids, reading.rows(), false, {});
+  return ops::embed(table_, ids, batch.rows(), false, {});
 }
 
 CharacterEmbedder::CharacterEmbedder(const Args& args, Context& context)
@@ -127,12 +128,12 @@ CharacterEmbedder::CharacterEmbedder(const Args& args, Context& context)
 }
 
 // Each distinct form of the batch is read once, with dropout masks that depend on its spelling.
-Tensor CharacterEmbedder::encode(Reading& reading) const {
+Tensor CharacterEmbedder::encode(SentenceBatch& batch) const {
   std::unordered_map<std::string, Token> places;
   PackedIds spellings;
   spellings.add(Tokens{kRootRow});
   std::vector<uint64_t> keys{0};
-  const Tokens forms = rows_for(reading, [&](const Sentence& sentence, size_t word) {
+  const Tokens forms = rows_for(batch, [&](const Sentence& sentence, size_t word) {
     const auto [entry, is_new] =
         places.emplace(folded(sentence.get(word, "form"), folding_), spellings.size());
     if (is_new) {
@@ -146,8 +147,7 @@ Tensor CharacterEmbedder::encode(Reading& reading) const {
   });
   const Packing rows(spellings.offsets, keys);
   const Tensor x = ops::embed(table_, spellings.ids, rows, false, {});
-  const Tensor last =
-      nn::Lstm::run_both_ways(forward_, backward_, x, rows, reading.pass()).states[0];
+  const Tensor last = nn::Lstm::run_both_ways(forward_, backward_, x, rows, batch.pass()).states[0];
   return ops::gather_rows(last.narrow(1, 0, dim()), forms);
 }
 
@@ -167,8 +167,8 @@ VectorEmbedder::VectorEmbedder(const Args& args, Context& context)
   vectors.div_(vectors.square().mean().mul(10).sqrt().clamp_min(1e-12));
 }
 
-Tensor VectorEmbedder::encode(Reading& reading) const {
-  return ops::look_up(table_, rows_for(reading, [&](const Sentence& sentence, size_t word) {
+Tensor VectorEmbedder::encode(SentenceBatch& batch) const {
+  return ops::look_up(table_, rows_for(batch, [&](const Sentence& sentence, size_t word) {
                         const std::string form = folded(sentence.get(word, "form"), folding_);
                         const Token id = folded_words_.id(form);
                         return row_of(id != kUnknownLabel ? id : folded_words_.id(to_lower(form)));

@@ -44,7 +44,7 @@ class ColumnEmbedder final : public SentenceEncoder, public Weighted {
   ColumnNames input_columns() const override { return {args_.column}; }
 
  private:
-  Tensor encode(Reading& reading) const override;
+  Tensor encode(SentenceBatch& batch) const override;
   std::string value_of(const Sentence& sentence, size_t word) const;
 
   Args args_;
@@ -82,7 +82,7 @@ class CharacterEmbedder final : public SentenceEncoder, public Weighted {
   int64_t dim() const override { return 2 * forward_.options().hidden_dim; }
 
  private:
-  Tensor encode(Reading& reading) const override;
+  Tensor encode(SentenceBatch& batch) const override;
 
   Folding folding_;
   LabelSet characters_;
@@ -116,7 +116,7 @@ class VectorEmbedder final : public SentenceEncoder, public Weighted {
   int64_t dim() const override { return table_.size(1); }
 
  private:
-  Tensor encode(Reading& reading) const override;
+  Tensor encode(SentenceBatch& batch) const override;
 
   LabelSet words_;
   Tensor table_;

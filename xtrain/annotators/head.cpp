@@ -25,10 +25,10 @@ ColumnNames Head::input_columns() const {
   return columns;
 }
 
-Tensor Head::input(Reading& reading) const {
-  const Tensor encoded = (*encoder_)(reading);
-  std::vector parts{ops::drop(encoded, reading.pass().dropout(dropout_, reading.rows()))};
-  for (const auto& other : others_) parts.push_back(other->states(reading));
+Tensor Head::input(SentenceBatch& batch) const {
+  const Tensor encoded = (*encoder_)(batch);
+  std::vector parts{ops::drop(encoded, batch.pass().dropout(dropout_, batch.rows()))};
+  for (const auto& other : others_) parts.push_back(other->states(batch));
   return others_.empty() ? parts[0] : at::cat(parts, 1);
 }
 

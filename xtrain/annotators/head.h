@@ -36,7 +36,7 @@ class Head : public Annotator, public Weighted {
 
   int64_t input_dim() const { return input_dim_; }
   // [rows, input_dim()], after dropout.
-  Tensor input(Reading& reading) const;
+  Tensor input(SentenceBatch& batch) const;
   // dropout(gelu(x + bias))
   Tensor activate(const Tensor& x, const Tensor& bias, const Packing& rows, Pass& pass) const;
   // For weights that Muon is to leave to Adam, as it does any output layer.

@@ -29,36 +29,37 @@ Pipeline::Pipeline(const Args& args, Context& context)
   }
   ColumnNames given;
   for (size_t i = 0; i < steps_.size(); ++i) {
-    Part reading{args.steps[i].blueprint()->path, steps_[i]->input_columns()};
-    std::erase_if(reading.columns, [&](const std::string& name) { return given.contains(name); });
+    Part reader_part{args.steps[i].blueprint()->path, steps_[i]->input_columns()};
+    std::erase_if(reader_part.columns,
+                  [&](const std::string& name) { return given.contains(name); });
     for (size_t later = i + 1; later < steps_.size(); ++later) {
-      expect_no_peeking(reading, {args.steps[later].blueprint()->path,
-                                  steps_[later]->predicted_columns().value_or(ColumnNames())});
+      expect_no_peeking(reader_part, {args.steps[later].blueprint()->path,
+                                      steps_[later]->predicted_columns().value_or(ColumnNames())});
     }
     given.merge(steps_[i]->predicted_columns().value_or(ColumnNames()));
   }
 }
 
-Tensor Pipeline::log_likelihoods(Reading& reading) const {
-  Tensor total = steps_[0]->log_likelihoods(reading);
+Tensor Pipeline::log_likelihoods(SentenceBatch& batch) const {
+  Tensor total = steps_[0]->log_likelihoods(batch);
   for (const auto& step : std::span(steps_).subspan(1))
-    total = total.add(step->log_likelihoods(reading));
+    total = total.add(step->log_likelihoods(batch));
   return total;
 }
 
 Tensor Pipeline::negative_log_likelihood(const Batch& batch, Pass& pass) const {
   std::vector<Sentence> sentences = gold_sentences(batch);
-  Reading reading(sentences, batch.sentence_ids, pass);
+  SentenceBatch gold(sentences, batch.sentence_ids, pass);
   Tensor total;
   for (size_t i = 0; i < steps_.size(); ++i) {
-    const Tensor loss = steps_[i]->log_likelihoods(reading).sum().mul(-weights_[i]);
+    const Tensor loss = steps_[i]->log_likelihoods(gold).sum().mul(-weights_[i]);
     total = i == 0 ? loss : total.add(loss);
   }
   return total;
 }
 
-void Pipeline::annotate(Reading& reading) const {
-  for (const auto& step : steps_) step->annotate(reading);
+void Pipeline::annotate(SentenceBatch& batch) const {
+  for (const auto& step : steps_) step->annotate(batch);
 }
 
 bool Pipeline::parses() const {
@@ -107,8 +108,9 @@ std::vector<const Annotator*> Pipeline::trained_steps() const {
   return trained;
 }
 
-void expect_trained_pipelines(const Context& context, std::span<const Predictor* const> models) {
-  std::set<const Predictor*> trained(models.begin(), models.end());
+void expect_trained_pipelines(const Context& context,
+                              std::span<const InferenceModel* const> models) {
+  std::set<const InferenceModel*> trained(models.begin(), models.end());
   std::set<const Annotator*> needed;
   const std::vector<Named<Pipeline>> pipelines = context.built<Pipeline>();
   for (const Named<Pipeline>& pipeline : pipelines | std::views::reverse) {

@@ -33,9 +33,9 @@ class Pipeline final : public Annotator {
 
   Pipeline(const Args& args, Context& context);
 
-  Tensor log_likelihoods(Reading& reading) const override;
+  Tensor log_likelihoods(SentenceBatch& batch) const override;
   Tensor negative_log_likelihood(const Batch& batch, Pass& pass) const override;
-  void annotate(Reading& reading) const override;
+  void annotate(SentenceBatch& batch) const override;
   const Segmenter* segmenter() const override { return segmenter_.get(); }
   bool parses() const override;
   std::optional<ColumnNames> predicted_columns() const override;
@@ -55,6 +55,7 @@ class Pipeline final : public Annotator {
 };
 
 // Throws an InputError if a pipeline has a new part that none of the tasks' `models` would train.
-void expect_trained_pipelines(const Context& context, std::span<const Predictor* const> models);
+void expect_trained_pipelines(const Context& context,
+                              std::span<const InferenceModel* const> models);
 
 }  // namespace xtrain

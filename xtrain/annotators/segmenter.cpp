@@ -180,10 +180,10 @@ Tensor Segmenter::log_probabilities(const Batch& batch, Pass& pass) const {
   return score_passages(passages, batch.sentence_ids, pass);
 }
 
-Tensor Segmenter::log_likelihoods(Reading& reading) const {
+Tensor Segmenter::log_likelihoods(SentenceBatch& batch) const {
   std::vector<std::vector<Sentence>> passages;
-  for (const Sentence& sentence : reading.sentences()) passages.push_back({sentence});
-  return score_passages(passages, {}, reading.pass());
+  for (const Sentence& sentence : batch.sentences()) passages.push_back({sentence});
+  return score_passages(passages, {}, batch.pass());
 }
 
 // A long text is read in windows that overlap, and each decides about its middle.

@@ -57,9 +57,9 @@ class Segmenter final : public Annotator, public Weighted {
   const Segmenter* segmenter() const override { return this; }
   Tensor log_probabilities(const Batch& batch, Pass& pass) const override;
   // Each sentence as a paragraph of its own.
-  Tensor log_likelihoods(Reading& reading) const override;
+  Tensor log_likelihoods(SentenceBatch& batch) const override;
   // Sentences that are divided already need nothing.
-  void annotate(Reading& /*reading*/) const override {}
+  void annotate(SentenceBatch& /*batch*/) const override {}
   std::optional<ColumnNames> predicted_columns() const override { return ColumnNames(); }
 
  private:

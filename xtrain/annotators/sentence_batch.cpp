@@ -15,14 +15,15 @@ std::vector<int64_t> offsets_of(std::span<const Sentence> sentences, int64_t ext
 
 }  // namespace
 
-Reading::Reading(std::span<Sentence> sentences, std::span<const uint64_t> sentence_ids, Pass& pass)
+SentenceBatch::SentenceBatch(std::span<Sentence> sentences, std::span<const uint64_t> sentence_ids,
+                             Pass& pass)
     : sentences_(sentences),
       ids_(sentence_ids),
       pass_(pass),
       rows_(packing(offsets_of(sentences, 1))),
       words_(packing(offsets_of(sentences, 0))) {}
 
-Tensor Reading::without_roots(const Tensor& x) const {
+Tensor SentenceBatch::without_roots(const Tensor& x) const {
   std::vector<int32_t> kept;
   for (int32_t row = 0; row < rows_.rows(); ++row) {
     if (rows_.positions()[row] > 0) kept.push_back(row);
@@ -30,13 +31,13 @@ Tensor Reading::without_roots(const Tensor& x) const {
   return ops::gather_rows(x, kept);
 }
 
-void Reading::for_each_word(const std::function<void(Sentence&, size_t)>& use) const {
+void SentenceBatch::for_each_word(const std::function<void(Sentence&, size_t)>& use) const {
   for (Sentence& sentence : sentences_) {
     for (size_t word = 0; word < sentence.size(); ++word) use(sentence, word);
   }
 }
 
-Tensor Reading::once(const void* part, const std::function<Tensor()>& compute) {
+Tensor SentenceBatch::once(const void* part, const std::function<Tensor()>& compute) {
   Tensor& known = computed_[part];
   if (!known.defined()) known = compute();
   return known;

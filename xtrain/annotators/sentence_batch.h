@@ -12,9 +12,9 @@ namespace xtrain {
 
 // One pass of a model over a batch of sentences, none of them empty. A sentence has a row for its
 // root, and then one for each word.
-class Reading {
+class SentenceBatch {
  public:
-  Reading(std::span<Sentence> sentences, std::span<const uint64_t> sentence_ids, Pass& pass);
+  SentenceBatch(std::span<Sentence> sentences, std::span<const uint64_t> sentence_ids, Pass& pass);
 
   std::span<Sentence> sentences() const { return sentences_; }
   Pass& pass() const { return pass_; }

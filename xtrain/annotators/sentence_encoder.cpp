@@ -40,15 +40,14 @@ ColumnNames WordEncoder::input_columns() const {
   return columns;
 }
 
-Tensor WordEncoder::encode(Reading& reading) const {
+Tensor WordEncoder::encode(SentenceBatch& batch) const {
   std::vector<Tensor> parts;
   for (const auto& embedder : embedders_) {
-    const Tensor part = (*embedder)(reading);
-    parts.push_back(drop_rows(part, reading.pass().dropout(embedder_dropout_, reading.rows())));
+    const Tensor part = (*embedder)(batch);
+    parts.push_back(drop_rows(part, batch.pass().dropout(embedder_dropout_, batch.rows())));
   }
   const Tensor x = at::cat(parts, 1);
-  return transducer_
-      ->transduce({projection_ ? (*projection_)(x) : x, reading.rows()}, reading.pass())
+  return transducer_->transduce({projection_ ? (*projection_)(x) : x, batch.rows()}, batch.pass())
       .values;
 }
 

@@ -7,7 +7,8 @@
 
 namespace xtrain {
 
-// Gives each row of a Reading a vector: an embedding of its word, or a whole encoder's output.
+// Gives each row of a SentenceBatch a vector: an embedding of its word, or a whole encoder's
+// output.
 class SentenceEncoder : public Component {
  public:
   static constexpr std::string_view kind = "sentence encoder";
@@ -16,12 +17,12 @@ class SentenceEncoder : public Component {
   // The columns that it reads, so that a model which would read its own answers is refused.
   virtual ColumnNames input_columns() const { return {}; }
   // [rows, dim]
-  Tensor operator()(Reading& reading) const {
-    return reading.once(this, [&] { return encode(reading); });
+  Tensor operator()(SentenceBatch& batch) const {
+    return batch.once(this, [&] { return encode(batch); });
   }
 
  private:
-  virtual Tensor encode(Reading& reading) const = 0;
+  virtual Tensor encode(SentenceBatch& batch) const = 0;
 };
 
 // The width of what it gives. Throws an InputError if it does not keep a row for each row.
@@ -61,7 +62,7 @@ class WordEncoder final : public SentenceEncoder, public Weighted {
   ColumnNames input_columns() const override;
 
  private:
-  Tensor encode(Reading& reading) const override;
+  Tensor encode(SentenceBatch& batch) const override;
 
   std::vector<std::shared_ptr<SentenceEncoder>> embedders_;
   double embedder_dropout_;

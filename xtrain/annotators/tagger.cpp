@@ -80,33 +80,33 @@ bool Tagger::knows_label(std::string_view column, std::string_view form,
   });
 }
 
-Tensor Tagger::states(Reading& reading) const {
-  return reading.once(this, [&] {
-    const Tensor x = hidden_.without_bias(input(reading));
-    return activate(x, hidden_.bias, reading.rows(), reading.pass());
+Tensor Tagger::states(SentenceBatch& batch) const {
+  return batch.once(this, [&] {
+    const Tensor x = hidden_.without_bias(input(batch));
+    return activate(x, hidden_.bias, batch.rows(), batch.pass());
   });
 }
 
-Tensor Tagger::log_likelihoods(Reading& reading) const {
-  const Tensor hidden = reading.without_roots(states(reading));
-  Tensor total = hidden.new_zeros({reading.words().sentences()});
+Tensor Tagger::log_likelihoods(SentenceBatch& batch) const {
+  const Tensor hidden = batch.without_roots(states(batch));
+  Tensor total = hidden.new_zeros({batch.words().sentences()});
   for (const Output& output : outputs_) {
     if (output.column.is_empty()) continue;
     Tokens gold;
-    for (const Sentence& sentence : reading.sentences())
-      output.column.add_gold(sentence, reading.pass().is_training(), gold);
+    for (const Sentence& sentence : batch.sentences())
+      output.column.add_gold(sentence, batch.pass().is_training(), gold);
     if (output.transitions.defined()) {
       total = total.add(ops::crf_log_probs(ops::linear(hidden, output.weight, output.bias),
-                                           output.transitions, gold, reading.words()));
+                                           output.transitions, gold, batch.words()));
     } else {
       total = total.add(ops::sum_by_sentence(
-          ops::target_log_probs(hidden, output.weight, output.bias, gold), reading.words()));
+          ops::target_log_probs(hidden, output.weight, output.bias, gold), batch.words()));
     }
   }
   return total;
 }
 
-Tokens Tagger::choose(const Output& output, const Tensor& scores, const Reading& reading) {
+Tokens Tagger::choose(const Output& output, const Tensor& scores, const SentenceBatch& batch) {
   const bool has_crf = output.transitions.defined();
   if (!has_crf && output.column.scheme() == SpanScheme::free) {
     const Tensor best = ops::top_k(scores, 1).columns.clamp(0, scores.size(1) - 1);
@@ -116,7 +116,7 @@ Tokens Tagger::choose(const Output& output, const Tensor& scores, const Reading&
   const SpanConstraint constraint(output.column.scheme(), labels.labels());
   const Tensor transitions = has_crf ? to_host(output.transitions.detach()).clone() : Tensor();
   if (has_crf) constraint.forbid(ops::write_rows(transitions));
-  const Packing& words = reading.words();
+  const Packing& words = batch.words();
   Tokens chosen(words.rows());
   for_each_job(words.sentences(), [&](int64_t i) {
     const kernels::ConstRows own = ops::read_rows(scores).from(words.offset(i));
@@ -128,8 +128,8 @@ Tokens Tagger::choose(const Output& output, const Tensor& scores, const Reading&
   return chosen;
 }
 
-void Tagger::annotate(Reading& reading) const {
-  const Tensor hidden = reading.without_roots(states(reading));
+void Tagger::annotate(SentenceBatch& batch) const {
+  const Tensor hidden = batch.without_roots(states(batch));
   for (const Output& output : outputs_) {
     const LabelColumn& column = output.column;
     if (column.is_empty()) continue;
@@ -137,14 +137,14 @@ void Tagger::annotate(Reading& reading) const {
     if (column.has_stand_in()) scores.select(1, 0).fill_(kForbidden);
     size_t row = 0;
     if (column.is_lemma()) {
-      reading.for_each_word([&](const Sentence& sentence, size_t word) {
+      batch.for_each_word([&](const Sentence& sentence, size_t word) {
         rule_out_misfits({ops::write_rows(scores)[row++], column.labels().labels().size()}, column,
                          sentence.get(word, "form"));
       });
     }
-    const Tokens chosen = choose(output, scores, reading);
+    const Tokens chosen = choose(output, scores, batch);
     row = 0;
-    reading.for_each_word([&](Sentence& sentence, size_t word) {
+    batch.for_each_word([&](Sentence& sentence, size_t word) {
       const std::string form(sentence.get(word, "form"));
       sentence.set(word, column.name(),
                    column.value_of(chosen[row++], form).value_or(is_blank(form) ? "_" : form));

@@ -29,13 +29,13 @@ class Tagger final : public Head {
 
   Tagger(const Args& args, Context& context);
 
-  Tensor log_likelihoods(Reading& reading) const override;
-  void annotate(Reading& reading) const override;
+  Tensor log_likelihoods(SentenceBatch& batch) const override;
+  void annotate(SentenceBatch& batch) const override;
   std::optional<ColumnNames> predicted_columns() const override;
   bool knows_label(std::string_view column, std::string_view form,
                    std::string_view value) const override;
   int64_t state_dim() const override { return hidden_dim_; }
-  Tensor states(Reading& reading) const override;
+  Tensor states(SentenceBatch& batch) const override;
 
  private:
   struct Output {
@@ -47,7 +47,7 @@ class Tagger final : public Head {
 
   void add_output(const std::string& column, bool crf, Context& context);
   // For each word.
-  static Tokens choose(const Output& output, const Tensor& scores, const Reading& reading);
+  static Tokens choose(const Output& output, const Tensor& scores, const SentenceBatch& batch);
 
   int64_t hidden_dim_;
   nn::Linear hidden_;

@@ -96,9 +96,9 @@ TransitionParser::TransitionParser(const Args& args, Context& context)
   parameters().allocate(context.random());
 }
 
-Tensor TransitionParser::contributions(Reading& reading) const {
+Tensor TransitionParser::contributions(SentenceBatch& batch) const {
   return at::cat(
-      {ops::linear(input(reading), places_).view({-1, empty_places_.size(1)}), empty_places_});
+      {ops::linear(input(batch), places_).view({-1, empty_places_.size(1)}), empty_places_});
 }
 
 void TransitionParser::add_focus(const ParserState& state, int64_t sentence, const Packing& rows,
@@ -128,19 +128,19 @@ Tensor TransitionParser::log_probs_of_moves(const Tensor& hidden, TokenSpan move
 }
 
 // The oracle's states do not depend on the model, so all of a batch's are scored at once.
-Tensor TransitionParser::log_likelihoods(Reading& reading) const {
+Tensor TransitionParser::log_likelihoods(SentenceBatch& batch) const {
   std::vector<int32_t> focus;
   PackedIds gold;
   Tokens unlabelled;  // For each state, its move if that lacks a label.
-  for (const Sentence& sentence : reading.sentences()) {
+  for (const Sentence& sentence : batch.sentences()) {
     const std::vector<int32_t> heads = heads_of(sentence);
     ParserState state(static_cast<int32_t>(sentence.size()));
     Tokens actions;
     for (const Move move : oracle_moves(heads)) {
-      add_focus(state, std::ssize(gold), reading.rows(), focus);
+      add_focus(state, std::ssize(gold), batch.rows(), focus);
       const int32_t word = state.apply(move);
       const Action action{move, word > 0 ? relations_.id(sentence.get(word - 1, "deprel"),
-                                                         move == Move::root, reading.pass())
+                                                         move == Move::root, batch.pass())
                                          : kUnknownLabel};
       const auto found = std::ranges::find(actions_, action);
       actions.push_back(found != actions_.end() ? static_cast<Token>(found - actions_.begin())
@@ -149,23 +149,23 @@ Tensor TransitionParser::log_likelihoods(Reading& reading) const {
     }
     if (heads.empty()) {  // The oracle needs a whole tree.
       unlabelled.push_back(kUnknownLabel);
-      add_focus(state, std::ssize(gold), reading.rows(), focus);
+      add_focus(state, std::ssize(gold), batch.rows(), focus);
       actions.push_back(kUnknownLabel);
     }
     gold.add(actions);
   }
-  const Packing states = reading.packing(gold.offsets);
-  const Tensor x = hidden(contributions(reading), focus, states, reading.pass());
+  const Packing states = batch.packing(gold.offsets);
+  const Tensor x = hidden(contributions(batch), focus, states, batch.pass());
   Tensor log_probs = ops::target_log_probs(x, weight_, bias_, gold.ids);
   if (std::ranges::max(unlabelled) >= 0)
     log_probs = log_probs.add(log_probs_of_moves(x, unlabelled));
   return ops::sum_by_sentence(log_probs, states);
 }
 
-void TransitionParser::annotate(Reading& reading) const {
-  const Tensor table = contributions(reading);
+void TransitionParser::annotate(SentenceBatch& batch) const {
+  const Tensor table = contributions(batch);
   std::vector<Beam> beams;
-  for (const Sentence& sentence : reading.sentences())
+  for (const Sentence& sentence : batch.sentences())
     beams.emplace_back(*this, static_cast<int32_t>(sentence.size()));
   while (true) {
     std::vector<int32_t> focus;
@@ -173,11 +173,10 @@ void TransitionParser::annotate(Reading& reading) const {
     for (size_t i = 0; i < beams.size(); ++i) {
       if (beams[i].done()) continue;
       first_rows.emplace_back(&beams[i], focus.size() / kPlaces);
-      for (const Beam::Path& path : beams[i].paths())
-        add_focus(path.state, i, reading.rows(), focus);
+      for (const Beam::Path& path : beams[i].paths()) add_focus(path.state, i, batch.rows(), focus);
     }
     if (focus.empty()) break;
-    const Tensor x = hidden(table, focus, Packing({0}), reading.pass());
+    const Tensor x = hidden(table, focus, Packing({0}), batch.pass());
     const Tensor scores = to_host(ops::linear(x, weight_, bias_).log_softmax(1));
     for_each_job(std::ssize(first_rows), [&](int64_t job) {
       first_rows[job].first->advance(ops::read_rows(scores).from(first_rows[job].second));
@@ -186,7 +185,7 @@ void TransitionParser::annotate(Reading& reading) const {
   for (size_t i = 0; i < beams.size(); ++i) {
     const Beam::Path& best = beams[i].paths()[0];
     for (size_t word = 0; const int32_t head : best.state.heads()) {
-      set_arc(reading.sentences()[i], word, head, relations_.label(best.relations[word]));
+      set_arc(batch.sentences()[i], word, head, relations_.label(best.relations[word]));
       ++word;
     }
   }

@@ -26,8 +26,8 @@ class TransitionParser final : public Head {
 
   TransitionParser(const Args& args, Context& context);
 
-  Tensor log_likelihoods(Reading& reading) const override;
-  void annotate(Reading& reading) const override;
+  Tensor log_likelihoods(SentenceBatch& batch) const override;
+  void annotate(SentenceBatch& batch) const override;
   bool parses() const override { return true; }
   std::optional<ColumnNames> predicted_columns() const override { return arc_columns(); }
   bool knows_label(std::string_view column, std::string_view /*form*/,
@@ -47,7 +47,7 @@ class TransitionParser final : public Head {
 
   // What each row adds to the hidden layer in each place of a state's focus, and last what an empty
   // place adds: [(rows + 1) * places, hidden_dim].
-  Tensor contributions(Reading& reading) const;
+  Tensor contributions(SentenceBatch& batch) const;
   static void add_focus(const ParserState& state, int64_t sentence, const Packing& rows,
                         std::vector<int32_t>& focus);
   Tensor hidden(const Tensor& contributions, std::span<const int32_t> focus, const Packing& states,

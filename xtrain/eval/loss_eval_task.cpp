@@ -52,7 +52,7 @@ void LossEvalTask::prepare(Checksum& data) {
 
 Message LossEvalTask::do_share(const Message& share) const {
   const c10::NoGradGuard no_grad;
-  const ops::SteadyWeights steady;
+  const ops::PackedWeightCache packed_weights;
   double total = 0;
   for (const Message& batch : share) {
     stop_if_requested();

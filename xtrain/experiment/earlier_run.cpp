@@ -57,18 +57,18 @@ const std::string& portable_text_of(const Node& value) {
   return value.saved_text.empty() ? value.text : value.saved_text;
 }
 
-// Whether a limit of the current course now lies behind the run.
-bool is_past(const Difference& limit, const Course& course, int64_t step, double seconds) {
+// Whether a limit of the current stage now lies behind the run.
+bool is_past(const Difference& limit, const TrainingStage& stage, int64_t step, double seconds) {
   const std::optional<double> before = parse_number<double>(limit.before);
   if (const auto after = parse_number<double>(limit.after); before && after && *after > *before) {
     return false;
   }
-  const Limits now = course.limits();
+  const Limits now = stage.limits();
   if (limit.path.ends_with("run_for_minutes")) {
     return now.run_for_minutes && seconds > 60 * *now.run_for_minutes;
   }
   return (now.run_for_steps && step > *now.run_for_steps) ||
-         (now.run_for_epochs && course.place().epoch > *now.run_for_epochs);
+         (now.run_for_epochs && stage.place().epoch > *now.run_for_epochs);
 }
 
 }  // namespace
@@ -230,13 +230,13 @@ Start EarlierRun::decide_start(const Inputs& inputs) const {
 }
 
 void EarlierRun::expect_limits_ahead(TrainingRegimen& regimen, int64_t step, double seconds) const {
-  const Course& course = regimen.course();
+  const TrainingStage& stage = regimen.stage();
   const std::vector<TrainingTask*> tasks = regimen.tasks();
   const auto current = std::ranges::find_if(
-      tasks, [&](const TrainingTask* task) { return course.advances_with(*task); });
+      tasks, [&](const TrainingTask* task) { return stage.advances_with(*task); });
   for (const Difference& limit : new_limits_) {
     if (!is_under(limit.path, "train")) continue;
-    bool is_behind = is_past(limit, course, step, seconds);
+    bool is_behind = is_past(limit, stage, step, seconds);
     for (int ended = 0; ended < current - tasks.begin(); ++ended) {
       is_behind = is_behind || is_under(limit.path, fmt::format("train.tasks.{}", ended));
     }

@@ -8,12 +8,12 @@
 namespace xtrain {
 namespace {
 
-std::unique_ptr<Crew> crew_for(Ranks& ranks, const Context& context) {
-  auto crew = std::make_unique<Crew>(ranks, parameter_groups(context));
+std::unique_ptr<ProcessGroup> process_group_for(Ranks& ranks, const Context& context) {
+  auto process_group = std::make_unique<ProcessGroup>(ranks, parameter_groups(context));
   for (const Named<EvalTask>& task : context.built<EvalTask>()) {
-    if (SharedWork* work = task.object->shared_work()) crew->add(task.path, *work);
+    if (SharedWork* work = task.object->shared_work()) process_group->add(task.path, *work);
   }
-  return crew;
+  return process_group;
 }
 
 // Ranks that disagree about it would exchange nonsense.
@@ -26,9 +26,9 @@ Message weight_layout(const Context& context) {
 }
 
 // An experiment's components on a rank that reads no file.
-class Understudy {
+class Worker {
  public:
-  Understudy(Ranks& ranks, const Message& order, const Registry& registry)
+  Worker(Ranks& ranks, const Message& order, const Registry& registry)
       : args_(load_saved_experiment(order["model_file"], order["experiment"], registry)),
         context_(Random(args_.globals().seed),
                  Context::Saved{{}, true, order["kept_files"].get<KeptFiles>()}) {
@@ -40,23 +40,25 @@ class Understudy {
     if (order["version"] != XTRAIN_VERSION || order["layout"] != weight_layout(context_)) {
       throw InputError("it builds another model than rank 0; use one xtrain and the same plugins");
     }
-    crew_ = crew_for(ranks, context_);
-    if (regimen) learner_.emplace(*regimen, parameter_groups(context_), context_.random(), &*crew_);
+    process_group_ = process_group_for(ranks, context_);
+    if (regimen)
+      learner_.emplace(*regimen, parameter_groups(context_), context_.random(), &*process_group_);
   }
 
-  Crew& crew() const { return *crew_; }
+  ProcessGroup& process_group() const { return *process_group_; }
 
  private:
   Experiment::Args args_;
   Context context_;
-  std::unique_ptr<Crew> crew_;
+  std::unique_ptr<ProcessGroup> process_group_;
   std::optional<Learner> learner_;
 };
 
 }  // namespace
 
-std::unique_ptr<Crew> gather_crew(Ranks& ranks, const CheckedExperiment& experiment,
-                                  const Context& context) {
+std::unique_ptr<ProcessGroup> gather_process_group(Ranks& ranks,
+                                                   const CheckedExperiment& experiment,
+                                                   const Context& context) {
   const Message order{{"experiment", write_yaml(experiment.config)},
                       {"model_file", experiment.args.globals().model_file.path},
                       {"kept_files", context.kept_files()},
@@ -66,7 +68,7 @@ std::unique_ptr<Crew> gather_crew(Ranks& ranks, const CheckedExperiment& experim
   std::vector<Message> replies(ranks.count());
   for (int rank = 1; rank < ranks.count(); ++rank) replies[rank] = receive_message(ranks, rank);
   for (int rank = 1; rank < ranks.count(); ++rank) rethrow_any_failure(replies[rank], rank);
-  return crew_for(ranks, context);
+  return process_group_for(ranks, context);
 }
 
 void dismiss_ranks(Ranks& ranks) noexcept {
@@ -79,15 +81,15 @@ void dismiss_ranks(Ranks& ranks) noexcept {
 void serve_rank_zero(Ranks& ranks, const Registry& registry) {
   log::show_only_warnings();
   const DeferredSignals deferred;  // A rank that ended first might get rank 0 killed as it saves.
-  std::optional<Understudy> understudy;
+  std::optional<Worker> worker;
   for (Message order; !(order = receive_message(ranks, 0)).is_null();) {
     if (order.contains("work")) {
-      understudy.value().crew().obey(order);
+      worker.value().process_group().obey(order);
       continue;
     }
     Message reply;
     try {
-      understudy.emplace(ranks, order, registry);
+      worker.emplace(ranks, order, registry);
     } catch (...) {
       reply = failure_message();
     }

@@ -9,8 +9,9 @@
 namespace xtrain {
 
 // For rank 0, which has built the experiment in `context`: has the others build it too.
-std::unique_ptr<Crew> gather_crew(Ranks& ranks, const CheckedExperiment& experiment,
-                                  const Context& context);
+std::unique_ptr<ProcessGroup> gather_process_group(Ranks& ranks,
+                                                   const CheckedExperiment& experiment,
+                                                   const Context& context);
 // For rank 0, when it has no more experiments.
 void dismiss_ranks(Ranks& ranks) noexcept;
 

@@ -58,7 +58,8 @@ class BuiltExperiment {
     }
     assign_source_tags(files_, experiment.config, context_);
     if (regimen_) regimen_->optimizer().assign_rates(parameter_groups(context_));
-    if (ranks != nullptr && !only_evaluates_) crew_ = gather_crew(*ranks, experiment, context_);
+    if (ranks != nullptr && !only_evaluates_)
+      process_group_ = gather_process_group(*ranks, experiment, context_);
     setup_ = {.files = files_,
               .json_log = with_suffix(args.globals().log_file.path, ".jsonl"),
               .random = context_.random(),
@@ -66,7 +67,7 @@ class BuiltExperiment {
               .kept_files = context_.kept_files(),
               .stateful = context_.built<Stateful>(),
               .varied_settings = args.random_search_report,
-              .crew = crew_.get(),
+              .process_group = process_group_.get(),
               .horizon = horizon_of(experiment)};
     if (sweep) setup_.varied_settings.insert(sweep->values.begin(), sweep->values.end());
     if (sweep && sweep->seed)
@@ -94,7 +95,7 @@ class BuiltExperiment {
     if (runner_) {
       runner_->run();
       results.updates = runner_->step();
-      results.dev_score = regimen_->course().judge().best();
+      results.dev_score = regimen_->stage().validator().best();
     } else if (only_evaluates_) {
       const Results before = read_results(files_).value();
       results.updates = before.updates;
@@ -115,9 +116,9 @@ class BuiltExperiment {
 
  private:
   void expect_a_task_for_each_step() const {
-    const Limits limits = regimen_->course().limits();
+    const Limits limits = regimen_->stage().limits();
     if (limits.run_for_epochs == 0 || limits.run_for_steps == 0) return;
-    std::vector<const Predictor*> models;
+    std::vector<const InferenceModel*> models;
     for (const TrainingTask* task : regimen_->tasks()) models.push_back(task->model());
     if (std::ranges::count(models, nullptr) == 0) expect_trained_pipelines(context_, models);
   }
@@ -133,7 +134,7 @@ class BuiltExperiment {
   Context context_;
   std::shared_ptr<TrainingRegimen> regimen_;
   std::vector<std::shared_ptr<EvalTask>> eval_tasks_;
-  std::unique_ptr<Crew> crew_;
+  std::unique_ptr<ProcessGroup> process_group_;
   RunSetup setup_;
   std::optional<Runner> runner_;
 };

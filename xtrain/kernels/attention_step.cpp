@@ -21,7 +21,7 @@ HWY_INLINE void add_multiple(float factor, const float* x, size_t width, float* 
   sweep(width, [&](auto at) HWY_ATTR { add_to(at, hn::Mul(splat(factor), at.load(x)), sum); });
 }
 
-HWY_INLINE float score_key(const Glance& g, const float* key) {
+HWY_INLINE float score_key(const AttentionStep& g, const float* key) {
   if (g.readout == nullptr) return inner_product(key, g.query, g.key_dim);
   Vec sum = zeros();
   sweep(g.key_dim, [&](auto at) HWY_ATTR {
@@ -31,15 +31,15 @@ HWY_INLINE float score_key(const Glance& g, const float* key) {
   return sum_of(sum);
 }
 
-void glance(const Glance& g, float* weights, float* context) {
+void attention_step(const AttentionStep& g, float* weights, float* context) {
   for (size_t j = 0; j < g.length; ++j) weights[j] = score_key(g, g.keys[j]);
   softmax_in_place(weights, g.length);
   sweep(g.value_dim, [&](auto at) HWY_ATTR { at.store(zeros(), context); });
   for (size_t j = 0; j < g.length; ++j) add_multiple(weights[j], g.values[j], g.value_dim, context);
 }
 
-void glance_backward(const Glance& g, const float* weights, const float* context,
-                     const float* d_context, const GlanceGradients& d) {
+void attention_step_backward(const AttentionStep& g, const float* weights, const float* context,
+                             const float* d_context, const AttentionStepGradients& d) {
   const float mean = inner_product(d_context, context, g.value_dim);
   for (size_t j = 0; j < g.length; ++j) {
     add_multiple(weights[j], d_context, g.value_dim, d.values[j]);
@@ -66,16 +66,16 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace xtrain::kernels {
 
-HWY_EXPORT(glance);
-HWY_EXPORT(glance_backward);
+HWY_EXPORT(attention_step);
+HWY_EXPORT(attention_step_backward);
 
-void glance(const Glance& at, float* weights, float* context) {
-  HWY_DYNAMIC_DISPATCH(glance)(at, weights, context);
+void attention_step(const AttentionStep& at, float* weights, float* context) {
+  HWY_DYNAMIC_DISPATCH(attention_step)(at, weights, context);
 }
 
-void glance_backward(const Glance& at, const float* weights, const float* context,
-                     const float* d_context, const GlanceGradients& gradients) {
-  HWY_DYNAMIC_DISPATCH(glance_backward)(at, weights, context, d_context, gradients);
+void attention_step_backward(const AttentionStep& at, const float* weights, const float* context,
+                             const float* d_context, const AttentionStepGradients& gradients) {
+  HWY_DYNAMIC_DISPATCH(attention_step_backward)(at, weights, context, d_context, gradients);
 }
 
 }  // namespace xtrain::kernels

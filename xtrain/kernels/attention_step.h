@@ -6,7 +6,7 @@ namespace xtrain::kernels {
 
 // One query's attention over one sentence, as a recurrent decoder makes it at each step. A key's
 // score is readout · tanh(key + query), or without a readout, key · query.
-struct Glance {
+struct AttentionStep {
   const float* query;
   const float* readout;
   ConstRows keys;
@@ -17,15 +17,15 @@ struct Glance {
 };
 
 // All are added to.
-struct GlanceGradients {
+struct AttentionStepGradients {
   float* query;
   float* readout;
   Rows keys;
   Rows values;
 };
 
-void glance(const Glance& at, float* weights, float* context);
-void glance_backward(const Glance& at, const float* weights, const float* context,
-                     const float* d_context, const GlanceGradients& gradients);
+void attention_step(const AttentionStep& at, float* weights, float* context);
+void attention_step_backward(const AttentionStep& at, const float* weights, const float* context,
+                             const float* d_context, const AttentionStepGradients& gradients);
 
 }  // namespace xtrain::kernels

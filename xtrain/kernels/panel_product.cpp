@@ -34,9 +34,9 @@ template <class Words>
 constexpr bool kIsInt8 = std::is_same_v<Words, Int8Words>;
 
 template <class Call>
-auto with_words(Factors factors, const Call& call) {
-  if (factors == Factors::bfloat16) return call(Bfloat16Words());
-  if (factors == Factors::int8) return call(Int8Words());
+auto with_words(MatmulPrecision precision, const Call& call) {
+  if (precision == MatmulPrecision::bfloat16) return call(Bfloat16Words());
+  if (precision == MatmulPrecision::int8) return call(Int8Words());
   return call(Float32Words());
 }
 
@@ -59,8 +59,8 @@ float* scratch(size_t floats) {
 
 bool has_fast_bfloat16() { return HWY_NATIVE_DOT_BF16; }
 size_t panel_width() { return kPanelWidth; }
-size_t panel_size(size_t depth, Factors factors) {
-  return with_words(factors, [&]<class Words>(Words) { return size_of_panel<Words>(depth); });
+size_t panel_size(size_t depth, MatmulPrecision precision) {
+  return with_words(precision, [&]<class Words>(Words) { return size_of_panel<Words>(depth); });
 }
 
 void transpose_by_fours(ConstRows from, size_t rows, size_t columns, Rows to) {
@@ -134,7 +134,7 @@ void pack_panel(ConstRows matrix, bool transposed, size_t depth, size_t width, R
 }
 
 void pack_panels(ConstRows matrix, bool transposed, Panels panels, size_t first, size_t last) {
-  with_words(panels.factors, [&]<class Words>(Words) HWY_ATTR {
+  with_words(panels.precision, [&]<class Words>(Words) HWY_ATTR {
     for (size_t panel = first; panel < last; ++panel) {
       const size_t column = panel * kPanelWidth;
       pack_panel<Words>(transposed ? matrix.from(column) : matrix.from(0, column), transposed,
@@ -287,7 +287,7 @@ void multiply_blocks(ConstRows x, bool transposed, size_t rows, Panels panels, s
 
 void multiply_either(ConstRows x, bool transposed, size_t rows, Panels panels, size_t first,
                      size_t last, ConstRows addend, Rows out) {
-  with_words(panels.factors, [&]<class Words>(Words) HWY_ATTR {
+  with_words(panels.precision, [&]<class Words>(Words) HWY_ATTR {
     multiply_blocks<Words>(x, transposed, rows, panels, first, last, addend, out);
   });
 }
@@ -309,8 +309,8 @@ bool has_fast_bfloat16() { return HWY_DYNAMIC_DISPATCH(has_fast_bfloat16)(); }
 
 size_t panel_width() { return HWY_DYNAMIC_DISPATCH(panel_width)(); }
 
-size_t panel_size(size_t depth, Factors factors) {
-  return HWY_DYNAMIC_DISPATCH(panel_size)(depth, factors);
+size_t panel_size(size_t depth, MatmulPrecision precision) {
+  return HWY_DYNAMIC_DISPATCH(panel_size)(depth, precision);
 }
 
 void transpose(ConstRows from, size_t rows, size_t columns, Rows to) {

@@ -10,7 +10,7 @@ namespace xtrain::kernels {
 
 // What the factors are rounded to. Results are float32. With int8, each row of the left factor and
 // each column of the right one has a scale of its own.
-enum class Factors : uint8_t { float32, bfloat16, int8 };
+enum class MatmulPrecision : uint8_t { float32, bfloat16, int8 };
 
 // Whether the CPU multiplies bfloat16 faster than float32. Elsewhere it is emulated.
 bool has_fast_bfloat16();
@@ -20,12 +20,12 @@ struct Panels {
   float* data;
   size_t depth;
   size_t width;
-  Factors factors = Factors::float32;
+  MatmulPrecision precision = MatmulPrecision::float32;
 };
 
 size_t panel_width();
 // The floats that one panel takes.
-size_t panel_size(size_t depth, Factors factors);
+size_t panel_size(size_t depth, MatmulPrecision precision);
 
 // Fills the panels [first, last) from the matrix, or from its transpose.
 void pack_panels(ConstRows matrix, bool transposed, Panels panels, size_t first, size_t last);

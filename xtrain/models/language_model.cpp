@@ -11,7 +11,8 @@ namespace {
 
 class LineScoring final : public Inference {
  public:
-  std::vector<std::string> predict(const Predictor& model, const InputLines& input) const override {
+  std::vector<std::string> predict(const InferenceModel& model,
+                                   const InputLines& input) const override {
     constexpr size_t kBatchTokens = 1024;
     const c10::NoGradGuard no_grad;
     std::vector<std::string> lines;

@@ -21,7 +21,7 @@ Tensor MinRiskLoss::loss(const Model& model, const Batch& batch, Pass& pass) con
   // Searching is done without gradients or dropout; one pass over all its outputs then scores them.
   const auto found = [&] {
     const c10::NoGradGuard no_grad;
-    const ops::SteadyWeights steady;
+    const ops::PackedWeightCache packed_weights;
     return strategy_->search({*generator, batch.src, {}, pass.draw(), batch.sentence_ids});
   }();
   forget_cast_weights();

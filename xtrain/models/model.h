@@ -13,7 +13,7 @@
 
 namespace xtrain {
 
-class Model : public Component, public Predictor {
+class Model : public Component, public InferenceModel {
  public:
   static constexpr std::string_view kind = "model";
 

@@ -140,7 +140,7 @@ Tensor self_attention(const Tensor& qkv, const Packing& rows, int64_t heads, boo
   const AttentionPattern pattern{rows, rows, heads, causal, dropout, scoring};
   const std::vector<Tensor> parts = split(runs_fused(qkv) ? qkv.detach() : qkv);
   expect_fit(parts[0], parts[1], pattern);
-  if (!runs_fused(qkv)) return twin_attention(parts[0], parts[1], pattern);
+  if (!runs_fused(qkv)) return reference_attention(parts[0], parts[1], pattern);
 
   const FusedAttention attention(parts[0], parts[1], pattern);
   return with_gradient(attention.forward(), {qkv, scoring.by_distance}, [=](const Tensor& d_out) {
@@ -155,7 +155,7 @@ Tensor cross_attention(const Tensor& queries, const Packing& query_rows, const T
                        std::optional<float> scale) {
   const AttentionPattern pattern{query_rows, kv_rows, heads, false, dropout, {scale}};
   expect_fit(queries, kv, pattern);
-  if (!runs_fused(queries)) return twin_attention(queries, kv, pattern);
+  if (!runs_fused(queries)) return reference_attention(queries, kv, pattern);
 
   const FusedAttention attention(queries, kv, pattern);
   return with_gradient(attention.forward(), {queries, kv}, [=](const Tensor& d_out) {
@@ -173,7 +173,8 @@ Tensor cached_attention(const Tensor& queries, const Tensor& cache,
   TORCH_CHECK(queries.size(0) == std::ssize(visible), "cached_attention: ", queries.size(0),
               " queries but ", visible.size(), " lists of rows");
   for (const auto& rows : visible) expect_reach(scoring, heads, std::ssize(rows));
-  if (!runs_fused(queries)) return twin_cached_attention(queries, cache, visible, heads, scoring);
+  if (!runs_fused(queries))
+    return reference_cached_attention(queries, cache, visible, heads, scoring);
 
   Tensor out = new_rows(queries.size(0), queries.size(1));
   for_each_part(queries.size(0), 4, [&](int64_t, int64_t begin, int64_t end) {

@@ -75,7 +75,8 @@ Tensor distance_scores(const AttentionPattern& pattern) {
 
 }  // namespace
 
-Tensor twin_attention(const Tensor& queries, const Tensor& kv, const AttentionPattern& pattern) {
+Tensor reference_attention(const Tensor& queries, const Tensor& kv,
+                           const AttentionPattern& pattern) {
   constexpr float kHidden = -std::numeric_limits<float>::infinity();
   const Padding query_padding(pattern.query_rows, queries);
   const Padding kv_padding(pattern.kv_rows, queries);
@@ -113,16 +114,16 @@ Tensor twin_attention(const Tensor& queries, const Tensor& kv, const AttentionPa
   return join_heads(weights.mul(factors).matmul(k_and_v[1]), pattern.query_rows);
 }
 
-Tensor twin_cached_attention(const Tensor& queries, const Tensor& cache,
-                             std::span<const std::vector<int32_t>> visible, int64_t heads,
-                             const Scoring& scoring) {
+Tensor reference_cached_attention(const Tensor& queries, const Tensor& cache,
+                                  std::span<const std::vector<int32_t>> visible, int64_t heads,
+                                  const Scoring& scoring) {
   std::vector<int32_t> rows;
   std::vector<int64_t> offsets{0};
   for (const std::vector<int32_t>& own : visible) {
     rows.insert(rows.end(), own.begin(), own.end());
     offsets.push_back(std::ssize(rows));
   }
-  return twin_attention(
+  return reference_attention(
       queries, cache.index_select(0, index_tensor(rows, cache)),
       {Packing::at_position(queries.size(0), 0), Packing(offsets), heads, false, {}, scoring});
 }

@@ -30,9 +30,10 @@ struct Padding {
 };
 
 // The twins pad to [sentences, heads, longest, head_dim]. A row of `kv` is [key, value].
-Tensor twin_attention(const Tensor& queries, const Tensor& kv, const AttentionPattern& pattern);
-Tensor twin_cached_attention(const Tensor& queries, const Tensor& cache,
-                             std::span<const std::vector<int32_t>> visible, int64_t heads,
-                             const Scoring& scoring = {});
+Tensor reference_attention(const Tensor& queries, const Tensor& kv,
+                           const AttentionPattern& pattern);
+Tensor reference_cached_attention(const Tensor& queries, const Tensor& cache,
+                                  std::span<const std::vector<int32_t>> visible, int64_t heads,
+                                  const Scoring& scoring = {});
 
 }  // namespace xtrain::ops

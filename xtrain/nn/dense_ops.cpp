@@ -27,7 +27,7 @@ void expect_vector(const char* operation, const Tensor& x, const Tensor& vector)
       operation, ": a vector of sizes ", vector.sizes(), " does not fit rows of sizes ", x.sizes());
 }
 
-Tensor twin_activation(const Tensor& x, Activation activation) {
+Tensor reference_activation(const Tensor& x, Activation activation) {
   if (activation == Activation::relu) return x.relu();
   if (activation == Activation::gelu) return at::gelu(x);
   const std::vector<Tensor> halves = x.chunk(is_gated(activation) ? 2 : 1, 1);
@@ -40,15 +40,15 @@ Tensor twin_activation(const Tensor& x, Activation activation) {
 Tensor linear(const Tensor& x, const Tensor& weight, const Tensor& bias) {
   if (!runs_fused(x) || x.dim() != 2 || x.numel() == 0) return at::linear(x, weight, bias);
   if (x.stride(1) != 1 && x.size(1) > 1) return linear(x.contiguous(), weight, bias);
-  const Factors factors = current_factors();
+  const MatmulPrecision precision = current_matmul_precision();
   Tensor out = new_rows(x.size(0), weight.size(0));
   if (bias.defined()) expect_vector("linear", out, bias);
-  pack_weight(weight, factors)->multiply(x, out, bias);
+  pack_weight(weight, precision)->multiply(x, out, bias);
   if (!c10::GradMode::is_enabled()) return out;
   return with_gradient(out, {x, weight, bias}, [=](const Tensor& d_out) -> std::vector<Tensor> {
     const GradientSink d_weight(weight);
     if (d_weight.wanted())
-      PackedMatrix(x, factors).multiply(d_out.t(), d_weight.buffer(), d_weight.buffer());
+      PackedMatrix(x, precision).multiply(d_out.t(), d_weight.buffer(), d_weight.buffer());
     const GradientSink d_bias(bias);
     if (d_bias.wanted()) {
       const int64_t width = d_out.size(1);
@@ -57,7 +57,7 @@ Tensor linear(const Tensor& x, const Tensor& weight, const Tensor& bias) {
             kernels::add_column_sums(block, read_rows(d_out), sums);
           }));
     }
-    return {x.requires_grad() ? PackedMatrix(weight, factors).multiply(d_out) : Tensor(),
+    return {x.requires_grad() ? PackedMatrix(weight, precision).multiply(d_out) : Tensor(),
             d_weight.result(), d_bias.result()};
   });
 }
@@ -94,7 +94,7 @@ Tensor layer_norm(const Tensor& x, const Tensor& gain, const Tensor& any_bias, k
 }
 
 Tensor drop(const Tensor& x, const Dropout& dropout) {
-  if (dropout.rate() == 0 || !runs_fused(x)) return twin_dropout(x, dropout);
+  if (dropout.rate() == 0 || !runs_fused(x)) return reference_dropout(x, dropout);
   const auto apply = [dropout](const Tensor& in) {
     Tensor out = new_rows(in.size(0), in.size(1));
     for_each_block(in.size(0), in.size(1), [&](kernels::Block block) {
@@ -141,7 +141,8 @@ Tensor activate(const Tensor& x, const Tensor& any_bias, Activation activation,
                 const Dropout& dropout) {
   const Tensor bias = bias_or_zeros(any_bias, x.size(1), x);
   expect_vector("activate", x, bias);
-  if (!runs_fused(x)) return twin_dropout(twin_activation(x.add(bias), activation), dropout);
+  if (!runs_fused(x))
+    return reference_dropout(reference_activation(x.add(bias), activation), dropout);
 
   const int64_t rows = x.size(0);
   const int64_t in_width = x.size(1);
@@ -168,7 +169,7 @@ Tensor residual(const Tensor& x, const Tensor& branch, const Tensor& any_bias,
   const Tensor bias = bias_or_zeros(any_bias, x.size(1), x);
   expect_vector("residual", x, bias);
   TORCH_CHECK(x.sizes() == branch.sizes(), "residual: sizes ", x.sizes(), " and ", branch.sizes());
-  if (!runs_fused(x)) return x.add(twin_dropout(branch.add(bias), dropout));
+  if (!runs_fused(x)) return x.add(reference_dropout(branch.add(bias), dropout));
 
   const int64_t rows = x.size(0);
   const int64_t width = x.size(1);

@@ -15,7 +15,7 @@
 namespace xtrain::ops {
 namespace {
 
-Tensor twin_sweep(const LstmSweep& sweep) {
+Tensor reference_sweep(const LstmSweep& sweep) {
   const Steps& steps = sweep.steps;
   const int64_t dim = sweep.recurrent.size(1);
   const LoopWeight recurrent(sweep.recurrent);
@@ -181,7 +181,7 @@ Tensor lstm_layer(std::span<const LstmSweep> sweeps) {
   }
   if (!runs_fused(inputs[0])) {
     std::vector<Tensor> outputs;
-    for (const LstmSweep& sweep : sweeps) outputs.push_back(twin_sweep(sweep));
+    for (const LstmSweep& sweep : sweeps) outputs.push_back(reference_sweep(sweep));
     return at::cat(outputs, 1);
   }
   std::vector<FusedSweep> fused(sweeps.begin(), sweeps.end());

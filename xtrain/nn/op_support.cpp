@@ -146,7 +146,7 @@ Tensor dropout_factors(const kernels::DropoutMask& mask, int64_t rows, int64_t w
   return factors;
 }
 
-Tensor twin_dropout(const Tensor& x, const Dropout& dropout) {
+Tensor reference_dropout(const Tensor& x, const Dropout& dropout) {
   if (dropout.rate() == 0) return x;
   if (!x.is_cpu() && !dropout.is_variational())
     return at::dropout(x, dropout.rate(), /*train=*/true);

@@ -61,6 +61,6 @@ Tensor sum_over_blocks(int64_t rows, int64_t width, int64_t sum_count,
 Tensor index_tensor(std::span<const int32_t> indices, const Tensor& like);
 Tensor dropout_factors(const kernels::DropoutMask& mask, int64_t rows, int64_t width);
 // The kernels' mask on the CPU, and wherever it must repeat; native dropout elsewhere.
-Tensor twin_dropout(const Tensor& x, const Dropout& dropout);
+Tensor reference_dropout(const Tensor& x, const Dropout& dropout);
 
 }  // namespace xtrain::ops

@@ -22,8 +22,8 @@ namespace {
 // Enough rows for the products to run at full speed, few enough for the logits to stay in cache.
 constexpr int64_t kLossChunkRows = 384;
 
-Tensor twin_output_loss(const Tensor& logits, TokenSpan targets, double smoothing,
-                        double agreement) {
+Tensor reference_output_loss(const Tensor& logits, TokenSpan targets, double smoothing,
+                             double agreement) {
   Tensor loss = at::cross_entropy_loss(logits, index_tensor(targets, logits), {},
                                        at::Reduction::Sum, -100, smoothing);
   if (agreement == 0) return loss;
@@ -48,16 +48,16 @@ Tensor output_loss(const Tensor& hidden, const Tensor& weight, const Tensor& any
   const int64_t passes = agreement > 0 ? 2 : 1;
   TORCH_CHECK(rows % passes == 0, "output_loss: ", rows, " rows are no pairs");
   if (!runs_fused(hidden))
-    return twin_output_loss(at::linear(hidden, weight, bias).to(at::kFloat), targets, smoothing,
-                            agreement);
+    return reference_output_loss(at::linear(hidden, weight, bias).to(at::kFloat), targets,
+                                 smoothing, agreement);
 
   // A chunk's gradients are computed at once, while its logits are at hand; the backward pass
   // only scales them.
   const bool training = needs_gradient(std::array{hidden, weight, bias});
-  const Factors factors = current_factors();
-  const auto to_logits = pack_weight(weight, factors);
+  const MatmulPrecision precision = current_matmul_precision();
+  const auto to_logits = pack_weight(weight, precision);
   std::optional<PackedMatrix> from_logits;
-  if (training) from_logits.emplace(weight, factors);
+  if (training) from_logits.emplace(weight, precision);
   const Tensor d_hidden = training ? new_rows(rows, hidden.size(1)) : Tensor();
   const Tensor d_weight =
       training && weight.requires_grad() ? new_rows(words, hidden.size(1)) : Tensor();
@@ -87,7 +87,8 @@ Tensor output_loss(const Tensor& hidden, const Tensor& weight, const Tensor& any
     if (!training) continue;
     from_logits->multiply(logits, d_hidden.narrow(0, begin, count));
     if (!d_weight.defined()) continue;
-    PackedMatrix(inputs, factors).multiply(logits.t(), d_weight, begin == 0 ? Tensor() : d_weight);
+    PackedMatrix(inputs, precision)
+        .multiply(logits.t(), d_weight, begin == 0 ? Tensor() : d_weight);
   }
   return with_gradient(
       losses.sum(), {hidden, weight, bias}, [=](const Tensor& d_loss) -> std::vector<Tensor> {

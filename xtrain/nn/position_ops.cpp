@@ -31,14 +31,15 @@ Tensor make_sinusoids(int64_t count, int64_t dim) {
 }
 
 // [rows, dim]
-Tensor twin_sinusoids(const Packing& rows, int64_t dim, const Tensor& like) {
+Tensor reference_sinusoids(const Packing& rows, int64_t dim, const Tensor& like) {
   return sinusoids(rows.longest(), dim, like.device())
       .index_select(0, index_tensor(rows.positions(), like));
 }
 
-Tensor twin_rotate(const Tensor& x, const Packing& rows, int64_t heads, int64_t head_dim) {
+Tensor reference_rotate(const Tensor& x, const Packing& rows, int64_t heads, int64_t head_dim) {
   const int64_t width = heads * head_dim;
-  const std::vector<Tensor> angles = twin_sinusoids(rows, head_dim, x).unsqueeze(1).chunk(2, 2);
+  const std::vector<Tensor> angles =
+      reference_sinusoids(rows, head_dim, x).unsqueeze(1).chunk(2, 2);
   const std::vector<Tensor> halves =
       x.narrow(1, 0, width).reshape({-1, heads, head_dim}).chunk(2, 2);
   const Tensor rotated = at::cat({halves[0].mul(angles[1]).sub(halves[1].mul(angles[0])),
@@ -73,8 +74,8 @@ Tensor embed_scaled(const Tensor& table, TokenSpan ids, const Packing& rows, flo
 
   if (!runs_fused(table)) {
     const Tensor words = table.index_select(0, index_tensor(ids, table)).mul(scale);
-    return twin_dropout(add_sinusoids ? words.add(twin_sinusoids(rows, dim, table)) : words,
-                        dropout);
+    return reference_dropout(
+        add_sinusoids ? words.add(reference_sinusoids(rows, dim, table)) : words, dropout);
   }
 
   const Tensor places = add_sinusoids ? sinusoids(rows.longest(), dim) : Tensor();
@@ -117,7 +118,7 @@ Tensor sum_by_sentence(const Tensor& x, const Packing& rows) {
 Tensor rotate(const Tensor& x, const Packing& rows, int64_t heads, int64_t head_dim) {
   TORCH_CHECK(head_dim % 2 == 0 && heads * head_dim <= x.size(1) && x.size(0) == rows.rows(),
               "rotate: ", heads, " heads of ", head_dim, " do not fit sizes ", x.sizes());
-  if (!runs_fused(x)) return twin_rotate(x, rows, heads, head_dim);
+  if (!runs_fused(x)) return reference_rotate(x, rows, heads, head_dim);
 
   const auto turn = [=](const Tensor& input, bool inverse) {
     const Tensor angles = sinusoids(rows.longest(), head_dim);

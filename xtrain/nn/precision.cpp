@@ -39,13 +39,13 @@ void choose_precision(std::optional<Precision> wish) {
 
 Precision chosen_precision() { return training_precision; }
 
-kernels::Factors training_factors() {
-  return training_precision == Precision::bfloat16 ? kernels::Factors::bfloat16
-                                                   : kernels::Factors::float32;
+kernels::MatmulPrecision training_matmul_precision() {
+  return training_precision == Precision::bfloat16 ? kernels::MatmulPrecision::bfloat16
+                                                   : kernels::MatmulPrecision::float32;
 }
 
-kernels::Factors current_factors() {
-  return precision_is_mixed ? training_factors() : kernels::Factors::float32;
+kernels::MatmulPrecision current_matmul_precision() {
+  return precision_is_mixed ? training_matmul_precision() : kernels::MatmulPrecision::float32;
 }
 
 Tensor as_factor(const Tensor& x) {

@@ -33,8 +33,8 @@ Tensor as_factor(const Tensor& x);
 void forget_cast_weights();
 
 // What a fused operation that begins now multiplies, in its backward pass too.
-kernels::Factors current_factors();
+kernels::MatmulPrecision current_matmul_precision();
 // What training does.
-kernels::Factors training_factors();
+kernels::MatmulPrecision training_matmul_precision();
 
 }  // namespace xtrain

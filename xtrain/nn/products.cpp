@@ -49,18 +49,18 @@ struct PackedWeights {
 
   std::mutex mutex;
   int promises = 0;
-  Factors factors = Factors::float32;
+  MatmulPrecision precision = MatmulPrecision::float32;
   std::unordered_map<const c10::TensorImpl*, Entry> entries;
 } packed_weights;
 
 }  // namespace
 
-PackedMatrix::PackedMatrix(const Tensor& matrix, Factors factors)
+PackedMatrix::PackedMatrix(const Tensor& matrix, MatmulPrecision precision)
     : count_(divide_up(matrix.size(1), static_cast<int64_t>(kernels::panel_width()))) {
-  const auto size = static_cast<int64_t>(kernels::panel_size(matrix.size(0), factors));
+  const auto size = static_cast<int64_t>(kernels::panel_size(matrix.size(0), precision));
   storage_ = new_rows(count_, size);
   panels_ = {storage_.data_ptr<float>(), static_cast<size_t>(matrix.size(0)),
-             static_cast<size_t>(matrix.size(1)), factors};
+             static_cast<size_t>(matrix.size(1)), precision};
   const Stored stored(matrix);
   for_each_part(count_, 1 + (8192 / (size + 1)), [&](int64_t, int64_t first, int64_t last) {
     kernels::pack_panels(stored.rows, stored.transposed, panels_, first, last);
@@ -118,29 +118,29 @@ Tensor PackedMatrix::multiply_symmetric(const Tensor& left) const {
   return out;
 }
 
-SteadyWeights::SteadyWeights(Factors factors) {
+PackedWeightCache::PackedWeightCache(MatmulPrecision precision) {
   const std::scoped_lock lock(packed_weights.mutex);
-  if (packed_weights.promises++ == 0) packed_weights.factors = factors;
+  if (packed_weights.promises++ == 0) packed_weights.precision = precision;
 }
 
-SteadyWeights::~SteadyWeights() {
+PackedWeightCache::~PackedWeightCache() {
   const std::scoped_lock lock(packed_weights.mutex);
   if (--packed_weights.promises == 0) packed_weights.entries.clear();
 }
 
-std::shared_ptr<const PackedMatrix> pack_weight(const Tensor& weight, Factors factors) {
+std::shared_ptr<const PackedMatrix> pack_weight(const Tensor& weight, MatmulPrecision precision) {
   const std::scoped_lock lock(packed_weights.mutex);
-  const auto pack = [&](Factors chosen) {
+  const auto pack = [&](MatmulPrecision chosen) {
     return std::make_shared<const PackedMatrix>(weight.detach().t(), chosen);
   };
-  if (packed_weights.promises == 0) return pack(factors);
+  if (packed_weights.promises == 0) return pack(precision);
   auto& entries = packed_weights.entries;
   if (const auto known = entries.find(weight.unsafeGetTensorImpl()); known != entries.end()) {
     return known->second.packed;
   }
   std::erase_if(entries, [](const auto& entry) { return entry.second.weight.expired(); });
   PackedWeights::Entry entry{decltype(entry.weight)(weight.getIntrusivePtr()),
-                             pack(packed_weights.factors)};
+                             pack(packed_weights.precision)};
   return entries.emplace(weight.unsafeGetTensorImpl(), std::move(entry)).first->second.packed;
 }
 

@@ -11,12 +11,12 @@
 // A factor's rows or its columns must be contiguous.
 namespace xtrain::ops {
 
-using kernels::Factors;
+using kernels::MatmulPrecision;
 
 // A right factor, laid out for any number of products.
 class PackedMatrix {
  public:
-  PackedMatrix(const Tensor& matrix, Factors factors);
+  PackedMatrix(const Tensor& matrix, MatmulPrecision precision);
 
   // out = addend + left * matrix. `addend` is undefined, a vector for every row, or like `out`,
   // which it may be.
@@ -33,15 +33,15 @@ class PackedMatrix {
 
 // A promise that no weight changes while it lives, so that each is packed only once. Products are
 // then done in `factors`. Of nested ones, the outermost counts.
-class SteadyWeights {
+class PackedWeightCache {
  public:
-  explicit SteadyWeights(Factors factors = Factors::float32);
-  SteadyWeights(const SteadyWeights&) = delete;
-  SteadyWeights& operator=(const SteadyWeights&) = delete;
-  ~SteadyWeights();
+  explicit PackedWeightCache(MatmulPrecision precision = MatmulPrecision::float32);
+  PackedWeightCache(const PackedWeightCache&) = delete;
+  PackedWeightCache& operator=(const PackedWeightCache&) = delete;
+  ~PackedWeightCache();
 };
 
 // For x * weight^T. `factors` serve unless weights are steady.
-std::shared_ptr<const PackedMatrix> pack_weight(const Tensor& weight, Factors factors);
+std::shared_ptr<const PackedMatrix> pack_weight(const Tensor& weight, MatmulPrecision precision);
 
 }  // namespace xtrain::ops

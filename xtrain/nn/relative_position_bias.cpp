@@ -7,12 +7,13 @@
 
 namespace xtrain::nn {
 
-DistanceBias::DistanceBias(const Scope& scope, int64_t heads, DistanceBuckets buckets, bool causal)
+RelativePositionBias::RelativePositionBias(const Scope& scope, int64_t heads,
+                                           DistanceBuckets buckets, bool causal)
     : table_(scope.declare("weight", {buckets.count, heads}, {})),
       buckets_(buckets),
       causal_(causal) {}
 
-int32_t DistanceBias::bucket(int64_t distance) const {
+int32_t RelativePositionBias::bucket(int64_t distance) const {
   constexpr double kRounding = 1e-9;  // A distance on a boundary begins its bucket.
   const int64_t a_side = causal_ ? buckets_.count : buckets_.count / 2;
   const int64_t exact = a_side / 2;
@@ -27,7 +28,7 @@ int32_t DistanceBias::bucket(int64_t distance) const {
   return static_cast<int32_t>(!causal_ && distance > 0 ? a_side + number : number);
 }
 
-Tensor DistanceBias::scores(int64_t longest) const {
+Tensor RelativePositionBias::scores(int64_t longest) const {
   std::vector<int32_t> rows;
   for (int64_t distance = 1 - longest; distance < longest; ++distance)
     rows.push_back(bucket(distance));

@@ -11,10 +11,10 @@ struct DistanceBuckets {
 
 // T5's relative positions (Raffel et al., 2020): each head learns a score for each near distance,
 // and for ranges of far ones that widen logarithmically.
-class DistanceBias {
+class RelativePositionBias {
  public:
   // A causal one spends all its buckets on the past.
-  DistanceBias(const Scope& scope, int64_t heads, DistanceBuckets buckets, bool causal);
+  RelativePositionBias(const Scope& scope, int64_t heads, DistanceBuckets buckets, bool causal);
 
   // As ops::Scoring takes them, for sentences of up to `longest` rows.
   Tensor scores(int64_t longest) const;

@@ -16,11 +16,11 @@
 namespace xtrain::ops {
 namespace {
 
-Tensor twin_lstm_step(const Tensor& projected, const Tensor& before, const LoopWeight& recurrent,
-                      const Dropout& dropout) {
+Tensor reference_lstm_step(const Tensor& projected, const Tensor& before,
+                           const LoopWeight& recurrent, const Dropout& dropout) {
   const std::vector<Tensor> state = before.narrow(0, 0, projected.size(0)).chunk(2, 1);
   const std::vector<Tensor> gates =
-      recurrent(twin_dropout(state[0], dropout), projected).to(at::kFloat).chunk(4, 1);
+      recurrent(reference_dropout(state[0], dropout), projected).to(at::kFloat).chunk(4, 1);
   const Tensor cell = gates[1]
                           .add(kernels::kForgetBias)
                           .sigmoid()
@@ -29,8 +29,8 @@ Tensor twin_lstm_step(const Tensor& projected, const Tensor& before, const LoopW
   return at::cat({gates[3].sigmoid().mul(cell.tanh()), cell}, 1);
 }
 
-Glance twin_glance(const Tensor& queries, std::span<const int32_t> sentences,
-                   const AttendedSource& source) {
+AttentionStep reference_attention_step(const Tensor& queries, std::span<const int32_t> sentences,
+                                       const AttendedSource& source) {
   const Padding padding(source.rows, queries);
   // [queries, longest, dim]
   const auto padded = [&](const LoopInput& x) {
@@ -47,8 +47,8 @@ Glance twin_glance(const Tensor& queries, std::span<const int32_t> sentences,
   return {weights.unsqueeze(1).bmm(padded(source.values)).squeeze(1), weights.detach()};
 }
 
-kernels::Glance glance_of(const Tensor& queries, int64_t row, int32_t sentence,
-                          const AttendedSource& source) {
+kernels::AttentionStep attention_step_of(const Tensor& queries, int64_t row, int32_t sentence,
+                                         const AttendedSource& source) {
   const int64_t first = source.rows.offset(sentence);
   return {read_rows(queries)[row],
           source.readout ? floats(source.readout->value()) : nullptr,
@@ -67,7 +67,7 @@ Tensor lstm_step(const Tensor& projected, const Tensor& before, const LoopWeight
   const int64_t dim = projected.size(1) / 4;
   TORCH_CHECK(before.size(0) >= rows && before.size(1) == 2 * dim, "lstm_step: gates of sizes ",
               projected.sizes(), " do not fit a state of sizes ", before.sizes());
-  if (!runs_fused(projected)) return twin_lstm_step(projected, before, recurrent, dropout);
+  if (!runs_fused(projected)) return reference_lstm_step(projected, before, recurrent, dropout);
 
   const Tensor h = drop(before.detach().narrow(0, 0, rows).narrow(1, 0, dim), dropout);
   const Tensor gates = recurrent.products()->forward(h, projected);
@@ -90,35 +90,36 @@ Tensor lstm_step(const Tensor& projected, const Tensor& before, const LoopWeight
   });
 }
 
-Glance glance(const Tensor& queries, std::span<const int32_t> sentences,
-              const AttendedSource& source) {
+AttentionStep attention_step(const Tensor& queries, std::span<const int32_t> sentences,
+                             const AttendedSource& source) {
   const int64_t rows = queries.size(0);
   TORCH_CHECK(std::ssize(sentences) == rows && queries.size(1) == source.keys.value().size(1),
               "glance: queries of sizes ", queries.sizes(), " do not fit ", sentences.size(),
               " sentences and keys of sizes ", source.keys.value().sizes());
-  if (!runs_fused(queries)) return twin_glance(queries, sentences, source);
+  if (!runs_fused(queries)) return reference_attention_step(queries, sentences, source);
 
   const Tensor context = new_rows(rows, source.values.value().size(1));
   const Tensor weights = at::zeros({rows, source.rows.longest()}, at::kFloat);
   for_each_job(rows, [&](int64_t row) {
-    kernels::glance(glance_of(queries, row, sentences[row], source), write_rows(weights)[row],
-                    write_rows(context)[row]);
+    kernels::attention_step(attention_step_of(queries, row, sentences[row], source),
+                            write_rows(weights)[row], write_rows(context)[row]);
   });
-  const auto backward = [=, kept = Tokens(sentences.begin(), sentences.end())](
-                            const Tensor& d_context) {
-    const Tensor d_queries = at::zeros(queries.sizes(), at::kFloat);
-    const Tensor d_readouts = at::zeros(queries.sizes(), at::kFloat);
-    for_each_job(rows, [&](int64_t row) {
-      const int64_t first = source.rows.offset(kept[row]);
-      kernels::glance_backward(glance_of(queries, row, kept[row], source), read_rows(weights)[row],
-                               read_rows(context)[row], read_rows(d_context)[row],
-                               {write_rows(d_queries)[row], write_rows(d_readouts)[row],
-                                write_rows(source.keys.gradient()).from(first),
-                                write_rows(source.values.gradient()).from(first)});
-    });
-    if (source.readout) source.readout->gradient().add_(d_readouts.sum(0));
-    return std::vector<Tensor>{d_queries, {}, {}, {}};
-  };
+  const auto backward =
+      [=, kept = Tokens(sentences.begin(), sentences.end())](const Tensor& d_context) {
+        const Tensor d_queries = at::zeros(queries.sizes(), at::kFloat);
+        const Tensor d_readouts = at::zeros(queries.sizes(), at::kFloat);
+        for_each_job(rows, [&](int64_t row) {
+          const int64_t first = source.rows.offset(kept[row]);
+          kernels::attention_step_backward(attention_step_of(queries, row, kept[row], source),
+                                           read_rows(weights)[row], read_rows(context)[row],
+                                           read_rows(d_context)[row],
+                                           {write_rows(d_queries)[row], write_rows(d_readouts)[row],
+                                            write_rows(source.keys.gradient()).from(first),
+                                            write_rows(source.values.gradient()).from(first)});
+        });
+        if (source.readout) source.readout->gradient().add_(d_readouts.sum(0));
+        return std::vector<Tensor>{d_queries, {}, {}, {}};
+      };
   return {with_gradient(context,
                         {queries, source.keys.anchor(), source.values.anchor(),
                          source.readout ? source.readout->anchor() : Tensor()},

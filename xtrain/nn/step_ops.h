@@ -23,13 +23,13 @@ struct AttendedSource {
   Packing rows;
 };
 
-struct Glance {
+struct AttentionStep {
   Tensor context;  // [queries, value dim]
   Tensor weights;  // [queries, longest source]; they pass on no gradient
 };
 
 // Query i attends to sentence `sentences[i]`. In training, no two may attend to the same one.
-Glance glance(const Tensor& queries, std::span<const int32_t> sentences,
-              const AttendedSource& source);
+AttentionStep attention_step(const Tensor& queries, std::span<const int32_t> sentences,
+                             const AttendedSource& source);
 
 }  // namespace xtrain::ops

@@ -132,7 +132,7 @@ class TransformerStack {
   StackOptions options_;
   std::vector<Layer> layers_;
   std::optional<LayerNorm> final_norm_;
-  std::optional<DistanceBias> distances_;
+  std::optional<RelativePositionBias> distances_;
 };
 
 }  // namespace xtrain::nn

@@ -9,20 +9,20 @@
 namespace xtrain {
 namespace {
 
-using kernels::Factors;
+using kernels::MatmulPrecision;
 
-Tensor product(const Tensor& left, const Tensor& right, Factors factors) {
+Tensor product(const Tensor& left, const Tensor& right, MatmulPrecision factors) {
   return runs_fused(left) ? ops::PackedMatrix(right, factors).multiply(left) : left.mm(right);
 }
 
 Tensor symmetric_product(const Tensor& left, const Tensor& right,
-                         Factors factors = Factors::float32) {
+                         MatmulPrecision factors = MatmulPrecision::float32) {
   return runs_fused(left) ? ops::PackedMatrix(right, factors).multiply_symmetric(left)
                           : left.mm(right);
 }
 
 // A step is X <- P X, where P = 3.4445 I - 4.775 A + 2.0315 A^2 and A = X X^T.
-Tensor step_factor(const Tensor& gram, Factors factors) {
+Tensor step_factor(const Tensor& gram, MatmulPrecision factors) {
   Tensor factor = symmetric_product(gram, gram, factors).mul_(2.0315).sub_(gram, 4.775);
   factor.diagonal().add_(3.4445);
   return factor;
@@ -35,7 +35,7 @@ Tensor factor_of_steps(const Tensor& x, int steps) {
   Tensor gram = symmetric_product(x, x.t());
   Tensor all;
   for (int step = 0; step < steps; ++step) {
-    const Tensor factor = step_factor(gram, Factors::float32);
+    const Tensor factor = step_factor(gram, MatmulPrecision::float32);
     all = step == 0 ? factor : symmetric_product(factor, all);
     if (step + 1 < steps) gram = symmetric_product(symmetric_product(factor, gram), factor);
   }
@@ -45,7 +45,7 @@ Tensor factor_of_steps(const Tensor& x, int steps) {
 }  // namespace
 
 Tensor orthogonalize(const Tensor& matrix, int steps) {
-  const Factors factors = training_factors();
+  const MatmulPrecision factors = training_matmul_precision();
   const bool tall = matrix.size(0) > matrix.size(1);
   Tensor x = matrix.contiguous().div(matrix.norm().add(1e-12));
   const auto wide = [&] { return tall ? x.t() : x; };

@@ -13,7 +13,7 @@ Attender::Attend by_dot_product(const Tensor& keys, const Sequence& source,
                                      std::nullopt, source.rows};
   return [attended, checked = std::move(checked)](const Tensor& states,
                                                   std::span<const int32_t> sentences) {
-    return ops::glance(checked(states), sentences, attended);
+    return ops::attention_step(checked(states), sentences, attended);
   };
 }
 
@@ -50,7 +50,7 @@ class MlpAttender final : public Attender, public Weighted {
                                        source.rows};
     return [this, attended, query = ops::LoopWeight(queries_.weight)](
                const Tensor& states, std::span<const int32_t> sentences) {
-      return ops::glance(query(state_.of(states)), sentences, attended);
+      return ops::attention_step(query(state_.of(states)), sentences, attended);
     };
   }
 

@@ -13,7 +13,7 @@ class Attender : public Component {
 
   // Decoder state i attends to sentence `sentences[i]` of the source.
   using Attend =
-      std::function<ops::Glance(const Tensor& states, std::span<const int32_t> sentences)>;
+      std::function<ops::AttentionStep(const Tensor& states, std::span<const int32_t> sentences)>;
 
   virtual Attend start(const Sequence& source) const = 0;
 };

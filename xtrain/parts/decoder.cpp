@@ -57,7 +57,7 @@ class AutoRegressiveDecoder::State {
   Attender::Attend attend_;
   std::vector<int32_t> sentences_;
   std::vector<Tensor> layers_;
-  ops::Glance last_;
+  ops::AttentionStep last_;
 };
 
 class AutoRegressiveDecoder::Hypotheses final : public Decoding {

@@ -8,7 +8,7 @@
 
 namespace xtrain {
 
-// What the model reads, and how its rows add up to those of a Reading.
+// What the model reads, and how its rows add up to those of a SentenceBatch.
 struct PretrainedEncoder::Subwords {
   PackedIds windows;
   std::vector<uint64_t> window_ids;
@@ -103,17 +103,17 @@ void PretrainedEncoder::add_sentence(const Sentence& sentence, Subwords& subword
   }
 }
 
-Tensor PretrainedEncoder::encode(Reading& reading) const {
+Tensor PretrainedEncoder::encode(SentenceBatch& batch) const {
   Subwords subwords;
-  for (int64_t i = 0; const Sentence& sentence : reading.sentences()) {
+  for (int64_t i = 0; const Sentence& sentence : batch.sentences()) {
     add_sentence(sentence, subwords);
-    uint64_t id = uint64_t{reading.rows().sentence_key(i++)} << 32;
+    uint64_t id = uint64_t{batch.rows().sentence_key(i++)} << 32;
     while (subwords.window_ids.size() < subwords.windows.size())
       subwords.window_ids.push_back(id++);
   }
   const Packing rows(subwords.windows.offsets, subwords.window_ids);
   const Tensor parts =
-      ops::gather_rows(mixed_states(subwords.windows, rows, reading.pass()), subwords.from_rows)
+      ops::gather_rows(mixed_states(subwords.windows, rows, batch.pass()), subwords.from_rows)
           .mul(to_device(at::tensor(subwords.shares, at::kFloat)).unsqueeze(1));
   return parts.new_zeros({subwords.filled_rows, dim()})
       .index_add(0, ops::index_tensor(subwords.to_rows, parts), parts);

@@ -53,7 +53,7 @@ class PretrainedEncoder final : public SentenceEncoder, public Backbone {
  private:
   struct Subwords;
 
-  Tensor encode(Reading& reading) const override;
+  Tensor encode(SentenceBatch& batch) const override;
   void add_sentence(const Sentence& sentence, Subwords& subwords) const;
 
   SubwordPooling pooling_;

@@ -5,21 +5,23 @@
 
 namespace xtrain {
 
-size_t SharedWork::share_count() const { return crew_ != nullptr ? crew_->ranks().count() : 1; }
+size_t SharedWork::share_count() const {
+  return process_group_ != nullptr ? process_group_->ranks().count() : 1;
+}
 
 std::vector<Message> SharedWork::share_out(const std::vector<Message>& shares,
                                            bool send_weights) const {
-  if (crew_ != nullptr) return crew_->share_out(name_, shares, send_weights);
+  if (process_group_ != nullptr) return process_group_->share_out(name_, shares, send_weights);
   return std::vector<Message>(1, do_share(shares.at(0)));
 }
 
-void Crew::add(const std::string& name, SharedWork& work) {
-  work.crew_ = this;
+void ProcessGroup::add(const std::string& name, SharedWork& work) {
+  work.process_group_ = this;
   work.name_ = name;
   work_[name] = &work;
 }
 
-void Crew::copy_weights() {
+void ProcessGroup::copy_weights() {
   for (const Named<ParameterGroup>& group : groups_) {
     if (group.object->frozen() && has_frozen_weights_) continue;
     const Tensor& weights = group.object->weights();
@@ -32,8 +34,9 @@ void Crew::copy_weights() {
   has_frozen_weights_ = true;
 }
 
-std::vector<Message> Crew::share_out(const std::string& name, const std::vector<Message>& shares,
-                                     bool send_weights) {
+std::vector<Message> ProcessGroup::share_out(const std::string& name,
+                                             const std::vector<Message>& shares,
+                                             bool send_weights) {
   for (int rank = 1; rank < ranks_.count(); ++rank) {
     send_message(ranks_, rank,
                  {{"work", name}, {"share", shares.at(rank)}, {"weights", send_weights}});
@@ -56,7 +59,7 @@ std::vector<Message> Crew::share_out(const std::string& name, const std::vector<
   return results;
 }
 
-void Crew::obey(const Message& order) {
+void ProcessGroup::obey(const Message& order) {
   if (order["weights"].get<bool>()) copy_weights();
   Message reply;
   try {

@@ -13,9 +13,9 @@ namespace xtrain {
 // The ranks at work on one experiment. Rank 0 runs it as a single process would. The others have
 // the same components, but no data, files or lasting state: they get weights and a share of some
 // work, and answer. That is why a run can go on with any number of them.
-class Crew {
+class ProcessGroup {
  public:
-  Crew(Ranks& ranks, ParameterGroups groups) : ranks_(ranks), groups_(std::move(groups)) {}
+  ProcessGroup(Ranks& ranks, ParameterGroups groups) : ranks_(ranks), groups_(std::move(groups)) {}
 
   // Under the same name on every rank.
   void add(const std::string& name, SharedWork& work);

@@ -6,7 +6,7 @@
 
 namespace xtrain {
 
-class Crew;
+class ProcessGroup;
 using Message = nlohmann::json;
 
 // Work that can be cut into shares, one for each rank. Every rank builds such an object; that of
@@ -25,9 +25,9 @@ class SharedWork {
                                  bool send_weights = true) const;
 
  private:
-  friend class Crew;
+  friend class ProcessGroup;
 
-  Crew* crew_ = nullptr;
+  ProcessGroup* process_group_ = nullptr;
   std::string name_;
 };
 

@@ -4,7 +4,7 @@
 
 namespace xtrain {
 
-void AutoRegressiveInference::expect_suitable(const Predictor& model) const {
+void AutoRegressiveInference::expect_suitable(const InferenceModel& model) const {
   if (dynamic_cast<const Generator*>(&model) != nullptr) return;
   throw InputError("!AutoRegressiveInference needs a model that generates token by token");
 }
@@ -19,14 +19,15 @@ const Tokens& AutoRegressiveInference::blank_tokens(const Reader& reader) const 
   return blanks;
 }
 
-bool AutoRegressiveInference::can_find_side_by_side(const Predictor& model) const {
+bool AutoRegressiveInference::can_find_side_by_side(const InferenceModel& model) const {
   blank_tokens(model.trg_reader());
   return !constraint_ && strategy_->is_reentrant() &&
          dynamic_cast<const Generator&>(model).is_reentrant();
 }
 
 std::vector<std::vector<Hypothesis>> AutoRegressiveInference::find(
-    const Predictor& model, const PackedIds& sources, std::span<const uint64_t> indices) const {
+    const InferenceModel& model, const PackedIds& sources,
+    std::span<const uint64_t> indices) const {
   const auto search = [&](const Generator& generator) {
     return strategy_->search(
         {generator, sources, blank_tokens(model.trg_reader()), random_, indices});

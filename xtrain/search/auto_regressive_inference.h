@@ -28,10 +28,10 @@ class AutoRegressiveInference final : public LineInference {
         random_(context.random()) {}
 
  private:
-  void expect_suitable(const Predictor& model) const override;
-  std::vector<std::vector<Hypothesis>> find(const Predictor& model, const PackedIds& sources,
+  void expect_suitable(const InferenceModel& model) const override;
+  std::vector<std::vector<Hypothesis>> find(const InferenceModel& model, const PackedIds& sources,
                                             std::span<const uint64_t> indices) const override;
-  bool can_find_side_by_side(const Predictor& model) const override;
+  bool can_find_side_by_side(const InferenceModel& model) const override;
   bool gives_n_best() const override { return strategy_->gives_n_best(); }
   const Tokens& blank_tokens(const Reader& reader) const;
 

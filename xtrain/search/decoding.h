@@ -51,9 +51,9 @@ class Decoding {
 };
 
 // What inference needs of a model.
-class Predictor {
+class InferenceModel {
  public:
-  virtual ~Predictor() = default;
+  virtual ~InferenceModel() = default;
 
   virtual const Reader& src_reader() const = 0;
   virtual const Reader& trg_reader() const = 0;

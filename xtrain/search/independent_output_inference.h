@@ -20,12 +20,12 @@ class IndependentOutputInference final : public LineInference {
       : LineInference(args.common, context), scores_wanted_(args.common.write_scores) {}
 
  private:
-  void expect_suitable(const Predictor& model) const override {
+  void expect_suitable(const InferenceModel& model) const override {
     if (dynamic_cast<const Labeler*>(&model) != nullptr) return;
     throw InputError("!IndependentOutputInference needs a labeler or a classifier");
   }
 
-  std::vector<std::vector<Hypothesis>> find(const Predictor& model, const PackedIds& sources,
+  std::vector<std::vector<Hypothesis>> find(const InferenceModel& model, const PackedIds& sources,
                                             std::span<const uint64_t> indices) const override {
     std::vector<std::vector<Hypothesis>> outputs;
     Batch labelled{.src = sources, .sentence_ids = {indices.begin(), indices.end()}};

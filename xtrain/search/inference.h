@@ -20,22 +20,23 @@ class Inference : public Component {
   static constexpr std::string_view kind = "inference";
 
   // One line for each input, in order; or, for n-best lists, several `index ||| text`.
-  virtual std::vector<std::string> predict(const Predictor& model,
+  virtual std::vector<std::string> predict(const InferenceModel& model,
                                            const InputLines& input) const = 0;
 
   // For an eval task: the same, and writes any reports. There may be no `references`.
   virtual std::vector<std::string> predict_and_report(
-      const Predictor& model, const InputLines& input,
+      const InferenceModel& model, const InputLines& input,
       std::span<const std::string> /*references*/) const {
     return predict(model, input);
   }
   // An eval task calls it before training, so that a mistake is found early.
-  virtual void prepare(const Predictor& /*model*/, bool /*has_references*/) const {}
+  virtual void prepare(const InferenceModel& /*model*/, bool /*has_references*/) const {}
   // Throws an InputError if files of its own do not fit so many sources.
   virtual void expect_source_count(const Path& /*file*/, size_t /*count*/) const {}
 
   // Whether predict() on consecutive parts of the input gives all that predict_and_report() does.
-  virtual bool can_work_in_parts(const Predictor& /*model*/, const InputLines& /*input*/) const {
+  virtual bool can_work_in_parts(const InferenceModel& /*model*/,
+                                 const InputLines& /*input*/) const {
     return false;
   }
 

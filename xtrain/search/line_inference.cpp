@@ -24,7 +24,7 @@ struct Trail {
   std::vector<std::vector<float>> attention;
 };
 
-std::optional<Trail> retrace(const Predictor& model, const PackedIds& sources, size_t i,
+std::optional<Trail> retrace(const InferenceModel& model, const PackedIds& sources, size_t i,
                              TokenSpan target) {
   const auto* generator = dynamic_cast<const Generator*>(&model);
   if (generator == nullptr) return std::nullopt;
@@ -79,7 +79,7 @@ const GivenTargets& LineInference::given() const {
   return *given_;
 }
 
-void LineInference::prepare(const Predictor& model, bool has_references) const {
+void LineInference::prepare(const InferenceModel& model, bool has_references) const {
   expect_suitable(model);
   for (const auto& reporter : reporters_) {
     if (reporter->needs_references() && !has_references) {
@@ -93,7 +93,8 @@ void LineInference::expect_source_count(const Path& file, size_t count) const {
   if (args_.mode != InferenceMode::onebest) given().expect_source_count(file, count);
 }
 
-LineInference::Outputs LineInference::run(const Predictor& model, const InputLines& input) const {
+LineInference::Outputs LineInference::run(const InferenceModel& model,
+                                          const InputLines& input) const {
   expect_suitable(model);
   const auto available = static_cast<int64_t>(input.size());
   const int64_t count =
@@ -114,7 +115,7 @@ LineInference::Outputs LineInference::run(const Predictor& model, const InputLin
                  crop <= positions ? "crop_src_len" : "the model's positions");
   }
   const c10::NoGradGuard no_grad;
-  const ops::SteadyWeights steady;
+  const ops::PackedWeightCache packed_weights;
   if (args_.mode == InferenceMode::onebest) {
     search(model, input, outputs);
   } else {
@@ -123,7 +124,7 @@ LineInference::Outputs LineInference::run(const Predictor& model, const InputLin
   return outputs;
 }
 
-void LineInference::search(const Predictor& model, const InputLines& input,
+void LineInference::search(const InferenceModel& model, const InputLines& input,
                            Outputs& outputs) const {
   std::vector<Example> examples;
   for (uint32_t i = 0; i < outputs.sources.size(); ++i) {
@@ -176,7 +177,7 @@ void LineInference::search(const Predictor& model, const InputLines& input,
   }
 }
 
-void LineInference::follow_given(const Predictor& model, const InputLines& input,
+void LineInference::follow_given(const InferenceModel& model, const InputLines& input,
                                  Outputs& outputs) const {
   struct Pair {
     size_t source;
@@ -249,13 +250,13 @@ std::vector<std::string> LineInference::as_lines(const Outputs& outputs,
   return lines;
 }
 
-std::vector<std::string> LineInference::predict(const Predictor& model,
+std::vector<std::string> LineInference::predict(const InferenceModel& model,
                                                 const InputLines& input) const {
   return as_lines(run(model, input), input.first_index);
 }
 
 std::vector<std::string> LineInference::predict_and_report(
-    const Predictor& model, const InputLines& input,
+    const InferenceModel& model, const InputLines& input,
     std::span<const std::string> references) const {
   const Outputs outputs = run(model, input);
   size_t attention_wanted = 0;

@@ -59,12 +59,13 @@ constexpr std::tuple kInferenceRows{
 // All of inference but finding the outputs: reading, batching, the modes, text and reports.
 class LineInference : public Inference {
  public:
-  std::vector<std::string> predict(const Predictor& model, const InputLines& input) const final;
-  std::vector<std::string> predict_and_report(const Predictor& model, const InputLines& input,
+  std::vector<std::string> predict(const InferenceModel& model,
+                                   const InputLines& input) const final;
+  std::vector<std::string> predict_and_report(const InferenceModel& model, const InputLines& input,
                                               std::span<const std::string> references) const final;
-  void prepare(const Predictor& model, bool has_references) const final;
+  void prepare(const InferenceModel& model, bool has_references) const final;
   void expect_source_count(const Path& file, size_t count) const final;
-  bool can_work_in_parts(const Predictor& /*model*/, const InputLines& /*input*/) const final {
+  bool can_work_in_parts(const InferenceModel& /*model*/, const InputLines& /*input*/) const final {
     return args_.mode == InferenceMode::onebest && reporters_.empty();
   }
   std::optional<int64_t> sentence_limit() const final { return args_.max_num_sents; }
@@ -74,13 +75,13 @@ class LineInference : public Inference {
   LineInference(const InferenceArgs& args, Context& context);
 
   // Throws an InputError for a model of the wrong kind.
-  virtual void expect_suitable(const Predictor& model) const = 0;
+  virtual void expect_suitable(const InferenceModel& model) const = 0;
   // For each source, its outputs, best first. `indices` are the sources' places in their file.
-  virtual std::vector<std::vector<Hypothesis>> find(const Predictor& model,
+  virtual std::vector<std::vector<Hypothesis>> find(const InferenceModel& model,
                                                     const PackedIds& sources,
                                                     std::span<const uint64_t> indices) const = 0;
   // Whether several threads may call find() at once, from now on.
-  virtual bool can_find_side_by_side(const Predictor& /*model*/) const { return false; }
+  virtual bool can_find_side_by_side(const InferenceModel& /*model*/) const { return false; }
   virtual bool gives_n_best() const { return false; }
 
   std::string text_of(const Reader& reader, TokenSpan ids) const;
@@ -95,9 +96,9 @@ class LineInference : public Inference {
     std::vector<std::vector<Output>> of_source;
   };
 
-  Outputs run(const Predictor& model, const InputLines& input) const;
-  void search(const Predictor& model, const InputLines& input, Outputs& outputs) const;
-  void follow_given(const Predictor& model, const InputLines& input, Outputs& outputs) const;
+  Outputs run(const InferenceModel& model, const InputLines& input) const;
+  void search(const InferenceModel& model, const InputLines& input, Outputs& outputs) const;
+  void follow_given(const InferenceModel& model, const InputLines& input, Outputs& outputs) const;
   std::vector<std::string> as_lines(const Outputs& outputs, int64_t first_index) const;
   const GivenTargets& given() const;
 

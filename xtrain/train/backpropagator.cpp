@@ -33,9 +33,9 @@ Backpropagator::Backpropagator(ParameterGroups groups, Random random, bool can_r
   for (const Named<ParameterGroup>& group : groups_) group.object->start_training();
 }
 
-Backpropagator::Result Backpropagator::run(const Lesson& lesson, const Batch& batch) {
-  if (!window_.empty() && window_[0].first.updates_made != lesson.updates_made) window_.clear();
-  window_.emplace_back(lesson, batch);
+Backpropagator::Result Backpropagator::run(const StepContext& context, const Batch& batch) {
+  if (!window_.empty() && window_[0].first.updates_made != context.updates_made) window_.clear();
+  window_.emplace_back(context, batch);
   Result result;
   for (size_t next = window_.size() - 1; next < window_.size();) {
     if (fits_in_memory(
@@ -71,30 +71,32 @@ void Backpropagator::make_slices_smaller(const TrainingTask* task) {
   }
 }
 
-Backpropagator::Result Backpropagator::run_in_slices(const Lesson& lesson, const Batch& batch) {
+Backpropagator::Result Backpropagator::run_in_slices(const StepContext& context,
+                                                     const Batch& batch) {
   const size_t count = std::min(batch.size(), 1 + ((tokens_in(batch) - 1) / most_tokens_));
   // Slicing reorders the sentences, and with them the CPU's sums.
   const bool as_it_is = count == 1 && compute_device().is_cpu();
   Result total;
   for (Batch& slice : as_it_is ? std::vector{batch} : slice_batch(batch, count)) {
     last_tried_ = std::move(slice);
-    seed_device(random_.fork(lesson.updates_made).fork(last_tried_.sentence_ids[0]).next());
-    total += run_whole(lesson, last_tried_);
+    seed_device(random_.fork(context.updates_made).fork(last_tried_.sentence_ids[0]).next());
+    total += run_whole(context, last_tried_);
   }
   return total;
 }
 
-Backpropagator::Result Backpropagator::run_whole(const Lesson& lesson, const Batch& batch) const {
+Backpropagator::Result Backpropagator::run_whole(const StepContext& context,
+                                                 const Batch& batch) const {
   // The same stream for all batches and slices of an update, as if they were one.
-  Pass pass = Pass::training(random_.fork(lesson.updates_made));
+  Pass pass = Pass::training(random_.fork(context.updates_made));
   const Tensor loss = [&] {
     const InPhase phase(Phase::forward);
     const MixedPrecision precision;
-    return lesson.task->loss(batch, pass);
+    return context.task->loss(batch, pass);
   }();
   const InPhase phase(Phase::backward);
   // All that this task uses may be frozen.
-  if (loss.requires_grad()) (lesson.divisor > 1 ? loss.div(lesson.divisor) : loss).backward();
+  if (loss.requires_grad()) (context.divisor > 1 ? loss.div(context.divisor) : loss).backward();
   return {loss.detach(), pass.tallies()};
 }
 

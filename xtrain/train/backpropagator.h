@@ -27,7 +27,7 @@ class OversizedPair : public InputError {
 class Backpropagator {
  public:
   // What all slices of a batch have in common.
-  struct Lesson {
+  struct StepContext {
     const TrainingTask* task;
     int64_t updates_made;
     int64_t divisor;  // Of the gradient.
@@ -44,20 +44,20 @@ class Backpropagator {
   Backpropagator(ParameterGroups groups, Random random, bool can_repeat = true);
 
   // A batch that does not fit the memory is done in slices.
-  Result run(const Lesson& lesson, const Batch& batch);
+  Result run(const StepContext& context, const Batch& batch);
   // Throws an OversizedPair unless the forward pass fits. It leaves the gradients alone.
   static void expect_to_fit(const TrainingTask& task, const Batch& pair);
 
  private:
   void make_slices_smaller(const TrainingTask* task);
-  Result run_in_slices(const Lesson& lesson, const Batch& batch);
-  Result run_whole(const Lesson& lesson, const Batch& batch) const;
+  Result run_in_slices(const StepContext& context, const Batch& batch);
+  Result run_whole(const StepContext& context, const Batch& batch) const;
 
   ParameterGroups groups_;
   Random random_;
   bool can_repeat_;
   // This update's batches, since a pass that fails spoils the gradient of them all.
-  std::vector<std::pair<Lesson, Batch>> window_;
+  std::vector<std::pair<StepContext, Batch>> window_;
   size_t most_tokens_ = std::numeric_limits<size_t>::max();
   Batch last_tried_;
 };

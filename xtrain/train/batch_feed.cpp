@@ -27,7 +27,7 @@ void FeedArgs::check(Problems& problems) const {
   }
 }
 
-BatchFeed::BatchFeed(const FeedArgs& args, const Predictor& model, Context& context)
+BatchFeed::BatchFeed(const FeedArgs& args, const InferenceModel& model, Context& context)
     : options_{.src_reader = &model.src_reader(),
                .trg_reader = &model.trg_reader(),
                .limits = model.narrowed({args.max_src_len, args.max_trg_len}),

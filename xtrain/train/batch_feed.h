@@ -66,7 +66,7 @@ class BatchFeed final : public Stateful {
     int64_t epochs_done() const { return epoch - (in_epoch ? 1 : 0); }
   };
 
-  BatchFeed(const FeedArgs& args, const Predictor& model, Context& context);
+  BatchFeed(const FeedArgs& args, const InferenceModel& model, Context& context);
 
   // Call it after restoring. `read_others` runs when a reload command has made its files and is not
   // running.

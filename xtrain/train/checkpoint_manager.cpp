@@ -8,9 +8,10 @@
 
 namespace xtrain {
 
-void CheckpointShelf::offer(const WeightCopy& weights, const KeptFiles& kept, int64_t step,
-                            std::optional<double> merit) {
-  const double rank = policy_.which == Shelving::best && merit ? *merit : static_cast<double>(step);
+void CheckpointManager::offer(const WeightCopy& weights, const KeptFiles& kept, int64_t step,
+                              std::optional<double> dev_score) {
+  const double rank =
+      policy_.which == Shelving::best && dev_score ? *dev_score : static_cast<double>(step);
   const auto place = std::ranges::upper_bound(entries_, rank, std::greater(), &Entry::rank);
   if (!std::isfinite(rank) || place - entries_.begin() >= policy_.count || !weights.is_finite()) {
     return;
@@ -21,7 +22,7 @@ void CheckpointShelf::offer(const WeightCopy& weights, const KeptFiles& kept, in
   entries_.resize(std::min<size_t>(entries_.size(), policy_.count));
 }
 
-void CheckpointShelf::publish() const {
+void CheckpointManager::publish() const {
   make_folder(shown_folder_);
   for (const Path& shown : list_checkpoints(shown_folder_)) {
     if (std::ranges::find(entries_, shown.filename().string(), &Entry::name) == entries_.end()) {
@@ -37,7 +38,7 @@ void CheckpointShelf::publish() const {
   }
 }
 
-std::vector<Path> CheckpointShelf::files_to_average() const {
+std::vector<Path> CheckpointManager::files_to_average() const {
   std::vector<Path> files;
   for (const Entry& entry : entries_) {
     if (policy_.average) files.push_back(state_files_ / entry.name);
@@ -46,7 +47,7 @@ std::vector<Path> CheckpointShelf::files_to_average() const {
   return files;
 }
 
-void CheckpointShelf::exchange(const State& state) {
+void CheckpointManager::exchange(const State& state) {
   size_t count = entries_.size();
   state.field("count", count);
   entries_.resize(count);

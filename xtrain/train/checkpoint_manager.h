@@ -11,16 +11,16 @@ namespace xtrain {
 
 // The last or best few checkpoints. Their files belong to the run's state, which may still need
 // one that has been displaced; the folder that the user sees holds hard links to the current ones.
-class CheckpointShelf final : public Stateful {
+class CheckpointManager final : public Stateful {
  public:
-  CheckpointShelf(const KeepCheckpoints::Args& policy, Path state_files, Path shown_folder)
+  CheckpointManager(const KeepCheckpoints::Args& policy, Path state_files, Path shown_folder)
       : policy_(policy),
         state_files_(std::move(state_files)),
         shown_folder_(std::move(shown_folder)) {}
 
   // Saves the weights if they earn a place.
   void offer(const WeightCopy& weights, const KeptFiles& kept, int64_t step,
-             std::optional<double> merit);
+             std::optional<double> dev_score);
   void publish() const;
   // For when scores no longer compare with the earlier ones.
   void clear() { entries_.clear(); }

@@ -11,21 +11,22 @@
 
 namespace xtrain {
 
-Learner::Learner(TrainingRegimen& regimen, const ParameterGroups& groups, Random random, Crew* crew)
+Learner::Learner(TrainingRegimen& regimen, const ParameterGroups& groups, Random random,
+                 ProcessGroup* process_group)
     : tasks_(regimen.tasks()),
       per_sentence_(regimen.settings().loss_comb_method == LossCombination::avg),
       here_(std::make_unique<Backpropagator>(
-          groups, random, /*can_repeat=*/crew == nullptr || !compute_device().is_cpu())) {
-  if (crew == nullptr) return;
-  crew->add("training", *this);
-  sum_ = std::make_unique<GradientSum>(crew->ranks(), groups);
+          groups, random, /*can_repeat=*/process_group == nullptr || !compute_device().is_cpu())) {
+  if (process_group == nullptr) return;
+  process_group->add("training", *this);
+  sum_ = std::make_unique<GradientSum>(process_group->ranks(), groups);
 }
 
 Learner::Result Learner::learn(const TrainingTask& task, const Batch& batch, const Place& place) {
-  const Backpropagator::Lesson lesson{&task, place.updates_made,
-                                      per_sentence_ ? std::ssize(batch) : 1};
+  const Backpropagator::StepContext context{&task, place.updates_made,
+                                            per_sentence_ ? std::ssize(batch) : 1};
   try {
-    return sum_ ? learn_on_ranks(lesson, batch, place) : here_->run(lesson, batch);
+    return sum_ ? learn_on_ranks(context, batch, place) : here_->run(context, batch);
   } catch (const OversizedPair& pair) {
     refuse(pair);
   }
@@ -50,20 +51,20 @@ void Learner::refuse(const OversizedPair& pair) const {
   throw InputError("{}: {}", task.feed().data().place_of(pair.sentence_id()), pair.what());
 }
 
-Learner::Result Learner::learn_on_ranks(const Backpropagator::Lesson& lesson, const Batch& batch,
-                                        const Place& place) {
+Learner::Result Learner::learn_on_ranks(const Backpropagator::StepContext& context,
+                                        const Batch& batch, const Place& place) {
   const InPhase phase(Phase::ranks);
   std::vector<Message> shares;
   for (const Batch& slice : slice_batch(batch, share_count())) {
     Message& share = shares.emplace_back(
-        Message{{"task", std::ranges::find(tasks_, lesson.task) - tasks_.begin()},
-                {"updates_made", lesson.updates_made},
-                {"divisor", lesson.divisor},
+        Message{{"task", std::ranges::find(tasks_, context.task) - tasks_.begin()},
+                {"updates_made", context.updates_made},
+                {"divisor", context.divisor},
                 {"batch", slice}});
-    if (place.last) share["order"] = orders_[lesson.task];
+    if (place.last) share["order"] = orders_[context.task];
   }
   const std::vector<Message> replies = share_out(shares, /*send_weights=*/place.first);
-  if (place.last) replies[0]["order"].get_to(orders_[lesson.task]);
+  if (place.last) replies[0]["order"].get_to(orders_[context.task]);
   double loss = 0;
   Tallies tallies;
   for (const Message& reply : replies) {

@@ -24,7 +24,8 @@ class Learner final : public SharedWork {
   using Result = Backpropagator::Result;
 
   // `crew` may be null.
-  Learner(TrainingRegimen& regimen, const ParameterGroups& groups, Random random, Crew* crew);
+  Learner(TrainingRegimen& regimen, const ParameterGroups& groups, Random random,
+          ProcessGroup* process_group);
 
   Result learn(const TrainingTask& task, const Batch& batch, const Place& place);
   // Refuses now a pair that would run out of memory later. The tasks' data must be open.
@@ -34,7 +35,7 @@ class Learner final : public SharedWork {
 
  private:
   [[noreturn]] void refuse(const OversizedPair& pair) const;
-  Result learn_on_ranks(const Backpropagator::Lesson& lesson, const Batch& batch,
+  Result learn_on_ranks(const Backpropagator::StepContext& context, const Batch& batch,
                         const Place& place);
 
   std::vector<TrainingTask*> tasks_;

@@ -33,7 +33,7 @@ void MultiTaskArgs::warn_of_unused_rules(size_t first, std::string_view reason,
 void MultiTaskArgs::check_first_leads(Problems& problems) const {
   warn_of_unused_rules(1, "the first task decides", problems);
   if (const auto* first = tasks[0].args_if<SimpleTrainingTask>()) {
-    check_course(common, first->limits, first->dev, problems);
+    check_stage(common, first->limits, first->dev, problems);
   }
 }
 

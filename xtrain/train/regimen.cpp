@@ -46,8 +46,8 @@ TrainingRegimen::TrainingRegimen(const RegimenArgs& args, Context& context)
   }
 }
 
-void check_course(const RegimenArgs& regimen, const Limits& limits, const DevArgs& dev,
-                  Problems& problems) {
+void check_stage(const RegimenArgs& regimen, const Limits& limits, const DevArgs& dev,
+                 Problems& problems) {
   if (!can_end(limits, dev.dev_tasks.empty() ? PlateauRules() : dev.plateau)) {
     problems.warn("run_for_epochs",
                   "nothing will end this training; set run_for_epochs, or stop it with Ctrl-C");
@@ -61,12 +61,12 @@ void check_course(const RegimenArgs& regimen, const Limits& limits, const DevArg
   if (regimen.dev_zero) problems.warn("dev_zero", "dev_zero scores nothing without dev_tasks");
 }
 
-Course& TrainingRegimen::course() {
-  if (!first_tasks_course_) {
+TrainingStage& TrainingRegimen::stage() {
+  if (!first_tasks_stage_) {
     const std::vector<TrainingTask*> all = tasks();
-    first_tasks_course_.emplace(*all.at(0), std::vector(all.begin() + 1, all.end()));
+    first_tasks_stage_.emplace(*all.at(0), std::vector(all.begin() + 1, all.end()));
   }
-  return *first_tasks_course_;
+  return *first_tasks_stage_;
 }
 
 std::string TrainingRegimen::label_of(const TrainingTask& task) {

@@ -61,8 +61,8 @@ constexpr std::tuple kRegimenRows{
     Retired{"commandline_args", "", "the command line is read by xtrain itself"}};
 
 // Rules for a regimen that goes by these limits and dev tasks.
-void check_course(const RegimenArgs& regimen, const Limits& limits, const DevArgs& dev,
-                  Problems& problems);
+void check_stage(const RegimenArgs& regimen, const Limits& limits, const DevArgs& dev,
+                 Problems& problems);
 
 // Says which task supplies the next batches. The loop itself is the Runner's.
 class TrainingRegimen : public Component {
@@ -78,10 +78,10 @@ class TrainingRegimen : public Component {
   // Called once the tasks have read their data, and any saved state is in place.
   virtual void prepare() {}
   // By default, that of the first task.
-  virtual Course& course();
+  virtual TrainingStage& stage();
   // Whether another follows when this one is over.
-  virtual bool has_next_course() const { return false; }
-  virtual void begin_next_course(int64_t /*step*/, double /*seconds*/) {}
+  virtual bool has_next_stage() const { return false; }
+  virtual void begin_next_stage(int64_t /*step*/, double /*seconds*/) {}
 
   // Its name, or "task 0" if another has the same.
   std::string label_of(const TrainingTask& task);
@@ -99,7 +99,7 @@ class TrainingRegimen : public Component {
   std::shared_ptr<Optimizer> optimizer_;
   std::shared_ptr<KeepCheckpoints> checkpoint_policy_;
   std::vector<Named<Attachment>> attachments_;
-  std::optional<TaskCourse> first_tasks_course_;
+  std::optional<TaskStage> first_tasks_stage_;
 };
 
 void register_training(Registry& registry);

@@ -6,7 +6,7 @@
 
 namespace xtrain {
 
-class Crew;
+class ProcessGroup;
 
 // What an experiment hands to the Runner besides the regimen.
 struct RunSetup {
@@ -18,7 +18,7 @@ struct RunSetup {
   std::vector<Named<Stateful>> stateful;  // Every built component that has state.
 
   std::map<std::string, std::string> varied_settings{};  // What a sweep or !RandomParam chose.
-  Crew* crew = nullptr;                                  // If there are several ranks.
+  ProcessGroup* process_group = nullptr;                 // If there are several ranks.
   // How many times further than its limits the run may go, if it is at a rung of a sweep.
   double horizon = 1;
 };

@@ -41,7 +41,7 @@ Runner::Runner(TrainingRegimen& regimen, const RunSetup& setup)
       saver_(setup.files.state()),
       keeper_(setup, regimen.settings().ema_decay, regimen.checkpoint_policy().get(),
               saver_.files()),
-      learner_(regimen, setup.groups, setup.random, setup.crew),
+      learner_(regimen, setup.groups, setup.random, setup.process_group),
       platform_(platform()) {
   optimizer_.attach(setup.groups);
   saver_.add("runner", *this);
@@ -76,7 +76,7 @@ void Runner::attach(const std::string& name, std::shared_ptr<Attachment> attachm
 
 void Runner::open(bool resuming, const std::function<void()>& read_others) {
   if (resuming && saver_.restore()) {
-    log::info("Resuming {} after {}", course().name(), count_of(step_, "update"));
+    log::info("Resuming {} after {}", stage().name(), count_of(step_, "update"));
     if (platform_ != platform()) {
       log::warn(
           "this run began with {} and goes on with {}; its bytes may differ from an unbroken run's",
@@ -85,7 +85,7 @@ void Runner::open(bool resuming, const std::function<void()>& read_others) {
   }
   for (TrainingTask* task : regimen_.tasks()) {
     task->feed().open(saver_.files(), [&] {
-      task->judge().prepare(task->feed().reloads());
+      task->validator().prepare(task->feed().reloads());
       if (task == regimen_.tasks().front()) read_others();
     });
   }
@@ -109,7 +109,7 @@ void Runner::plan_schedule() {
     limits +=
         fmt::format("{} {} ", own.run_for_epochs.value_or(-1), own.run_for_steps.value_or(-1));
   };
-  note(course().limits());
+  note(stage().limits());
   for (const TrainingTask* task : regimen_.tasks()) note(task->limits());
   if (planned && (planned_limits_ ? *planned_limits_ != limits : runs_out())) {
     optimizer_.forget_plan();
@@ -127,7 +127,7 @@ void Runner::run() {
   int64_t frozen = 0;
   for (const auto& group : setup_.groups)
     (group.object->frozen() ? frozen : weights) += group.object->count_weights();
-  log::info("Training {}: {} parameters{}, with {}", course().name(), weights,
+  log::info("Training {}: {} parameters{}, with {}", stage().name(), weights,
             frozen > 0 ? fmt::format(" and {} frozen ones", frozen) : "", platform());
   since_start_.lap();
   keeper_.publish();
@@ -147,39 +147,39 @@ void Runner::run() {
 
 void Runner::train() {
   emit(&Attachment::started);
-  if (course().place().in_epoch) emit(&Attachment::epoch_started, true);
-  follow_course();
-  while (regimen_.has_next_course()) {
+  if (stage().place().in_epoch) emit(&Attachment::epoch_started, true);
+  run_stage();
+  while (regimen_.has_next_stage()) {
     make_last_checkpoint();
     saver_.forget();
-    regimen_.begin_next_course(step_, seconds());
+    regimen_.begin_next_stage(step_, seconds());
     checkpoint_step_.reset();
     keeper_.forget_checkpoints();
     log::info("Going on with {}", regimen_.label_of(*regimen_.window(step_ + 1).front()));
-    follow_course();
+    run_stage();
   }
   if (saver_.has_unsaved_mark()) save_marked_state();
   closing_ = true;
 }
 
-void Runner::follow_course() {
+void Runner::run_stage() {
   reach_safe_point(false);
   while (true) {
     const bool at_zero = regimen_.settings().dev_zero && !checkpoint_step_;
-    for (TrainingTask* task : course().onlookers()) {
+    for (TrainingTask* task : stage().other_tasks()) {
       if (at_zero || task->checkpoint_due()) report(*task);
     }
-    if (at_zero || course().checkpoint_due(step_)) make_checkpoint();
-    if (course().is_over(step_, seconds())) return catch_up();
+    if (at_zero || stage().checkpoint_due(step_)) make_checkpoint();
+    if (stage().is_over(step_, seconds())) return catch_up();
     make_update();
   }
 }
 
 void Runner::make_update() {
   const std::vector<TrainingTask*> tasks = regimen_.window(step_ + 1);
-  const auto advances = [&](const TrainingTask* task) { return course().advances_with(*task); };
-  if (const auto left = course().batches_left();
-      left && *left < std::ranges::count_if(tasks, advances) && !regimen_.has_next_course()) {
+  const auto advances = [&](const TrainingTask* task) { return stage().advances_with(*task); };
+  if (const auto left = stage().batches_left();
+      left && *left < std::ranges::count_if(tasks, advances) && !regimen_.has_next_stage()) {
     // A longer run would fill this window from the next epoch.
     catch_up();
     if (saver_.has_unsaved_mark()) save_marked_state();
@@ -209,7 +209,7 @@ void Runner::make_update() {
     note_update(progress(), *window.stats, update);
   }
   end_epoch_if_done();
-  for (TrainingTask* task : course().onlookers()) task->feed().end_epoch_if_done();
+  for (TrainingTask* task : stage().other_tasks()) task->feed().end_epoch_if_done();
   reach_safe_point(false);
 }
 
@@ -236,14 +236,14 @@ Runner::Window Runner::accumulate(const std::vector<TrainingTask*>& tasks) {
     TrainingTask& task = *tasks[i];
     // A long window must not hold up a stop; the state from before it is saved instead.
     if (!runs_ahead()) stop_if_requested();
-    if (course().advances_with(task)) {
+    if (stage().advances_with(task)) {
       end_epoch_if_done();
-      if (!course().place().in_epoch) {
-        course().begin_epoch();
+      if (!stage().place().in_epoch) {
+        stage().begin_epoch();
         emit(&Attachment::epoch_started, false);
       }
     }
-    Batch batch = course().next_batch(task);
+    Batch batch = stage().next_batch(task);
     task.feed().vary(batch, {step_ + 1, optimizer_.planned_updates()});
     const bool last = i + 1 == tasks.size() || !has_batch_for(*tasks[i + 1]);
     const auto [loss, tallies] = learner_.learn(task, batch, {step_, i == 0, last});
@@ -267,34 +267,37 @@ Runner::Window Runner::accumulate(const std::vector<TrainingTask*>& tasks) {
 }
 
 // Ranks wait for each other anyway, and losing one must find the state marked.
-bool Runner::runs_ahead() const { return setup_.crew == nullptr && optimizer_.can_queue(); }
+bool Runner::runs_ahead() const {
+  return setup_.process_group == nullptr && optimizer_.can_queue();
+}
 
 bool Runner::has_batch_for(const TrainingTask& task) const {
-  return !course().advances_with(task) || course().batches_left() != 0;
+  return !stage().advances_with(task) || stage().batches_left() != 0;
 }
 
 void Runner::end_epoch_if_done() {
-  if (!course().end_epoch_if_done()) return;
+  if (!stage().end_epoch_if_done()) return;
   readbacks_.settle();
   EpochResults results;
   for (const auto& attachment : attachments_) attachment->contribute(results);
   emit(&Attachment::epoch_finished, results);
 }
 
-void Runner::report(TrainingTask& onlooker) {
+void Runner::report(TrainingTask& other_task) {
   catch_up();
   Checkpoint checkpoint{.verdict = Verdict::keep};
-  if (onlooker.judge().score_count() > 0) {
-    keeper_.with_evaluated_weights(
-        [&] { checkpoint.scores = onlooker.judge().evaluate(regimen_.label_of(onlooker)); });
+  if (other_task.validator().score_count() > 0) {
+    keeper_.with_evaluated_weights([&] {
+      checkpoint.scores = other_task.validator().evaluate(regimen_.label_of(other_task));
+    });
     emit(&Attachment::checkpointed, checkpoint);
   }
-  onlooker.note_checkpoint();
+  other_task.note_checkpoint();
 }
 
 void Runner::make_checkpoint() {
   catch_up();
-  DevJudge& judge = course().judge();
+  Validator& judge = stage().validator();
   Checkpoint checkpoint;
   keeper_.with_evaluated_weights([&] {
     std::vector<Score> scores = judge.evaluate();
@@ -302,9 +305,9 @@ void Runner::make_checkpoint() {
     checkpoint = judge.judge(std::move(scores));
     keeper_.record(progress(), checkpoint);
   });
-  checkpoint.steps_made = course().steps_made();
+  checkpoint.steps_made = stage().steps_made();
   checkpoint.samples = judge.samples();
-  course().note_checkpoint(step_);
+  stage().note_checkpoint(step_);
   checkpoint_step_ = step_;
   emit(&Attachment::checkpointed, checkpoint);
   const bool restart = checkpoint.verdict == Verdict::restart;
@@ -356,7 +359,7 @@ void Runner::save_marked_state() {
 void Runner::close() {
   make_last_checkpoint();
   if (keeper_.finish(progress())) {
-    for (const Score& score : course().judge().evaluate())
+    for (const Score& score : stage().validator().evaluate())
       log::info("Its dev {}", score.describe());
   }
   emit(&Attachment::finished);
@@ -375,10 +378,10 @@ void Runner::warn_of_untrained_parts() const {
 }
 
 Progress Runner::progress() const {
-  const Course::Place at = course().place();
+  const TrainingStage::Place at = stage().place();
   return {.step = step_,
           .epoch = at.epoch,
-          .last_epoch = course().limits().run_for_epochs,
+          .last_epoch = stage().limits().run_for_epochs,
           .sentences = at.done,
           .epoch_size = at.size,
           .rate = optimizer_.rate(std::max<int64_t>(step_, 1)),
@@ -387,8 +390,8 @@ Progress Runner::progress() const {
 }
 
 std::string Runner::platform() const {
-  if (setup_.crew == nullptr) return describe_platform();
-  return fmt::format("{} ranks of {}", setup_.crew->ranks().count(), describe_platform());
+  if (setup_.process_group == nullptr) return describe_platform();
+  return fmt::format("{} ranks of {}", setup_.process_group->ranks().count(), describe_platform());
 }
 
 void Runner::exchange(const State& state) {

@@ -38,14 +38,14 @@ class Runner final : public Stateful {
 
   void attach(const std::string& name, std::shared_ptr<Attachment> attachment);
   void train();
-  void follow_course();
+  void run_stage();
   void make_update();
   Window accumulate(const std::vector<TrainingTask*>& tasks);
   void note_update(const Progress& now, UpdateStats stats, const Optimizer::Update& update);
   bool runs_ahead() const;
   bool has_batch_for(const TrainingTask& task) const;
   void end_epoch_if_done();
-  void report(TrainingTask& onlooker);
+  void report(TrainingTask& other_task);
   void make_checkpoint();
   void make_last_checkpoint();
   void reach_safe_point(bool must_save);
@@ -55,7 +55,7 @@ class Runner final : public Stateful {
   void plan_schedule();
   void close();
   void warn_of_untrained_parts() const;
-  Course& course() const { return regimen_.course(); }
+  TrainingStage& stage() const { return regimen_.stage(); }
   Progress progress() const;
   std::string platform() const;
 
@@ -81,7 +81,7 @@ class Runner final : public Stateful {
   std::vector<std::shared_ptr<Attachment>> attachments_;
 
   int64_t step_ = 0;
-  std::optional<int64_t> checkpoint_step_;  // Of this course's last checkpoint.
+  std::optional<int64_t> checkpoint_step_;  // Of this stage's last checkpoint.
   int non_finite_streak_ = 0;
   double earlier_seconds_ = 0;
   Stopwatch since_start_;

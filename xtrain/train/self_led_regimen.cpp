@@ -34,12 +34,12 @@ SelfLedRegimen::SelfLedRegimen(const SelfLedArgs& args, Context& context)
     : MultiTaskRegimen(args.multi, context),
       name_(args.name),
       update_every_(args.update_every),
-      judge_({args.dev_tasks, args.dev_combinator, args.plateau}, context) {
-  for (TrainingTask* own : tasks()) judge_.include(own->judge(), label_of(*own));
+      validator_({args.dev_tasks, args.dev_combinator, args.plateau}, context) {
+  for (TrainingTask* own : tasks()) validator_.include(own->validator(), label_of(*own));
 }
 
 void SelfLedRegimen::prepare() {
-  judge_.prepare(
+  validator_.prepare(
       std::ranges::any_of(tasks(), [](TrainingTask* own) { return own->feed().reloads(); }));
 }
 

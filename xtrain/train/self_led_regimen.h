@@ -29,16 +29,16 @@ constexpr std::tuple kSelfLedRows{
     arg("name", &SelfLedArgs::name, "What the log calls it.").may_change()};
 
 // A regimen with epochs and checkpoints of its own, at which all tasks are scored.
-class SelfLedRegimen : public MultiTaskRegimen, public Course, public Stateful {
+class SelfLedRegimen : public MultiTaskRegimen, public TrainingStage, public Stateful {
  public:
-  Course& course() final { return *this; }
+  TrainingStage& stage() final { return *this; }
   void prepare() override;
 
   const std::string& name() const final { return name_; }
-  DevJudge& judge() final { return judge_; }
+  Validator& validator() final { return validator_; }
   bool advances_with(const TrainingTask& /*task*/) const final { return true; }
 
-  void exchange(const State& state) override { judge_.exchange(state.within("dev")); }
+  void exchange(const State& state) override { validator_.exchange(state.within("dev")); }
 
  protected:
   SelfLedRegimen(const SelfLedArgs& args, Context& context);
@@ -48,7 +48,7 @@ class SelfLedRegimen : public MultiTaskRegimen, public Course, public Stateful {
  private:
   std::string name_;
   int64_t update_every_;
-  DevJudge judge_;
+  Validator validator_;
 };
 
 }  // namespace xtrain

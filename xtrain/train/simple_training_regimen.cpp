@@ -16,7 +16,7 @@ void SimpleTrainingRegimen::Args::check(Problems& problems) const {
                     "!AdamTrainer {alpha: 0.003}");
     }
   }
-  check_course(common, task.limits, task.dev, problems);
+  check_stage(common, task.limits, task.dev, problems);
 }
 
 std::vector<TrainingTask*> SimpleTrainingRegimen::window(int64_t /*step*/) {

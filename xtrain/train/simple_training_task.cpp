@@ -36,7 +36,7 @@ SimpleTrainingTask::SimpleTrainingTask(const Args& args, Context& context)
       model_(context.build(args.model)),
       loss_calculator_(context.build(args.loss_calculator)),
       feed_(args.feed, *model_, context),
-      judge_(args.dev, context),
+      validator_(args.dev, context),
       reporting_(context.build(args.train_loss_tracker)->settings),
       dev_every_(args.sentences_between_checkpoints()) {}
 
@@ -57,7 +57,7 @@ void SimpleTrainingTask::note_checkpoint() {
 
 void SimpleTrainingTask::exchange(const State& state) {
   feed_.exchange(state.within("data"));
-  judge_.exchange(state.within("dev"));
+  validator_.exchange(state.within("dev"));
   state.field("checked_sentences", checked_sentences_);
   state.field("checked_epochs", checked_epochs_);
 }

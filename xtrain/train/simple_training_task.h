@@ -47,12 +47,12 @@ class SimpleTrainingTask final : public TrainingTask {
   SimpleTrainingTask(const Args& args, Context& context);
 
   BatchFeed& feed() override { return feed_; }
-  DevJudge& judge() override { return judge_; }
+  Validator& validator() override { return validator_; }
   const Limits& limits() const override { return args_.limits; }
   const TrainLossTracker::Args& reporting() const override { return reporting_; }
   const std::string& name() const override { return args_.name; }
 
-  const Predictor* model() const override { return model_.get(); }
+  const InferenceModel* model() const override { return model_.get(); }
 
   Tensor loss(const Batch& batch, Pass& pass) const override;
 
@@ -66,7 +66,7 @@ class SimpleTrainingTask final : public TrainingTask {
   std::shared_ptr<Model> model_;
   std::shared_ptr<LossCalculator> loss_calculator_;
   BatchFeed feed_;
-  DevJudge judge_;
+  Validator validator_;
   TrainLossTracker::Args reporting_;
   int64_t dev_every_;
   // At the last checkpoint.

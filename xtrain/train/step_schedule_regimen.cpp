@@ -7,7 +7,7 @@ namespace xtrain {
 void StepScheduleMultiTaskTrainingRegimen::Args::check(Problems& problems) const {
   common.multi.expect_one_each("pretrain_steps", pretrain_steps.size(), problems);
   common.multi.expect_one_each("train_steps", train_steps.size(), problems);
-  check_course(common.multi.common, {.run_for_epochs = 1}, common.all_dev(), problems);
+  check_stage(common.multi.common, {.run_for_epochs = 1}, common.all_dev(), problems);
   for (const Child<TrainingTask>& child : common.multi.tasks) {
     const auto* task = child.args_if<SimpleTrainingTask>();
     if (task != nullptr && (task->feed.reload_command || task->feed.sample_train_sents)) {
@@ -45,7 +45,7 @@ std::optional<int64_t> StepScheduleMultiTaskTrainingRegimen::planned_updates() {
   return std::min(place().size, args_.run_for_steps.value_or(place().size));
 }
 
-Course::Place StepScheduleMultiTaskTrainingRegimen::place() const {
+TrainingStage::Place StepScheduleMultiTaskTrainingRegimen::place() const {
   int64_t taken = 0;
   int64_t owed = 0;
   for (size_t i = 0; i < task_count(); ++i) {

@@ -66,7 +66,7 @@ std::optional<int64_t> AlternatingBatchMultiTaskTrainingRegimen::planned_updates
 void SerialMultiTaskTrainingRegimen::Args::check(Problems& problems) const {
   for (const Child<TrainingTask>& child : multi.tasks) {
     if (const auto* task = child.args_if<SimpleTrainingTask>())
-      check_course(multi.common, task->limits, task->dev, problems);
+      check_stage(multi.common, task->limits, task->dev, problems);
   }
 }
 
@@ -86,22 +86,22 @@ std::optional<int64_t> SerialMultiTaskTrainingRegimen::planned_updates() {
   return total;
 }
 
-Course& SerialMultiTaskTrainingRegimen::course() {
-  if (!course_) course_.emplace(task(current_), std::vector<TrainingTask*>(), start_);
-  return *course_;
+TrainingStage& SerialMultiTaskTrainingRegimen::stage() {
+  if (!stage_) stage_.emplace(task(current_), std::vector<TrainingTask*>(), start_);
+  return *stage_;
 }
 
-void SerialMultiTaskTrainingRegimen::begin_next_course(int64_t step, double seconds) {
+void SerialMultiTaskTrainingRegimen::begin_next_stage(int64_t step, double seconds) {
   ++current_;
   start_ = {step, seconds};
-  course_.reset();
+  stage_.reset();
 }
 
 void SerialMultiTaskTrainingRegimen::exchange(const State& state) {
   state.field("task", current_);
   state.field("start_step", start_.step);
   state.field("start_seconds", start_.seconds);
-  if (state.restoring()) course_.reset();
+  if (state.restoring()) stage_.reset();
 }
 
 }  // namespace xtrain

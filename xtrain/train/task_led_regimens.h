@@ -93,16 +93,16 @@ class SerialMultiTaskTrainingRegimen final : public MultiTaskRegimen, public Sta
 
   std::vector<TrainingTask*> window(int64_t step) override;
   std::optional<int64_t> planned_updates() override;
-  Course& course() override;
-  bool has_next_course() const override { return current_ + 1 < task_count(); }
-  void begin_next_course(int64_t step, double seconds) override;
+  TrainingStage& stage() override;
+  bool has_next_stage() const override { return current_ + 1 < task_count(); }
+  void begin_next_stage(int64_t step, double seconds) override;
   void exchange(const State& state) override;
 
  private:
   int update_every_;
   size_t current_ = 0;
-  TaskCourse::Start start_{};
-  std::optional<TaskCourse> course_;
+  TaskStage::Start start_{};
+  std::optional<TaskStage> stage_;
 };
 
 }  // namespace xtrain

@@ -61,7 +61,7 @@ std::optional<int64_t> TemperatureMultiTaskTrainingRegimen::planned_updates() {
   return updates_within(args_.limits, epoch_size(), static_cast<double>(update_every()));
 }
 
-Course::Place TemperatureMultiTaskTrainingRegimen::place() const {
+TrainingStage::Place TemperatureMultiTaskTrainingRegimen::place() const {
   const int64_t left = (epoch_ * epoch_size()) - draws_;
   return {epoch_, in_epoch_, epoch_ > 0 ? epoch_size() - left : 0, epoch_size(), "batches", left};
 }
@@ -77,7 +77,7 @@ bool TemperatureMultiTaskTrainingRegimen::end_epoch_if_done() {
 
 Batch TemperatureMultiTaskTrainingRegimen::next_batch(TrainingTask& own) {
   ++draws_;
-  return Course::next_batch(own);
+  return TrainingStage::next_batch(own);
 }
 
 void TemperatureMultiTaskTrainingRegimen::exchange(const State& state) {

@@ -20,7 +20,7 @@ class TemperatureMultiTaskTrainingRegimen final : public SelfLedRegimen {
     int64_t dev_every_epochs = 1;
 
     void check(Problems& problems) const {
-      check_course(common.multi.common, limits, common.all_dev(), problems);
+      check_stage(common.multi.common, limits, common.all_dev(), problems);
     }
   };
   static constexpr auto spec = component<TrainingRegimen>(

@@ -50,7 +50,7 @@ void TensorBoardLog::add(std::string_view group, int64_t step, const Values& val
 
 void TensorBoardLog::add(int64_t step, const Checkpoint& checkpoint) {
   Values values;
-  if (checkpoint.merit) values["deciding_score"] = *checkpoint.merit;
+  if (checkpoint.dev_score) values["deciding_score"] = *checkpoint.dev_score;
   for (const Score& score : checkpoint.scores) {
     const std::string name = score.desc.empty() ? score.metric : score.metric + "/" + score.desc;
     for (int copy = 1;

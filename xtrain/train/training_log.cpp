@@ -99,14 +99,14 @@ void TrainingLog::checkpointed(const Progress& progress, const Checkpoint& check
   for (const auto& [task, steps] : checkpoint.steps_made)
     log::info("{} has made {}", task, count_of(steps, "step"));
   if (checkpoint.verdict == Verdict::best) {
-    log::info("{}",
-              checkpoint.merit ? "Best dev score so far; saving the model" : "Saving the model");
+    log::info("{}", checkpoint.dev_score ? "Best dev score so far; saving the model"
+                                         : "Saving the model");
   }
   if (checkpoint.verdict == Verdict::stop) {
     log::info("The dev score has stopped improving; stopping early");
   }
   Json fields{{"scores", scores_as_json(checkpoint.scores)},
-              {"deciding_score", checkpoint.merit ? Json(*checkpoint.merit) : Json()},
+              {"deciding_score", checkpoint.dev_score ? Json(*checkpoint.dev_score) : Json()},
               {"verdict", Codec<Verdict>::write(checkpoint.verdict).text}};
   if (!checkpoint.steps_made.empty()) fields["steps_made"] = checkpoint.steps_made;
   record("checkpoint", progress, fields);

@@ -10,21 +10,21 @@ constexpr int64_t kAsGoodAsEndless = 1'000'000'000'000'000;  // Keeps sums and p
 
 }  // namespace
 
-std::optional<int64_t> Course::batches_left() const {
+std::optional<int64_t> TrainingStage::batches_left() const {
   const Place at = place();
   const std::optional<int64_t> last_epoch = limits().run_for_epochs;
   if (!last_epoch || at.epoch < *last_epoch) return std::nullopt;
   return at.epoch > *last_epoch || !at.in_epoch ? 0 : at.batches_left;
 }
 
-bool Course::is_over(int64_t step, double seconds) {
+bool TrainingStage::is_over(int64_t step, double seconds) {
   const Limits own = limits();
-  return judge().stopped() || batches_left() == 0 ||
+  return validator().stopped() || batches_left() == 0 ||
          (own.run_for_steps && step >= *own.run_for_steps) ||
          (own.run_for_minutes && seconds >= 60 * *own.run_for_minutes);
 }
 
-Limits TaskCourse::limits() const {
+Limits TaskStage::limits() const {
   Limits own = task_.limits();
   if (own.run_for_steps)
     own.run_for_steps = start_.step + std::min(*own.run_for_steps, kAsGoodAsEndless);
@@ -32,7 +32,7 @@ Limits TaskCourse::limits() const {
   return own;
 }
 
-Course::Place TaskCourse::place() const {
+TrainingStage::Place TaskStage::place() const {
   const BatchFeed::Position& at = task_.feed().position();
   const Epoch& epoch = task_.feed().epoch();
   return {at.epoch,     at.in_epoch,

@@ -9,7 +9,7 @@ namespace xtrain {
 
 // What a run goes by: its epochs, its limits, and the dev scores that decide about saving, decay
 // and stopping. Usually they are those of one task.
-class Course {
+class TrainingStage {
  public:
   struct Place {
     int64_t epoch;  // Those begun.
@@ -20,10 +20,10 @@ class Course {
     int64_t batches_left;
   };
 
-  virtual ~Course() = default;
+  virtual ~TrainingStage() = default;
 
   virtual const std::string& name() const = 0;
-  virtual DevJudge& judge() = 0;
+  virtual Validator& validator() = 0;
   // Steps and minutes count from the start of the run.
   virtual Limits limits() const = 0;
 
@@ -38,16 +38,16 @@ class Course {
   virtual bool checkpoint_due(int64_t step) const = 0;
   virtual void note_checkpoint(int64_t step) = 0;
   // Tasks that report their dev scores at their own checkpoints, and decide nothing.
-  virtual std::vector<TrainingTask*> onlookers() const { return {}; }
+  virtual std::vector<TrainingTask*> other_tasks() const { return {}; }
   // By task, if it keeps count.
   virtual std::map<std::string, int64_t> steps_made() const { return {}; }
 
-  // In the whole course. It is known only in the last epoch.
+  // In the whole stage. It is known only in the last epoch.
   std::optional<int64_t> batches_left() const;
   bool is_over(int64_t step, double seconds);
 };
 
-class TaskCourse final : public Course {
+class TaskStage final : public TrainingStage {
  public:
   // Where the run stood when the task's turn came.
   struct Start {
@@ -55,11 +55,11 @@ class TaskCourse final : public Course {
     double seconds;
   };
 
-  TaskCourse(TrainingTask& task, std::vector<TrainingTask*> onlookers, Start start = {})
-      : task_(task), onlookers_(std::move(onlookers)), start_(start) {}
+  TaskStage(TrainingTask& task, std::vector<TrainingTask*> other_tasks, Start start = {})
+      : task_(task), other_tasks_(std::move(other_tasks)), start_(start) {}
 
   const std::string& name() const override { return task_.name(); }
-  DevJudge& judge() override { return task_.judge(); }
+  Validator& validator() override { return task_.validator(); }
   Limits limits() const override;
   Place place() const override;
   bool advances_with(const TrainingTask& task) const override { return &task == &task_; }
@@ -67,11 +67,11 @@ class TaskCourse final : public Course {
   bool end_epoch_if_done() override { return task_.feed().end_epoch_if_done(); }
   bool checkpoint_due(int64_t /*step*/) const override { return task_.checkpoint_due(); }
   void note_checkpoint(int64_t /*step*/) override { task_.note_checkpoint(); }
-  std::vector<TrainingTask*> onlookers() const override { return onlookers_; }
+  std::vector<TrainingTask*> other_tasks() const override { return other_tasks_; }
 
  private:
   TrainingTask& task_;
-  std::vector<TrainingTask*> onlookers_;
+  std::vector<TrainingTask*> other_tasks_;
   Start start_;
 };
 

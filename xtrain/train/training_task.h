@@ -41,13 +41,13 @@ class TrainingTask : public Component, public Stateful {
   static constexpr std::string_view kind = "training task";
 
   virtual BatchFeed& feed() = 0;
-  virtual DevJudge& judge() = 0;
+  virtual Validator& validator() = 0;
   virtual const Limits& limits() const = 0;
   virtual const TrainLossTracker::Args& reporting() const = 0;
   virtual const std::string& name() const = 0;
 
   // What it trains, if that is one model.
-  virtual const Predictor* model() const { return nullptr; }
+  virtual const InferenceModel* model() const { return nullptr; }
 
   // A scalar: the sum over the batch's sentences.
   virtual Tensor loss(const Batch& batch, Pass& pass) const = 0;

@@ -32,18 +32,18 @@ void DevArgs::check(Problems& problems) const {
   }
 }
 
-void DevJudge::include(const DevJudge& other, std::string label) {
+void Validator::include(const Validator& other, std::string label) {
   if (!other.tasks_.empty()) included_.emplace_back(&other, std::move(label));
 }
 
-size_t DevJudge::score_count() const {
+size_t Validator::score_count() const {
   size_t count = 0;
   for (const auto& task : tasks_) count += task->score_count();
   for (const auto& [other, label] : included_) count += other->score_count();
   return count;
 }
 
-void DevJudge::prepare(bool may_differ) {
+void Validator::prepare(bool may_differ) {
   Checksum data;
   for (const auto& task : tasks_) task->prepare(data);
   if (!data_checksum_.empty() && data_checksum_ != data.hex() && !may_differ) {
@@ -60,7 +60,7 @@ void DevJudge::prepare(bool may_differ) {
   }
 }
 
-std::vector<Score> DevJudge::evaluate(std::string_view label) const {
+std::vector<Score> Validator::evaluate(std::string_view label) const {
   const InPhase phase(Phase::evaluation);
   std::vector<Score> scores;
   for (size_t i = 0; i < tasks_.size(); ++i) {
@@ -83,14 +83,14 @@ std::vector<Score> DevJudge::evaluate(std::string_view label) const {
   return scores;
 }
 
-std::string DevJudge::samples() const {
+std::string Validator::samples() const {
   std::string text;
   for (const auto& task : tasks_) text += task->samples();
   for (const auto& [other, label] : included_) text += other->samples();
   return text;
 }
 
-double DevJudge::merit_of(std::span<const Score> scores) const {
+double Validator::dev_score_of(std::span<const Score> scores) const {
   if (args_.dev_combinator) {
     std::vector<double> x;
     for (const Score& score : scores) x.push_back(score.value);
@@ -99,24 +99,24 @@ double DevJudge::merit_of(std::span<const Score> scores) const {
   if (!tasks_.empty()) return scores[0].higher_is_better ? scores[0].value : -scores[0].value;
   double sum = 0;
   for (const auto& [other, label] : included_) {
-    sum += other->merit_of(scores.first(other->score_count()));
+    sum += other->dev_score_of(scores.first(other->score_count()));
     scores = scores.subspan(other->score_count());
   }
   return sum / static_cast<double>(included_.size());
 }
 
-Checkpoint DevJudge::judge(std::vector<Score> scores) {
+Checkpoint Validator::judge(std::vector<Score> scores) {
   if (score_count() == 0) return {};
   if (scores.size() < score_count())
     throw Error("a dev task gave fewer scores than it had announced");
-  const double merit = merit_of(scores);
-  if (!std::isfinite(merit)) {
-    log::warn("the deciding dev score is {}, which counts as a miss", merit);
+  const double dev_score = dev_score_of(scores);
+  if (!std::isfinite(dev_score)) {
+    log::warn("the deciding dev score is {}, which counts as a miss", dev_score);
   }
-  return {std::move(scores), merit, plateau_.judge(merit)};
+  return {std::move(scores), dev_score, plateau_.judge(dev_score)};
 }
 
-void DevJudge::exchange(const State& state) {
+void Validator::exchange(const State& state) {
   plateau_.exchange(state);
   state.field("data_checksum", data_checksum_);
 }

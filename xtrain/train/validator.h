@@ -50,21 +50,21 @@ constexpr std::tuple kDevRows{
 
 struct Checkpoint {
   std::vector<Score> scores;
-  std::optional<double> merit;  // What decides; higher is better. None without dev tasks.
+  std::optional<double> dev_score;  // What decides; higher is better. None without dev tasks.
   Verdict verdict = Verdict::best;
   std::map<std::string, int64_t> steps_made{};  // By task, under a step schedule.
   std::string samples{};
 };
 
 // Runs a task's dev sets and says what follows from the scores.
-class DevJudge final : public Stateful {
+class Validator final : public Stateful {
  public:
-  DevJudge(const DevArgs& args, Context& context)
+  Validator(const DevArgs& args, Context& context)
       : args_(args), tasks_(context.build(args.dev_tasks)), plateau_(args.plateau) {}
 
   // Another task's scores follow its own, with the label as their desc if they have none. Without
   // dev tasks or a combinator of its own, the mean of these judges' deciding scores decides.
-  void include(const DevJudge& other, std::string label);
+  void include(const Validator& other, std::string label);
   size_t score_count() const;
 
   // Call it after restoring. With `may_differ`, other dev data than the saved run's is no error.
@@ -82,11 +82,11 @@ class DevJudge final : public Stateful {
   void exchange(const State& state) override;
 
  private:
-  double merit_of(std::span<const Score> scores) const;
+  double dev_score_of(std::span<const Score> scores) const;
 
   DevArgs args_;
   std::vector<std::shared_ptr<EvalTask>> tasks_;
-  std::vector<std::pair<const DevJudge*, std::string>> included_;
+  std::vector<std::pair<const Validator*, std::string>> included_;
   Plateau plateau_;
   std::string data_checksum_;
 };

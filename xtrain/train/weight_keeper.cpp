@@ -19,7 +19,8 @@ WeightKeeper::WeightKeeper(const RunSetup& setup, std::optional<double> ema_deca
     kept_checksums_[name] = Checksum().add(bytes).hex();
   }
   if (ema_decay) average_.emplace(setup.groups);
-  if (policy != nullptr) shelf_.emplace(policy->settings, state_files, setup.files.checkpoints());
+  if (policy != nullptr)
+    checkpoints_.emplace(policy->settings, state_files, setup.files.checkpoints());
 }
 
 void WeightKeeper::after_update(int64_t step) const {
@@ -42,7 +43,8 @@ void WeightKeeper::with_evaluated_weights(const std::function<void()>& work) con
 }
 
 void WeightKeeper::record(const Progress& progress, const Checkpoint& checkpoint) {
-  if (shelf_) shelf_->offer(live_, setup_.kept_files, progress.step, checkpoint.merit);
+  if (checkpoints_)
+    checkpoints_->offer(live_, setup_.kept_files, progress.step, checkpoint.dev_score);
   if (checkpoint.verdict != Verdict::best) return;
   best_.capture();
   best_step_ = progress.step;
@@ -58,7 +60,7 @@ bool WeightKeeper::revert() const {
 }
 
 void WeightKeeper::publish() {
-  if (shelf_) shelf_->publish();
+  if (checkpoints_) checkpoints_->publish();
   if (!best_step_ || best_is_published_) return;
   save_weights(setup_.files.weights(), best_, setup_.kept_files, *best_step_);
   best_is_published_ = true;
@@ -66,7 +68,8 @@ void WeightKeeper::publish() {
 
 bool WeightKeeper::finish(const Progress& progress) {
   const Path path = setup_.files.weights();
-  if (const std::vector<Path> files = shelf_ ? shelf_->files_to_average() : std::vector<Path>();
+  if (const std::vector<Path> files =
+          checkpoints_ ? checkpoints_->files_to_average() : std::vector<Path>();
       !files.empty()) {
     average_weights(files, path);
     load_weights(TensorFile(path, kWeightsFormat), path, setup_.groups);
@@ -99,7 +102,7 @@ void WeightKeeper::exchange(const State& state) {
   state.field("best_seconds", best_seconds_);
   if (best_step_) best_.exchange(state.within("best"));
   if (average_) average_->exchange(state.within("average"));
-  if (shelf_) shelf_->exchange(state.within("checkpoints"));
+  if (checkpoints_) checkpoints_->exchange(state.within("checkpoints"));
 }
 
 }  // namespace xtrain

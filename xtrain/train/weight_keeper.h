@@ -29,7 +29,7 @@ class WeightKeeper final : public Stateful {
   // False if there are no best weights yet.
   bool revert() const;
   void forget_checkpoints() {
-    if (shelf_) shelf_->clear();
+    if (checkpoints_) checkpoints_->clear();
   }
   bool is_finite() const { return live_.is_finite(); }
 
@@ -51,7 +51,7 @@ class WeightKeeper final : public Stateful {
   bool best_is_published_ = false;
   double ema_decay_;
   std::optional<WeightCopy> average_;
-  std::optional<CheckpointShelf> shelf_;
+  std::optional<CheckpointManager> checkpoints_;
 };
 
 }  // namespace xtrain

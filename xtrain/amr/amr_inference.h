@@ -7,6 +7,9 @@
 
 namespace xtrain {
 
+// An inference whose outputs are graphs, so that the target reader must spell those.
+constexpr Trait kWritesGraphs{"writes graphs"};
+
 class AmrInference final : public StreamInference {
  public:
   struct Args {
@@ -23,6 +26,7 @@ class AmrInference final : public StreamInference {
       "AmrInference",
       "Writes a graph in PENMAN for each sentence, after the input's comments. An empty line gives "
       "`(a / amr-empty)`. The model is an `!AmrParser`, or any translator with its two readers.",
+      kWritesGraphs,
       arg("search_strategy", &Args::search_strategy,
           "How to search. Only its best output is written."),
       arg("constraint", &Args::constraint, "It must allow nothing but graphs."),

@@ -9,11 +9,6 @@
 
 namespace xtrain {
 
-// Marks the readers of files that hold sentences together with their graphs.
-struct ReaderOfAmr {
-  static constexpr std::string_view kind = "reader of AMR files";
-};
-
 // A reader of graphs that spells a concept or a constant in several tokens.
 class PiecewiseGraphReader {
  public:
@@ -42,6 +37,7 @@ struct AmrFiles {
 };
 
 constexpr std::tuple kAmrFileRows{
+    kReadsAnnotatedFiles,
     arg("train_files", &AmrFiles::train_files, "PENMAN files to learn the vocabulary from.")
         .or_ref("train.src_file")
         .required()
@@ -57,8 +53,6 @@ void for_each_graph(std::span<const InputFile> files, const std::function<void(c
 
 class AmrReader final : public Reader {
  public:
-  using AlsoA = ReaderOfAmr;
-
   struct Args {
     AmrFiles files{};
     bool remove_wiki = false;
@@ -111,8 +105,6 @@ class AmrReader final : public Reader {
 
 class AmrSentenceReader final : public Reader {
  public:
-  using AlsoA = ReaderOfAmr;
-
   struct Args {
     AmrFiles files{};
     bool lowercase = true;

@@ -25,6 +25,7 @@ constexpr std::tuple kAnnotatorRows{
 class Annotator : public Model {
  public:
   static constexpr std::string_view kind = "annotator";
+  static constexpr Trait family_trait = kReadsAnnotatedFiles;
 
   // [sentences]: the log-probability of the annotation that the sentences have.
   virtual Tensor log_likelihoods(SentenceBatch& batch) const = 0;

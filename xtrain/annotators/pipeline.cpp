@@ -10,9 +10,6 @@ void Pipeline::Args::check(Problems& problems) const {
   if (!loss_weight.empty() && loss_weight.size() != steps.size()) {
     problems.error("loss_weight", "give one loss_weight for each of the steps");
   }
-  if (std::ranges::any_of(steps, [](const auto& step) { return step.tag() == "Segmenter"; })) {
-    problems.error("steps", "a !Segmenter is no step; put it under `segmenter`");
-  }
 }
 
 Pipeline::Pipeline(const Args& args, Context& context)
@@ -108,19 +105,20 @@ std::vector<const Annotator*> Pipeline::trained_steps() const {
   return trained;
 }
 
-void expect_trained_pipelines(const Context& context,
-                              std::span<const InferenceModel* const> models) {
+void Pipeline::expect_training(const Context& context,
+                               std::span<const InferenceModel* const> models) const {
   std::set<const InferenceModel*> trained(models.begin(), models.end());
-  std::set<const Annotator*> needed;
   const std::vector<Named<Pipeline>> pipelines = context.built<Pipeline>();
   for (const Named<Pipeline>& pipeline : pipelines | std::views::reverse) {
-    for (const Annotator* part : pipeline.object->parts()) needed.insert(part);
     if (!trained.contains(pipeline.object.get())) continue;
     for (const Annotator* step : pipeline.object->trained_steps()) trained.insert(step);
   }
+  std::set<std::string> weighted;
+  for (const Named<Weighted>& owner : context.built<Weighted>()) weighted.insert(owner.path);
   for (const auto& [path, part, tag, origin] : context.built<Annotator>()) {
-    if (!needed.contains(part.get()) || trained.contains(part.get()) || origin) continue;
-    if (dynamic_cast<const Weighted*>(part.get()) == nullptr) continue;
+    if (std::ranges::count(parts(), part.get()) == 0 || trained.contains(part.get()) || origin ||
+        !weighted.contains(path))
+      continue;
     throw InputError(
         "no task trains {0}, so its output would be random. Under a multi-task regimen, such as "
         "!SameBatchMultiTaskTrainingRegimen, add `!SimpleTrainingTask {{model: !Ref {0}, src_file: "

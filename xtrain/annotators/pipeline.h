@@ -43,19 +43,18 @@ class Pipeline final : public Annotator {
   bool knows_label(std::string_view column, std::string_view form,
                    std::string_view value) const override;
 
+  void expect_training(const Context& context,
+                       std::span<const InferenceModel* const> models) const override;
+
+ private:
   // Its segmenter and its steps.
   std::vector<const Annotator*> parts() const;
   // The steps whose losses count.
   std::vector<const Annotator*> trained_steps() const;
 
- private:
   std::shared_ptr<Segmenter> segmenter_;
   std::vector<std::shared_ptr<Annotator>> steps_;
   std::vector<double> weights_;
 };
-
-// Throws an InputError if a pipeline has a new part that none of the tasks' `models` would train.
-void expect_trained_pipelines(const Context& context,
-                              std::span<const InferenceModel* const> models);
 
 }  // namespace xtrain

@@ -108,7 +108,7 @@ class Segmenter::Text {
 };
 
 void Segmenter::Args::check(Problems& problems) const {
-  if (annotator.reader.tag() != "ConlluReader")
+  if (!annotator.reader.has(kReadsConllu))
     problems.error("reader", "a !Segmenter needs a !ConlluReader");
 }
 

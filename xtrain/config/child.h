@@ -34,11 +34,9 @@ class Child {
   const std::shared_ptr<const Blueprint>& blueprint() const { return blueprint_; }
   std::string_view tag() const { return blueprint_ ? std::string_view(blueprint_->type->tag) : ""; }
 
-  // Whether it has a part, at any depth, that is a `Part`.
-  template <class Part>
-  bool contains() const {
-    return blueprint_ && blueprint_->kinds_within.contains(Part::kind);
-  }
+  bool has(Trait trait) const { return blueprint_ && blueprint_->traits.contains(trait); }
+  // Whether it has the trait, or some part of it has, at any depth.
+  bool has_within(Trait trait) const { return blueprint_ && blueprint_->find(trait) != nullptr; }
 
   // The child's arguments, if it is a `Concrete`.
   template <class Concrete>

@@ -71,7 +71,9 @@ template <class Named>
   requires std::same_as<Named, InputFile> || std::same_as<Named, InputFolder> ||
            std::same_as<Named, OutputFile>
 struct Codec<Named> {
-  static ValueType type() { return {ValueType::Kind::file}; }
+  static ValueType type() {
+    return {.kind = ValueType::Kind::file, .is_output = std::same_as<Named, OutputFile>};
+  }
   static Named read(const Node& node, Loader& loader) {
     if (std::same_as<Named, InputFolder>) return {loader.read_input_folder(node)};
     return {loader.read_file_name(node, std::same_as<Named, InputFile>)};

@@ -27,6 +27,17 @@ class Component {
   virtual ~Component() = default;
 };
 
+// A fact about a component that other code may ask for, in place of knowing its tag. It is defined
+// beside the interface that it concerns, and stands as a row in the `spec` of each that has it:
+//
+//   constexpr Trait kReadsAhead{"reads ahead"};
+struct Trait {
+  std::string_view name;
+
+  auto operator<=>(const Trait&) const = default;
+};
+using Traits = std::set<Trait>;
+
 // What an argument holds, for help and schema.
 struct ValueType {
   enum class Kind : uint8_t { boolean, integer, number, text, file, choice, mapping, component };
@@ -36,6 +47,7 @@ struct ValueType {
   std::string_view interface;  // Of a component.
   bool is_list = false;
   bool nullable = false;
+  bool is_output = false;  // Of a file.
 };
 
 // What it means if an argument differs when a run is started again.
@@ -53,8 +65,13 @@ struct ArgRules {
   bool for_new_model = false;  // What it makes is saved, and a loaded model has no use for it.
   bool is_command = false;     // It is never taken from a loaded model.
   Change change = Change::refused;
-  std::string_view global;  // The default comes from this argument of exp_global...
-  std::string_view ref;     // ...or from this path, if anything is there.
+  std::string_view global;    // The default comes from this argument of exp_global...
+  std::string_view ref;       // ...or from this path, if anything is there.
+  std::optional<Trait> role;  // Every component under an argument of this name has the trait.
+  // Two tasks may write one file if they agree in these arguments, which spaces part.
+  std::string_view made_from;
+  // Components may write to one folder if they differ in their tags, or in this argument.
+  std::string_view shared_by;
   std::optional<double> at_least;
   std::optional<double> above;
   std::optional<double> at_most;
@@ -99,6 +116,7 @@ struct ComponentType {
   std::vector<Renamed> renamed;
   std::vector<Retired> retired;
   std::any default_args;
+  std::vector<std::function<void(std::any& args, Traits& traits)>> trait_rules;
   std::vector<std::function<void(std::any& args, Problems& problems)>> checks;
   std::shared_ptr<Component> (*build)(const std::any& args, Context& context) = nullptr;
 
@@ -124,9 +142,12 @@ struct Blueprint {
   Mark mark;
   std::any args;
   std::optional<Origin> origin{};
-  std::set<std::string_view> kinds_within{};  // The interfaces of all its parts, at any depth.
+  Traits traits{};  // Its own, and the roles of its place.
   // Its own parts, each under the name of its argument.
   std::vector<std::pair<std::string_view, std::shared_ptr<const Blueprint>>> parts{};
+
+  // Itself if it has the trait, or else the first of its parts, at any depth. Null if none has.
+  const Blueprint* find(Trait trait) const;
 };
 
 }  // namespace xtrain

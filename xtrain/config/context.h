@@ -90,10 +90,7 @@ class Context {
 
   // The following concern the component being built.
   const std::string& path() const { return current_->path; }
-  // Where its weights were made: in a saved model, or here.
-  const std::string& first_path() const {
-    return current_->origin ? current_->origin->path : path();
-  }
+  bool has(Trait trait) const { return current_->traits.contains(trait); }
   Random random() const { return random_.fork(path()); }
   // Whether it is being built again, to predict or to go on training.
   bool is_saved() const { return saved_.has_value(); }

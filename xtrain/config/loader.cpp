@@ -56,11 +56,7 @@ std::shared_ptr<const Blueprint> Loader::read_component(const Node& node,
   Blueprint* const owner = owner_;
   std::shared_ptr<const Blueprint> part = find_or_load(node, interface);
   owner_ = owner;
-  if (part && owner != nullptr) {
-    owner->parts.emplace_back(arg_->rules.name, part);
-    owner->kinds_within.insert({part->type->interface, part->type->second_interface});
-    owner->kinds_within.insert(part->kinds_within.begin(), part->kinds_within.end());
-  }
+  if (part && owner != nullptr) owner->parts.emplace_back(arg_->rules.name, part);
   return part;
 }
 
@@ -126,6 +122,10 @@ std::shared_ptr<const Blueprint> Loader::load_arguments(const Node& node,
       std::make_shared<Blueprint>(&type, path_, node.mark, type.default_args, read_origin(node));
   owner_ = blueprint.get();
   for (const ArgInfo& arg : type.args) load_argument(node, arg, *blueprint);
+  // A loaded part keeps the roles that shaped its weights.
+  blueprint->traits =
+      registry_.roles_along(blueprint->origin ? blueprint->origin->path : blueprint->path);
+  for (const auto& rule : type.trait_rules) rule(blueprint->args, blueprint->traits);
   // Rules across arguments would only echo a mistake in one of them.
   if (diagnostics_.error_count() == errors_before) {
     Problems problems(node, diagnostics_);

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <ranges>
+#include "xtrain/base/strings.h"
 
 namespace xtrain {
 namespace {
@@ -29,6 +31,26 @@ std::vector<std::string> ComponentType::arg_names() const {
   return names;
 }
 
+const Blueprint* Blueprint::find(Trait trait) const {
+  std::set<const Blueprint*> seen;  // References lead to one part in many ways.
+  for (std::vector<const Blueprint*> todo{this}; !todo.empty();) {
+    const Blueprint* next = todo.back();
+    todo.pop_back();
+    if (next->traits.contains(trait)) return next;
+    if (!seen.insert(next).second) continue;
+    for (const auto& [name, part] : next->parts | std::views::reverse) todo.push_back(part.get());
+  }
+  return nullptr;
+}
+
+Traits Registry::roles_along(std::string_view path) const {
+  Traits found;
+  for (const std::string_view name : split(path, '.')) {
+    for (auto [at, end] = roles_.equal_range(name); at != end; ++at) found.insert(at->second);
+  }
+  return found;
+}
+
 void Registry::add(ComponentType type, const std::type_info& owner) {
   type.owner = readable_name(owner);
   if (const ComponentType* other = find(type.tag)) {
@@ -40,6 +62,7 @@ void Registry::add(ComponentType type, const std::type_info& owner) {
       arg.type.nullable = true;
     }
     if (arg.rules.required) arg.type.nullable = false;
+    if (arg.rules.role) roles_.emplace(arg.rules.name, *arg.rules.role);
   }
   const std::string tag = type.tag;
   types_.emplace(tag, std::move(type));

@@ -76,6 +76,18 @@ void add_row(ComponentType& type, const Locator<Args>& /*locate*/, const Retired
   type.retired.push_back(row);
 }
 
+template <class Args>
+void add_row(ComponentType& type, const Locator<Args>& /*locate*/, const Trait& row) {
+  type.trait_rules.emplace_back([row](std::any& /*args*/, Traits& traits) { traits.insert(row); });
+}
+
+template <class Args, class Condition>
+void add_row(ComponentType& type, const Locator<Args>& locate, const TraitIf<Condition>& row) {
+  type.trait_rules.emplace_back([locate, row](std::any& args, Traits& traits) {
+    if (std::invoke(row.condition, std::as_const(locate(args)))) traits.insert(row.trait);
+  });
+}
+
 template <class Row>
 constexpr size_t kMembersOfRow = requires(Row row) { row.member; } ? 1 : 0;
 
@@ -104,7 +116,8 @@ std::shared_ptr<Component> build(const std::any& erased, Context& context) {
   }
 }
 
-// A component that can also stand where another interface is asked for names it as `AlsoA`.
+// A component that can also stand where another interface is asked for names it as `AlsoA`. A base
+// class names as `family_trait` what all that derive from it have.
 template <class Concrete>
 ComponentType describe() {
   using Args = typename Concrete::Args;
@@ -116,9 +129,9 @@ ComponentType describe() {
                      .default_args = Args{},
                      .build = &build<Concrete>};
   if constexpr (requires { Concrete::AlsoA::kind; }) type.second_interface = Concrete::AlsoA::kind;
-  add_rows<Args>(
-      type, [](std::any& args) -> Args& { return std::any_cast<Args&>(args); },
-      Concrete::spec.rows);
+  const Locator<Args> whole = [](std::any& args) -> Args& { return std::any_cast<Args&>(args); };
+  if constexpr (requires { Concrete::family_trait; }) add_row(type, whole, Concrete::family_trait);
+  add_rows(type, whole, Concrete::spec.rows);
   return type;
 }
 
@@ -148,12 +161,15 @@ class Registry {
   // Those of one interface, or all if it is empty.
   std::vector<std::string> tags(std::string_view interface = "") const;
   std::vector<std::string> short_names(std::string_view interface) const;
+  // The roles that any component gives to the arguments in a config path.
+  Traits roles_along(std::string_view path) const;
 
  private:
   void add(ComponentType type, const std::type_info& owner);
 
   std::map<std::string, ComponentType, std::less<>> types_;
   std::map<std::string, std::string> unsupported_;
+  std::multimap<std::string_view, Trait> roles_;                          // By the argument's name.
   std::map<std::pair<std::string_view, std::string>, Node> short_names_;  // By interface and name.
 };
 

@@ -23,6 +23,11 @@ struct Arg {
   }
   constexpr Arg or_global(std::string_view name) const { return with(&ArgRules::global, name); }
   constexpr Arg or_ref(std::string_view path) const { return with(&ArgRules::ref, path); }
+  constexpr Arg role(Trait trait) const { return with(&ArgRules::role, trait); }
+  constexpr Arg made_from(std::string_view names) const {
+    return with(&ArgRules::made_from, names);
+  }
+  constexpr Arg shared_by(std::string_view name) const { return with(&ArgRules::shared_by, name); }
   constexpr Arg at_least(double bound) const { return with(&ArgRules::at_least, bound); }
   constexpr Arg above(double bound) const { return with(&ArgRules::above, bound); }
   constexpr Arg at_most(double bound) const { return with(&ArgRules::at_most, bound); }
@@ -63,6 +68,18 @@ struct SharedWidth {
 template <class... Paths>
 constexpr SharedWidth<sizeof...(Paths)> shared_width(Paths... paths) {
   return {{paths...}};
+}
+
+// A trait that depends on the arguments. `condition` is a bool member of `Args`, or a method of it.
+template <class Condition>
+struct TraitIf {
+  Trait trait;
+  Condition condition;
+};
+
+template <class Condition>
+constexpr TraitIf<Condition> trait_if(Trait trait, Condition condition) {
+  return {trait, condition};
 }
 
 template <class Base, class... Rows>

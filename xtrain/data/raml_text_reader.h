@@ -17,6 +17,7 @@ class RamlTextReader final : public PlainTextReader {
       "RamlTextReader",
       "Splits text at white space, and in each epoch of training replaces some words by random "
       "ones: RAML on the target, SwitchOut (Wang et al., 2018) on both sides.",
+      kHasWordVocab,
       arg("tau", &Args::tau, "About n words are replaced, n being drawn with weight exp(−tau · n).")
           .at_least(0),
       arg("vocab", &Args::vocab, "The words. Without it, tokens are ids from 2 up."),

@@ -12,6 +12,11 @@ namespace xtrain {
 
 constexpr Token kFirstLabel = kEndToken + 1;
 
+// A reader that finds both the input and its right answer in one file, or a model that has one.
+constexpr Trait kReadsAnnotatedFiles{"reads annotated files"};
+// A reader whose `vocab` holds the words of its files as they stand, and so may gain from them.
+constexpr Trait kHasWordVocab{"has a vocabulary of words"};
+
 // Turns a line into ids and back. Its methods are called from several threads at once.
 class Reader : public Component {
  public:

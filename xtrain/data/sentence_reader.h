@@ -23,6 +23,7 @@ constexpr std::tuple kAnnotatedFileRows{
 class SentenceReader : public Reader, public TrainingFileUser {
  public:
   static constexpr std::string_view kind = "reader of annotated sentences";
+  static constexpr Trait family_trait = kReadsAnnotatedFiles;
 
   // A record that is to be annotated. Like the next, it throws a RecordError.
   virtual Sentence parse_input(std::string_view record) const = 0;

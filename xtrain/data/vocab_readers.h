@@ -22,11 +22,12 @@ class PlainTextReader : public Reader {
     bool read_sent_len = false;
     std::vector<Child<OutputProcessor>> output_proc{};
 
+    bool reads_words() const { return !read_sent_len; }
     void check(Problems& problems) const;
   };
 
   static constexpr auto spec = component<Reader>(
-      "PlainTextReader", "Splits text at white space.",
+      "PlainTextReader", "Splits text at white space.", trait_if(kHasWordVocab, &Args::reads_words),
       arg("vocab", &Args::vocab, "The words. Without it, tokens are ids from 2 up."),
       arg("vocab_size", &Args::vocab_size,
           "Without `vocab`: one more than the highest id. By default, as many as the model has.")

@@ -123,10 +123,10 @@ std::vector<Score> DecodingEvalTask::run() {
 }
 
 void AccuracyEvalTask::Args::check(Problems& problems) const {
-  if (ref_file.empty() && !reads_annotated_files(decoding.model)) {
+  if (ref_file.empty() && !decoding.model.has_within(kReadsAnnotatedFiles)) {
     problems.error("ref_file", "!AccuracyEvalTask needs the argument 'ref_file'");
   }
-  if (reads_annotated_files(decoding.model) && problems.defaulted("eval_metrics")) {
+  if (decoding.model.has_within(kReadsAnnotatedFiles) && problems.defaulted("eval_metrics")) {
     problems.error("eval_metrics",
                    "name the metrics for this model, such as las, span_f1 or smatch");
   }

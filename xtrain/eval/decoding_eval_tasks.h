@@ -25,18 +25,25 @@ class DecodingEvalTask final : public EvalTask, public SharedWork {
     int show_samples = 0;
   };
 
-  static constexpr auto spec = component<EvalTask>(
-      "DecodingEvalTask", "Writes the model's output for a file. It gives no score.",
+  static constexpr std::tuple kRows{
       arg("src_file", &Args::src_file, kSourceFilesHelp).required(),
       arg("hyp_file", &Args::hyp_file,
           "Where the output goes. Without it, `!DecodingEvalTask` prints to standard output.")
+          .made_from("src_file model inference src_tag")
           .may_change(),
       arg("model", &Args::model, "What decodes.").or_ref("model").required(),
       arg("inference", &Args::inference, "How to decode, if not in the model's own way."),
       arg("src_tag", &Args::src_tag, "Put before each source sentence."),
       arg("show_samples", &Args::show_samples, "Log the first so many sources with their outputs.")
           .at_least(0)
-          .may_change());
+          .may_change()};
+  static constexpr auto spec = std::apply(
+      [](auto... rows) {
+        return component<EvalTask>("DecodingEvalTask",
+                                   "Writes the model's output for a file. It gives no score.",
+                                   kGivesNoScore, rows...);
+      },
+      kRows);
 
   DecodingEvalTask(const Args& args, Context& context, bool is_scored = false)
       : args_(args),
@@ -91,7 +98,7 @@ class AccuracyEvalTask final : public EvalTask {
 
   static constexpr auto spec = component<EvalTask>(
       "AccuracyEvalTask", "Decodes a file and scores the output against references.",
-      include(&Args::decoding, DecodingEvalTask::spec.rows),
+      include(&Args::decoding, DecodingEvalTask::kRows),
       arg("ref_file", &Args::ref_file,
           "The references: one file or several. An annotated `src_file` is its own."),
       arg("eval_metrics", &Args::eval_metrics,

@@ -12,6 +12,9 @@ namespace xtrain {
 
 class SharedWork;
 
+// An eval task that only writes outputs, and so cannot be a dev task.
+constexpr Trait kGivesNoScore{"gives no score"};
+
 // Measures a model: at checkpoints (`dev_tasks`) or after training (`evaluate`).
 class EvalTask : public Component {
  public:

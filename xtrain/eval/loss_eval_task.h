@@ -26,7 +26,7 @@ class LossEvalTask final : public EvalTask, public SharedWork {
     std::optional<std::string> desc{};
 
     void check(Problems& problems) const {
-      if (!ref_file && model.tag() != "LanguageModel" && !reads_annotated_files(model)) {
+      if (!ref_file && !model.has(kScoresItsSource) && !model.has_within(kReadsAnnotatedFiles)) {
         problems.error("ref_file", "!LossEvalTask needs a ref_file");
       }
     }

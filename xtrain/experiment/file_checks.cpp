@@ -23,26 +23,26 @@ std::string suggest_neighbour(const Path& missing) {
   return "paths start from the working directory; {EXP_DIR} is this file's folder";
 }
 
-// Whether the second task may write the first one's hyp_file: the final output takes the place of a
-// dev task's, and a task that decodes the same file in the same way writes the same.
+// Whether the second task may write the first one's output: the final output takes the place of a
+// dev task's, and a task that makes it from the same arguments writes the same.
 bool may_share(const ArgumentPlace& first, const ArgumentPlace& second) {
-  if (first.arg->rules.name != second.arg->rules.name) return false;
-  if (first.arg->rules.name != "hyp_file" && first.arg->rules.name != "report_path") return false;
+  const ArgRules& rules = first.arg->rules;
+  if (rules.name != second.arg->rules.name) return false;
+  if (rules.made_from.empty() && rules.shared_by.empty()) return false;
   if (is_under(first.owner_path, "train") && is_under(second.owner_path, "evaluate")) return true;
-  return first.arg->rules.name == "hyp_file" &&
-         std::ranges::all_of(std::array{"src_file", "model", "inference", "src_tag"},
-                             [&](const char* name) {
-                               const Node* one = first.owner->find(name);
-                               const Node* other = second.owner->find(name);
-                               return one != nullptr && other != nullptr &&
-                                      write_flow_yaml(*one) == write_flow_yaml(*other);
-                             });
+  return !rules.made_from.empty() &&
+         std::ranges::all_of(split(rules.made_from, ' '), [&](std::string_view name) {
+           const Node* one = first.owner->find(name);
+           const Node* other = second.owner->find(name);
+           return one != nullptr && other != nullptr &&
+                  write_flow_yaml(*one) == write_flow_yaml(*other);
+         });
 }
 
-// Reporters of different kinds or names share a folder.
+// In a shared folder, such as that of reporters, each component has a place of its own.
 Path written_place(const NamedFile& output, const ArgumentPlace& place) {
-  if (place.arg->rules.name != "report_path") return real_path(output.path);
-  const Node* name = place.owner->find("report_name");
+  if (place.arg->rules.shared_by.empty()) return real_path(output.path);
+  const Node* name = place.owner->find(place.arg->rules.shared_by);
   return real_path(output.path) / (place.owner->tag + (name != nullptr ? name->text : ""));
 }
 
@@ -152,7 +152,7 @@ void FileChecker::check_outputs(const Node& experiment, const NamedFiles& files)
   }
   for (const auto& [path, place] : own) {
     of_runs_.insert(path);
-    made_.insert(place.arg->rules.name == "report_path" ? path.parent_path() : path);
+    made_.insert(place.arg->rules.shared_by.empty() ? path : path.parent_path());
   }
   of_runs_.merge(own_parts);
 }

@@ -1,6 +1,5 @@
 #include "xtrain/experiment/run_experiment.h"
 
-#include "xtrain/annotators/pipeline.h"
 #include "xtrain/base/child_process.h"
 #include "xtrain/base/log.h"
 #include "xtrain/base/process.h"
@@ -50,7 +49,7 @@ class BuiltExperiment {
     context_.build(args.model);
     if (!only_evaluates_) regimen_ = context_.build(args.train);
     eval_tasks_ = context_.build(args.evaluate);
-    if (regimen_ && start == Start::afresh) expect_a_task_for_each_step();
+    if (regimen_ && start == Start::afresh) expect_all_to_be_trained();
     if (only_evaluates_) {
       load_own_weights();
     } else {
@@ -115,12 +114,14 @@ class BuiltExperiment {
   }
 
  private:
-  void expect_a_task_for_each_step() const {
+  void expect_all_to_be_trained() const {
     const Limits limits = regimen_->stage().limits();
     if (limits.run_for_epochs == 0 || limits.run_for_steps == 0) return;
     std::vector<const InferenceModel*> models;
     for (const TrainingTask* task : regimen_->tasks()) models.push_back(task->model());
-    if (std::ranges::count(models, nullptr) == 0) expect_trained_pipelines(context_, models);
+    if (std::ranges::count(models, nullptr) > 0) return;
+    for (const Named<Model>& model : context_.built<Model>())
+      model.object->expect_training(context_, models);
   }
 
   void load_own_weights() const {

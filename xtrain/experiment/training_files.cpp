@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "xtrain/data/sentence_reader.h"
-#include "xtrain/data/vocab_readers.h"
 #include "xtrain/train/simple_training_regimen.h"
 
 namespace xtrain {
@@ -19,7 +18,16 @@ std::vector<Part> parts_named(const Blueprint& owner, std::string_view argument)
   return found;
 }
 
-// Each once, owners first. A tagger whose hidden layer is only read has a task of its own.
+std::vector<Part> sentence_readers_of(const Blueprint& model) {
+  std::vector<Part> found;
+  for (const auto& [name, part] : model.parts) {
+    if (part->type->serves_as(SentenceReader::kind)) found.push_back(part);
+  }
+  return found;
+}
+
+// The owner and all its parts, each once, owners first. A tagger whose hidden layer is only read
+// has a task of its own.
 void gather_parts(const Part& owner, std::vector<Part>& all) {
   if (std::ranges::find(all, owner) != all.end()) return;
   all.push_back(owner);
@@ -61,7 +69,7 @@ class FileAssigner {
       for (const Part& model : parts) {
         if (model->type->serves_as(Model::kind)) add_translated(*model, corpus);
       }
-      for (const Part& reader : parts_named(*parts[0], "reader")) {
+      for (const Part& reader : sentence_readers_of(*parts[0])) {
         give(*reader, {corpus.trg_file.path, reader, true});
       }
     }
@@ -97,7 +105,7 @@ class FileAssigner {
     for (const Part& reader : parts_named(model, "trg_reader")) {
       give(*reader, {corpus.trg_file.path, reader, true});
     }
-    if (model.type->tag == "PretrainedSeq2Seq") {  // It reads with its own tokenizer.
+    if (model.traits.contains(kHasOwnTokenizer)) {
       give(model, {corpus.src_file.at(0).path, nullptr, false, corpus.src_tag});
       give(model, {corpus.trg_file.path, nullptr, true});
     }
@@ -107,8 +115,7 @@ class FileAssigner {
     // A reload command has yet to make its files, unless they are those of a loaded model's run.
     if ((reloads_ && !reader.origin) || !exists(or_gzipped(file.path))) return;
     add(reader, file);
-    const auto* plain = std::any_cast<PlainTextReader::Args>(&reader.args);
-    if ((plain != nullptr && !plain->read_sent_len) || reader.type->tag == "RamlTextReader") {
+    if (reader.traits.contains(kHasWordVocab)) {
       for (const Part& vocab : parts_named(reader, "vocab")) add(*vocab, file);
     }
   }
@@ -128,19 +135,20 @@ class FileAssigner {
   }
 
   // A part that is loaded alone brings copies of its readers. Those of an annotator learn from the
-  // sentences of the model that it is now in. Any other must give the same ids as its twins.
+  // sentences of the model that it is now in. Any other must give the same ids as the other
+  // copies of it.
   void serve_copy(const Blueprint& copy, const Blueprint& model, const TrainingFiles& direct) {
     if (copy.type->serves_as(SentenceReader::kind)) {
-      for (const Part& reader : parts_named(model, "reader")) {
+      for (const Part& reader : sentence_readers_of(model)) {
         if (!direct.contains(&copy)) share(direct, *reader, copy);
       }
       return;
     }
     for (const std::vector<Part>& parts : parts_by_task_) {
-      for (const Part& twin : parts) {
-        if (twin->origin && twin->origin->model_file == copy.origin.value().model_file &&
-            twin->origin->path == copy.origin.value().path) {
-          share(direct, *twin, copy);
+      for (const Part& other : parts) {
+        if (other->origin && other->origin->model_file == copy.origin.value().model_file &&
+            other->origin->path == copy.origin.value().path) {
+          share(direct, *other, copy);
         }
       }
     }
@@ -157,7 +165,7 @@ TrainingFiles find_training_files(const Experiment::Args& experiment) {
   FileAssigner assigner;
   for (const auto* task : tasks_that_train(experiment.train)) assigner.add_task(*task);
   TrainingFiles files = assigner.finish();
-  // Twins must meet their files in the same order.
+  // Copies of a reader must meet their files in the same order.
   for (auto& [part, own] : files) {
     std::ranges::sort(own, {}, [](const TrainingFile& file) {
       return std::tie(file.tag, file.is_target, file.path);

@@ -23,7 +23,7 @@ class DefaultTranslator final : public EncodingModel, public EncoderDecoder {
       "2015).",
       include(&Args::source, kEncoderRows),
       arg("attender", &Args::attender, "Attends to the encoder's output."),
-      arg("decoder", &Args::decoder, "Writes the target."),
+      arg("decoder", &Args::decoder, "Writes the target.").role(kInDecoder),
       arg("inference", &Args::inference, "How it predicts."),
       shared_width("encoder.hidden_dim", "attender.input_dim", "decoder.input_dim"),
       shared_width("attender.state_dim", "decoder.rnn.hidden_dim"),

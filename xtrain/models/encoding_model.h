@@ -20,7 +20,7 @@ constexpr std::tuple kEncoderRows{
     arg("trg_reader", &EncoderArgs::trg_reader, "Reads and writes the target.")
         .or_ref("model.trg_reader")
         .required(),
-    arg("src_embedder", &EncoderArgs::src_embedder, "Embeds the source."),
+    arg("src_embedder", &EncoderArgs::src_embedder, "Embeds the source.").role(kEmbedsSource),
     arg("encoder", &EncoderArgs::encoder, "Encodes the embeddings."),
     shared_width("src_embedder.emb_dim", "encoder.input_dim")};
 

@@ -40,31 +40,11 @@ constexpr std::string_view kWhyNotAhead =
     "so the language model would see the token that it is to predict; use a left-to-right one, "
     "such as !UniLSTMSeqTransducer";
 
-std::string setting_of(const Blueprint& part, std::string_view name) {
-  std::any args = part.args;
-  return part.type->find_arg(name)->write(args).text;
-}
-
-// The first transducer, at any depth, whose output depends on later positions.
-const Blueprint* find_reading_ahead(const Blueprint& part) {
-  const std::string& tag = part.type->tag;
-  if (tag == "BiLSTMSeqTransducer" || tag == "PyramidalLSTMSeqTransducer" ||
-      tag == "MultiHeadAttentionSeqTransducer" || tag == "TransformerSeqTransducer" ||
-      (tag == "CudnnLSTMSeqTransducer" && setting_of(part, "bidirectional") == "true") ||
-      (tag == "TransformSeqTransducer" && setting_of(part, "downsample_by") != "1")) {
-    return &part;
-  }
-  for (const auto& [name, inner] : part.parts) {
-    if (const Blueprint* found = find_reading_ahead(*inner)) return found;
-  }
-  return nullptr;
-}
-
 }  // namespace
 
 void LanguageModel::Args::check(Problems& problems) const {
   if (problems.is_stored("rnn")) return;  // It is tried as it is built.
-  if (const Blueprint* found = rnn ? find_reading_ahead(*rnn.blueprint()) : nullptr) {
+  if (const Blueprint* found = rnn ? rnn.blueprint()->find(kReadsAhead) : nullptr) {
     problems.error("rnn", fmt::format("the !{} at {} reads ahead, {}", found->type->tag,
                                       found->path, kWhyNotAhead));
   }
@@ -82,7 +62,7 @@ LanguageModel::LanguageModel(const Args& args, Context& context)
   log::warn("{}.rnn reads ahead, so its scores are no probabilities", context.path());
 }
 
-// A plugin's parts are known only by what they do.
+// A plugin's transducer may read ahead without declaring it, so the built encoder is tried too.
 bool LanguageModel::reads_ahead() const {
   constexpr double kRounding = 1e-5;
   constexpr int64_t kLength = 8;

@@ -18,8 +18,8 @@ class LanguageModel final : public RowScoringModel {
       "LanguageModel",
       "Predicts each token of the source, from the second on. Give the same text as `trg_file`, "
       "whose words are only counted. Its prediction for a line is that line's log-probability.",
-      arg("src_reader", &Args::src_reader, "Reads the text.").required(),
-      arg("src_embedder", &Args::src_embedder, "Embeds it."),
+      kScoresItsSource, arg("src_reader", &Args::src_reader, "Reads the text.").required(),
+      arg("src_embedder", &Args::src_embedder, "Embeds it.").role(kEmbedsSource),
       arg("rnn", &Args::rnn,
           "One that reads ahead, as a BiLSTM or self-attention does, is an error."),
       include(&Args::head, kHeadRows), shared_width("src_embedder.emb_dim", "rnn.input_dim"),

@@ -1,7 +1,5 @@
 #include "xtrain/models/model.h"
 
-#include "xtrain/amr/amr_readers.h"
-#include "xtrain/data/sentence_reader.h"
 #include "xtrain/models/composite_loss.h"
 #include "xtrain/models/default_translator.h"
 #include "xtrain/models/ensemble.h"
@@ -12,12 +10,6 @@
 #include "xtrain/models/transformer.h"
 
 namespace xtrain {
-
-bool reads_annotated_files(const Child<Model>& model) {
-  // An annotator counts even if its reader is missing, which is error enough.
-  return (model && model.blueprint()->type->find_arg("reader") != nullptr) ||
-         model.contains<SentenceReader>() || model.contains<ReaderOfAmr>();
-}
 
 void register_models(Registry& registry) {
   registry.add<Transformer>();

@@ -13,6 +13,15 @@
 
 namespace xtrain {
 
+// A model that is scored on its source alone, without references.
+constexpr Trait kScoresItsSource{"scores its source"};
+// One that plain SGD trains badly, since it needs an adaptive rate with a warmup.
+constexpr Trait kNeedsWarmup{"needs a warmup"};
+// One that tokenises the training files itself, and so must be told of them.
+constexpr Trait kHasOwnTokenizer{"has its own tokenizer"};
+
+// What an experiment trains: an InferenceModel that also has a loss, and names the Inference that
+// predicts with it. Its const methods may be called from several threads at once.
 class Model : public Component, public InferenceModel {
  public:
   static constexpr std::string_view kind = "model";
@@ -22,16 +31,18 @@ class Model : public Component, public InferenceModel {
   // How it predicts, unless an eval task says otherwise.
   virtual const Inference& inference() const = 0;
 
-  // Whoever builds the model sets them.
+  // Called before a new run with the models of its training tasks. It throws an InputError if
+  // they would leave a part of this model random.
+  virtual void expect_training(const Context& /*context*/,
+                               std::span<const InferenceModel* const> /*trained*/) const {}
+
+  // The tags of the corpora that it was trained on. Whoever builds the model sets them.
   const SourceTags& source_tags() const { return source_tags_; }
   void set_source_tags(SourceTags tags) { source_tags_ = std::move(tags); }
 
  private:
   SourceTags source_tags_;
 };
-
-// Whether its readers find both the input and the right answer in one file.
-bool reads_annotated_files(const Child<Model>& model);
 
 void register_models(Registry& registry);
 

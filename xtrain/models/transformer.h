@@ -44,7 +44,7 @@ class Transformer final : public Model, public EncoderDecoder, public Weighted {
   };
 
   static constexpr auto spec = component<Model>(
-      "Transformer", "An encoder-decoder Transformer (Vaswani et al., 2017).",
+      "Transformer", "An encoder-decoder Transformer (Vaswani et al., 2017).", kNeedsWarmup,
       arg("src_reader", &Args::src_reader,
           "Reads the source. The embeddings of any factors are added to the words'.")
           .or_ref("model.src_reader")

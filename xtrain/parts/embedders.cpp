@@ -85,8 +85,7 @@ class TableEmbedder : public Embedder, public Weighted {
       : args_(args),
         path_(context.path()),
         vocab_(context.build(args.vocab)),
-        reader_(context.build(stands_under(context, "src_embedder") ? args.src_reader
-                                                                    : args.trg_reader)),
+        reader_(context.build(context.has(kEmbedsSource) ? args.src_reader : args.trg_reader)),
         size_(args.vocab_size.value_or(vocab_ ? vocab_->size()
                                               : (reader_ ? reader_->vocab_size() : 0))) {
     if (size_ == 0) {

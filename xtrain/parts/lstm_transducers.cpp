@@ -79,7 +79,7 @@ class BiLSTMSeqTransducer final : public LayeredLstm {
   };
   static constexpr auto spec = component<SeqTransducer>(
       "BiLSTMSeqTransducer", "An LSTM in both directions. Each layer reads both of the one below.",
-      include(&Args::lstm, kLstmRows), include(&Args::noise, kLstmNoiseRows),
+      kReadsAhead, include(&Args::lstm, kLstmRows), include(&Args::noise, kLstmNoiseRows),
       arg("forward_layers", &Args::forward_layers,
           "LSTMs to use, with their own settings, in place of those that the other arguments "
           "describe."),
@@ -119,7 +119,7 @@ class CudnnLSTMSeqTransducer final : public LayeredLstm {
   };
   static constexpr auto spec = component<SeqTransducer>(
       "CudnnLSTMSeqTransducer", "An LSTM with plain dropout between its layers. It needs no GPU.",
-      include(&Args::lstm, kLstmRows),
+      trait_if(kReadsAhead, &Args::bidirectional), include(&Args::lstm, kLstmRows),
       arg("bidirectional", &Args::bidirectional, "Run in both directions."),
       dropout_arg("vert_dropout", &Args::vert_dropout, "Between layers."));
 
@@ -157,7 +157,7 @@ class PyramidalLSTMSeqTransducer final : public LayeredLstm {
   };
   static constexpr auto spec = component<SeqTransducer>(
       "PyramidalLSTMSeqTransducer", "A BiLSTM whose sequence is shortened between layers.",
-      include(&Args::lstm, kLstmRows), include(&Args::noise, kLstmNoiseRows),
+      kReadsAhead, include(&Args::lstm, kLstmRows), include(&Args::noise, kLstmNoiseRows),
       arg("downsampling_method", &Args::downsampling_method,
           "Put neighbours side by side, or keep the first."),
       arg("reduce_factor", &Args::reduce_factor,
@@ -201,8 +201,7 @@ UniLSTMSeqTransducer::UniLSTMSeqTransducer(const Args& args, Context& context)
     : input_(context, "input_dim", args.lstm.input_dim),
       lstm_(Scope(parameters()),
             {args.lstm.layers, args.lstm.input_dim, args.lstm.hidden_dim,
-             args.decoder_input_feeding && stands_under(context, "decoder") ? args.decoder_input_dim
-                                                                            : 0,
+             args.decoder_input_feeding && context.has(kInDecoder) ? args.decoder_input_dim : 0,
              args.noise.var_dropout, args.noise.weightnoise_std},
             {args.lstm.init, context}) {
   parameters().allocate(context.random());

@@ -59,10 +59,6 @@ Tensor Width::of(const Tensor& x) const {
   throw InputError("{} is {}, but what it is given is {} wide", path_, value_, x.size(1));
 }
 
-bool stands_under(const Context& context, std::string_view key) {
-  return ("." + context.first_path() + ".").find(fmt::format(".{}.", key)) != std::string::npos;
-}
-
 void register_parts(Registry& registry) {
   register_initializers(registry);
   register_embedders(registry);

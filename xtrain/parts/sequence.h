@@ -64,9 +64,11 @@ constexpr auto layers_arg(std::string_view name, int Args::* member, std::string
 constexpr Retired kTruncateDecBatches{"truncate_dec_batches", "false",
                                       "a sentence that has ended never costs anything"};
 
-// Whether the component being built stands somewhere under this key, or did in the model that it
-// was loaded from.
-bool stands_under(const Context& context, std::string_view key);
+// The roles of the parts under a model's `src_embedder` and under its `decoder`.
+constexpr Trait kEmbedsSource{"embeds the source"};
+constexpr Trait kInDecoder{"is in a decoder"};
+// A transducer whose output at a position depends on later positions.
+constexpr Trait kReadsAhead{"reads ahead"};
 
 void register_parts(Registry& registry);
 

@@ -186,7 +186,7 @@ class MultiHeadAttentionSeqTransducer final : public SeqTransducer, public Weigh
   };
   static constexpr auto spec = component<SeqTransducer>(
       "MultiHeadAttentionSeqTransducer",
-      "Scaled dot-product self-attention over the whole sentence.",
+      "Scaled dot-product self-attention over the whole sentence.", kReadsAhead,
       width_arg("input_dim", &Args::input_dim, "The width."),
       dropout_arg("dropout", &Args::dropout, "On the attention weights."),
       include(&Args::init, kInitRows),
@@ -220,9 +220,12 @@ class TransformSeqTransducer final : public SeqTransducer {
   struct Args {
     Child<Transform> transform{};
     int downsample_by = 1;
+
+    bool joins_positions() const { return downsample_by != 1; }
   };
   static constexpr auto spec = component<SeqTransducer>(
       "TransformSeqTransducer", "Applies a transform at each position.",
+      trait_if(kReadsAhead, &Args::joins_positions),
       arg("transform", &Args::transform, "The transform.").required(),
       arg("downsample_by", &Args::downsample_by, "First put this many positions side by side.")
           .at_least(1)

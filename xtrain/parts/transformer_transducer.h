@@ -26,7 +26,7 @@ class TransformerSeqTransducer final : public SeqTransducer, public Weighted {
     }
   };
   static constexpr auto spec = component<SeqTransducer>(
-      "TransformerSeqTransducer", "A pre-norm Transformer encoder.",
+      "TransformerSeqTransducer", "A pre-norm Transformer encoder.", kReadsAhead,
       layers_arg("layers", &Args::layers, "How many layers."),
       width_arg("input_dim", &Args::input_dim, "The width of the input and of the output."),
       arg("heads", &Args::heads, "Attention heads. They divide `input_dim`.")

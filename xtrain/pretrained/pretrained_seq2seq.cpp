@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "xtrain/amr/amr_inference.h"
 #include "xtrain/nn/device.h"
 #include "xtrain/pretrained/added_tokens.h"
 #include "xtrain/pretrained/graph_reader.h"
@@ -87,8 +88,9 @@ void PretrainedSeq2Seq::Args::check(Problems& problems) const {
           fmt::format("a pretrained model reads text with its own tokenizer; remove {}", name));
     }
   }
-  if (inference.tag() == "AmrInference" && trg_reader.args_if<AmrReader>() == nullptr)
-    problems.error("inference", "!AmrInference needs `trg_reader: !AmrReader {}`");
+  if (inference.has(kWritesGraphs) && trg_reader.args_if<AmrReader>() == nullptr)
+    problems.error("inference",
+                   fmt::format("!{} needs `trg_reader: !AmrReader {{}}`", inference.tag()));
   if (graph_readers > 1) problems.error("trg_reader", "only one side can be an !AmrReader");
   if (graph_readers > 0 && tuning.freeze_embeddings) {
     problems.error("freeze_embeddings",

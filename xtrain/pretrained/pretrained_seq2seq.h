@@ -32,7 +32,7 @@ class PretrainedSeq2Seq final : public Model, public Generator, public Backbone 
   static constexpr auto spec = component<Model>(
       "PretrainedSeq2Seq",
       "A published T5, BART or Marian, which reads and writes with its own tokenizer.",
-      include(&Args::source, kSourceRows),
+      kHasOwnTokenizer, include(&Args::source, kSourceRows),
       arg("prefix", &Args::prefix,
           "Put before each source, with a space: `translate English to German:` for T5, `>>fra<<` "
           "for a Marian of several targets."),

@@ -18,7 +18,9 @@ struct ReportFolder {
 };
 
 inline constexpr std::tuple kReportFolderRows{
-    arg("report_path", &ReportFolder::report_path, "The folder for the report.").may_change()};
+    arg("report_path", &ReportFolder::report_path, "The folder for the report.")
+        .shared_by("report_name")
+        .may_change()};
 
 // Throws, naming the reporter, if a sentence has none.
 std::vector<std::string> references_in(std::span<const ReportedSentence> sentences,

@@ -12,7 +12,8 @@ class EpochTimer final : public Attachment {
 
   static constexpr auto spec = component<Attachment>(
       "EpochTimer",
-      "Logs the start and duration of each epoch, when there is more than one. Every run has one.");
+      "Logs the start and duration of each epoch, when there is more than one. Every run has one.",
+      kTimesEpochs);
 
   void epoch_started(const Progress& progress, bool resumed) override {
     if (!resumed) start_seconds_ = progress.seconds;

@@ -67,6 +67,10 @@ struct UpdateStats {
 // The reducers' results, by name.
 using EpochResults = std::map<std::string, double>;
 
+// Every run has an attachment with each of these traits, unless the config names its own.
+constexpr Trait kTimesEpochs{"times epochs"};
+constexpr Trait kShowsProgress{"shows progress"};
+
 // Watches training. The order of events is
 //
 //   started; { epoch_started; { batch_done }; epoch_finished }; finished

@@ -21,11 +21,11 @@ class ProgressBar final : public Attachment {
     std::vector<BarStatistic> stats{BarStatistic::loss};
   };
 
-  static constexpr auto spec =
-      component<Attachment>("ProgressBar",
-                            "Shows each epoch's progress, rate and time left: a bar on a terminal, "
-                            "where every run has one, and otherwise a line at each tenth.",
-                            arg("stats", &Args::stats, "What to show of the latest update."));
+  static constexpr auto spec = component<Attachment>(
+      "ProgressBar",
+      "Shows each epoch's progress, rate and time left: a bar on a terminal, "
+      "where every run has one, and otherwise a line at each tenth.",
+      kShowsProgress, arg("stats", &Args::stats, "What to show of the latest update."));
 
   explicit ProgressBar(Args args) : args_(std::move(args)) {}
 

@@ -51,14 +51,14 @@ Runner::Runner(TrainingRegimen& regimen, const RunSetup& setup)
     saver_.add(fmt::format("task_{}", i++), *task);
   }
 
-  const auto lacks = [&](std::string_view tag) {
-    return std::ranges::find(regimen.attachments(), tag, &Named<Attachment>::tag) ==
-           regimen.attachments().end();
+  const auto lacks = [&](Trait trait) {
+    return std::ranges::none_of(regimen.settings().attachments,
+                                [&](const auto& own) { return own.has(trait); });
   };
   attach("log", std::make_shared<TrainingLog>(setup.json_log, regimen.tasks().front()->reporting(),
                                               setup.varied_settings));
-  if (lacks("EpochTimer")) attach("timer", std::make_shared<EpochTimer>());
-  if (lacks("ProgressBar") && log::on_terminal()) {
+  if (lacks(kTimesEpochs)) attach("timer", std::make_shared<EpochTimer>());
+  if (lacks(kShowsProgress) && log::on_terminal()) {
     attach("bar", std::make_shared<ProgressBar>(ProgressBar::Args{}));
   }
   for (const Named<Attachment>& own : regimen.attachments()) {

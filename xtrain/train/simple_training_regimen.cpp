@@ -6,11 +6,13 @@ namespace xtrain {
 
 void SimpleTrainingRegimen::Args::check(Problems& problems) const {
   if (problems.defaulted("trainer") && task.limits.run_for_epochs != 0) {
-    if (task.model.tag() == "Transformer") {
-      problems.warn("trainer",
-                    "a Transformer learns badly with the default trainer, plain SGD; try trainer: "
-                    "!AdamTrainer {schedule: !InverseSqrtSchedule {warmup: 400}}");
-    } else if (reads_annotated_files(task.model)) {
+    if (task.model.has(kNeedsWarmup)) {
+      problems.warn(
+          "trainer",
+          fmt::format("a {} learns badly with the default trainer, plain SGD; try trainer: "
+                      "!AdamTrainer {{schedule: !InverseSqrtSchedule {{warmup: 400}}}}",
+                      task.model.tag()));
+    } else if (task.model.has_within(kReadsAnnotatedFiles)) {
       problems.warn("trainer",
                     "this model learns badly with the default trainer, plain SGD; try trainer: "
                     "!AdamTrainer {alpha: 0.003}");

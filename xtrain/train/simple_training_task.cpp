@@ -15,7 +15,7 @@ void SimpleTrainingTask::Args::check(Problems& problems) const {
   if (sentences_between_checkpoints() > 0 && dev_every_epochs > 1) {
     problems.error("dev_every_epochs", "give either dev_every or dev_every_epochs");
   }
-  if (reads_annotated_files(model)) return;
+  if (model.has_within(kReadsAnnotatedFiles)) return;
   const bool corpus_lacks_target =
       std::ranges::any_of(feed.corpora, [](const Child<Corpus>& corpus) {
         const Corpus::Args* own = corpus.args_if<Corpus>();

@@ -10,9 +10,10 @@
 namespace xtrain {
 
 void DevArgs::check(Problems& problems) const {
-  if (std::ranges::any_of(dev_tasks,
-                          [](const auto& task) { return task.tag() == "DecodingEvalTask"; })) {
-    problems.error("dev_tasks", "!DecodingEvalTask gives no score, so it cannot be a dev task");
+  for (const Child<EvalTask>& task : dev_tasks) {
+    if (!task.has(kGivesNoScore)) continue;
+    problems.error("dev_tasks",
+                   fmt::format("!{} gives no score, so it cannot be a dev task", task.tag()));
   }
   if (dev_tasks.empty()) {
     if (dev_combinator) problems.error("dev_combinator", "dev_combinator needs dev_tasks");

@@ -4,6 +4,7 @@
 #include <numeric>
 #include "xtrain/amr/amr_constraint.h"
 #include "xtrain/amr/amr_inference.h"
+#include "xtrain/nn/growth.h"
 #include "xtrain/nn/op_support.h"
 
 namespace xtrain {
@@ -157,6 +158,13 @@ void register_amr(Registry& registry) {
   registry.add<AmrConstraint>();
   registry.add<AmrParser>();
   registry.add<AmrInference>();
+}
+
+bool AmrParser::grow(const Growth& growth) const {
+  constexpr int64_t kWaysPerEdit = 2;
+  return growth.name().starts_with("copy.ways.")
+             ? growth.is_explained_by(growth.new_rows() / kWaysPerEdit) && growth.append_rows()
+             : Weighted::grow(growth);
 }
 
 }  // namespace xtrain

@@ -42,6 +42,7 @@ class AmrParser final : public Model, public Weighted {
 
   // Its ids go beyond the reader's, so it is only for callers that spell the extra tokens.
   const Generator& generator() const { return generator_; }
+  bool grow(const Growth& growth) const override;
 
  private:
   struct Copying final : Generator {

@@ -7,6 +7,7 @@
 #include "xtrain/annotators/trees.h"
 #include "xtrain/formats/conllu.h"
 #include "xtrain/nn/device.h"
+#include "xtrain/nn/growth.h"
 #include "xtrain/nn/op_support.h"
 #include "xtrain/nn/runtime.h"
 
@@ -107,6 +108,12 @@ void BiaffineParser::annotate(SentenceBatch& batch) const {
     set_arc(sentence, word, heads[row++],
             relations_.label(static_cast<Token>(&*std::ranges::max_element(allowed) - all.data())));
   });
+}
+
+bool BiaffineParser::grow(const Growth& growth) const {
+  const int64_t rows_per_label = label_weight_.size(0) / relations_.size();
+  return growth.name().starts_with("label.") &&
+         grow_relations(growth, rows_per_label, rows_per_label);
 }
 
 }  // namespace xtrain

@@ -36,6 +36,7 @@ class BiaffineParser final : public Head {
                    std::string_view value) const override {
     return relations_.knows(column, value);
   }
+  bool grow(const Growth& growth) const override;
 
  private:
   struct Scores {

@@ -54,4 +54,11 @@ void set_arc(Sentence& sentence, size_t word, int32_t head, std::string_view lab
   sentence.set(word, "deprel", label);
 }
 
+bool grow_relations(const Growth& growth, int64_t rows_per_inner, int64_t rows_per_root) {
+  const Growth::LabelCount roots = growth.count_labels("root_relations");
+  const int64_t gap = growth.count_labels("relations").gained * rows_per_inner;
+  return growth.new_rows() == gap + (roots.gained * rows_per_root) &&
+         growth.insert_rows(growth.stored_rows() - (roots.stored * rows_per_root), gap);
+}
+
 }  // namespace xtrain

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "xtrain/data/sentence_reader.h"
+#include "xtrain/nn/growth.h"
 #include "xtrain/nn/packing.h"
 #include "xtrain/text/label_set.h"
 
@@ -27,6 +28,9 @@ struct Relations {
   LabelSet inner;
   LabelSet roots;
 };
+
+// Weighted::grow() for a table with so many rows for each label, those of the roots last.
+bool grow_relations(const Growth& growth, int64_t rows_per_inner, int64_t rows_per_root);
 
 inline ColumnNames arc_columns() { return {"head", "deprel"}; }
 void set_arc(Sentence& sentence, size_t word, int32_t head, std::string_view label);

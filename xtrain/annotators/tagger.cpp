@@ -6,6 +6,7 @@
 #include "xtrain/annotators/viterbi.h"
 #include "xtrain/nn/crf.h"
 #include "xtrain/nn/device.h"
+#include "xtrain/nn/growth.h"
 #include "xtrain/nn/op_support.h"
 #include "xtrain/nn/runtime.h"
 
@@ -150,6 +151,13 @@ void Tagger::annotate(SentenceBatch& batch) const {
                    column.value_of(chosen[row++], form).value_or(is_blank(form) ? "_" : form));
     });
   }
+}
+
+bool Tagger::grow(const Growth& growth) const {
+  if (!growth.name().ends_with(".transitions")) return Weighted::grow(growth);
+  // The row and column of the sentence's edge stay last.
+  return growth.is_explained_by(growth.new_rows()) &&
+         growth.insert_rows_and_columns(growth.stored_rows() - 1);
 }
 
 }  // namespace xtrain

@@ -36,6 +36,7 @@ class Tagger final : public Head {
                    std::string_view value) const override;
   int64_t state_dim() const override { return hidden_dim_; }
   Tensor states(SentenceBatch& batch) const override;
+  bool grow(const Growth& growth) const override;
 
  private:
   struct Output {

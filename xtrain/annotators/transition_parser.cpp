@@ -6,6 +6,7 @@
 #include <algorithm>
 #include "xtrain/formats/conllu.h"
 #include "xtrain/nn/device.h"
+#include "xtrain/nn/growth.h"
 #include "xtrain/nn/op_support.h"
 #include "xtrain/nn/runtime.h"
 
@@ -189,6 +190,11 @@ void TransitionParser::annotate(SentenceBatch& batch) const {
       ++word;
     }
   }
+}
+
+// A root's label has one action, and any other a left and a right one.
+bool TransitionParser::grow(const Growth& growth) const {
+  return growth.name().starts_with("actions.") && grow_relations(growth, 2, 1);
 }
 
 }  // namespace xtrain

@@ -34,6 +34,7 @@ class TransitionParser final : public Head {
                    std::string_view value) const override {
     return relations_.knows(column, value);
   }
+  bool grow(const Growth& growth) const override;
 
  private:
   // A move with its label.

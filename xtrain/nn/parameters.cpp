@@ -88,14 +88,21 @@ int64_t ParameterGroup::count_weights() const {
   return count;
 }
 
+ParameterGroups parameter_groups(const Named<Weighted>& owner) {
+  const auto& [path, object, tag, origin] = owner;
+  ParameterGroups groups;
+  for (auto& [part, group] : object->groups()) {
+    if (group.parameters().empty()) continue;
+    groups.push_back({join_path(path, part), {object, &group}, tag, origin});
+    if (origin) groups.back().origin = {origin->model_file, join_path(origin->path, part)};
+  }
+  return groups;
+}
+
 ParameterGroups parameter_groups(const Context& context) {
   ParameterGroups groups;
-  for (const auto& [path, owner, tag, origin] : context.built<Weighted>()) {
-    for (auto& [part, group] : owner->groups()) {
-      if (group.parameters().empty()) continue;
-      groups.push_back({join_path(path, part), {owner, &group}, tag, origin});
-      if (origin) groups.back().origin = {origin->model_file, join_path(origin->path, part)};
-    }
+  for (const Named<Weighted>& owner : context.built<Weighted>()) {
+    std::ranges::move(parameter_groups(owner), std::back_inserter(groups));
   }
   return groups;
 }

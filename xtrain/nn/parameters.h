@@ -82,6 +82,8 @@ class ParameterGroup {
   double trainers_factor_ = 1;
 };
 
+class Growth;
+
 // A component that owns weights. They are trained and saved under its config path.
 class Weighted {
  public:
@@ -91,12 +93,17 @@ class Weighted {
   ParameterGroup& parameters(const std::string& part = "") { return groups_[part]; }
   std::map<std::string, ParameterGroup>& groups() { return groups_; }
 
+  // Fills in a table that fine-tuning has lengthened, or returns false if nothing explains that. By
+  // default it must have a new last row for each entry that a vocabulary has gained.
+  virtual bool grow(const Growth& growth) const;
+
  private:
   std::map<std::string, ParameterGroup> groups_;
 };
 
 using ParameterGroups = std::vector<Named<ParameterGroup>>;
 
+ParameterGroups parameter_groups(const Named<Weighted>& owner);
 // Those of every component built so far.
 ParameterGroups parameter_groups(const Context& context);
 

@@ -1,5 +1,6 @@
 #include "xtrain/parts/scorers.h"
 
+#include "xtrain/nn/growth.h"
 #include "xtrain/nn/ops.h"
 
 namespace xtrain {
@@ -59,6 +60,16 @@ Tensor Softmax::target_log_probs(const Tensor& x, TokenSpan targets) const {
 void Softmax::serve(Reader& reader) const {
   reader.fit_to(static_cast<Token>(weight_.size(0)) + (reader.reads_labels() ? kFirstLabel : 0),
                 path_);
+}
+
+// The classes of an !IDReader are counted by vocab_size, which the user raises.
+bool Softmax::grow(const Growth& growth) const {
+  const auto reads_labels = [](const Named<Reader>& reader) {
+    return reader.object->reads_labels();
+  };
+  return std::ranges::any_of(growth.context().built<Reader>(), reads_labels)
+             ? growth.append_rows()
+             : Weighted::grow(growth);
 }
 
 }  // namespace xtrain

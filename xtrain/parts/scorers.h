@@ -61,6 +61,7 @@ class Softmax final : public Scorer, public Weighted {
   Tensor target_log_probs(const Tensor& x, TokenSpan targets) const override;
   void serve(Reader& reader) const override;
   double label_smoothing() const override { return smoothing_; }
+  bool grow(const Growth& growth) const override;
 
  private:
   Width input_;

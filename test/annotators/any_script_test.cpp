@@ -107,7 +107,7 @@ TEST(AnyScript, IsSpacedPastTokensThatDifferFromTheText) {
   const auto spaced = [](const std::string& text, std::string_view tokens) {
     Sentence sentence = empty_conll_sentence();
     for (const std::string_view token : split(tokens, ' ')) sentence.add_word(token);
-    sentence.asides.push_back({0, "# text = " + text});
+    sentence.asides.push_back({0, Sentence::Comment{"# text = " + text}});
     return running_text(sentence);
   };
   EXPECT_EQ(spaced("\"Go, del mar.\"", "`` Go , de el mar . ''"), "`` Go, de el mar. '' ");

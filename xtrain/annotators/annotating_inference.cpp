@@ -125,7 +125,7 @@ void AnnotatingInference::annotate_in_pieces(const Annotator& model, Sentence& s
       if (head > 0) {
         piece.set(word, "head", std::to_string(first + head));
       } else if (root > 0) {
-        set_arc(piece, word, root, "dep");
+        piece.set_arc(word, {root, "dep"});
       } else {
         root = word + 1;
       }

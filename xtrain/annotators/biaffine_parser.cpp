@@ -69,14 +69,12 @@ Tensor BiaffineParser::log_likelihoods(SentenceBatch& batch) const {
   std::vector<int32_t> head_rows;
   Tokens labels;
   for (size_t i = 0; const Sentence& sentence : batch.sentences()) {
-    Tokens heads = annotated_heads(sentence);
-    std::ranges::replace(heads, kUnannotatedHead, kUnknownLabel);
-    for (size_t word = 0; const Token head : heads) {
-      head_rows.push_back(static_cast<int32_t>(batch.rows().offset(i)) + std::max(head, 0));
-      const std::string_view label = sentence.get(word++, "deprel");
-      labels.push_back(head < 0 ? kUnknownLabel : relations_.id(label, head == 0, batch.pass()));
+    Tokens heads{kUnknownLabel};  // The root has none.
+    for (const std::optional<Arc>& arc : sentence.arcs()) {
+      heads.push_back(arc ? arc->head : kUnknownLabel);
+      head_rows.push_back(static_cast<int32_t>(batch.rows().offset(i)) + (arc ? arc->head : 0));
+      labels.push_back(arc ? relations_.id(*arc, batch.pass()) : kUnknownLabel);
     }
-    heads.insert(heads.begin(), kUnknownLabel);
     arcs.push_back(log_probs_of(scores.arcs[i++], heads));
   }
   return ops::sum_by_sentence(at::cat(arcs), batch.rows())
@@ -105,8 +103,8 @@ void BiaffineParser::annotate(SentenceBatch& batch) const {
     const std::span<const float> all(ops::read_rows(labels)[row], relations_.size());
     const auto allowed =
         heads[row] == 0 ? all.last(relations_.roots.size()) : all.first(relations_.inner.size());
-    set_arc(sentence, word, heads[row++],
-            relations_.label(static_cast<Token>(&*std::ranges::max_element(allowed) - all.data())));
+    sentence.set_arc(word, {heads[row++], relations_.label(static_cast<Token>(
+                                              &*std::ranges::max_element(allowed) - all.data()))});
   });
 }
 

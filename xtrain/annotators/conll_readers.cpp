@@ -7,7 +7,7 @@ namespace xtrain {
 
 Sentence ConllReader::parse_gold(std::string_view record) const {
   Sentence sentence = parse_input(record);
-  annotated_heads(sentence);
+  sentence.arcs();  // Throws for heads that are no tree.
   return sentence;
 }
 

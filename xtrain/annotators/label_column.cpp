@@ -53,12 +53,11 @@ std::vector<std::string> LabelColumn::learn(const SentenceReader& reader, const 
   int64_t gaps = 0;
   if (is_named || is_attribute(named, name_)) {
     reader.for_each_training_sentence([&](const Sentence& sentence) {
-      for (size_t word = 0; const bool is_annotated : annotated_words(sentence, name_)) {
-        const std::string_view value = sentence.get(word, name_);
-        if (is_annotated) ++counts[label_for(sentence.get(word, "form"), value)];
-        survey.add(is_annotated && !is_lemma() ? std::optional(value) : std::nullopt);
-        with_gaps.add(value);
-        if (!is_annotated) ++gaps;
+      for (size_t word = 0; const std::optional<std::string_view>& value : sentence.labels(name_)) {
+        if (value) ++counts[label_for(sentence.get(word, "form"), *value)];
+        survey.add(is_lemma() ? std::nullopt : value);
+        with_gaps.add(value.value_or(kNoValue));
+        if (!value) ++gaps;
         ++word;
       }
       survey.end_sentence();
@@ -98,10 +97,10 @@ SpanScheme LabelColumn::settle_scheme(Context& context) const {
 }
 
 void LabelColumn::add_gold(const Sentence& sentence, bool is_training, Tokens& gold) const {
-  for (size_t word = 0; const bool is_annotated : annotated_words(sentence, name_)) {
-    const std::string_view value = sentence.get(word, name_);
+  for (size_t word = 0; const std::optional<std::string_view>& given : sentence.labels(name_)) {
+    const std::string_view value = given.value_or(kNoValue);
     const std::string label = label_for(sentence.get(word++, "form"), value);
-    if (!is_annotated && !learns_gaps_) {
+    if (!given && !learns_gaps_) {
       gold.push_back(kUnknownLabel);
     } else {
       gold.push_back(is_training && value != kNoValue ? labels_.id_to_learn(label)

@@ -1,7 +1,7 @@
 #include "xtrain/annotators/relations.h"
 
+#include <algorithm>
 #include "xtrain/base/strings.h"
-#include "xtrain/formats/conllu.h"
 
 namespace xtrain {
 namespace {
@@ -12,12 +12,12 @@ std::vector<std::string> learn_relations(const SentenceReader& reader, Relations
   bool has_heads = false;
   const bool whole = trees == Relations::Trees::whole;
   reader.for_each_training_sentence([&](const Sentence& sentence) {
-    for (size_t word = 0;
-         const int32_t head : whole ? heads_of(sentence) : annotated_heads(sentence)) {
-      const std::string_view label = sentence.get(word++, "deprel");
-      if (head == kUnannotatedHead) continue;
+    const Layer<Arc> arcs = sentence.arcs();
+    if (whole && std::ranges::count(arcs, std::optional<Arc>()) > 0) return;
+    for (const std::optional<Arc>& arc : arcs) {
+      if (!arc) continue;
       has_heads = true;
-      if ((head == 0) == at_root && label != kNoValue) ++counts[std::string(label)];
+      if ((arc->head == 0) == at_root && arc->relation) ++counts[std::string(*arc->relation)];
     }
   });
   if (at_root && counts.contains("root")) return {"root"};
@@ -36,10 +36,12 @@ Relations::Relations(const SentenceReader& reader, Trees trees, Context& context
             [&] { return learn_relations(reader, trees, true, context); }) {}
 
 // Only a model of revision 1 can have the label "_".
-Token Relations::id(std::string_view label, bool at_root, const Pass& pass) const {
+Token Relations::id(const Arc& arc, const Pass& pass) const {
+  const bool at_root = arc.head == 0;
+  const std::string_view label = arc.relation.value_or(kNoValue);
   const LabelSet& labels = at_root ? roots : inner;
   const Token own =
-      pass.is_training() && label != kNoValue ? labels.id_to_learn(label) : labels.id(label);
+      pass.is_training() && arc.relation ? labels.id_to_learn(label) : labels.id(label);
   return own != kUnknownLabel && at_root ? inner.size() + own : own;
 }
 
@@ -47,11 +49,6 @@ bool Relations::knows(std::string_view column, std::string_view value) const {
   if (column == "head") return parse_number<size_t>(value).has_value();
   return column == "deprel" &&
          (inner.id(value) != kUnknownLabel || roots.id(value) != kUnknownLabel);
-}
-
-void set_arc(Sentence& sentence, size_t word, int32_t head, std::string_view label) {
-  sentence.set(word, "head", std::to_string(head));
-  sentence.set(word, "deprel", label);
 }
 
 bool grow_relations(const Growth& growth, int64_t rows_per_inner, int64_t rows_per_root) {

@@ -18,7 +18,7 @@ struct Relations {
   // The roots' labels are numbered after the others.
   Token size() const { return inner.size() + roots.size(); }
   // kUnknownLabel if the arc has no label that can be learnt.
-  Token id(std::string_view label, bool at_root, const Pass& pass) const;
+  Token id(const Arc& arc, const Pass& pass) const;
   const std::string& label(Token id) const {
     return id < inner.size() ? inner[id] : roots[id - inner.size()];
   }
@@ -33,6 +33,5 @@ struct Relations {
 bool grow_relations(const Growth& growth, int64_t rows_per_inner, int64_t rows_per_root);
 
 inline ColumnNames arc_columns() { return {"head", "deprel"}; }
-void set_arc(Sentence& sentence, size_t word, int32_t head, std::string_view label);
 
 }  // namespace xtrain

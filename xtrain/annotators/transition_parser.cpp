@@ -134,15 +134,15 @@ Tensor TransitionParser::log_likelihoods(SentenceBatch& batch) const {
   PackedIds gold;
   Tokens unlabelled;  // For each state, its move if that lacks a label.
   for (const Sentence& sentence : batch.sentences()) {
+    const Layer<Arc> arcs = sentence.arcs();
     const std::vector<int32_t> heads = heads_of(sentence);
     ParserState state(static_cast<int32_t>(sentence.size()));
     Tokens actions;
     for (const Move move : oracle_moves(heads)) {
       add_focus(state, std::ssize(gold), batch.rows(), focus);
       const int32_t word = state.apply(move);
-      const Action action{move, word > 0 ? relations_.id(sentence.get(word - 1, "deprel"),
-                                                         move == Move::root, batch.pass())
-                                         : kUnknownLabel};
+      const Action action{
+          move, word > 0 ? relations_.id(arcs[word - 1].value(), batch.pass()) : kUnknownLabel};
       const auto found = std::ranges::find(actions_, action);
       actions.push_back(found != actions_.end() ? static_cast<Token>(found - actions_.begin())
                                                 : kUnknownLabel);
@@ -186,7 +186,7 @@ void TransitionParser::annotate(SentenceBatch& batch) const {
   for (size_t i = 0; i < beams.size(); ++i) {
     const Beam::Path& best = beams[i].paths()[0];
     for (size_t word = 0; const int32_t head : best.state.heads()) {
-      set_arc(batch.sentences()[i], word, head, relations_.label(best.relations[word]));
+      batch.sentences()[i].set_arc(word, {head, relations_.label(best.relations[word])});
       ++word;
     }
   }

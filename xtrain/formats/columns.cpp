@@ -164,7 +164,7 @@ Sentence parse_columns(std::string_view record, std::shared_ptr<const Sentence::
   if (!has_tabs && some_row_holds(' ')) sentence.separator = ' ';
   for (int64_t line = 0; line < std::ssize(lines); ++line) {
     if (!rows[line]) {
-      sentence.asides.push_back({sentence.size(), std::string(lines[line])});
+      sentence.asides.push_back({sentence.size(), Sentence::Comment{std::string(lines[line])}});
       continue;
     }
     Fields fields = is_blank(lines[line]) ? Fields() : splitter.split_row(lines[line], has_tabs);

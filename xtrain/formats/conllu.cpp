@@ -37,7 +37,7 @@ class ConllParser {
   Sentence parse(std::string_view record) {
     for (const std::string_view text : split(record, '\n')) {
       if (text.starts_with('#')) {
-        set_aside(text);
+        sentence_.asides.push_back({sentence_.size(), Sentence::Comment{std::string(text)}});
       } else {
         add_row(text);
       }
@@ -48,28 +48,28 @@ class ConllParser {
   }
 
  private:
-  void set_aside(std::string_view text) {
-    sentence_.asides.push_back({sentence_.size(), std::string(text)});
-  }
-
   void add_row(std::string_view text) {
     const std::vector<std::string_view> fields = fields_of(text);
     const size_t next = sentence_.size() + 1;
+    Sentence::Word row{{fields.begin(), fields.end()}, line_};
     if (parse_number<size_t>(fields[0]) == next) {
-      sentence_.words.push_back({{fields.begin(), fields.end()}, line_});
-      return;
-    }
-    if (const auto range = parse_id_pair(fields[0], '-')) {
+      sentence_.words.push_back(std::move(row));
+    } else if (const auto range = parse_id_pair(fields[0], '-')) {
       if (range->first != next || range->second <= next || range_end_ >= next) {
         fail(fmt::format("the range {} does not fit before word {}", fields[0], next));
       }
       range_end_ = range->second;
       range_line_ = line_;
-    } else if (!parse_id_pair(fields[0], '.')) {
+      sentence_.asides.push_back(
+          {sentence_.size(),
+           Sentence::MultiwordToken{range_end_ - sentence_.size(), std::move(row)}});
+    } else if (const auto id = parse_id_pair(fields[0], '.')) {
+      sentence_.asides.push_back(
+          {sentence_.size(), Sentence::EmptyNode{{id->first, id->second}, std::move(row)}});
+    } else {
       fail(fmt::format("expected word {}, got the id '{}'{}", next, fields[0],
                        fields[0] == "1" ? "; a blank line must end each sentence" : ""));
     }
-    set_aside(text);
   }
 
   std::vector<std::string_view> fields_of(std::string_view text) {
@@ -103,17 +103,6 @@ class ConllParser {
   size_t range_end_ = 0;
   int64_t range_line_ = 0;
 };
-
-void expect_no_cycle(const Sentence& sentence, const std::vector<int32_t>& heads) {
-  std::vector<size_t> walk_of(heads.size() + 1);  // The first walk that came by; 0 for none.
-  for (size_t start = 1; start <= heads.size(); ++start) {
-    size_t at = start;
-    for (; at != 0 && walk_of[at] == 0; at = std::max(heads[at - 1], 0)) walk_of[at] = start;
-    if (at == 0 || walk_of[at] != start) continue;
-    throw sentence.error(sentence.words[at - 1].line,
-                         fmt::format("the heads form a cycle through word {}", at));
-  }
-}
 
 bool has_space_after(std::string_view misc) { return find_attribute(misc, "SpaceAfter") != "No"; }
 
@@ -169,25 +158,12 @@ bool opens_conllu(std::string_view line) {
                              [&](const char* start) { return line.starts_with(start); });
 }
 
-std::vector<int32_t> annotated_heads(const Sentence& sentence) {
-  std::vector<int32_t> heads(sentence.size(), kUnannotatedHead);
-  for (size_t i = 0; i < sentence.size(); ++i) {
-    const std::string_view text = sentence.get(i, "head");
-    if (text == kNoValue) continue;
-    heads[i] = parse_number<int32_t>(text).value_or(-1);
-    if (heads[i] < 0 || std::cmp_greater(heads[i], sentence.size())) {
-      throw sentence.error(
-          sentence.words[i].line,
-          fmt::format("the head '{}' is out of range: expected 0 to {}", text, sentence.size()));
-    }
-  }
-  expect_no_cycle(sentence, heads);
-  return heads;
-}
-
 std::vector<int32_t> heads_of(const Sentence& sentence) {
-  std::vector<int32_t> heads = annotated_heads(sentence);
-  if (std::ranges::find(heads, kUnannotatedHead) != heads.end()) heads.clear();
+  std::vector<int32_t> heads;
+  for (const std::optional<Arc>& arc : sentence.arcs()) {
+    if (!arc) return {};
+    heads.push_back(arc->head);
+  }
   return heads;
 }
 
@@ -201,14 +177,12 @@ std::vector<SurfaceToken> surface_tokens(const Sentence& sentence) {
     }
   };
   for (const Sentence::Aside& aside : sentence.asides) {
-    std::vector<std::string_view> fields = split(trim(aside.text), sentence.separator);
-    std::erase(fields, "");
-    const auto range = parse_id_pair(fields.at(0), '-');
-    if (!range) continue;
+    const auto* token = std::get_if<Sentence::MultiwordToken>(&aside.content);
+    if (token == nullptr) continue;
     add_words_up_to(aside.words_before);
-    tokens.push_back({std::string(fields.at(1)), covered, range->second - covered,
-                      has_space_after(fields.back())});
-    covered = range->second;
+    tokens.push_back({token->row.fields.at(1), covered, token->word_count,
+                      has_space_after(token->row.fields.back())});
+    covered += token->word_count;
   }
   add_words_up_to(sentence.size());
   return tokens;
@@ -237,8 +211,11 @@ void add_token(Sentence& sentence, std::string_view form, std::span<const std::s
     sentence.add_word(form);
     return sentence.set(before, "misc", misc);
   }
-  sentence.asides.push_back({before, fmt::format("{}-{}\t{}\t_\t_\t_\t_\t_\t_\t_\t{}", before + 1,
-                                                 before + words.size(), form, misc)});
+  Sentence::Word row{std::vector(kConllColumns, std::string(kNoValue))};
+  row.fields[0] = fmt::format("{}-{}", before + 1, before + words.size());
+  row.fields[1] = form;
+  row.fields.back() = misc;
+  sentence.asides.push_back({before, Sentence::MultiwordToken{words.size(), std::move(row)}});
   for (const std::string& word : words) sentence.add_word(word);
 }
 
@@ -257,9 +234,9 @@ bool starts_paragraph(const Sentence& sentence) {
 
 void add_comments(Sentence& sentence, int64_t id, bool new_paragraph) {
   const std::array<Sentence::Aside, 3> comments{
-      {{0, "# newpar"},
-       {0, fmt::format("# sent_id = {}", id)},
-       {0, fmt::format("# text = {}", trim(running_text(sentence)))}}};
+      {{0, Sentence::Comment{"# newpar"}},
+       {0, Sentence::Comment{fmt::format("# sent_id = {}", id)}},
+       {0, Sentence::Comment{fmt::format("# text = {}", trim(running_text(sentence)))}}}};
   sentence.asides.insert(sentence.asides.begin(), comments.begin() + (new_paragraph ? 0 : 1),
                          comments.end());
 }

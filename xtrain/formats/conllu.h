@@ -21,11 +21,7 @@ bool looks_like_conll(std::string_view line);
 // Whether it is one of the comments with which a sentence of CoNLL-U begins.
 bool opens_conllu(std::string_view line);
 
-constexpr int32_t kUnannotatedHead = -1;
-// The head of each word: 0 for a root, else a word's number from 1, or kUnannotatedHead for "_".
-// Throws a RecordError for a head out of range or a cycle; there may be several roots.
-std::vector<int32_t> annotated_heads(const Sentence& sentence);
-// The same, but none unless every word has one.
+// The head of each word, as in Sentence::arcs(); but none unless every word has one.
 std::vector<int32_t> heads_of(const Sentence& sentence);
 
 // A stretch of the text: one word, or a multiword token.

@@ -2,6 +2,7 @@
 
 #include <fmt/ranges.h>
 #include <algorithm>
+#include <utility>
 #include "xtrain/base/strings.h"
 #include "xtrain/text/unicode.h"
 
@@ -54,6 +55,18 @@ std::string_view find_attribute(std::string_view attributes, std::string_view na
   return kNoValue;
 }
 
+const Sentence::Word* Sentence::Aside::row() const {
+  if (const auto* token = std::get_if<MultiwordToken>(&content)) return &token->row;
+  const auto* node = std::get_if<EmptyNode>(&content);
+  return node != nullptr ? &node->row : nullptr;
+}
+
+Sentence::Word* Sentence::Aside::row() { return const_cast<Word*>(std::as_const(*this).row()); }
+
+bool Sentence::has_column(std::string_view name) const {
+  return columns && std::ranges::find(*columns, name) != columns->end();
+}
+
 std::string_view Sentence::get(size_t word, std::string_view column) const {
   const auto [index, is_attribute] = place_of(*columns, column);
   const std::string& field = words[word].fields[index];
@@ -74,8 +87,9 @@ void Sentence::add_word(std::string_view form) {
 
 std::optional<std::string_view> Sentence::comment(std::string_view key) const {
   for (const Aside& aside : asides) {
-    if (!aside.text.starts_with('#')) continue;
-    const std::string_view body = std::string_view(aside.text).substr(1);
+    const auto* own = std::get_if<Comment>(&aside.content);
+    if (own == nullptr || !own->text.starts_with('#')) continue;
+    const std::string_view body = std::string_view(own->text).substr(1);
     const size_t equals = std::min(body.find('='), body.size());
     if (trim(body.substr(0, equals)) != key) continue;
     return trim(body.substr(std::min(equals + 1, body.size())));
@@ -89,13 +103,17 @@ RecordError Sentence::error(int64_t line, std::string_view cause) const {
 }
 
 std::vector<std::string> Sentence::lines() const {
+  const auto line_of = [&](const Word& row) {
+    return fmt::to_string(fmt::join(row.fields, std::string_view(&separator, 1)));
+  };
   std::vector<std::string> all;
   auto aside = asides.begin();
   for (size_t word = 0; word <= size(); ++word) {
-    for (; aside != asides.end() && aside->words_before == word; ++aside)
-      all.push_back(aside->text);
-    if (word == size()) break;
-    all.push_back(fmt::to_string(fmt::join(words[word].fields, std::string_view(&separator, 1))));
+    for (; aside != asides.end() && aside->words_before == word; ++aside) {
+      all.push_back(aside->row() != nullptr ? line_of(*aside->row())
+                                            : std::get<Comment>(aside->content).text);
+    }
+    if (word < size()) all.push_back(line_of(words[word]));
   }
   return all;
 }

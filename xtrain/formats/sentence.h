@@ -1,12 +1,13 @@
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <optional>
 #include <set>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
+
 #include "xtrain/text/records.h"
 
 namespace xtrain {
@@ -15,31 +16,104 @@ constexpr std::string_view kNoValue = "_";
 
 using ColumnNames = std::set<std::string, std::less<>>;
 
-// A sentence as a table, one word to a row. Writing it gives back every line that was read.
+// One kind of annotation, with an entry for each word. A word that is not annotated has nothing.
+template <class Annotation>
+using Layer = std::vector<std::optional<Annotation>>;
+
+// From a word to its head: 0 for the root, else a word's number from 1.
+struct Arc {
+  int32_t head;
+  std::optional<std::string_view> relation{};
+
+  bool operator==(const Arc&) const = default;
+};
+
+// A node of an enhanced graph. Word 3 is {3, 0}, the empty node 3.1 is {3, 1}, and the root {0, 0}.
+struct NodeId {
+  size_t word;
+  size_t empty = 0;
+
+  bool operator==(const NodeId&) const = default;
+};
+
+struct EnhancedArc {
+  NodeId dependent;
+  NodeId head;
+  std::string_view relation;
+
+  bool operator==(const EnhancedArc&) const = default;
+};
+
+// The words [begin, end), such as an entity.
+struct Span {
+  size_t begin;
+  size_t end;
+  std::string_view type;
+
+  auto operator<=>(const Span&) const = default;
+};
+
+// A sentence of words, and whatever is annotated on them.
+//
+// Models and metrics read it by layers: labels(), arcs(), spans() and enhanced_arcs(). These are
+// typed, and say which words are not annotated. They are views of the sentence, and last until it
+// changes. Underneath, it keeps the table that it was read from, one word to a row, so that writing
+// it gives back all that no model has replaced.
 struct Sentence {
   using Columns = std::vector<std::string>;
   struct Word {
     std::vector<std::string> fields;
     int64_t line = 0;  // Within its record.
   };
-  // A line that is no word: a comment, a multiword token, an empty node.
+
+  // The lines that are no words.
+  struct Comment {
+    std::string text;
+  };
+  struct MultiwordToken {
+    size_t word_count;  // Of the words that follow it.
+    Word row;
+  };
+  struct EmptyNode {
+    NodeId id;
+    Word row;
+  };
   struct Aside {
     size_t words_before;
-    std::string text;
+    std::variant<Comment, MultiwordToken, EmptyNode> content;
+
+    // Null for a comment.
+    Word* row();
+    const Word* row() const;
   };
 
   size_t size() const { return words.size(); }
-  // In a table with a `misc` column, any other name stands for an attribute there: `name=value`.
+  bool has_column(std::string_view name) const;
+
+  // The values of one column. "_" says that a word is not annotated, but for the lemma of the word
+  // "_", the features of a word that is otherwise tagged, and an attribute in MISC, which a word
+  // may simply lack.
+  Layer<std::string_view> labels(std::string_view column) const;
+  // Throws a RecordError for a head out of range or a cycle. There may be several roots.
+  Layer<Arc> arcs() const;
+  void set_arc(size_t word, const Arc& arc);
+  // Those that a column of labels such as B-PER marks, in any scheme.
+  std::vector<Span> spans(std::string_view column) const;
+  // Those of words and of empty nodes, or nothing if none is annotated. Throws a RecordError.
+  std::optional<std::vector<EnhancedArc>> enhanced_arcs() const;
+
+  // One field as it is written. In a table with a `misc` column, any other name stands for an
+  // attribute there: `name=value`.
   std::string_view get(size_t word, std::string_view column) const;
   void set(size_t word, std::string_view column, std::string_view value);
-  // A word whose other fields are "_".
+  // Appends a word whose other fields are "_".
   void add_word(std::string_view form);
 
   // What follows "# key = ", or "# key" at the end of the line.
   std::optional<std::string_view> comment(std::string_view key) const;
-  // It names the sentence, if that has an id.
+  // An error on one of its lines, which names the sentence if that has an id.
   RecordError error(int64_t line, std::string_view cause) const;
-  // Without the blank line that ends it in a file.
+  // Its lines in a file, without the blank one that ends it.
   std::vector<std::string> lines() const;
 
   std::shared_ptr<const Columns> columns;
@@ -48,7 +122,7 @@ struct Sentence {
   char separator = '\t';
 };
 
-// Without white space of any kind at its ends, such as a stray no-break space.
+// The label without white space of any kind at its ends, such as a stray no-break space.
 std::string_view trim_label(std::string_view label);
 
 // The value of `name` in "a=1|b=2", or "_".

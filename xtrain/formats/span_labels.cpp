@@ -73,4 +73,19 @@ std::optional<SpanScheme> SchemeSurvey::scheme() const {
   return obeys(best) ? best : free;
 }
 
+std::vector<Span> spans_marked_by(const Layer<std::string_view>& labels) {
+  std::vector<Span> spans;
+  bool open = false;
+  for (size_t i = 0; i < labels.size(); ++i) {
+    const SpanLabel label(labels[i].value_or(kNoValue));
+    if (label.is_in_span()) {
+      const bool continues = open && label.continues() && spans.back().type == label.type;
+      if (!continues) spans.push_back({i, i, label.type});
+      ++spans.back().end;
+    }
+    open = label.is_open();
+  }
+  return spans;
+}
+
 }  // namespace xtrain

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include "xtrain/formats/sentence.h"
 
 namespace xtrain {
 
@@ -24,6 +25,9 @@ struct SpanLabel {
   Place place = Place::outside;
   std::string_view type;
 };
+
+// Any label that cannot continue a span begins one, which is why all schemes are read alike.
+std::vector<Span> spans_marked_by(const Layer<std::string_view>& labels);
 
 enum class SpanScheme : uint8_t {
   free,   // Any label may follow any.

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <array>
 #include "xtrain/base/strings.h"
-#include "xtrain/formats/annotation.h"
 #include "xtrain/formats/conllu.h"
 #include "xtrain/text/unicode.h"
 
@@ -28,8 +27,8 @@ std::string universal_features(std::string_view feats) {
 }
 
 void lay_words(FlatTreebank& treebank, const Sentence& sentence, int64_t first_line) {
-  const std::vector<bool> lemmas = annotated_words(sentence, "lemma");
-  const std::vector<bool> feats = annotated_words(sentence, "feats");
+  const Layer<std::string_view> lemmas = sentence.labels("lemma");
+  const Layer<std::string_view> feats = sentence.labels("feats");
   for (const SurfaceToken& token : surface_tokens(sentence)) {
     const size_t begin = treebank.text.size();
     for (const std::string_view piece : split_words(token.form))
@@ -48,16 +47,17 @@ void lay_words(FlatTreebank& treebank, const Sentence& sentence, int64_t first_l
                                 .deprel = field("deprel"),
                                 .feats = universal_features(field("feats")),
                                 .head = FlatTreebank::kNoHead,
-                                .has_lemma = lemmas[i],
-                                .has_feats = feats[i]});
+                                .has_lemma = lemmas[i].has_value(),
+                                .has_feats = feats[i].has_value()});
     }
   }
 }
 
-void attach_words(FlatTreebank& treebank, int64_t first_word, std::span<const int32_t> heads) {
-  for (int64_t i = 0; i < std::ssize(heads); ++i) {
-    if (heads[i] == kUnannotatedHead) continue;
-    const int64_t head = heads[i] == 0 ? FlatTreebank::kRoot : first_word + heads[i] - 1;
+void attach_words(FlatTreebank& treebank, int64_t first_word, const Layer<Arc>& arcs) {
+  for (int64_t i = 0; i < std::ssize(arcs); ++i) {
+    const std::optional<Arc>& arc = arcs[i];
+    if (!arc) continue;
+    const int64_t head = arc->head == 0 ? FlatTreebank::kRoot : first_word + arc->head - 1;
     treebank.words[first_word + i].head = head;
     if (head != FlatTreebank::kRoot) treebank.words[head].dependents.push_back(first_word + i);
   }
@@ -76,7 +76,7 @@ FlatTreebank flatten_treebank(const Document& document) {
       const size_t begin = treebank.text.size();
       const int64_t first_word = std::ssize(treebank.words);
       lay_words(treebank, sentence, record.line);
-      attach_words(treebank, first_word, annotated_heads(sentence));
+      attach_words(treebank, first_word, sentence.arcs());
       treebank.sentences.push_back({begin, treebank.text.size()});
     });
   }

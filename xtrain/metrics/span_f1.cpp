@@ -20,14 +20,6 @@ struct LabelledWord {
 };
 using LabelledSentence = std::vector<LabelledWord>;
 
-struct LabelledSpan {
-  size_t begin;
-  size_t end;
-  std::string_view type;
-
-  auto operator<=>(const LabelledSpan&) const = default;
-};
-
 // The fields of a word, which may be blank, and its line.
 struct ColumnRow {
   std::vector<std::string> fields;
@@ -165,21 +157,13 @@ std::array<std::vector<LabelledSentence>, 2> read_labels(const Document& output,
           labels_in(wanted, column, reference.file)};
 }
 
-// Any label that cannot continue a span begins one, which is why all schemes are read alike. Where
-// the reference is not annotated, there is no span.
-std::vector<LabelledSpan> spans_of(const LabelledSentence& words, const LabelledSentence& gold) {
-  std::vector<LabelledSpan> spans;
-  bool open = false;
+// Where the reference is not annotated, there is no span.
+std::vector<Span> spans_of(const LabelledSentence& words, const LabelledSentence& gold) {
+  Layer<std::string_view> labels(words.size());
   for (size_t i = 0; i < words.size(); ++i) {
-    const SpanLabel label(gold[i].label == kNoValue ? kNoValue : words[i].label);
-    if (label.is_in_span()) {
-      const bool continues = open && label.continues() && spans.back().type == label.type;
-      if (!continues) spans.push_back({i, i, label.type});
-      ++spans.back().end;
-    }
-    open = label.is_open();
+    if (gold[i].label != kNoValue) labels[i] = words[i].label;
   }
-  return spans;
+  return spans_marked_by(labels);
 }
 
 // A young model may write anything, which is merely no span, but a reference has no excuse.
@@ -230,9 +214,9 @@ Measurement SpanF1Evaluator::measure_documents(const Document& output,
   for (size_t i = 0; i < common; ++i) {
     expect_same_words(output.file, found[i], reference.file, wanted[i]);
     expect_span_labels(reference.file, wanted[i]);
-    const std::vector<LabelledSpan> gold = spans_of(wanted[i], wanted[i]);
+    const std::vector<Span> gold = spans_of(wanted[i], wanted[i]);
     matches[i].in_reference = gold.size();
-    for (const LabelledSpan& span : spans_of(found[i], wanted[i])) {
+    for (const Span& span : spans_of(found[i], wanted[i])) {
       ++matches[i].in_output;
       if (std::ranges::binary_search(gold, span)) ++matches[i].correct;
     }

@@ -70,7 +70,7 @@ TEST_P(UntrainedAmrParser, DecodesStepByStepAsItTrainsWithProbabilitiesThatSumTo
   const auto decoding = model->generator().start(pair.src);
   double total = 0;
   int copies = 0;
-  const Strings tokens = reader.tokens_of(pair.trg.texts[0]);
+  const Strings tokens = reader.tokens_of(pair.trg.records[0]);
   for (Token last = kStartToken, at = 0; Token next : pair.trg.ids) {
     if (reader.is_unknown(next)) {
       next = reader.vocab_size() +

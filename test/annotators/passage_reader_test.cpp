@@ -26,7 +26,7 @@ TEST(PassageReader, ReadsAnyScriptFoldedAndSpacedAsItsText) {
     for (const SurfaceToken& token : reader.tokens_of(reader.parse_passage(record).at(0)))
       text.append(token.form).append(token.space_after ? " " : "");
     ASSERT_EQ(trim(text), plain);
-    ASSERT_EQ(reader.encode(record).size(), to_characters(plain).size() + 1) << "one is the end";
+    ASSERT_EQ(reader.count_tokens(record), to_characters(plain).size() + 1) << "one is the end";
   }
 }
 

@@ -51,9 +51,9 @@ TEST(SubwordReaders, TakeRawTextThereAndBack) {
     EXPECT_EQ(through(*reader, line), line);
 
     const Tokens ids = reader->encode(line);
-    const Tokens variant = reader->vary(ids, Random(1));
-    EXPECT_EQ(variant, reader->vary(ids, Random(1)));
-    EXPECT_NE(variant, reader->vary(ids, Random(2)));
+    const Tokens variant = reader->parts().token_augmenter->vary(ids, Random(1));
+    EXPECT_EQ(variant, reader->parts().token_augmenter->vary(ids, Random(1)));
+    EXPECT_NE(variant, reader->parts().token_augmenter->vary(ids, Random(2)));
     EXPECT_EQ(variant.back(), kEndToken);
     EXPECT_EQ(reader->decode(TokenSpan(variant).first(variant.size() - 1)), line);
   }
@@ -65,7 +65,7 @@ TEST(RamlTextReader, ReplacesAsManyWordsAsItsTemperatureSays) {
   const Tokens ids = reader->encode("2 2 2");
   double replaced = 0;
   for (uint64_t seed = 0; seed < 20'000; ++seed) {
-    const Tokens varied = reader->vary(ids, Random(seed));
+    const Tokens varied = reader->parts().token_augmenter->vary(ids, Random(seed));
     ASSERT_THAT(varied, ElementsAre(testing::Ge(2), testing::Ge(2), testing::Ge(2), kEndToken));
     replaced += 3 - static_cast<double>(std::ranges::count(varied, 2));
   }

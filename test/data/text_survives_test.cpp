@@ -5,6 +5,7 @@
 
 #include "test/data/data_components.h"
 #include "test/support/scripts.h"
+#include "test/support/taught_readers.h"
 #include "xtrain/base/strings.h"
 #include "xtrain/data/output_processors.h"
 #include "xtrain/data/reader.h"
@@ -16,21 +17,6 @@ namespace xtrain::test {
 namespace {
 
 using Lines = std::vector<std::string>;
-
-std::string written(const Reader& reader, const Tokens& ids) {
-  return reader.decode(TokenSpan(ids).first(ids.size() - 1));
-}
-
-// As the target reader of a run that is about to be trained on `file`.
-std::shared_ptr<Reader> taught_reader(const std::string& yaml, const Path& file) {
-  static const Registry kRegistry = registry_of({register_data});
-  const Child<Reader> child = load_component<Reader>(parse_yaml(yaml), kRegistry);
-  Context context;
-  context.set_training_files({{child.blueprint().get(), {{file, child.blueprint(), true}}}});
-  std::shared_ptr<Reader> reader;
-  log_of([&] { reader = context.build(child); });
-  return reader;
-}
 
 std::shared_ptr<Reader> subword_reader(const Scratch& folder, const Lines& lines,
                                        const std::string& options = "") {
@@ -44,8 +30,8 @@ void expect_to_survive(const Reader& reader, const Lines& taught, const Lines& e
     const Tokens ids = reader.encode(taught[i]);
     ASSERT_EQ(written(reader, ids), taught[i]);
     ASSERT_EQ(reader.encode(equivalent[i]), ids) << taught[i];
-    if (reader.varies()) {
-      ASSERT_EQ(written(reader, reader.vary(ids, Random(i))), taught[i]);
+    if (const auto& augmenter = reader.parts().token_augmenter) {
+      ASSERT_EQ(written(reader, augmenter->vary(ids, Random(i))), taught[i]);
     }
   }
 }
@@ -161,31 +147,6 @@ TEST(TextSurvives, AVocabularyInEitherSpelling) {
                                            yaml_text(folder.write("vocab", word)) + "}}");
     expect_to_survive(*reader, {fmt::format("{0} {0}", word)},
                       {fmt::format("x{0} x{0}", letters.composed)});
-  }
-}
-
-TEST(TextSurvives, AmrSentencesAndGraphs) {
-  const ManyScripts text(24, 40);
-  const auto record = [](const std::string& sentence) {
-    const std::string name = replace_all(split_words(sentence)[0], "\"", "");
-    return fmt::format("# ::snt {}\n(n / name :op1 \"x{}\")", sentence, name);
-  };
-  // Words that look like special tokens are unknown.
-  const auto plain = [](const std::string& line) { return replace_all(line, "<", "("); };
-  std::string graphs;
-  for (const std::string& line : text.other) graphs += record(plain(line)) + "\n\n";
-  const Scratch folder;
-  const Path file = folder.write("amr", graphs);
-  const std::string files = "{min_count: 1, train_files: " + yaml_text(file);
-  const auto sentences = taught_reader("!AmrSentenceReader " + files + ", lowercase: false}", file);
-  const auto tokens = taught_reader("!AmrReader " + files + "}", file);
-  for (size_t i = 0; i < text.other.size(); ++i) {
-    const std::string taught = record(plain(text.other[i]));
-    const std::string equivalent = record(plain(text.composed[i]));
-    EXPECT_EQ(written(*sentences, sentences->encode(taught)), plain(text.other[i]));
-    EXPECT_EQ(written(*tokens, tokens->encode(taught)), split(taught, '\n')[1]);
-    EXPECT_EQ(sentences->encode(equivalent), sentences->encode(taught));
-    EXPECT_EQ(tokens->encode(equivalent), tokens->encode(taught));
   }
 }
 

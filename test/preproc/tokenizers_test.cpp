@@ -46,7 +46,8 @@ TEST(UnicodeTokenizer, ReversesItself) {
 TEST(UnicodeTokenizer, RefusesSettingsThatWouldEatSpaces) {
   for (const std::string options :
        {"{reverse: true, use_merge_symbol: false}", "{merge_symbol: ''}"}) {
-    EXPECT_THROW(build<Tokenizer>("!UnicodeTokenizer " + options, preproc_registry()), InputError);
+    EXPECT_THROW(build<LineTokenizer>("!UnicodeTokenizer " + options, preproc_registry()),
+                 InputError);
   }
 }
 

@@ -13,7 +13,7 @@ const ReportedSentence kAttended{.source = "猫 <b>",
 
 TEST(AttentionReporter, DrawsACellForEachVisibleWeight) {
   const Scratch scratch;
-  reporter("AttentionReporter", scratch.path())->report(Sentences{kAttended});
+  reporter("AttentionReporter", scratch.path())->report(ReportedSentences{kAttended});
   EXPECT_THAT(scratch.read("attention.html"),
               AllOf(HasSubstr("猫 &#60;b&#62;"), HasSubstr("src=\"img/attention.1.svg\""),
                     Not(HasSubstr("Reference"))));
@@ -30,14 +30,14 @@ TEST(AttentionReporter, NumbersThePositionsOfAShortenedSource) {
   const Scratch scratch;
   ReportedSentence sentence = kAttended;
   sentence.attention = {{1, 0}, {0, 1}};
-  reporter("AttentionReporter", scratch.path())->report(Sentences{sentence});
+  reporter("AttentionReporter", scratch.path())->report(ReportedSentences{sentence});
   EXPECT_THAT(scratch.read("img/attention.1.svg"),
               AllOf(HasSubstr(">2</text>"), Not(HasSubstr(">3</text>")), Not(HasSubstr("猫"))));
 }
 
 TEST(AttentionReporter, StopsAtItsLimitAndRemovesOnlyItsOwnOldImages) {
   const Scratch scratch;
-  const Sentences three(3, kAttended);
+  const ReportedSentences three(3, kAttended);
   const auto all =
       reporter("AttentionReporter", scratch.path(), "report_name: 'a b', max_num_sents: null");
   all->report(three);
@@ -57,7 +57,7 @@ TEST(AttentionReporter, StopsAtItsLimitAndRemovesOnlyItsOwnOldImages) {
 TEST(AttentionReporter, WarnsOfAModelWithoutAttention) {
   const Scratch scratch;
   const auto plain = reporter("AttentionReporter", scratch.path());
-  EXPECT_THAT(log_of([&] { plain->report(Sentences{translated("a", "b")}); }),
+  EXPECT_THAT(log_of([&] { plain->report(ReportedSentences{translated("a", "b")}); }),
               HasSubstr("the model gave no attention weights"));
 }
 

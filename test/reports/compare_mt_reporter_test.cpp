@@ -24,7 +24,7 @@ class CompareMt : public testing::Test {
   }
 
   Scratch scratch_;
-  Sentences sentences_{translated("a b", "a b"), translated("a a a x", "a c d")};
+  ReportedSentences sentences_{translated("a b", "a b"), translated("a a a x", "a c d")};
 };
 
 TEST_F(CompareMt, BucketsWordsByTheirFrequency) {

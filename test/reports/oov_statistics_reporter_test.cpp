@@ -8,8 +8,8 @@ TEST(OOVStatisticsReporter, SortsUnseenWordsSentenceBySentence) {
   const auto oov =
       reporter("OOVStatisticsReporter", scratch.path(), "train_trg_file: " + yaml_path(corpus));
   oov->prepare();
-  oov->report(Sentences{translated("the yak yak 猫", "the yak gnu gnu"),
-                        translated("gnu <unk> sat", "cat emu")});
+  oov->report(ReportedSentences{translated("the yak yak 猫", "the yak gnu gnu"),
+                                translated("gnu <unk> sat", "cat emu")});
   const std::string report = scratch.read("oov-statistics.txt");
   EXPECT_THAT(
       section_of(report, "Words not seen"),

@@ -12,7 +12,7 @@
 
 namespace xtrain::test {
 
-using Sentences = std::vector<ReportedSentence>;
+using ReportedSentences = std::vector<ReportedSentence>;
 
 inline std::string yaml_path(const Path& path) {
   return "'" + replace_all(path.string(), "'", "''") + "'";

@@ -1,6 +1,7 @@
 #include <fmt/ranges.h>
 #include <algorithm>
 #include <cmath>
+#include "xtrain/amr/amr_formats.h"
 #include "xtrain/amr/amr_readers.h"
 #include "xtrain/base/log.h"
 #include "xtrain/base/strings.h"
@@ -73,14 +74,48 @@ void for_each_graph(std::span<const InputFile> files,
   if (!found) throw InputError("{} holds no graph", files[0].path.string());
 }
 
+class AmrReader::SiblingShuffling final : public RecordAugmenter {
+ public:
+  explicit SiblingShuffling(const AmrReader& reader) : reader_(reader) {}
+
+  bool applies_to(const Update& update) const override {
+    double last = reader_.args_.shuffle_sibling_steps;
+    if (last > 0 && last < 1) {
+      if (!update.planned) {
+        throw InputError(
+            "shuffle_sibling_steps is a share of the run: set run_for_epochs or run_for_steps");
+      }
+      last *= static_cast<double>(*update.planned);
+    }
+    const int64_t shuffled = std::llround(last);
+    if (shuffled > 0 && update.number == shuffled + 1 && !std::exchange(told_of_switch_, true)) {
+      log::info("After {} of shuffled siblings, switching to the fixed order",
+                count_of(shuffled, "update"));
+    }
+    return update.number <= shuffled;
+  }
+
+  std::string vary(std::string_view record, Random random) const override {
+    std::string text;
+    for (const std::string& token : linearize(reader_.graph_of(record), shuffled_order(random))) {
+      text.append(1, kVariantJoint).append(token);
+    }
+    return text;
+  }
+
+ private:
+  const AmrReader& reader_;
+  mutable bool told_of_switch_ = false;
+};
+
 AmrReader::AmrReader(const Args& args, Context& context)
     : args_{files_to_learn_from(args.files, context), args.remove_wiki, args.shuffle_sibling_steps},
       vocab_(kept_amr_vocab(context, "tokens", [&] { return learn_graph_tokens(args_); })),
       spellings_(kept_spellings(context, args.files.train_files)),
-      fixed_order_(order_of_vocabulary(vocab_)) {}
-
-bool AmrReader::read_record(LineSource& source, Record& record) const {
-  return read_graph_block(source, record);
+      fixed_order_(order_of_vocabulary(vocab_)) {
+  own_parts() = {.format = std::make_shared<GraphFormat>(),
+                 .record_augmenter = std::make_shared<SiblingShuffling>(*this),
+                 .keeps_records = true};
 }
 
 Graph AmrReader::graph_of(std::string_view record) const {
@@ -94,31 +129,6 @@ std::vector<std::string> AmrReader::tokens_of(std::string_view record) const {
   if (!record.starts_with(kVariantJoint)) return linearize(graph_of(record), fixed_order_);
   const std::vector<std::string_view> tokens = split(record.substr(1), kVariantJoint);
   return {tokens.begin(), tokens.end()};
-}
-
-bool AmrReader::varies_at(const Update& update) const {
-  double last = args_.shuffle_sibling_steps;
-  if (last > 0 && last < 1) {
-    if (!update.planned) {
-      throw InputError(
-          "shuffle_sibling_steps is a share of the run: set run_for_epochs or run_for_steps");
-    }
-    last *= static_cast<double>(*update.planned);
-  }
-  const int64_t shuffled = std::llround(last);
-  if (shuffled > 0 && update.number == shuffled + 1 && !std::exchange(told_of_switch_, true)) {
-    log::info("After {} of shuffled siblings, switching to the fixed order",
-              count_of(shuffled, "update"));
-  }
-  return update.number <= shuffled;
-}
-
-std::string AmrReader::variant(std::string_view record, Random random) const {
-  std::string text;
-  for (const std::string& token : linearize(graph_of(record), shuffled_order(random))) {
-    text.append(1, kVariantJoint).append(token);
-  }
-  return text;
 }
 
 Tokens AmrReader::encode(std::string_view record) const {

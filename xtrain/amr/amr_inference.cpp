@@ -102,7 +102,7 @@ bool AmrInference::can_work_in_parts(const InferenceModel& /*model*/,
 }
 
 void AmrInference::check_input(const InferenceModel& model, LineSource& input) const {
-  for (Record record; model.src_reader().read_record(input, record);) {
+  for (Record record; model.src_reader().format().read(input, record);) {
     encode_line(model.src_reader(), record.text, input.name(), record.line);
   }
 }

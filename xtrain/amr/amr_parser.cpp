@@ -91,7 +91,7 @@ AmrParser::AmrParser(const Args& args, Context& context)
 }
 
 std::vector<std::string> AmrParser::words_of(const PackedIds& sources, size_t i) const {
-  std::vector<std::string> words = sentences_.words_of(sources.texts.at(i));
+  std::vector<std::string> words = sentences_.words_of(sources.records.at(i));
   words.resize(sources[i].size() - 1);  // The source may have been cropped.
   return words;
 }
@@ -110,7 +110,7 @@ Tensor AmrParser::target_log_probs(const Batch& batch, const EncoderDecoder::Tra
   Tokens targets = batch.trg.ids;
   for (int32_t i = 0; i < std::ssize(batch); ++i) {
     const std::vector<std::string>& extra = candidates.extra_tokens[i];
-    for (std::string& token : graphs_.tokens_of(batch.trg.texts.at(i))) {
+    for (std::string& token : graphs_.tokens_of(batch.trg.records.at(i))) {
       Token& target = targets[tokens.size()];
       const auto copy = graphs_.is_unknown(target) ? std::ranges::find(extra, token) : extra.end();
       if (copy != extra.end())

@@ -79,12 +79,6 @@ class AmrReader final : public Reader {
   // Of a record, or of a variant of one.
   std::vector<std::string> tokens_of(std::string_view record) const;
 
-  bool read_record(LineSource& source, Record& record) const override;
-  std::string_view record_name() const override { return "graph"; }
-  bool keeps_text() const override { return true; }
-  bool varies_at(const Update& update) const override;
-  std::string variant(std::string_view record, Random random) const override;
-
   Token vocab_size() const override { return vocab_.size(); }
   Tokens encode(std::string_view record) const override;
   std::string spell(TokenSpan ids) const override;
@@ -94,13 +88,14 @@ class AmrReader final : public Reader {
   std::string fingerprint() const override;
 
  private:
+  class SiblingShuffling;
+
   Graph graph_of(std::string_view record) const;
 
   Args args_;
   Vocab vocab_;
   TaughtSpellings spellings_;
   SiblingOrder fixed_order_;
-  mutable bool told_of_switch_ = false;
 };
 
 class AmrSentenceReader final : public Reader {
@@ -121,12 +116,6 @@ class AmrSentenceReader final : public Reader {
 
   // The words as they are written.
   std::vector<std::string> words_of(std::string_view record) const;
-
-  // A plain line becomes a `# ::snt` comment.
-  bool read_record(LineSource& source, Record& record) const override;
-  std::string_view record_name() const override { return "graph"; }
-  bool keeps_text() const override { return true; }
-  std::string reference_in(std::string_view record) const override;
 
   Token vocab_size() const override { return vocab_.size(); }
   Tokens encode(std::string_view record) const override;

@@ -1,5 +1,6 @@
 #include <fmt/ranges.h>
 #include <algorithm>
+#include "xtrain/amr/amr_formats.h"
 #include "xtrain/amr/amr_readers.h"
 #include "xtrain/base/strings.h"
 #include "xtrain/data/kept_subwords.h"
@@ -35,18 +36,6 @@ bool is_to_keep_spacing(Context& context) {
   return !context.keep_unless_empty(".joiner.txt", note).empty();
 }
 
-bool graph_block_is_next(LineSource& source) {
-  constexpr size_t kFarthestLook = 1000;
-  for (size_t ahead = 0; ahead < kFarthestLook && source.peek(ahead) != nullptr; ++ahead) {
-    const std::string_view line = trim(*source.peek(ahead));
-    if (line.starts_with('#') && trim(line.substr(1)).starts_with("::")) return true;
-    if (line.empty() || line.starts_with('#')) continue;
-    const std::vector<std::string_view> words = split_words(line);
-    return line.starts_with('(') && words.size() > 2 && words[1] == "/";
-  }
-  return false;
-}
-
 }  // namespace
 
 std::vector<std::string> split_amr_sentence(std::string_view sentence,
@@ -79,7 +68,9 @@ AmrSentenceReader::AmrSentenceReader(const Args& args, Context& context)
       composes_(Vocab::matching_of(context) == Vocab::Matching::equivalents),
       keeps_spacing_(is_to_keep_spacing(context)),
       vocab_(kept_amr_vocab(context, "words", [&] { return learn_words(args.files, context); })),
-      spellings_(kept_spellings(context, args.files.train_files)) {}
+      spellings_(kept_spellings(context, args.files.train_files)) {
+  own_parts() = {.format = std::make_shared<GraphSentenceFormat>(), .keeps_records = true};
+}
 
 std::vector<std::string> AmrSentenceReader::split_sentence(std::string_view sentence) const {
   if (!composes_) return split_amr_sentence(sentence, U"'");
@@ -99,8 +90,9 @@ std::vector<std::string> AmrSentenceReader::learn_words(const AmrFiles& files,
     // These may hold plain lines.
     for (const TrainingFile& file : context.training_files()) {
       LineSource source(file.path);
-      for (Record record; read_record(source, record);) {
-        at_record(file.path, record.line, [&] { count_words(reference_in(record.text)); });
+      for (Record record; GraphSentenceFormat().read(source, record);) {
+        at_record(file.path, record.line,
+                  [&] { count_words(GraphSentenceFormat().text_in(record.text)); });
       }
     }
   } else {
@@ -121,27 +113,8 @@ std::vector<std::string> AmrSentenceReader::learn_words(const AmrFiles& files,
   return all;
 }
 
-bool AmrSentenceReader::read_record(LineSource& source, Record& record) const {
-  if (!graph_block_is_next(source)) {
-    if (!read_line(source, record)) return false;
-    record.text.insert(0, "# ::snt ");
-    return true;
-  }
-  if (!read_graph_block(source, record, Graphs::optional)) return false;
-  for (std::string blank; source.peek() != nullptr && is_blank(*source.peek());) source.next(blank);
-  return true;
-}
-
-std::string AmrSentenceReader::reference_in(std::string_view record) const {
-  for (const std::string_view line : split(record, '\n')) {
-    if (!trim(line).starts_with('#')) continue;
-    if (const auto sentence = find_metadata(line, "snt")) return std::string(*sentence);
-  }
-  throw InputError("this graph has no `# ::snt` comment with its sentence");
-}
-
 std::vector<std::string> AmrSentenceReader::words_of(std::string_view record) const {
-  return split_sentence(reference_in(record));
+  return split_sentence(format().text_in(record));
 }
 
 Tokens AmrSentenceReader::encode(std::string_view record) const {

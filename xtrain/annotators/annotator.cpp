@@ -40,7 +40,7 @@ void Annotator::expect_no_peeking(const Part& reader_part, const Part& predictin
 
 std::vector<Sentence> Annotator::gold_sentences(const Batch& batch) const {
   std::vector<Sentence> sentences;
-  for (const std::string& text : batch.trg.texts) sentences.push_back(reader_->parse_gold(text));
+  for (const std::string& text : batch.trg.records) sentences.push_back(reader_->parse_gold(text));
   return sentences;
 }
 

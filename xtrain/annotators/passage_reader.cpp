@@ -15,17 +15,32 @@ bool paragraph_is_next(LineSource& source) {
   return false;
 }
 
+class PassageFormat final : public RecordFormat {
+ public:
+  explicit PassageFormat(size_t lines) : lines_(lines) {}
+
+  bool read(LineSource& source, Record& record) const override {
+    if (!read_block(source, record)) return false;
+    // Blank lines are kept, so that a fault is found on its true line.
+    const auto next_line = [&] { return record.line + std::ranges::count(record.text, '\n') + 1; };
+    for (Record next; std::cmp_less(next_line() - record.line, lines_) &&
+                      !paragraph_is_next(source) && read_block(source, next);) {
+      record.text.append(next.line - next_line() + 1, '\n').append(next.text);
+    }
+    return true;
+  }
+
+  std::string_view record_name() const override { return "passage"; }
+
+ private:
+  size_t lines_;
+};
+
 }  // namespace
 
-bool PassageReader::read_record(LineSource& source, Record& record) const {
-  if (!read_block(source, record)) return false;
-  // Blank lines are kept, so that a fault is found on its true line.
-  const auto next_line = [&] { return record.line + std::ranges::count(record.text, '\n') + 1; };
-  for (Record next; std::cmp_less(next_line() - record.line, lines_) &&
-                    !paragraph_is_next(source) && read_block(source, next);) {
-    record.text.append(next.line - next_line() + 1, '\n').append(next.text);
-  }
-  return true;
+PassageReader::PassageReader(size_t lines, Folding folding)
+    : ConlluReader({}), lines_(lines), folding_(folding) {
+  own_parts().format = std::make_shared<PassageFormat>(lines);
 }
 
 std::vector<Sentence> PassageReader::parse_passage(std::string_view record) const {
@@ -50,13 +65,13 @@ std::vector<SurfaceToken> PassageReader::tokens_of(const Sentence& sentence) con
   return tokens;
 }
 
-Tokens PassageReader::encode(std::string_view record) const {
+size_t PassageReader::count_tokens(std::string_view record) const {
   std::string text;
   for (const Sentence& sentence : parse_passage(record)) {
     for (const SurfaceToken& token : tokens_of(sentence))
       text.append(token.form).append(token.space_after ? " " : "");
   }
-  return ids_for(to_characters(strip_spaces(text)).size());
+  return to_characters(strip_spaces(text)).size() + 1;
 }
 
 }  // namespace xtrain

@@ -176,7 +176,8 @@ Tensor Segmenter::score_passages(std::span<const std::vector<Sentence>> passages
 
 Tensor Segmenter::log_probabilities(const Batch& batch, Pass& pass) const {
   std::vector<std::vector<Sentence>> passages;
-  for (const std::string& text : batch.trg.texts) passages.push_back(passages_.parse_passage(text));
+  for (const std::string& text : batch.trg.records)
+    passages.push_back(passages_.parse_passage(text));
   return score_passages(passages, batch.sentence_ids, pass);
 }
 

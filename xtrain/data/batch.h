@@ -10,18 +10,25 @@
 
 namespace xtrain {
 
-// Sentences end to end, without padding. Each ends in </s>.
+// One side of a batch: sentences end to end, without padding. Each ends in </s>. If the reader has
+// no ids, there are only the records, and `offsets` gives their lengths.
 struct PackedIds {
   Tokens ids;
   std::vector<int64_t> offsets{0};  // Sentence i is ids[offsets[i], offsets[i + 1]).
 
-  std::vector<Tokens> factors;     // Further ids for each token, from a !CompoundReader.
-  std::vector<std::string> texts;  // Of each sentence, if the reader keeps them.
+  std::vector<Tokens> factors;       // Further ids for each token, from a !CompoundReader.
+  std::vector<std::string> records;  // Of each sentence, if the reader keeps them.
 
   size_t size() const { return offsets.size() - 1; }
 
+  size_t length(size_t i) const { return offsets[i + 1] - offsets[i]; }
+  int64_t token_count() const { return offsets.back(); }
   TokenSpan operator[](size_t i) const {
-    return TokenSpan(ids).subspan(offsets[i], offsets[i + 1] - offsets[i]);
+    return ids.empty() ? TokenSpan() : TokenSpan(ids).subspan(offsets[i], length(i));
+  }
+
+  void add_without_ids(size_t length) {
+    offsets.push_back(token_count() + static_cast<int64_t>(length));
   }
 
   void add(TokenSpan sentence, std::span<const Tokens> its_factors = {}) {
@@ -39,8 +46,8 @@ struct PackedIds {
     for (const Tokens& all : other.factors) {
       own.emplace_back(all.begin() + other.offsets[i], all.begin() + other.offsets[i + 1]);
     }
-    add(other[i], own);
-    if (!other.texts.empty()) texts.push_back(other.texts[i]);
+    other.ids.empty() ? add_without_ids(other.length(i)) : add(other[i], own);
+    if (!other.records.empty()) records.push_back(other.records[i]);
   }
 
   // What a decoder reads: at each place the token before it, and at a sentence's first, <s>.
@@ -60,6 +67,7 @@ struct Batch {
   std::vector<uint64_t> sentence_ids;  // Places in the corpus. They key the dropout masks.
 
   size_t size() const { return src.size(); }
+  int64_t token_count() const { return src.token_count() + trg.token_count(); }
 
   void add(TokenSpan source, TokenSpan target, uint64_t sentence_id) {
     src.add(source);

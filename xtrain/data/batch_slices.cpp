@@ -10,11 +10,10 @@ std::vector<Batch> slice_batch(const Batch& batch, size_t count) {
   std::vector<size_t> longest_first(batch.size());
   std::iota(longest_first.begin(), longest_first.end(), 0);
   std::ranges::stable_sort(longest_first, std::greater(),
-                           [&](size_t i) { return batch.src[i].size() + batch.trg[i].size(); });
+                           [&](size_t i) { return batch.src.length(i) + batch.trg.length(i); });
   std::vector<Batch> slices(count);
   for (const size_t i : longest_first) {
-    Batch& lightest = *std::ranges::min_element(
-        slices, {}, [](const Batch& slice) { return slice.src.ids.size() + slice.trg.ids.size(); });
+    Batch& lightest = *std::ranges::min_element(slices, {}, &Batch::token_count);
     lightest.src.add(batch.src, i);
     lightest.trg.add(batch.trg, i);
     lightest.sentence_ids.push_back(batch.sentence_ids[i]);

@@ -20,7 +20,8 @@ class CompoundReader final : public Reader {
 
   CompoundReader(const Args& args, Context& context) : readers_(context.build(args.readers)) {
     if (std::ranges::any_of(readers_, [](const auto& reader) {
-          return reader->varies() || reader->reads_labels() || !reader->factor_readers().empty();
+          return reader->parts().token_augmenter || reader->reads_labels() ||
+                 !reader->factor_readers().empty();
         })) {
       throw InputError(
           "{}: its readers must give the same tokens in every epoch, and no labels or factors of "

@@ -9,7 +9,7 @@ namespace xtrain {
 bool InputLines::Column::read_next(LineSource& source, const Reader& reader,
                                    const std::optional<std::string>& tag) {
   Record record;
-  if (!reader.read_record(source, record)) return false;
+  if (!reader.format().read(source, record)) return false;
   lines.push_back(with_tag(tag, std::move(record.text)));
   line_numbers.push_back(record.line);
   return true;
@@ -32,6 +32,11 @@ InputLines InputLines::read(std::span<const InputFile> files, const std::optiona
 void InputLines::encode(size_t i, const Reader& reader, PackedIds& sources,
                         std::optional<size_t> crop, std::string_view limit) const {
   const int64_t number = line_number(i);
+  if (reader.parts().keeps_records) sources.records.push_back(lines()[i]);
+  if (!reader.parts().has_ids) {
+    return sources.add_without_ids(
+        at_record(file(), number, [&] { return reader.count_tokens(lines()[i]); }));
+  }
   std::vector<Tokens> all{encode_line(reader, lines()[i], file(), number)};
   for (const auto& factor_reader : reader.factor_readers()) {
     const Column& column = columns.at(all.size());
@@ -47,7 +52,6 @@ void InputLines::encode(size_t i, const Reader& reader, PackedIds& sources,
     }
   }
   sources.add(all[0], std::span(all).subspan(1));
-  if (reader.keeps_text()) sources.texts.push_back(lines()[i]);
 }
 
 }  // namespace xtrain

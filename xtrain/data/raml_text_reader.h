@@ -6,6 +6,35 @@
 
 namespace xtrain {
 
+// Replaces about n words by random ones, n being drawn with weight exp(−tau · n).
+class WordReplacement final : public TokenAugmenter {
+ public:
+  WordReplacement(const Tokenizer& words, double tau) : words_(words), tau_(tau) {}
+
+  Tokens vary(TokenSpan ids, Random random) const override {
+    const auto length = static_cast<double>(ids.size());
+    double total = 0;
+    for (size_t n = 0; n < ids.size(); ++n) total += weight(n);
+    size_t changes = 0;
+    for (double left = random.uniform() * total;
+         changes + 1 < ids.size() && (left -= weight(changes)) >= 0;) {
+      ++changes;
+    }
+    Tokens varied(ids.begin(), ids.end());
+    for (Token& id : std::span(varied).first(varied.size() - 1)) {
+      if (random.uniform() * length >= static_cast<double>(changes)) continue;
+      id = kEndToken + 1 + static_cast<Token>(random.below(words_.vocab_size() - kEndToken - 1));
+    }
+    return varied;
+  }
+
+ private:
+  double weight(size_t changes) const { return std::exp(-tau_ * static_cast<double>(changes)); }
+
+  const Tokenizer& words_;
+  double tau_;
+};
+
 class RamlTextReader final : public PlainTextReader {
  public:
   struct Args {
@@ -24,32 +53,9 @@ class RamlTextReader final : public PlainTextReader {
       arg("output_proc", &Args::output_proc, "Applied to output, in order."));
 
   RamlTextReader(const Args& args, Context& context)
-      : PlainTextReader({.vocab = args.vocab, .output_proc = args.output_proc}, context),
-        tau_(args.tau) {}
-
-  bool varies() const override { return true; }
-
-  Tokens vary(TokenSpan ids, Random random) const override {
-    const auto length = static_cast<double>(ids.size());
-    double total = 0;
-    for (size_t n = 0; n < ids.size(); ++n) total += weight(n);
-    size_t changes = 0;
-    for (double left = random.uniform() * total;
-         changes + 1 < ids.size() && (left -= weight(changes)) >= 0;) {
-      ++changes;
-    }
-    Tokens varied(ids.begin(), ids.end());
-    for (Token& id : std::span(varied).first(varied.size() - 1)) {
-      if (random.uniform() * length >= static_cast<double>(changes)) continue;
-      id = kEndToken + 1 + static_cast<Token>(random.below(vocab_size() - kEndToken - 1));
-    }
-    return varied;
+      : PlainTextReader({.vocab = args.vocab, .output_proc = args.output_proc}, context) {
+    own_parts().token_augmenter = std::make_shared<WordReplacement>(*this, args.tau);
   }
-
- private:
-  double weight(size_t changes) const { return std::exp(-tau_ * static_cast<double>(changes)); }
-
-  double tau_;
 };
 
 }  // namespace xtrain

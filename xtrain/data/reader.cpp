@@ -12,7 +12,7 @@
 
 namespace xtrain {
 
-void Reader::fit_to(Token size, std::string_view path) {
+void Tokenizer::fit_to(Token size, std::string_view path) {
   if (vocab_size() > 0 && size >= vocab_size()) return;
   throw InputError(
       "{} has room for {} ids, but its reader has {}. Without a vocab_size or a vocab of its own, "
@@ -38,6 +38,7 @@ std::string with_tag(const std::optional<std::string>& tag, std::string line) {
 }
 
 void expect_known_tag(const std::optional<std::string>& tag, const Reader& reader) {
+  if (tag && !reader.parts().has_ids) throw InputError("a source tag is for translators");
   if (tag &&
       std::ranges::any_of(reader.encode(*tag), [&](Token id) { return reader.is_unknown(id); })) {
     throw InputError(

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <memory>
+#include <optional>
+#include <span>
 #include <string>
-#include <string_view>
 
 #include "xtrain/base/random.h"
 #include "xtrain/config/component.h"
-#include "xtrain/text/records.h"
+#include "xtrain/formats/record_format.h"
 #include "xtrain/text/token.h"
 
 namespace xtrain {
@@ -17,58 +19,84 @@ constexpr Trait kReadsAnnotatedFiles{"reads annotated files"};
 // A reader whose `vocab` holds the words of its files as they stand, and so may gain from them.
 constexpr Trait kHasWordVocab{"has a vocabulary of words"};
 
-// Turns a line into ids and back. Its methods are called from several threads at once.
-class Reader : public Component {
+// Turns the text of a record into ids, and ids back into text. It knows nothing of files.
+class Tokenizer {
  public:
-  static constexpr std::string_view kind = "reader";
+  virtual ~Tokenizer() = default;
 
-  // 0 for a reader of plain numbers, until fit_to() has told it.
+  // 0 for a tokenizer of plain numbers, until fit_to() has told it.
   virtual Token vocab_size() const = 0;
-  // A model has a table with `size` ids at `path`. Throws an InputError if that is too few.
+  // Says that a model has a table with `size` ids at `path`. Throws an InputError if that is too
+  // few.
   virtual void fit_to(Token size, std::string_view path);
   // Whether a line is one number, which stands as the id kFirstLabel + number.
   virtual bool reads_labels() const { return false; }
-  // Each reads a further file, which has something more to say of each token.
-  virtual std::span<const std::shared_ptr<Reader>> factor_readers() const { return {}; }
 
-  // Ends in </s>, and holds no other </s> or <s>. An InputError is reported with file and line.
-  virtual Tokens encode(std::string_view line) const = 0;
+  // The ids end in </s>, and hold no other </s> or <s>. An InputError is reported with file and
+  // line.
+  virtual Tokens encode(std::string_view record) const = 0;
   // The tokens joined by spaces. `ids` has no </s>.
   virtual std::string spell(TokenSpan ids) const = 0;
-  // Finished text.
+  // The finished text of the tokens.
   virtual std::string decode(TokenSpan ids) const = 0;
   virtual bool is_unknown(Token id) const = 0;
   // Whether its vocabulary was made elsewhere, so that unknown tokens would come as a surprise.
   virtual bool warns_of_unknown() const { return false; }
-
-  // Differs whenever encode() might: it names cached corpora.
+  // A text that differs whenever encode() might. It names the cached corpora.
   virtual std::string fingerprint() const = 0;
+};
 
-  // An example may span several lines of its file. They are then the `line` that encode() gets.
-  virtual bool read_record(LineSource& source, Record& record) const {
-    return read_line(source, record);
-  }
-  // For messages.
-  virtual std::string_view record_name() const { return "line"; }
-  // Whether batches are to carry each record's text beside its ids.
-  virtual bool keeps_text() const { return false; }
+// Shows training a new variant of each sentence's ids in each epoch, as subword sampling does.
+class TokenAugmenter {
+ public:
+  virtual ~TokenAugmenter() = default;
+  virtual Tokens vary(TokenSpan ids, Random random) const = 0;
+};
 
-  // The text that an output is compared with, line by line.
-  virtual std::string reference_in(std::string_view record) const { return std::string(record); }
-
-  // One that keeps the text may also change it for each update. A variant is encoded like a record.
+// Rewrites the records of a batch for one update. A variant is then encoded like any record.
+class RecordAugmenter {
+ public:
   struct Update {
     int64_t number;  // From 1.
     std::optional<int64_t> planned;
   };
-  virtual bool varies_at(const Update& /*update*/) const { return false; }
-  virtual std::string variant(std::string_view record, Random /*random*/) const {
-    return std::string(record);
-  }
 
-  // A reader may show training a new variant of each sentence in each epoch.
-  virtual bool varies() const { return false; }
-  virtual Tokens vary(TokenSpan ids, Random /*random*/) const { return {ids.begin(), ids.end()}; }
+  virtual ~RecordAugmenter() = default;
+  virtual bool applies_to(const Update& update) const = 0;
+  virtual std::string vary(std::string_view record, Random random) const = 0;
+};
+
+// One side of a model's data, as a config names it. A reader is a Tokenizer, put together with the
+// RecordFormat of its files and with any augmenters. By default the files have a record on each
+// line, and nothing is augmented. Its methods are called from several threads at once.
+class Reader : public Component, public Tokenizer {
+ public:
+  static constexpr std::string_view kind = "reader";
+
+  struct Parts {
+    std::shared_ptr<const RecordFormat> format = std::make_shared<RecordFormat>();
+    std::shared_ptr<const TokenAugmenter> token_augmenter{};
+    // It needs keeps_records.
+    std::shared_ptr<const RecordAugmenter> record_augmenter{};
+    // Whether batches carry the ids of each record, and whether they carry its text.
+    bool has_ids = true;
+    bool keeps_records = false;
+  };
+
+  const Parts& parts() const { return parts_; }
+  const RecordFormat& format() const { return *parts_.format; }
+
+  // The length by which a record is batched, </s> included. It throws as encode() does.
+  virtual size_t count_tokens(std::string_view record) const { return encode(record).size(); }
+  // The readers of further files, each of which has something more to say of each token.
+  virtual std::span<const std::shared_ptr<Reader>> factor_readers() const { return {}; }
+
+ protected:
+  // For the constructor of a derived reader.
+  Parts& own_parts() { return parts_; }
+
+ private:
+  Parts parts_;
 };
 
 // `reader.encode(line)`, its errors headed by the line's place.
@@ -79,7 +107,6 @@ void expect_file_count(const Reader& reader, size_t count, std::string_view argu
 
 // "<2de>" and "Hello" give "<2de> Hello". An empty line stays empty.
 std::string with_tag(const std::optional<std::string>& tag, std::string line);
-
 // Throws an InputError unless the reader knows the tag.
 void expect_known_tag(const std::optional<std::string>& tag, const Reader& reader);
 

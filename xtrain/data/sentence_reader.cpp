@@ -4,6 +4,11 @@
 
 namespace xtrain {
 
+SentenceReader::SentenceReader(AnnotatedFiles files) : files_(std::move(files)) {
+  own_parts() = {
+      .format = std::make_shared<BlockFormat>(), .has_ids = false, .keeps_records = true};
+}
+
 void SentenceReader::fine_tune_on(Context& context) {
   files_.train_files.clear();
   for (const TrainingFile& file : context.training_files()) {
@@ -20,7 +25,7 @@ void SentenceReader::for_each_training_sentence(
   for (size_t i = 0; const InputFile& file : files_.train_files) {
     const SentenceReader& parser = parsers_.empty() ? *this : *parsers_[i++];
     LineSource source(file.path);
-    for (Record record; read_block(source, record);) {
+    for (Record record; parser.format().read(source, record);) {
       at_record(file.path, record.line, [&] {
         const Sentence sentence = parser.parse_gold(record.text);
         words += sentence.size();
@@ -29,16 +34,6 @@ void SentenceReader::for_each_training_sentence(
     }
   }
   if (words == 0) throw InputError("{} holds no sentence", files_.train_files.at(0).path.string());
-}
-
-Tokens SentenceReader::ids_for(size_t count) {
-  Tokens ids(count + 1, kAnyWord);
-  ids.back() = kEndToken;
-  return ids;
-}
-
-std::string SentenceReader::spell(TokenSpan ids) const {
-  return fmt::to_string(fmt::join(std::vector(ids.size(), kNoValue), " "));
 }
 
 }  // namespace xtrain

@@ -18,8 +18,8 @@ constexpr std::tuple kAnnotatedFileRows{
         .required()
         .for_new_model()};
 
-// Reads files that hold both words and their annotation. Its ids only count the words: a model
-// finds each sentence among the batch's texts, and looks up what it needs.
+// Reads files that hold both words and their annotation. It has no ids: a batch carries each
+// sentence's record, and each part of a model looks up what it needs in labels of its own.
 class SentenceReader : public Reader, public TrainingFileUser {
  public:
   static constexpr std::string_view kind = "reader of annotated sentences";
@@ -50,26 +50,20 @@ class SentenceReader : public Reader, public TrainingFileUser {
   // if the files hold no word.
   void for_each_training_sentence(const std::function<void(const Sentence&)>& use) const;
 
-  bool read_record(LineSource& source, Record& record) const override {
-    return read_block(source, record);
+  size_t count_tokens(std::string_view record) const override {
+    return parse_gold(record).size() + 1;
   }
-  std::string_view record_name() const override { return "sentence"; }
-  bool keeps_text() const final { return true; }
-  Tokens encode(std::string_view record) const override {
-    return ids_for(parse_gold(record).size());
-  }
-  Token vocab_size() const final { return kAnyWord + 1; }
-  std::string spell(TokenSpan ids) const final;
-  std::string decode(TokenSpan ids) const final { return spell(ids); }
-  bool is_unknown(Token id) const final { return id == kAnyWord; }
 
  protected:
-  explicit SentenceReader(AnnotatedFiles files) : files_(std::move(files)) {}
-
-  static Tokens ids_for(size_t count);
+  explicit SentenceReader(AnnotatedFiles files);
 
  private:
-  static constexpr Token kAnyWord = kEndToken + 1;
+  // Its vocabulary is empty.
+  Token vocab_size() const final { return 0; }
+  Tokens encode(std::string_view /*record*/) const final { return {}; }
+  std::string spell(TokenSpan /*ids*/) const final { return ""; }
+  std::string decode(TokenSpan /*ids*/) const final { return ""; }
+  bool is_unknown(Token /*id*/) const final { return true; }
 
   AnnotatedFiles files_;
   // What parses each file in fine-tuning. A part that was loaded alone brings a copy of its reader,

@@ -7,9 +7,22 @@
 
 #include "xtrain/base/log.h"
 #include "xtrain/base/strings.h"
+#include "xtrain/text/subword_sampler.h"
 
 namespace xtrain {
 namespace {
+
+class SubwordSampling final : public TokenAugmenter {
+ public:
+  explicit SubwordSampling(SubwordSampler sampler) : sampler_(std::move(sampler)) {}
+
+  Tokens vary(TokenSpan ids, Random random) const override {
+    return sampler_.resample(ids, random);
+  }
+
+ private:
+  SubwordSampler sampler_;
+};
 
 std::string learn_model(const SubwordReader::Args& args, const std::string& path) {
   std::vector<Path> files;
@@ -45,7 +58,8 @@ SubwordReader::SubwordReader(const Args& args, Context& context)
   if (!args.sample_train) return;
   std::vector<std::string> symbols = args.symbols;
   symbols.insert(symbols.end(), subwords_.tags().begin(), subwords_.tags().end());
-  sampler_.emplace(model(), args.alpha, args.l, symbols);
+  own_parts().token_augmenter =
+      std::make_shared<SubwordSampling>(SubwordSampler(model(), args.alpha, args.l, symbols));
 }
 
 Tokens SubwordReader::encode(std::string_view line) const {

@@ -6,7 +6,6 @@
 
 #include "xtrain/data/kept_subwords.h"
 #include "xtrain/data/reader.h"
-#include "xtrain/text/subword_sampler.h"
 
 namespace xtrain {
 
@@ -72,14 +71,8 @@ class SubwordReader final : public Reader {
   std::string fingerprint() const override { return model().fingerprint(); }
   const SubwordModel& model() const { return subwords_.model(); }
 
-  bool varies() const override { return sampler_.has_value(); }
-  Tokens vary(TokenSpan ids, Random random) const override {
-    return sampler_.value().resample(ids, random);
-  }
-
  private:
   KeptSubwords subwords_;
-  std::optional<SubwordSampler> sampler_;
 };
 
 }  // namespace xtrain

@@ -1,17 +1,16 @@
 #pragma once
 
-#include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
-#include <string_view>
 
-#include "xtrain/base/files.h"
 #include "xtrain/data/reader.h"
 
 namespace xtrain {
 
-// A tokenised text in a block of bytes, which it does not own. docs/formats.md has the layout.
+// The files in which a run caches its corpora. docs/formats.md has their layout.
+
+// The ids of each record, in a block of bytes that it does not own.
 class TokenTable {
  public:
   // Nothing if the bytes are damaged, of another version, or hold an id outside the vocabulary.
@@ -30,23 +29,43 @@ class TokenTable {
   std::span<const uint64_t> offsets_;
 };
 
-// One side of a corpus, and how to read it.
+// The text of each record, likewise.
+class RecordTable {
+ public:
+  static std::optional<RecordTable> parse(std::string_view bytes);
+
+  size_t size() const { return offsets_.size() - 1; }
+  // The record's Reader::count_tokens(), if its reader has no ids to tell that.
+  uint32_t length(size_t record) const;
+  std::string_view operator[](size_t record) const;
+
+ private:
+  RecordTable(std::string_view entries, std::span<const uint64_t> offsets)
+      : entries_(entries), offsets_(offsets) {}
+
+  std::string_view entries_;
+  std::span<const uint64_t> offsets_;
+};
+
+// One file of a corpus, and what to cache of it.
 struct TextSource {
+  enum class Content : uint8_t { ids, records };
+
+  // Names the cached file: a checksum of the text, the reader and the tag.
+  std::string key() const;
+
   Path file;
   const Reader* reader;
   std::optional<std::string> tag;
-  bool as_text = false;  // The ids are the records' bytes, three in each.
-
-  Token vocab_size() const;
-
-  // Names the tokenised file: a checksum of the text, the reader and the tag.
-  std::string key() const;
+  Content content = Content::ids;
+  size_t slot = 0;  // The number under which the run state keeps its key.
 };
 
-// The record that a source `as_text` stored as these ids.
-std::string text_of_ids(TokenSpan ids);
-
-// Tokenises on all cores, holding only a block of lines and the lines' offsets in memory.
+// Tokenises on all cores, holding only a block of records and the records' offsets in memory.
 void write_token_file(const TextSource& source, const Path& path);
+
+// Rewrites a file of records that is of version 1, which packed their bytes into ids. It leaves any
+// other file alone.
+void migrate_record_file(const TextSource& source, const Path& path);
 
 }  // namespace xtrain

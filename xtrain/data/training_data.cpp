@@ -14,39 +14,45 @@
 namespace xtrain {
 namespace {
 
-void warn_of_unknown(const Reader& reader, const TokenTable& table, size_t lines,
+void warn_of_unknown(const Reader& reader, const std::optional<TokenTable>& table, size_t lines,
                      const Path& file) {
-  if (!reader.warns_of_unknown()) return;
+  if (!table || !reader.warns_of_unknown()) return;
   size_t count = 0;
   size_t first = 0;
   for (size_t line = 0; line < lines; ++line) {
     const bool has_unknown =
-        std::ranges::any_of(table[line], [&](Token id) { return reader.is_unknown(id); });
+        std::ranges::any_of((*table)[line], [&](Token id) { return reader.is_unknown(id); });
     if (has_unknown && count++ == 0) first = line + 1;
   }
   if (count == 0) return;
   log::warn(
       "{}: the model's tokenizer cannot spell all of {}, first {} {}; it learns an unknown token "
       "there",
-      file.string(), count_of(count, reader.record_name()), reader.record_name(), first);
+      file.string(), count_of(count, reader.format().record_name()), reader.format().record_name(),
+      first);
 }
 
 }  // namespace
 
 std::vector<TextSource> TrainingData::sources_of(const Options& options) {
   std::vector<TextSource> sources;
+  size_t slot = 0;
   expect_file_count(*options.trg_reader, 1, "trg_file");
   for (const Corpus::Args& corpus : options.corpora) {
     expect_file_count(*options.src_reader, corpus.src_file.size(), "src_file");
-    const size_t first = sources.size();
-    sources.push_back({corpus.src_file[0].path, options.src_reader, corpus.src_tag});
-    for (size_t i = 1; const auto& reader : options.src_reader->factor_readers()) {
-      sources.push_back({corpus.src_file[i++].path, reader.get(), corpus.src_tag});
+    std::vector<TextSource> own{{corpus.src_file[0].path, options.src_reader, corpus.src_tag}};
+    for (const auto& reader : options.src_reader->factor_readers()) {
+      own.push_back({corpus.src_file[own.size()].path, reader.get(), corpus.src_tag});
     }
-    sources.push_back({corpus.trg_file.path, options.trg_reader, {}});
-    for (TextSource side : {sources[first], sources.back()}) {
-      side.as_text = true;
-      if (side.reader->keeps_text()) sources.push_back(side);
+    own.push_back({corpus.trg_file.path, options.trg_reader, {}});
+    for (TextSource side : {own.front(), own.back()}) {
+      side.content = TextSource::Content::records;
+      if (side.reader->parts().keeps_records) own.push_back(side);
+    }
+    for (TextSource& source : own) {
+      source.slot = slot++;
+      if (source.content == TextSource::Content::records || source.reader->parts().has_ids)
+        sources.push_back(source);
     }
   }
   return sources;
@@ -70,31 +76,37 @@ TrainingData::TrainingData(Options options, const std::vector<std::string>& keys
     : options_(std::move(options)) {
   const std::vector<TextSource> sources = sources_of(options_);
   size_t opened = 0;
-  const auto open_next = [&] {
-    const size_t i = opened++;
-    return open_side(sources[i], keys.at(i));
+  const auto open_next = [&](Side& side) {
+    open_into(side, sources[opened], keys.at(opened));
+    ++opened;
   };
+  const Reader::Parts& src = options_.src_reader->parts();
+  const Reader::Parts& trg = options_.trg_reader->parts();
   for (const Corpus::Args& corpus : options_.corpora) {
     expect_known_tag(corpus.src_tag, *options_.src_reader);
-    Side src = open_next();
-    std::vector<Side> factors;
-    while (factors.size() + 1 < corpus.src_file.size()) factors.push_back(open_next());
-    Part part{std::move(src), std::move(factors), open_next()};
-    if (options_.src_reader->keeps_text()) part.src_text = open_next();
-    if (options_.trg_reader->keeps_text()) part.trg_text = open_next();
+    Part part{};
+    if (src.has_ids) open_next(part.src);
+    while (part.factors.size() + 1 < corpus.src_file.size()) open_next(part.factors.emplace_back());
+    if (trg.has_ids) open_next(part.trg);
+    if (src.keeps_records) open_next(part.src);
+    if (trg.keeps_records) open_next(part.trg);
     add_part(corpus, std::move(part));
   }
 }
 
-TrainingData::Side TrainingData::open_side(const TextSource& source, const std::string& key) const {
+void TrainingData::open_into(Side& side, const TextSource& source, const std::string& key) const {
   const Path path = options_.cache_folder / key;
-  const auto open = [&]() -> std::optional<Side> {
-    auto file = std::make_unique<MappedFile>(path);
-    const auto table = TokenTable::parse(file->bytes(), source.vocab_size());
-    return table ? std::optional(Side{std::move(file), *table}) : std::nullopt;
+  const bool is_of_records = source.content == TextSource::Content::records;
+  const auto open = [&] {
+    const std::string_view bytes =
+        side.files.emplace_back(std::make_unique<MappedFile>(path))->bytes();
+    return is_of_records
+               ? (side.records = RecordTable::parse(bytes)).has_value()
+               : (side.ids = TokenTable::parse(bytes, source.reader->vocab_size())).has_value();
   };
   if (std::filesystem::exists(path)) {
-    if (std::optional<Side> side = open()) return std::move(*side);
+    if (is_of_records) migrate_record_file(source, path);
+    if (open()) return;
     log::warn("{} is damaged; tokenising {} again", path.string(), source.file.string());
   }
   if (source.key() != key) {
@@ -102,7 +114,7 @@ TrainingData::Side TrainingData::open_side(const TextSource& source, const std::
                 source.file.string(), path.string());
   }
   write_token_file(source, path);
-  if (std::optional<Side> side = open()) return std::move(*side);
+  if (open()) return;
   throw Error("the reader of {} gave an empty sentence or an id outside its vocabulary",
               source.file.string());
 }
@@ -110,29 +122,29 @@ TrainingData::Side TrainingData::open_side(const TextSource& source, const std::
 void TrainingData::add_part(const Corpus::Args& corpus, Part part) {
   const Path& src_file = corpus.src_file[0].path;
   const Path& trg_file = corpus.trg_file.path;
-  const TokenTable& src = part.src.table;
-  std::vector<std::pair<Path, const TokenTable*>> aligned;
+  const Side& src = part.src;
+  std::vector<std::pair<Path, const Side*>> aligned;
   for (const Side& factor : part.factors) {
-    aligned.emplace_back(corpus.src_file[aligned.size() + 1].path, &factor.table);
+    aligned.emplace_back(corpus.src_file[aligned.size() + 1].path, &factor);
   }
-  if (options_.aligned) aligned.emplace_back(trg_file, &part.trg.table);
-  expect_parallel(src_file, src.size(), trg_file, part.trg.table.size());
-  for (const auto& [file, table] : aligned) {
-    expect_parallel(src_file, src.size(), file, table->size());
+  if (options_.aligned) aligned.emplace_back(trg_file, &part.trg);
+  expect_parallel(src_file, src.size(), trg_file, part.trg.size());
+  for (const auto& [file, side] : aligned) {
+    expect_parallel(src_file, src.size(), file, side->size());
   }
 
-  SkippedPairs skipped(options_.limits, options_.trg_reader->record_name());
+  SkippedPairs skipped(options_.limits, options_.trg_reader->format().record_name());
   for (size_t& line = part.lines; line < src.size() && skipped.kept() != options_.max_sentences;
        ++line) {
     const auto number = static_cast<int64_t>(line) + 1;
-    if (!skipped.accept(src.length(line), part.trg.table.length(line), number)) continue;
-    for (const auto& [file, table] : aligned) {
-      expect_aligned(src_file, src.length(line), file, table->length(line), number);
+    if (!skipped.accept(src.length(line), part.trg.length(line), number)) continue;
+    for (const auto& [file, side] : aligned) {
+      expect_aligned(src_file, src.length(line), file, side->length(line), number);
     }
   }
   skipped.report(src_file, trg_file);
-  warn_of_unknown(*options_.src_reader, src, part.lines, src_file);
-  warn_of_unknown(*options_.trg_reader, part.trg.table, part.lines, trg_file);
+  warn_of_unknown(*options_.src_reader, src.ids, part.lines, src_file);
+  warn_of_unknown(*options_.trg_reader, part.trg.ids, part.lines, trg_file);
   log::info("Training on {} of {}", count_of(skipped.kept(), skipped.example_name()),
             name_both(src_file, trg_file));
 
@@ -152,9 +164,10 @@ std::string TrainingData::place_of(size_t index) const {
   const Corpus::Args& corpus = options_.corpora[&part - parts_.data()];
   const auto place = [&](const InputFile& file, const Reader& reader) {
     const size_t number = index - part.first_index + 1;
-    return reader.record_name() == "line"
+    return reader.format().record_name() == "line"
                ? fmt::format("{}:{}", file.path.string(), number)
-               : fmt::format("{}, {} {}", file.path.string(), reader.record_name(), number);
+               : fmt::format("{}, {} {}", file.path.string(), reader.format().record_name(),
+                             number);
   };
   return name_both(place(corpus.src_file[0], *options_.src_reader),
                    place(corpus.trg_file, *options_.trg_reader));
@@ -192,8 +205,8 @@ std::vector<Example> TrainingData::draw(Random epoch) const {
     for (size_t line = 0; line < part.lines; ++line) {
       const size_t chosen = rest > 0 && random.below(part.lines - line) < rest ? 1 : 0;
       rest -= chosen;
-      const Example example{static_cast<uint32_t>(part.first_index + line),
-                            part.src.table.length(line), part.trg.table.length(line)};
+      const Example example{static_cast<uint32_t>(part.first_index + line), part.src.length(line),
+                            part.trg.length(line)};
       if (options_.limits.accept(example.src_len, example.trg_len)) {
         examples.insert(examples.end(), (draws[p] / part.lines) + chosen, example);
       }
@@ -203,7 +216,8 @@ std::vector<Example> TrainingData::draw(Random epoch) const {
     throw InputError("no pair of this epoch's sample is usable; raise sample_train_sents");
   }
 
-  if (options_.src_reader->varies() || options_.trg_reader->varies()) {
+  if (options_.src_reader->parts().token_augmenter ||
+      options_.trg_reader->parts().token_augmenter) {
     constexpr size_t kJobs = 256;
     run_on_threads(kJobs, [&](size_t job) {
       stop_if_requested();
@@ -219,11 +233,12 @@ std::vector<Example> TrainingData::draw(Random epoch) const {
 
 std::pair<Tokens, Tokens> TrainingData::pair_at(size_t index, Random epoch) const {
   const Part& part = part_at(index);
-  const TokenSpan src = part.src.table[index - part.first_index];
-  const TokenSpan trg = part.trg.table[index - part.first_index];
+  const TokenSpan src = part.src.ids.value()[index - part.first_index];
+  const TokenSpan trg = part.trg.ids.value()[index - part.first_index];
   const auto variant = [&](const Reader& reader, TokenSpan ids, std::string_view side) {
-    return reader.varies() ? reader.vary(ids, epoch.fork(side).fork(index))
-                           : Tokens(ids.begin(), ids.end());
+    const auto& augmenter = reader.parts().token_augmenter;
+    return augmenter ? augmenter->vary(ids, epoch.fork(side).fork(index))
+                     : Tokens(ids.begin(), ids.end());
   };
   std::pair pair(variant(*options_.src_reader, src, "source"),
                  variant(*options_.trg_reader, trg, "target"));
@@ -234,18 +249,23 @@ std::pair<Tokens, Tokens> TrainingData::pair_at(size_t index, Random epoch) cons
 Batch TrainingData::make_batch(std::span<const Example> examples, Random epoch) const {
   Batch batch;
   for (const Example& example : examples) {
-    const auto [src, trg] = pair_at(example.index, epoch);
     const Part& part = part_at(example.index);
     const size_t line = example.index - part.first_index;
-    std::vector<Tokens> factors;
-    for (const Side& side : part.factors) {
-      const TokenSpan ids = side.table[line];
-      factors.emplace_back(ids.begin(), ids.end());
+    if (part.src.ids && part.trg.ids) {
+      const auto [src, trg] = pair_at(example.index, epoch);
+      std::vector<Tokens> factors;
+      for (const Side& side : part.factors) {
+        const TokenSpan ids = side.ids.value()[line];
+        factors.emplace_back(ids.begin(), ids.end());
+      }
+      batch.src.add(src, factors);
+      batch.trg.add(trg);
+    } else {
+      batch.src.add_without_ids(part.src.length(line));
+      batch.trg.add_without_ids(part.trg.length(line));
     }
-    batch.src.add(src, factors);
-    batch.trg.add(trg);
-    if (part.src_text) batch.src.texts.push_back(text_of_ids(part.src_text->table[line]));
-    if (part.trg_text) batch.trg.texts.push_back(text_of_ids(part.trg_text->table[line]));
+    if (part.src.records) batch.src.records.emplace_back((*part.src.records)[line]);
+    if (part.trg.records) batch.trg.records.emplace_back((*part.trg.records)[line]);
     batch.sentence_ids.push_back(example.index);
   }
   return batch;

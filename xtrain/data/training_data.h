@@ -29,7 +29,8 @@ class TrainingData {
     bool aligned = false;  // A target must be as long as its source.
   };
 
-  // For each corpus: the source files, the target file, and the texts that readers keep.
+  // For each corpus: the ids of the source files and of the target file, and then the records of
+  // both sides; each only if its reader has them.
   static std::vector<TextSource> sources_of(const Options& options);
 
   // The names in the cache of the files as they are now, in that order.
@@ -45,22 +46,26 @@ class TrainingData {
   std::string place_of(size_t index) const;
 
  private:
+  // What is cached of one file.
   struct Side {
-    std::unique_ptr<MappedFile> file;
-    TokenTable table;
-  };
+    size_t size() const { return ids ? ids->size() : records.value().size(); }
+    uint32_t length(size_t line) const {
+      return ids ? ids->length(line) : records.value().length(line);
+    }
 
+    std::vector<std::unique_ptr<MappedFile>> files{};
+    std::optional<TokenTable> ids{};
+    std::optional<RecordTable> records{};
+  };
   struct Part {
     Side src;
     std::vector<Side> factors;
     Side trg;
     size_t first_index;  // Indices run on through all corpora.
     size_t lines;        // Up to the last pair that max_sentences lets in.
-    std::optional<Side> src_text;
-    std::optional<Side> trg_text;
   };
 
-  Side open_side(const TextSource& source, const std::string& key) const;
+  void open_into(Side& side, const TextSource& source, const std::string& key) const;
   void add_part(const Corpus::Args& corpus, Part part);
   const Part& part_at(size_t index) const;
   std::vector<size_t> draws_per_part() const;

@@ -6,6 +6,7 @@
 
 #include "xtrain/base/strings.h"
 #include "xtrain/text/line_reader.h"
+#include "xtrain/text/subword_sampler.h"
 #include "xtrain/text/unicode.h"
 
 namespace xtrain {
@@ -79,6 +80,28 @@ Vocab vocab_for_pieces(const Vocab& given, const SubwordModel& model, Context& c
   return vocab;
 }
 
+// Subword sampling where a Vocab, and not the model, gives the pieces their ids.
+class PieceSampling final : public TokenAugmenter {
+ public:
+  PieceSampling(const SubwordModel& model, const Vocab& vocab, SubwordSampler sampler)
+      : model_(model), vocab_(vocab), sampler_(std::move(sampler)) {}
+
+  Tokens vary(TokenSpan ids, Random random) const override {
+    // Words that are no pieces of the model pass through the sampler as negative ids.
+    Tokens pieces;
+    for (const Token id : ids)
+      pieces.push_back(model_.find_text(vocab_.word(id)).value_or(-1 - id));
+    pieces = sampler_.resample(pieces, random);
+    for (Token& id : pieces) id = id < 0 ? -1 - id : vocab_.id(model_.token(id));
+    return pieces;
+  }
+
+ private:
+  const SubwordModel& model_;
+  const Vocab& vocab_;
+  SubwordSampler sampler_;
+};
+
 }  // namespace
 
 void PlainTextReader::Args::check(Problems& problems) const {
@@ -136,7 +159,9 @@ SentencePieceTextReader::SentencePieceTextReader(const Args& args, Context& cont
     throw InputError("sample_train needs a unigram or BPE model, which {} is not",
                      args.model_file.path.string());
   }
-  sampler_.emplace(subwords_.model(), args.alpha, args.l, subwords_.tags());
+  own_parts().token_augmenter = std::make_shared<PieceSampling>(
+      subwords_.model(), vocab_,
+      SubwordSampler(subwords_.model(), args.alpha, args.l, subwords_.tags()));
 }
 
 Tokens SentencePieceTextReader::encode(std::string_view line) const {
@@ -144,15 +169,5 @@ Tokens SentencePieceTextReader::encode(std::string_view line) const {
 }
 
 std::string SentencePieceTextReader::spell(TokenSpan ids) const { return join_words(ids, vocab_); }
-
-Tokens SentencePieceTextReader::vary(TokenSpan ids, Random random) const {
-  const SubwordModel& model = subwords_.model();
-  // Words that are no pieces of the model pass through the sampler as negative ids.
-  Tokens pieces;
-  for (const Token id : ids) pieces.push_back(model.find_text(vocab_.word(id)).value_or(-1 - id));
-  pieces = sampler_.value().resample(pieces, random);
-  for (Token& id : pieces) id = id < 0 ? -1 - id : vocab_.id(model.token(id));
-  return pieces;
-}
 
 }  // namespace xtrain

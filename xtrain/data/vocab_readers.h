@@ -8,7 +8,6 @@
 #include "xtrain/data/kept_subwords.h"
 #include "xtrain/data/output_processors.h"
 #include "xtrain/data/reader.h"
-#include "xtrain/text/subword_sampler.h"
 #include "xtrain/text/vocab.h"
 
 // The readers whose ids come from a Vocab.
@@ -95,14 +94,11 @@ class SentencePieceTextReader final : public Reader {
   std::string fingerprint() const override {
     return subwords_.model().fingerprint() + vocab_.fingerprint();
   }
-  bool varies() const override { return sampler_.has_value(); }
-  Tokens vary(TokenSpan ids, Random random) const override;
 
  private:
   KeptSubwords subwords_;
   Vocab vocab_;
   OutputProcessors processors_;
-  std::optional<SubwordSampler> sampler_;
 };
 
 }  // namespace xtrain

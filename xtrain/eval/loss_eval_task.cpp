@@ -23,19 +23,19 @@ void LossEvalTask::prepare(Checksum& data) {
   data.add(join_lines(references.lines()));
 
   SkippedPairs skipped(model_->narrowed({args_.max_src_len, args_.max_trg_len}),
-                       model_->trg_reader().record_name());
+                       model_->trg_reader().format().record_name());
   PackedIds sources;
   PackedIds targets;
   std::vector<Example> examples;
   for (uint32_t i = 0; i < input.size() && skipped.kept() != args_.max_num_sents; ++i) {
     input.encode(i, model_->src_reader(), sources);
     references.encode(i, model_->trg_reader(), targets);
-    if (!skipped.accept(sources[i].size(), targets[i].size(), i + 1)) continue;
+    if (!skipped.accept(sources.length(i), targets.length(i), i + 1)) continue;
     if (model_->needs_aligned_targets()) {
-      expect_aligned(input.file(), sources[i].size(), ref_file, targets[i].size(),
+      expect_aligned(input.file(), sources.length(i), ref_file, targets.length(i),
                      references.line_number(i));
     }
-    examples.emplace_back(i, sources[i].size(), targets[i].size());
+    examples.emplace_back(i, sources.length(i), targets.length(i));
   }
   skipped.report(input.file(), ref_file);
 
@@ -67,7 +67,7 @@ std::vector<Score> LossEvalTask::run() {
   size_t words = 0;
   for (size_t i = 0; const Batch& batch : batches_) {
     shares[i++ % shares.size()].push_back(batch);
-    words += batch.trg.ids.size() - batch.size();
+    words += batch.trg.token_count() - batch.size();
   }
   double total = 0;
   for (const Message& part : share_out(shares)) total += part.get<double>();

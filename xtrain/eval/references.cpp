@@ -100,9 +100,9 @@ auto naming_refused_lines(const Path& output, std::span<const Path> references,
 std::vector<std::string> read_references(const Path& file, const Reader& reader) {
   std::vector<std::string> references;
   LineSource source(file);
-  for (Record record; reader.read_record(source, record);) {
+  for (Record record; reader.format().read(source, record);) {
     references.push_back(
-        at_record(file, record.line, [&] { return reader.reference_in(record.text); }));
+        at_record(file, record.line, [&] { return reader.format().text_in(record.text); }));
   }
   return references;
 }

@@ -22,7 +22,8 @@ bool have_same_ids(const Reader& a, const Reader& b) {
   const auto same = [](const auto& x, const auto& y) { return have_same_ids(*x, *y); };
   if (!std::ranges::equal(a.factor_readers(), b.factor_readers(), same)) return false;
   if (a.fingerprint() == b.fingerprint()) return true;
-  if (typeid(a) != typeid(b) || a.vocab_size() != b.vocab_size() || a.keeps_text()) return false;
+  if (typeid(a) != typeid(b) || a.vocab_size() != b.vocab_size() || a.parts().keeps_records)
+    return false;
   for (Token id = kEndToken + 1; id < a.vocab_size(); ++id) {
     if (a.spell({&id, 1}) != b.spell({&id, 1})) return false;
   }

@@ -28,7 +28,7 @@ void RewritingTask<Step>::run(bool overwrite) const {
   }
 }
 
-template class RewritingTask<Tokenizer>;
+template class RewritingTask<LineTokenizer>;
 template class RewritingTask<Normalizer>;
 
 }  // namespace xtrain

@@ -18,7 +18,7 @@ class LineRewriter : public Component {
   virtual std::string rewrite(std::string_view line) const = 0;
 };
 
-class Tokenizer : public LineRewriter {
+class LineTokenizer : public LineRewriter {
  public:
   static constexpr std::string_view kind = "tokenizer";
   static constexpr std::string_view key = "tokenizers";
@@ -51,7 +51,7 @@ class RewritingTask : public PreprocTask {
   FileSteps<Step> steps_;
 };
 
-class PreprocTokenize final : public RewritingTask<Tokenizer> {
+class PreprocTokenize final : public RewritingTask<LineTokenizer> {
  public:
   static constexpr auto spec = component<PreprocTask>(
       "PreprocTokenize", "Splits the lines of files into tokens.",

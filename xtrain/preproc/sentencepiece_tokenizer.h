@@ -30,7 +30,7 @@ enum class PieceFormat : uint8_t { piece, id };
 
 constexpr auto names_of(PieceFormat /*unused*/) { return std::array{"piece", "id"}; }
 
-class SentencepieceTokenizer final : public Tokenizer {
+class SentencepieceTokenizer final : public LineTokenizer {
  public:
   struct Args {
     std::vector<InputFile> train_files{};
@@ -46,7 +46,7 @@ class SentencepieceTokenizer final : public Tokenizer {
     void check(Problems& problems) const;
   };
 
-  static constexpr auto spec = component<Tokenizer>(
+  static constexpr auto spec = component<LineTokenizer>(
       "SentencepieceTokenizer",
       "Splits text into subwords, which it learns if it has no model yet.",
       arg("train_files", &Args::train_files, "The text to learn from.").required(),

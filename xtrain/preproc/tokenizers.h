@@ -4,18 +4,18 @@
 
 namespace xtrain {
 
-class CharacterTokenizer final : public Tokenizer {
+class CharacterTokenizer final : public LineTokenizer {
  public:
   struct Args {};
 
-  static constexpr auto spec = component<Tokenizer>(
+  static constexpr auto spec = component<LineTokenizer>(
       "CharacterTokenizer",
       "Makes a token of each character, with its marks and joiners. A space becomes `__`.");
 
   std::string rewrite(std::string_view line) const override;
 };
 
-class UnicodeTokenizer final : public Tokenizer {
+class UnicodeTokenizer final : public LineTokenizer {
  public:
   struct Args {
     bool use_merge_symbol = true;
@@ -25,7 +25,7 @@ class UnicodeTokenizer final : public Tokenizer {
     void check(Problems& problems) const;
   };
 
-  static constexpr auto spec = component<Tokenizer>(
+  static constexpr auto spec = component<LineTokenizer>(
       "UnicodeTokenizer", "Splits off every character that is not a letter, a mark or a number.",
       arg("use_merge_symbol", &Args::use_merge_symbol,
           "Mark the added spaces, so that they can be removed again."),

@@ -15,10 +15,11 @@ namespace {
 void gather_from_file(const Path& file, const Reader* records, const ExtendedTokenizer& tokenizer,
                       std::set<std::string>& characters) {
   const auto* graphs = dynamic_cast<const AmrReader*>(records);
+  const RecordFormat lines;
+  const RecordFormat& format = records != nullptr ? records->format() : lines;
   const auto gather = [&](const std::string& text) {
     if (graphs == nullptr) {
-      tokenizer.gather_characters(records != nullptr ? records->reference_in(text) : text,
-                                  characters);
+      tokenizer.gather_characters(format.text_in(text), characters);
       return;
     }
     for (const std::string& token : graphs->tokens_of(text)) {
@@ -27,9 +28,7 @@ void gather_from_file(const Path& file, const Reader* records, const ExtendedTok
     }
   };
   LineSource source(file);
-  for (Record record;
-       records != nullptr ? records->read_record(source, record) : source.next(record.text);
-       stop_if_requested()) {
+  for (Record record; format.read(source, record); stop_if_requested()) {
     at_record(file, record.line, [&] { gather(record.text); });
   }
 }

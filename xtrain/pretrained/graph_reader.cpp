@@ -43,6 +43,7 @@ PretrainedGraphReader::PretrainedGraphReader(const PretrainedSource& source, hub
       prefix_(tokenizer().encode(trim(prefix))),
       first_added_(extension.first_added),
       added_(extension.added) {
+  own_parts() = graphs->parts();
   for (Token id = 0; id < vocab_size(); ++id) kinds_.push_back(classify(id));
 }
 

@@ -22,11 +22,6 @@ class PretrainedGraphReader final : public PretrainedTextReader, public Piecewis
   Tokens encode(std::string_view record) const override;
   std::string decode(TokenSpan ids) const override;
   std::string fingerprint() const override;
-  bool keeps_text() const override { return true; }
-  bool varies_at(const Update& update) const override { return graphs_->varies_at(update); }
-  std::string variant(std::string_view record, Random random) const override {
-    return graphs_->variant(record, random);
-  }
 
   Piece kind_of(Token id) const override { return kinds_[id]; }
   std::vector<std::string> join_pieces(TokenSpan ids) const override;

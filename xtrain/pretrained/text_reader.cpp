@@ -33,6 +33,7 @@ PretrainedTextReader::PretrainedTextReader(const PretrainedSource& source, hub::
         source.name());
   }
   if (!prefix_.empty() && !prefix_.ends_with(' ')) prefix_ += ' ';
+  if (records_) own_parts().format = records_->parts().format;
 }
 
 Tokens PretrainedTextReader::lead() const {
@@ -55,7 +56,7 @@ Tokens PretrainedTextReader::likeness_of_character(std::string_view character) c
 }
 
 Tokens PretrainedTextReader::encode(std::string_view record) const {
-  const std::string text = reference_in(record);
+  const std::string text = format().text_in(record);
   if (strip_spaces(text).empty()) return {kEndToken};
   Tokens ids = lead();
   append(tokenizer_->encode(prefix_ + text), ids);

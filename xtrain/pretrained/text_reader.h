@@ -46,16 +46,6 @@ class PretrainedTextReader : public Reader {
   bool warns_of_unknown() const override { return true; }
   std::string fingerprint() const override;
 
-  bool read_record(LineSource& source, Record& record) const override {
-    return records_ ? records_->read_record(source, record) : Reader::read_record(source, record);
-  }
-  std::string_view record_name() const override {
-    return records_ ? records_->record_name() : Reader::record_name();
-  }
-  std::string reference_in(std::string_view record) const override {
-    return records_ ? records_->reference_in(record) : std::string(record);
-  }
-
  protected:
   // What every example begins with.
   Tokens lead() const;

@@ -19,7 +19,7 @@ Message receive_message(Ranks& ranks, int from);
 Message failure_message();
 void rethrow_any_failure(const Message& reply, int rank);
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PackedIds, ids, offsets, factors, texts)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PackedIds, ids, offsets, factors, records)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Batch, src, trg, sentence_ids)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tallies::Ratio, sum, count)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tallies, ratios)

@@ -10,7 +10,7 @@
 namespace xtrain {
 namespace {
 
-size_t tokens_in(const Batch& batch) { return batch.src.ids.size() + batch.trg.ids.size(); }
+size_t tokens_in(const Batch& batch) { return batch.token_count(); }
 
 }  // namespace
 
@@ -18,7 +18,7 @@ OversizedPair::OversizedPair(const TrainingTask* task, const Batch& pair)
     : InputError(
           "a pair of {} and {} tokens does not fit the free memory, even alone; lower max_src_len "
           "and max_trg_len to skip it, or choose a smaller model",
-          pair.src.ids.size(), pair.trg.ids.size()),
+          pair.src.token_count(), pair.trg.token_count()),
       task_(task),
       sentence_id_(pair.sentence_ids.at(0)) {}
 

@@ -122,17 +122,18 @@ Batch BatchFeed::sample() {
   return count(epoch_->sample(*batcher_, random_.fork("sample").fork(position_.batches)));
 }
 
-void BatchFeed::vary(Batch& batch, const Reader::Update& update) const {
+void BatchFeed::vary(Batch& batch, const RecordAugmenter::Update& update) const {
   const InPhase phase(Phase::data);
   for (const auto& [reader, side] :
        {std::pair(options_.src_reader, &batch.src), std::pair(options_.trg_reader, &batch.trg)}) {
-    if (!reader->varies_at(update)) continue;
+    const RecordAugmenter* augmenter = reader->parts().record_augmenter.get();
+    if (augmenter == nullptr || !augmenter->applies_to(update)) continue;
     const Random random = random_.fork("variant").fork(update.number);
     PackedIds varied;
     for (size_t i = 0; i < batch.size(); ++i) {
-      varied.texts.push_back(
-          reader->variant(side->texts.at(i), random.fork(batch.sentence_ids[i])));
-      varied.add(reader->encode(varied.texts.back()));
+      varied.records.push_back(
+          augmenter->vary(side->records.at(i), random.fork(batch.sentence_ids[i])));
+      varied.add(reader->encode(varied.records.back()));
     }
     *side = std::move(varied);
   }
@@ -150,9 +151,10 @@ void BatchFeed::exchange(const State& state) {
   state.field("batches", position_.batches);
   state.field("sentences", position_.sentences);
   state.field("all_sentences", position_.all_sentences);
-  keys_.resize(TrainingData::sources_of(options_).size());
+  const std::vector<TextSource> sources = TrainingData::sources_of(options_);
+  keys_.resize(sources.size());
   for (size_t i = 0; i < keys_.size(); ++i) {
-    state.field(fmt::format("corpus_{}{}", i, kFileFieldSuffix), keys_[i]);
+    state.field(fmt::format("corpus_{}{}", sources[i].slot, kFileFieldSuffix), keys_[i]);
   }
   if (reload_) reload_->exchange(state.within("reload"));
 }

@@ -81,7 +81,7 @@ class BatchFeed final : public Stateful {
   // Drawn afresh, for a run without epochs.
   Batch sample();
   // Lets the readers vary a batch for the update that it is part of.
-  void vary(Batch& batch, const Reader::Update& update) const;
+  void vary(Batch& batch, const RecordAugmenter::Update& update) const;
   // Ends the epoch if it has no batch left, and says so.
   bool end_epoch_if_done();
 

@@ -37,7 +37,7 @@ void Learner::try_longest_pairs() const {
   constexpr size_t kTokensWorthTrying = 1024;
   for (TrainingTask* task : tasks_) {
     const Batch longest = task->feed().epoch().longest_pair();
-    if (longest.src.ids.size() + longest.trg.ids.size() < kTokensWorthTrying) continue;
+    if (std::cmp_less(longest.token_count(), kTokensWorthTrying)) continue;
     try {
       Backpropagator::expect_to_fit(*task, longest);
     } catch (const OversizedPair& pair) {

@@ -248,8 +248,7 @@ Runner::Window Runner::accumulate(const std::vector<TrainingTask*>& tasks) {
     const bool last = i + 1 == tasks.size() || !has_batch_for(*tasks[i + 1]);
     const auto [loss, tallies] = learner_.learn(task, batch, {step_, i == 0, last});
 
-    BatchStats own{0, std::ssize(batch), std::ssize(batch.src.ids), std::ssize(batch.trg.ids),
-                   tallies};
+    BatchStats own{0, std::ssize(batch), batch.src.token_count(), batch.trg.token_count(), tallies};
     window.loss = i == 0 ? loss : window.loss.add(loss);
     window.trg_tokens += own.trg_tokens;
     readbacks_.add(step_ + 1, loss,

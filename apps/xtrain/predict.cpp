@@ -7,6 +7,7 @@
 #include "xtrain/nn/device.h"
 #include "xtrain/nn/products.h"
 #include "xtrain/nn/runtime.h"
+#include "xtrain/nn/thread_settings.h"
 #include "xtrain/search/stream_inference.h"
 #include "xtrain/text/line_reader.h"
 #include "xtrain/text/line_writer.h"
@@ -95,7 +96,8 @@ void predict(const PredictOptions& options, const Registry& registry) {
   }
   const std::shared_ptr<Model> model =
       load_model(options.model_file, options.settings, registry, options.task);
-  const ops::PackedWeightCache packed_weights(options.factors);
+  ops::PackedWeightCache packed_weights(options.factors);
+  const SettingsScope scope_of_weights({.packed_weights = &packed_weights});
   const auto* streaming = dynamic_cast<const StreamInference*>(&model->inference());
   if (streaming != nullptr && options.src_tag) throw InputError("--src-tag is for translators");
   if (options.src_tag) model->source_tags().expect_fit(options.src_tag, {}, "--src-tag");

@@ -5,6 +5,7 @@
 #include <gmock/gmock.h>
 #include "test/nn/twins.h"
 #include "xtrain/nn/ops.h"
+#include "xtrain/nn/thread_settings.h"
 
 namespace xtrain::test {
 namespace {
@@ -108,7 +109,7 @@ TEST(Products, HaveTheSameBitsForAnyThreadsAndOtherRows) {
 TEST(PackedWeightCache, ArePackedOnceAndThenForgotten) {
   const Tensor weight = at::zeros({1, 1}).fill_(2);
   {
-    const ops::PackedWeightCache packed_weights;
+    const InferenceScope scope;
     EXPECT_EQ(ops::pack_weight(weight, MatmulPrecision::float32),
               ops::pack_weight(weight, MatmulPrecision::float32));
     for (const int value : {3, 4}) {  // A passing weight may get its predecessor's address.
@@ -116,7 +117,7 @@ TEST(PackedWeightCache, ArePackedOnceAndThenForgotten) {
     }
   }
   weight.fill_(5);
-  const ops::PackedWeightCache packed_weights;
+  const InferenceScope scope;
   EXPECT_EQ(ops::linear(weight, weight).item<float>(), 25);
 }
 

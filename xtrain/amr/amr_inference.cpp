@@ -6,7 +6,7 @@
 #include "xtrain/base/signals.h"
 #include "xtrain/base/strings.h"
 #include "xtrain/formats/penman.h"
-#include "xtrain/nn/products.h"
+#include "xtrain/nn/thread_settings.h"
 #include "xtrain/search/fitting_batches.h"
 #include "xtrain/search/sampling_search.h"
 
@@ -145,8 +145,7 @@ void AmrInference::predict_stream(const InferenceModel& model, LineSource& input
                                   const LineSink& output,
                                   const std::function<void()>& pause) const {
   constexpr size_t kBlockSentences = 2048;
-  const c10::NoGradGuard no_grad;
-  const ops::PackedWeightCache packed_weights;
+  const InferenceScope scope;
   for (int64_t done = 0;;) {
     InputLines block{{{input.name()}}, done};
     while (block.size() < kBlockSentences && (block.size() == 0 || input.ready()) &&

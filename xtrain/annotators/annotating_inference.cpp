@@ -8,7 +8,7 @@
 #include "xtrain/base/signals.h"
 #include "xtrain/base/strings.h"
 #include "xtrain/formats/annotation.h"
-#include "xtrain/nn/products.h"
+#include "xtrain/nn/thread_settings.h"
 
 namespace xtrain {
 namespace {
@@ -157,8 +157,7 @@ void AnnotatingInference::annotate_stream(const Annotator& model, LineSource& in
   // A parser of revision 1 writes DEPS as it finds them, unless its output is scored.
   const bool stales_deps = model.parses() && model.folding() != Folding::none &&
                            !(predicted && predicted->contains("deps"));
-  const c10::NoGradGuard no_grad;
-  const ops::PackedWeightCache packed_weights;
+  const InferenceScope scope;
   SentenceStream stream(model, input, args_.input, args_.resegment);
   for (auto block = stream.next_block(); !block.empty(); block = stream.next_block()) {
     std::vector<Sentence*> usual;

@@ -6,7 +6,7 @@
 #include "xtrain/base/signals.h"
 #include "xtrain/base/strings.h"
 #include "xtrain/data/pair_filter.h"
-#include "xtrain/nn/products.h"
+#include "xtrain/nn/thread_settings.h"
 #include "xtrain/ranks/messages.h"
 #include "xtrain/text/line_reader.h"
 
@@ -51,8 +51,7 @@ void LossEvalTask::prepare(Checksum& data) {
 }
 
 Message LossEvalTask::do_share(const Message& share) const {
-  const c10::NoGradGuard no_grad;
-  const ops::PackedWeightCache packed_weights;
+  const InferenceScope scope;
   double total = 0;
   for (const Message& batch : share) {
     stop_if_requested();

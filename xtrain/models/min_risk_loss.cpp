@@ -2,7 +2,6 @@
 
 #include "xtrain/nn/device.h"
 #include "xtrain/nn/precision.h"
-#include "xtrain/nn/products.h"
 
 #include <ATen/core/Tensor.h>
 #include <ATen/ops/cat.h>
@@ -10,6 +9,7 @@
 
 #include <c10/core/GradMode.h>
 #include <set>
+#include "xtrain/nn/thread_settings.h"
 
 namespace xtrain {
 
@@ -20,8 +20,7 @@ Tensor MinRiskLoss::loss(const Model& model, const Batch& batch, Pass& pass) con
   }
   // Searching is done without gradients or dropout; one pass over all its outputs then scores them.
   const auto found = [&] {
-    const c10::NoGradGuard no_grad;
-    const ops::PackedWeightCache packed_weights;
+    const InferenceScope scope;
     return strategy_->search({*generator, batch.src, {}, pass.draw(), batch.sentence_ids});
   }();
   forget_cast_weights();

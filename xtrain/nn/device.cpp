@@ -8,6 +8,7 @@
 
 #include "xtrain/base/error.h"
 #include "xtrain/nn/parameters.h"
+#include "xtrain/nn/thread_settings.h"
 
 namespace xtrain {
 namespace {
@@ -25,7 +26,7 @@ c10::Device parse_device(const std::string& name) {
 
 }  // namespace
 
-void choose_device(const std::string& name, int place) {
+c10::Device find_device(const std::string& name, int place) {
   c10::Device device = parse_device(name);
   if (!device.is_cpu()) {
     if (!c10::impl::hasDeviceGuardImpl(device.type())) {
@@ -44,14 +45,20 @@ void choose_device(const std::string& name, int place) {
     }
     if (!device.has_index()) device.set_index(static_cast<c10::DeviceIndex>(place % count));
     at::globalContext().lazyInitDevice(device.type());
-    backend.setDevice(device);
-    // It makes a plan for each shape, and nearly every batch has a new one.
+    // Turn off cuDNN's attention: it makes a plan for each shape, and nearly every batch has a new
+    // one.
     at::globalContext().setSDPUseCuDNN(false);
   }
-  chosen_device = device;
+  return device;
 }
 
-c10::Device compute_device() { return chosen_device; }
+void choose_device(const std::string& name, int place) {
+  chosen_device = find_device(name, place);
+  if (chosen_device.is_cpu()) return;
+  c10::impl::VirtualGuardImpl(chosen_device.type()).setDevice(chosen_device);
+}
+
+c10::Device compute_device() { return thread_settings().device.value_or(chosen_device); }
 
 bool device_has_bfloat16() {
   if (chosen_device.is_cpu()) return false;

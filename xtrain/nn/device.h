@@ -13,8 +13,12 @@
 namespace xtrain {
 
 // `name` is cpu, cuda, cuda:N, or a LibTorch backend that a plugin has loaded. Without a number,
-// processes take the devices in turn by their `place`. Call it before any model is built.
+// processes take the devices in turn by their `place`. Throws an InputError if there is no such
+// one.
+c10::Device find_device(const std::string& name, int place = 0);
+// Makes that the device of the whole process, which trains on it. Call it before building a model.
 void choose_device(const std::string& name, int place = 0);
+// The device of this thread's settings, or else that of the process.
 c10::Device compute_device();
 // Whether it is a GPU that multiplies bfloat16 itself. CUDA emulates it on the others, slowly.
 bool device_has_bfloat16();

@@ -53,9 +53,10 @@ Tensor reference_rotate(const Tensor& x, const Packing& rows, int64_t heads, int
 Tensor sinusoids(int64_t count, int64_t dim, c10::Device device) {
   static std::mutex mutex;
   // They are never freed, since a device may be shut down before static objects are destroyed.
-  static auto* const kTables = new std::map<std::pair<int64_t, c10::DeviceType>, Tensor>;
+  static auto* const kTables =
+      new std::map<std::tuple<int64_t, c10::DeviceType, c10::DeviceIndex>, Tensor>;
   const std::scoped_lock lock(mutex);
-  Tensor& table = (*kTables)[{dim, device.type()}];
+  Tensor& table = (*kTables)[{dim, device.type(), device.index()}];
   if (!table.defined() || table.size(0) < count)
     table = to_device(make_sinusoids(2 * count, dim), device);
   return table;

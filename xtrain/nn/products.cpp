@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "xtrain/nn/op_support.h"
+#include "xtrain/nn/thread_settings.h"
 
 namespace xtrain::ops {
 namespace {
@@ -39,19 +40,6 @@ struct Stored {
   bool transposed;
   kernels::ConstRows rows;
 };
-
-struct PackedWeights {
-  struct Entry {
-    c10::weak_intrusive_ptr<c10::TensorImpl, c10::UndefinedTensorImpl>
-        weight;  // Keeps the key unique.
-    std::shared_ptr<const PackedMatrix> packed;
-  };
-
-  std::mutex mutex;
-  int promises = 0;
-  MatmulPrecision precision = MatmulPrecision::float32;
-  std::unordered_map<const c10::TensorImpl*, Entry> entries;
-} packed_weights;
 
 }  // namespace
 
@@ -118,30 +106,19 @@ Tensor PackedMatrix::multiply_symmetric(const Tensor& left) const {
   return out;
 }
 
-PackedWeightCache::PackedWeightCache(MatmulPrecision precision) {
-  const std::scoped_lock lock(packed_weights.mutex);
-  if (packed_weights.promises++ == 0) packed_weights.precision = precision;
-}
-
-PackedWeightCache::~PackedWeightCache() {
-  const std::scoped_lock lock(packed_weights.mutex);
-  if (--packed_weights.promises == 0) packed_weights.entries.clear();
+std::shared_ptr<const PackedMatrix> PackedWeightCache::packed(const Tensor& weight) {
+  const std::scoped_lock lock(mutex_);
+  if (const auto known = entries_.find(weight.unsafeGetTensorImpl()); known != entries_.end())
+    return known->second.packed;
+  std::erase_if(entries_, [](const auto& entry) { return entry.second.weight.expired(); });
+  Entry entry{decltype(entry.weight)(weight.getIntrusivePtr()),
+              std::make_shared<const PackedMatrix>(weight.detach().t(), precision_)};
+  return entries_.emplace(weight.unsafeGetTensorImpl(), std::move(entry)).first->second.packed;
 }
 
 std::shared_ptr<const PackedMatrix> pack_weight(const Tensor& weight, MatmulPrecision precision) {
-  const std::scoped_lock lock(packed_weights.mutex);
-  const auto pack = [&](MatmulPrecision chosen) {
-    return std::make_shared<const PackedMatrix>(weight.detach().t(), chosen);
-  };
-  if (packed_weights.promises == 0) return pack(precision);
-  auto& entries = packed_weights.entries;
-  if (const auto known = entries.find(weight.unsafeGetTensorImpl()); known != entries.end()) {
-    return known->second.packed;
-  }
-  std::erase_if(entries, [](const auto& entry) { return entry.second.weight.expired(); });
-  PackedWeights::Entry entry{decltype(entry.weight)(weight.getIntrusivePtr()),
-                             pack(packed_weights.precision)};
-  return entries.emplace(weight.unsafeGetTensorImpl(), std::move(entry)).first->second.packed;
+  if (PackedWeightCache* cache = thread_settings().packed_weights) return cache->packed(weight);
+  return std::make_shared<const PackedMatrix>(weight.detach().t(), precision);
 }
 
 }  // namespace xtrain::ops

@@ -4,6 +4,8 @@
 
 #include <memory>
 
+#include <mutex>
+#include <unordered_map>
 #include "xtrain/kernels/panel_product.h"
 #include "xtrain/nn/tensor.h"
 
@@ -31,17 +33,29 @@ class PackedMatrix {
   int64_t count_;
 };
 
-// A promise that no weight changes while it lives, so that each is packed only once. Products are
-// then done in `factors`. Of nested ones, the outermost counts.
+// The packed forms of weights that no longer change, all in one precision. Each is made at its
+// first use. Any number of threads may share the cache.
 class PackedWeightCache {
  public:
-  explicit PackedWeightCache(MatmulPrecision precision = MatmulPrecision::float32);
-  PackedWeightCache(const PackedWeightCache&) = delete;
-  PackedWeightCache& operator=(const PackedWeightCache&) = delete;
-  ~PackedWeightCache();
+  explicit PackedWeightCache(MatmulPrecision precision = MatmulPrecision::float32)
+      : precision_(precision) {}
+
+  std::shared_ptr<const PackedMatrix> packed(const Tensor& weight);
+
+ private:
+  struct Entry {
+    // It keeps the key from being used again.
+    c10::weak_intrusive_ptr<c10::TensorImpl, c10::UndefinedTensorImpl> weight;
+    std::shared_ptr<const PackedMatrix> packed;
+  };
+
+  MatmulPrecision precision_;
+  std::mutex mutex_;
+  std::unordered_map<const c10::TensorImpl*, Entry> entries_;
 };
 
-// For x * weight^T. `factors` serve unless weights are steady.
+// The weight, packed for x * weight^T: from this thread's cache if it has one, or else in
+// `precision`.
 std::shared_ptr<const PackedMatrix> pack_weight(const Tensor& weight, MatmulPrecision precision);
 
 }  // namespace xtrain::ops

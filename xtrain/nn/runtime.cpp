@@ -19,6 +19,7 @@
 #include "xtrain/nn/device.h"
 #include "xtrain/nn/precision.h"
 #include "xtrain/nn/tensor_memory.h"
+#include "xtrain/nn/thread_settings.h"
 
 namespace xtrain {
 namespace {
@@ -76,8 +77,11 @@ int64_t count_parts(int64_t count, int64_t grain) {
 void for_each_part(int64_t count, int64_t grain,
                    const std::function<void(int64_t, int64_t, int64_t)>& work) {
   const int64_t parts = count_parts(count, grain);
+  const ThreadSettings settings = thread_settings();
   at::parallel_for(0, parts, 1, [&](int64_t first, int64_t last) {
-    const c10::NoGradGuard no_grad;  // Pool threads do not inherit it.
+    // The threads of the pool inherit neither of these.
+    const c10::NoGradGuard no_grad;
+    const SettingsScope scope(settings);
     for (int64_t part = first; part < last; ++part) {
       work(part, count * part / parts, count * (part + 1) / parts);
     }

@@ -8,7 +8,8 @@
 
 namespace xtrain {
 
-// Sets up threads and memory for repeatable, fast work. Call it once, before any tensor is made.
+// Tunes the whole process, its threads and its allocator, for repeatable and fast work. It is for a
+// program to call, before any tensor is made; the library itself never does.
 void start_runtime(int threads);
 
 // Every operation has two implementations. XTRAIN_KERNELS chooses, by these names.

@@ -11,8 +11,8 @@
 #include "xtrain/base/strings.h"
 #include "xtrain/data/pair_filter.h"
 #include "xtrain/nn/device.h"
-#include "xtrain/nn/products.h"
 #include "xtrain/nn/runtime.h"
+#include "xtrain/nn/thread_settings.h"
 #include "xtrain/search/fitting_batches.h"
 
 namespace xtrain {
@@ -114,8 +114,7 @@ LineInference::Outputs LineInference::run(const InferenceModel& model,
     input.encode(i, model.src_reader(), outputs.sources, std::min(crop, positions),
                  crop <= positions ? "crop_src_len" : "the model's positions");
   }
-  const c10::NoGradGuard no_grad;
-  const ops::PackedWeightCache packed_weights;
+  const InferenceScope scope;
   if (args_.mode == InferenceMode::onebest) {
     search(model, input, outputs);
   } else {

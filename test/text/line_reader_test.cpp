@@ -52,10 +52,10 @@ TEST(LineReader, CharactersAndLineEndsMayStraddleBlocks) {
   }
 }
 
-TEST(LineReader, NamesTheFileTheLineAndTheLikelyEncoding) {
-  EXPECT_THAT(fault_in("ok\ncaf\xe9 au lait\n"), AllOf(HasSubstr("file:2:"), HasSubstr("Latin-1")));
-  EXPECT_THAT(fault_in("\x93\xfa\x96\x7b\x8c\xea\n"), HasSubstr("Shift JIS"));
-  EXPECT_THAT(fault_in("a\0b\0\n\0"s), AllOf(HasSubstr("file:1:"), HasSubstr("UTF-16")));
+TEST(LineReader, NamesTheFileTheLineAndTheByte) {
+  EXPECT_THAT(fault_in("ok\ncaf\xe9 au lait\n"),
+              HasSubstr("file:2: invalid UTF-8 at byte 4 (0xE9)"));
+  EXPECT_THAT(fault_in("a\0b\0\n\0"s), HasSubstr("file:1: a NUL at byte 2"));
   EXPECT_THAT(fault_in("\xfd\x37zXZ\0"s), HasSubstr("xz"));
 }
 

@@ -10,15 +10,6 @@ namespace {
 
 constexpr size_t kMaxTextBytes = size_t{64} << 20;
 
-// Western text has its few high bytes apart; in other legacy encodings they come in runs.
-std::string_view likely_encoding(std::string_view line, size_t bad_byte) {
-  const auto high = [&](size_t at) { return at < line.size() && (line[at] & 0x80) != 0; };
-  if (high(bad_byte + 1) && high(bad_byte + 2)) {
-    return "a legacy encoding such as Shift JIS, GBK, EUC-KR or Windows-1251";
-  }
-  return "Latin-1 or Windows-1252";
-}
-
 }  // namespace
 
 void LineReader::fail(int64_t line, std::string_view cause) const {
@@ -125,17 +116,16 @@ bool LineReader::next_unchecked(std::string& line) {
 
 void LineReader::validate(std::string_view line) const {
   if (const size_t nul = line.find('\0'); nul != std::string_view::npos) {
-    fail(line_number_, fmt::format("a NUL at byte {}; the file is likely UTF-16 without a "
-                                   "byte-order mark, or not text. Convert it to UTF-8",
-                                   nul + 1));
+    fail(line_number_,
+         fmt::format("a NUL at byte {}. Text must be UTF-8, or UTF-16 with a byte-order mark",
+                     nul + 1));
   }
   const size_t bad = find_invalid_utf8(line);
   if (bad == std::string_view::npos) return;
   if (encoding_ != Encoding::utf8) fail(line_number_, "invalid UTF-16: half of a surrogate pair");
   fail(line_number_,
-       fmt::format("invalid UTF-8 at byte {} (0x{:02X}); the file is likely {}. Convert it, with "
-                   "iconv for instance",
-                   bad + 1, static_cast<unsigned char>(line[bad]), likely_encoding(line, bad)));
+       fmt::format("invalid UTF-8 at byte {} (0x{:02X}). Convert the file, with iconv for instance",
+                   bad + 1, static_cast<unsigned char>(line[bad])));
 }
 
 bool LineReader::ready() const {

@@ -12,7 +12,7 @@ dependencies:
   - fmt 12.*
   - cli11 2.*
   - nlohmann_json 3.*
-  - libutf8proc 2.*
+  - icu 78.*
   - zlib 1.*
   - indicators 2.*
   - libhwy 1.4.*

@@ -1,16 +1,16 @@
 #include "xtrain/reports/common_pieces.h"
 
-#include <utf8proc.h>
-
 #include <algorithm>
 #include <queue>
 #include <tuple>
+
+#include "xtrain/text/unicode.h"
 
 namespace xtrain {
 namespace {
 
 bool is_word_character(char32_t character) {
-  const char kind = *utf8proc_category_string(static_cast<utf8proc_int32_t>(character));
+  const char kind = major_category(character);
   return kind == 'L' || kind == 'N' || character == U'_';
 }
 

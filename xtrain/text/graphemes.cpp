@@ -1,23 +1,32 @@
 #include "xtrain/text/graphemes.h"
 
-#include <utf8proc.h>
+#include <unicode/brkiter.h>
+#include <unicode/utext.h>
 
+#include <memory>
+
+#include "xtrain/base/error.h"
 #include "xtrain/text/unicode.h"
 
 namespace xtrain {
 
 std::vector<std::string_view> graphemes_of(std::string_view text) {
+  UErrorCode status = U_ZERO_ERROR;
+  // An iterator is slow to make, and threads cannot share one.
+  thread_local const std::unique_ptr<icu::BreakIterator> breaks(
+      icu::BreakIterator::createCharacterInstance(icu::Locale::getRoot(), status));
+  const std::string valid = replace_invalid_utf8(text, "?");  // The offsets stay.
+  UText view = UTEXT_INITIALIZER;
+  const icu::LocalUTextPointer closer(
+      utext_openUTF8(&view, valid.data(), std::ssize(valid), &status));
+  if (breaks) breaks->setText(&view, status);
+  if (!breaks || U_FAILURE(status))
+    throw Error("ICU cannot find graphemes: {}", u_errorName(status));
+
   std::vector<std::string_view> graphemes;
-  utf8proc_int32_t state = 0;
-  for (utf8proc_int32_t last = 0; !text.empty();) {
-    const char* begin = text.data();
-    const auto next = static_cast<utf8proc_int32_t>(take_character(text));
-    if (!graphemes.empty() && !utf8proc_grapheme_break_stateful(last, next, &state)) {
-      begin = graphemes.back().data();
-      graphemes.pop_back();
-    }
-    graphemes.emplace_back(begin, text.data());
-    last = next;
+  for (int32_t begin = 0, end = 0; (end = breaks->next()) != icu::BreakIterator::DONE;
+       begin = end) {
+    graphemes.push_back(text.substr(begin, end - begin));
   }
   return graphemes;
 }

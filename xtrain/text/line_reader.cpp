@@ -1,5 +1,7 @@
 #include "xtrain/text/line_reader.h"
 
+#include <unicode/utf16.h>
+
 #include <algorithm>
 
 #include "xtrain/base/error.h"
@@ -36,24 +38,19 @@ void LineReader::detect_encoding() {
 
 void LineReader::decode_utf16() {
   const size_t high_byte = encoding_ == Encoding::utf16_little ? 1 : 0;
-  const auto unit = [&](size_t at) {
-    return static_cast<char32_t>((static_cast<unsigned char>(raw_[at + high_byte]) << 8) |
-                                 static_cast<unsigned char>(raw_[at + 1 - high_byte]));
-  };
-  size_t at = 0;
-  for (; at + 2 <= raw_.size(); at += 2) {
-    char32_t character = unit(at);
-    if (character >= 0xD800 && character < 0xDC00) {
-      if (at + 4 > raw_.size()) break;
-      if ((unit(at + 2) & 0xFC00) == 0xDC00) {
-        at += 2;
-        character = 0x10000 + ((character - 0xD800) << 10) + (unit(at) - 0xDC00);
-      }
-    }
+  std::u16string units;
+  for (size_t at = 0; at + 2 <= raw_.size(); at += 2) {
+    units += static_cast<char16_t>(static_cast<uint8_t>(raw_[at + high_byte]) << 8 |
+                                   static_cast<uint8_t>(raw_[at + 1 - high_byte]));
+  }
+  if (!units.empty() && U16_IS_LEAD(units.back())) units.pop_back();  // Its pair is still to come.
+  raw_.erase(0, 2 * units.size());
+  for (size_t at = 0; at < units.size();) {
+    char32_t character = 0;
+    U16_NEXT(units, at, units.size(), character);
     // A lone surrogate becomes invalid UTF-8, which is reported with its line.
     append_utf8(text_, character);
   }
-  raw_.erase(0, at);
 }
 
 bool LineReader::decode_more() {

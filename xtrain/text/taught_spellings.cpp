@@ -1,11 +1,9 @@
 #include "xtrain/text/taught_spellings.h"
 
-#include <utf8proc.h>
+#include <unicode/uchar.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <map>
-#include <memory>
 
 #include "xtrain/base/signals.h"
 #include "xtrain/base/strings.h"
@@ -71,12 +69,8 @@ std::u32string plainer_form(char32_t character) {
   if (character == U'’') return U"'";
   if (character == U'\'') return U"’";
   if (is_space(character)) return U" ";
-  const utf8proc_category_t category = utf8proc_category(static_cast<utf8proc_int32_t>(character));
-  if (category == UTF8PROC_CATEGORY_CC || category == UTF8PROC_CATEGORY_CF) return U"";
-  const std::string text = to_utf8({&character, 1});
-  const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> compatible(
-      utf8proc_NFKC(reinterpret_cast<const utf8proc_uint8_t*>(text.c_str())), std::free);
-  return to_characters(compatible ? reinterpret_cast<const char*>(compatible.get()) : text);
+  if ((U_GET_GC_MASK(character) & (U_GC_CC_MASK | U_GC_CF_MASK)) != 0) return U"";
+  return to_characters(to_compatible(to_utf8({&character, 1})));
 }
 
 std::string with_straight_apostrophes(std::string_view text) { return replace_all(text, "’", "'"); }

@@ -1,69 +1,80 @@
 #include "xtrain/text/unicode.h"
 
-#include <utf8proc.h>
+#include <unicode/bytestream.h>
+#include <unicode/casemap.h>
+#include <unicode/normalizer2.h>
+#include <unicode/uchar.h>
+#include <unicode/utf8.h>
 
 #include <algorithm>
 #include <array>
-#include <cstdlib>
-#include <iterator>
-#include <memory>
+
+#include "xtrain/base/error.h"
 
 namespace xtrain {
 namespace {
 
-// The length of the first character in bytes, negative if it is invalid.
-utf8proc_ssize_t decode_first(std::string_view text, utf8proc_int32_t& character) {
-  return utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
-                          static_cast<utf8proc_ssize_t>(text.size()), &character);
+// The character at `at`, which then moves past it. Negative if the bytes are invalid.
+inline UChar32 decode_at(std::string_view text, size_t& at) {
+  UChar32 character = 0;
+  U8_NEXT(text, at, text.size(), character);  // NOLINT(bugprone-inc-dec-in-conditions)
+  return character;
 }
 
-bool is_ascii(char byte) { return static_cast<unsigned char>(byte) < 0x80; }
-
-bool has_case(char32_t character) {
-  const auto code = static_cast<utf8proc_int32_t>(character);
-  return utf8proc_islower(code) != 0 || utf8proc_isupper(code) != 0;
+// What `write` gives to its sink. It is one of ICU's functions from UTF-8 to UTF-8.
+template <class Write>
+std::string written_by_icu(std::string_view text, const Write& write) {
+  std::string result;
+  icu::StringByteSink sink(&result, static_cast<int32_t>(text.size()));
+  UErrorCode status = U_ZERO_ERROR;
+  write(sink, status);
+  if (U_FAILURE(status)) throw Error("ICU cannot convert a text: {}", u_errorName(status));
+  return result;
 }
 
-// Accents, apostrophes and the like, which case rules look through.
-bool is_case_ignorable(char32_t character) {
-  const utf8proc_category_t category = utf8proc_category(static_cast<utf8proc_int32_t>(character));
-  return category == UTF8PROC_CATEGORY_MN || category == UTF8PROC_CATEGORY_ME ||
-         category == UTF8PROC_CATEGORY_CF || category == UTF8PROC_CATEGORY_LM ||
-         category == UTF8PROC_CATEGORY_SK ||
-         std::u32string_view(U"'.:·‘’").find(character) != std::u32string_view::npos;
-}
-
-template <class Iterator>
-bool next_letter_has_case(const Iterator& begin, const Iterator& end) {
-  const Iterator letter = std::find_if_not(begin, end, is_case_ignorable);
-  return letter != end && has_case(*letter);
+std::string in_normal_form(std::string_view text, const icu::Normalizer2* (*form)(UErrorCode&)) {
+  std::string normal = written_by_icu(text, [&](icu::ByteSink& sink, UErrorCode& status) {
+    if (const icu::Normalizer2* normalizer = form(status)) {
+      normalizer->normalizeUTF8(0, text, sink, nullptr, status);
+    }
+  });
+  if (normal != text && find_invalid_utf8(text) != std::string_view::npos) normal = text;
+  return normal;
 }
 
 }  // namespace
 
 size_t find_invalid_utf8(std::string_view bytes) {
   for (size_t at = 0; at < bytes.size();) {
-    utf8proc_int32_t character = 0;
-    const utf8proc_ssize_t length =
-        is_ascii(bytes[at]) ? 1 : decode_first(bytes.substr(at), character);
-    if (length < 0) return at;
-    at += length;
+    const size_t start = at;
+    if (decode_at(bytes, at) < 0) return start;
   }
   return std::string_view::npos;
 }
 
+std::string replace_invalid_utf8(std::string_view bytes, std::string_view replacement) {
+  std::string text;
+  for (size_t at = 0; (at = find_invalid_utf8(bytes)) != std::string_view::npos;) {
+    text.append(bytes.substr(0, at)).append(replacement);
+    bytes.remove_prefix(at + 1);
+  }
+  text.append(bytes);
+  return text;
+}
+
 char32_t take_character(std::string_view& text) {
-  utf8proc_int32_t character = static_cast<unsigned char>(text.front());
-  const utf8proc_ssize_t length = is_ascii(text.front()) ? 1 : decode_first(text, character);
-  text.remove_prefix(length > 0 ? length : 1);
-  return length > 0 ? character : 0xFFFD;
+  size_t size = 0;
+  const UChar32 character = decode_at(text, size);
+  text.remove_prefix(character < 0 ? 1 : size);
+  return character < 0 ? 0xFFFD : character;
 }
 
 void append_utf8(std::string& text, char32_t character) {
-  std::array<utf8proc_uint8_t, 4> bytes{};
-  const utf8proc_ssize_t length =
-      utf8proc_encode_char(static_cast<utf8proc_int32_t>(character), bytes.data());
-  text.append(bytes.begin(), bytes.begin() + length);
+  if (character > UCHAR_MAX_VALUE) return;
+  std::array<char, U8_MAX_LENGTH> bytes{};
+  size_t size = 0;
+  U8_APPEND_UNSAFE(bytes, size, character);
+  text.append(bytes.data(), size);
 }
 
 std::u32string to_characters(std::string_view text) {
@@ -73,7 +84,9 @@ std::u32string to_characters(std::string_view text) {
 }
 
 char major_category(char32_t character) {
-  return utf8proc_category_string(static_cast<utf8proc_int32_t>(character))[0];
+  constexpr std::string_view kInitials = "CLLLLLMMMNNNZZZCCCCPPPPPSSSSPP";  // By UCharCategory.
+  static_assert(kInitials.size() == U_CHAR_CATEGORY_COUNT);
+  return kInitials[u_charType(character)];
 }
 
 bool is_space(char32_t character) {
@@ -103,19 +116,10 @@ std::string_view strip_spaces(std::string_view text) {
 }
 
 std::string to_lower(std::string_view text) {
-  const std::u32string characters = to_characters(text);
-  std::string lower;
-  for (auto at = characters.begin(); at != characters.end(); ++at) {
-    if (*at == U'Σ' && next_letter_has_case(std::reverse_iterator(at), characters.rend()) &&
-        !next_letter_has_case(at + 1, characters.end())) {
-      lower += "ς";
-    } else if (*at == U'İ') {
-      lower += "i\u0307";
-    } else {
-      append_utf8(lower, utf8proc_tolower(static_cast<utf8proc_int32_t>(*at)));
-    }
-  }
-  return lower;
+  const std::string valid = replace_invalid_utf8(text, "\uFFFD");
+  return written_by_icu(valid, [&](icu::ByteSink& sink, UErrorCode& status) {
+    icu::CaseMap::utf8ToLower(/*locale=*/"", 0, valid, sink, nullptr, status);
+  });
 }
 
 std::string to_composed(std::string_view text) {
@@ -123,21 +127,21 @@ std::string to_composed(std::string_view text) {
   if (std::ranges::all_of(text, [](unsigned char byte) { return byte < 0xCC; })) {
     return std::string(text);
   }
-  utf8proc_uint8_t* bytes = nullptr;
-  const utf8proc_ssize_t size =
-      utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &bytes,
-                   static_cast<utf8proc_option_t>(UTF8PROC_STABLE | UTF8PROC_COMPOSE));
-  const std::unique_ptr<void, void (*)(void*)> owner(bytes, std::free);
-  return size < 0 ? std::string(text) : std::string(reinterpret_cast<const char*>(bytes), size);
+  return in_normal_form(text, icu::Normalizer2::getNFCInstance);
 }
 
-char32_t lower_case(char32_t character) {
-  return utf8proc_tolower(static_cast<utf8proc_int32_t>(character));
+std::string to_decomposed(std::string_view text) {
+  return in_normal_form(text, icu::Normalizer2::getNFDInstance);
 }
 
-char32_t upper_case(char32_t character) {
-  return utf8proc_toupper(static_cast<utf8proc_int32_t>(character));
+std::string to_compatible(std::string_view text) {
+  return in_normal_form(text, icu::Normalizer2::getNFKCInstance);
 }
+
+char32_t lower_case(char32_t character) { return u_tolower(character); }
+
+// Unicode has no capital for ß that is one character, but stored lemma rules count on ẞ.
+char32_t upper_case(char32_t character) { return character == U'ß' ? U'ẞ' : u_toupper(character); }
 
 std::string to_utf8(std::u32string_view characters) {
   std::string text;

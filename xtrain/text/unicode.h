@@ -9,6 +9,8 @@ namespace xtrain {
 
 // The offset of the first byte that is not valid UTF-8, or npos.
 size_t find_invalid_utf8(std::string_view bytes);
+// With `replacement` for each such byte.
+std::string replace_invalid_utf8(std::string_view bytes, std::string_view replacement);
 
 // Removes the first character from `text` and returns it. An invalid byte becomes U+FFFD.
 char32_t take_character(std::string_view& text);
@@ -26,8 +28,10 @@ std::string_view strip_spaces(std::string_view text);
 
 // As Python's str.lower().
 std::string to_lower(std::string_view text);
-// Normalization Form C.
+// Normalization Forms C, D and KC. A text that is not valid UTF-8 stays as it is.
 std::string to_composed(std::string_view text);
+std::string to_decomposed(std::string_view text);
+std::string to_compatible(std::string_view text);
 // One character for one, whatever stands around it.
 char32_t lower_case(char32_t character);
 char32_t upper_case(char32_t character);

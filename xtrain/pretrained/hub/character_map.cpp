@@ -1,10 +1,9 @@
 #include "xtrain/pretrained/hub/character_map.h"
 
-#include <utf8proc.h>
-
 #include <cstring>
 
 #include "xtrain/pretrained/hub/tokenizer_files.h"
+#include "xtrain/text/graphemes.h"
 #include "xtrain/text/unicode.h"
 
 namespace xtrain::hub {
@@ -61,18 +60,6 @@ std::string_view message_field(std::string_view message, uint64_t number) {
     message.remove_prefix(size);
   }
   return found;
-}
-
-std::string_view take_grapheme(std::string_view& text) {
-  const char* begin = text.data();
-  char32_t last = take_character(text);
-  utf8proc_int32_t state = 0;
-  for (std::string_view rest = text; !rest.empty(); text = rest) {
-    const char32_t next = take_character(rest);
-    if (utf8proc_grapheme_break_stateful(last, next, &state)) break;
-    last = next;
-  }
-  return {begin, text.data()};
 }
 
 }  // namespace
@@ -132,8 +119,7 @@ CharacterMap CharacterMap::from_sentencepiece_model(std::string_view model) {
 std::string CharacterMap::apply(std::string_view text) const {
   if (units_.empty()) return std::string(text);
   std::string mapped;
-  while (!text.empty()) {
-    std::string_view grapheme = take_grapheme(text);
+  for (std::string_view grapheme : graphemes_of(text)) {
     if (const auto whole = grapheme.size() < 6 ? replacement(grapheme) : std::nullopt) {
       mapped += *whole;
       continue;

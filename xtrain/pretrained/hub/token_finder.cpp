@@ -1,6 +1,6 @@
 #include "xtrain/pretrained/hub/token_finder.h"
 
-#include <utf8proc.h>
+#include <unicode/uchar.h>
 
 #include "xtrain/pretrained/hub/splitter.h"
 
@@ -17,10 +17,9 @@ char32_t take_last_character(std::string_view& text) {
 }
 
 bool is_word_character(char32_t character) {
-  const utf8proc_category_t category = utf8proc_category(character);
-  return major_category(character) == 'L' || major_category(character) == 'M' ||
-         category == UTF8PROC_CATEGORY_ND || category == UTF8PROC_CATEGORY_NL ||
-         category == UTF8PROC_CATEGORY_PC;
+  constexpr uint32_t kInWords =
+      U_GC_L_MASK | U_GC_M_MASK | U_GC_ND_MASK | U_GC_NL_MASK | U_GC_PC_MASK;
+  return (U_GET_GC_MASK(character) & kInWords) != 0;
 }
 
 bool touches_word(std::string_view before, std::string_view after) {

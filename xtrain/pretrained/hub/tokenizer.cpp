@@ -1,5 +1,7 @@
 #include "xtrain/pretrained/hub/tokenizer.h"
 
+#include <unicode/unistr.h>
+
 #include <algorithm>
 
 #include "xtrain/pretrained/hub/added_tokens.h"
@@ -33,17 +35,9 @@ std::unique_ptr<Splitter> read_splitter(const TokenizerFiles& files, std::string
 
 // One U+FFFD for each stray byte or unfinished character.
 std::string as_valid_utf8(std::string_view bytes) {
-  const auto can_be_finished = [](std::string_view start) {
-    return find_invalid_utf8(std::string(start) + "\x80\x80") > 0;
-  };
   std::string text;
-  for (size_t at = 0; (at = find_invalid_utf8(bytes)) != std::string_view::npos;) {
-    text.append(bytes.substr(0, at)).append("\uFFFD");
-    size_t size = 1;
-    while (at + size < bytes.size() && can_be_finished(bytes.substr(at, size + 1))) ++size;
-    bytes.remove_prefix(at + size);
-  }
-  return text.append(bytes);
+  icu::UnicodeString::fromUTF8(bytes).toUTF8String(text);
+  return text;
 }
 
 class PublishedTokenizer final : public Tokenizer {

@@ -1,9 +1,9 @@
 // BERT's tokenizer: words and punctuation apart, then the longest piece first.
 
-#include <utf8proc.h>
+#include <unicode/normalizer2.h>
+#include <unicode/uchar.h>
 
 #include <algorithm>
-#include <array>
 #include <cctype>
 
 #include "xtrain/base/strings.h"
@@ -24,9 +24,7 @@ struct WordPieceOptions {
 
 bool is_unprintable(char32_t c) {
   if (c == '\t' || c == '\n' || c == '\r') return false;
-  const utf8proc_category_t category = utf8proc_category(c);
-  return c == 0xFFFD || category == UTF8PROC_CATEGORY_CC || category == UTF8PROC_CATEGORY_CF ||
-         category == UTF8PROC_CATEGORY_CO;
+  return c == 0xFFFD || (U_GET_GC_MASK(c) & (U_GC_CC_MASK | U_GC_CF_MASK | U_GC_CO_MASK)) != 0;
 }
 
 // The gap from U+2B820 to U+2B91F is that of the `tokenizers` library.
@@ -41,23 +39,29 @@ bool stands_alone(char32_t c) {
   return c < 0x80 ? std::ispunct(static_cast<int>(c)) != 0 : major_category(c) == 'P';
 }
 
-// Form D without its non-spacing marks. utf8proc_map() takes quadratic time to order a run of
-// marks.
+// Form D without its non-spacing marks. The marks are sorted here because ICU takes quadratic time
+// to order a run of them.
 std::u32string without_accents(std::u32string_view text) {
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::Normalizer2* form_d = icu::Normalizer2::getNFDInstance(status);
+  if (U_FAILURE(status)) throw Error("ICU cannot decompose: {}", u_errorName(status));
   std::u32string parts;
+  icu::UnicodeString pieces;
   for (const char32_t character : text) {
-    std::array<utf8proc_int32_t, 8> buffer{};
-    const utf8proc_ssize_t count = utf8proc_decompose_char(character, buffer.data(), buffer.size(),
-                                                           UTF8PROC_DECOMPOSE, nullptr);
-    parts.append(buffer.begin(), buffer.begin() + count);
+    if (!form_d->getDecomposition(character, pieces)) {
+      parts += character;
+      continue;
+    }
+    for (int32_t at = 0; at < pieces.length(); at = pieces.moveIndex32(at, 1))
+      parts += static_cast<char32_t>(pieces.char32At(at));
   }
-  const auto order = [](char32_t c) { return utf8proc_get_property(c)->combining_class; };
+  const auto order = [&](char32_t c) { return form_d->getCombiningClass(c); };
   for (auto run = parts.begin(); run != parts.end();) {
     const auto end = std::ranges::find(run, parts.end(), 0, order);
     if (end - run > 1) std::ranges::stable_sort(run, end, {}, order);
     run = std::max(end, run + 1);
   }
-  std::erase_if(parts, [](char32_t c) { return utf8proc_category(c) == UTF8PROC_CATEGORY_MN; });
+  std::erase_if(parts, [](char32_t c) { return u_charType(c) == U_NON_SPACING_MARK; });
   return parts;
 }
 

@@ -28,6 +28,7 @@ requirements:
     - cli11 2.*
     - nlohmann_json 3.*
     - icu 78.*
+    - pcre2 10.*
     - zlib 1.*
     - indicators 2.*
     - libhwy 1.4.*

@@ -1,6 +1,5 @@
 #include "xtrain/metrics/bleu_tokenizer.h"
 
-#include <algorithm>
 #include <utility>
 
 #include "xtrain/base/strings.h"
@@ -10,33 +9,34 @@
 namespace xtrain {
 namespace {
 
-bool is_anything(char32_t /*c*/) { return true; }
-bool is_unicode_punctuation(char32_t c) { return major_category(c) == 'P'; }
-bool is_unicode_symbol(char32_t c) { return major_category(c) == 'S'; }
-bool is_not_unicode_number(char32_t c) { return major_category(c) != 'N'; }
+std::string isolate_characters(std::string_view text) {
+  std::string spaced;
+  while (!text.empty()) {
+    append_utf8(spaced += ' ', take_character(text));
+    spaced += ' ';
+  }
+  return spaced;
+}
+
+std::string isolate_unicode_punctuation(std::string_view text) {
+  static const MarksOutsideNumbers punctuation(character_class(R"([\p{P}])"),
+                                               character_class(R"([^\p{N}])"));
+  static const Regex symbol(character_class(R"([\p{S}])"));
+  return isolate_each(punctuation.isolate(text), symbol);
+}
 
 // sacreBLEU means to include CJK Extension B (U+20000 to U+2A6D6), but in effect includes the
 // first range here instead, which holds dashes, quotation marks, arrows and other symbols.
-bool counts_as_chinese(char32_t c) {
-  static constexpr auto kRanges = std::to_array<std::pair<char32_t, char32_t>>({{0x2001, 0x2A6D},
-                                                                                {0x2E80, 0x2FDF},
-                                                                                {0x2FF0, 0x303F},
-                                                                                {0x3100, 0x312F},
-                                                                                {0x31A0, 0x31EF},
-                                                                                {0x3200, 0x4DB5},
-                                                                                {0x4E00, 0x9FBB},
-                                                                                {0xF900, 0xFA2D},
-                                                                                {0xFA30, 0xFA6A},
-                                                                                {0xFA70, 0xFAD9},
-                                                                                {0xFE10, 0xFE1F},
-                                                                                {0xFE30, 0xFE4F},
-                                                                                {0xFF00, 0xFFEF}});
-  return std::ranges::any_of(kRanges,
-                             [c](auto range) { return range.first <= c && c <= range.second; });
+std::string isolate_chinese(std::string_view text) {
+  static const Regex chinese(
+      R"([\x{2001}-\x{2A6D}\x{2E80}-\x{2FDF}\x{2FF0}-\x{303F}\x{3100}-\x{312F}\x{31A0}-\x{31EF})"
+      R"(\x{3200}-\x{4DB5}\x{4E00}-\x{9FBB}\x{F900}-\x{FA2D}\x{FA30}-\x{FA6A}\x{FA70}-\x{FAD9})"
+      R"(\x{FE10}-\x{FE1F}\x{FE30}-\x{FE4F}\x{FF00}-\x{FFEF}])");
+  return isolate_each(text, chinese);
 }
 
 std::string isolate_ascii_punctuation(std::string_view text) {
-  return isolate_number_marks(isolate_each(text, always_stands_alone));
+  return isolate_number_marks(isolate_ascii_symbols(text));
 }
 
 // What is left of the SGML that NIST's scorer read. The order matters: "&amp;lt;" becomes "<".
@@ -64,13 +64,11 @@ std::string tokenize_for_bleu(std::string_view line, BleuTokenizer tokenizer) {
     case BleuTokenizer::v13a:
       return isolate_ascii_punctuation(" " + remove_markup(stripped) + " ");
     case BleuTokenizer::intl:
-      return isolate_each(
-          isolate_outside_numbers(right_stripped, is_unicode_punctuation, is_not_unicode_number),
-          is_unicode_symbol);
+      return isolate_unicode_punctuation(right_stripped);
     case BleuTokenizer::character:
-      return isolate_each(stripped, is_anything);
+      return isolate_characters(stripped);
     case BleuTokenizer::zh:
-      return isolate_ascii_punctuation(isolate_each(stripped, counts_as_chinese));
+      return isolate_ascii_punctuation(isolate_chinese(stripped));
     case BleuTokenizer::none:
       break;
   }

@@ -30,27 +30,13 @@ struct TerCounts {
   double rate() const { return length > 0 ? edits / length : std::min<double>(edits, 1); }
 };
 
-bool is_western_mark(char32_t c) { return SymbolsView(U".,?:;!\"()").find(c) != Symbols::npos; }
-
-bool is_asian_mark(char32_t c) {
-  return (c >= 0x3008 && c <= 0x3011) || (c >= 0x3014 && c <= 0x301F) ||
-         SymbolsView(U"、。・｡｢｣､･．，？：；！＂（）").find(c) != Symbols::npos;
-}
-
-// Kana are not among them: in effect, sacreBLEU never splits those.
-bool is_ideograph(char32_t c) {
-  return (c >= 0x2E80 && c <= 0x2EFF) || (c >= 0x31C0 && c <= 0x31EF) ||
-         (c >= 0x3200 && c <= 0x4DBF) || (c >= 0x4E00 && c <= 0x9FFF) ||
-         (c >= 0xF900 && c <= 0xFAFF) || (c >= 0xFE30 && c <= 0xFE4F);
-}
-
-std::string without_each(std::string_view text, CharacterTest unwanted) {
-  std::string rest;
-  for (const char32_t character : to_characters(text)) {
-    if (!unwanted(character)) append_utf8(rest, character);
-  }
-  return rest;
-}
+struct TerPatterns {
+  Regex western_mark{R"([.,?:;!"()])"};
+  Regex asian_mark{R"([\x{3008}-\x{3011}\x{3014}-\x{301F}、。・｡｢｣､･．，？：；！＂（）])"};
+  // Kana are not among them: in effect, sacreBLEU never splits those.
+  Regex ideograph{R"([\x{2E80}-\x{2EFF}\x{31C0}-\x{31EF}\x{3200}-\x{4DBF}\x{4E00}-\x{9FFF})"
+                  R"(\x{F900}-\x{FAFF}\x{FE30}-\x{FE4F}])"};
+};
 
 std::string split_western_marks(std::string_view line) {
   std::string text = fmt::format(" {} ", line);
@@ -58,7 +44,7 @@ std::string split_western_marks(std::string_view line) {
                                      std::pair("&lt;", "<"), std::pair("&gt;", ">")}) {
     text = replace_all(text, entity, mark);
   }
-  return isolate_number_marks(replace_all(isolate_each(text, always_stands_alone), "'s ", " 's "));
+  return isolate_number_marks(replace_all(isolate_ascii_symbols(text), "'s ", " 's "));
 }
 
 // The arguments, with what they leave open decided by how the references are written.
@@ -78,15 +64,18 @@ class TerTokenizer {
   }
 
   std::string operator()(std::string_view line) const {
+    static const TerPatterns patterns;
     std::string text = spaces_out_ ? space_out(line) : std::string(strip_spaces(line));
     if (lowercase_) text = to_lower(text);
     if (normalized_) {
       text = split_western_marks(text);
-      if (asian_support_) text = isolate_each(isolate_each(text, is_ideograph), is_asian_mark);
+      if (asian_support_) {
+        text = isolate_each(isolate_each(text, patterns.ideograph), patterns.asian_mark);
+      }
     }
     if (no_punct_) {
-      text = without_each(text, is_western_mark);
-      if (asian_support_) text = without_each(text, is_asian_mark);
+      text = patterns.western_mark.replace_all(text, "");
+      if (asian_support_) text = patterns.asian_mark.replace_all(text, "");
     }
     return fmt::to_string(fmt::join(split_words(text), " "));
   }

@@ -7,6 +7,7 @@
 
 #include "xtrain/base/strings.h"
 #include "xtrain/pretrained/hub/splitter.h"
+#include "xtrain/text/regex.h"
 
 namespace xtrain::hub {
 namespace {
@@ -29,29 +30,14 @@ struct ByteAlphabet {
 };
 constexpr ByteAlphabet kByteAlphabet;
 
-enum class RunKind : uint8_t { space, letter, number, other };
-
-RunKind run_kind(char32_t character) {
-  if (is_white_space(character)) return RunKind::space;
-  const char category = major_category(character);
-  if (category == 'L') return RunKind::letter;
-  return category == 'N' ? RunKind::number : RunKind::other;
-}
-
-// The bytes in the first stretch of `text` that merges stay within: an English clitic, a run of one
-// kind with the space before it, or white space less the last one before a word.
-size_t first_stretch(std::string_view text) {
-  for (const std::string_view clitic : {"'s", "'t", "'re", "'ve", "'m", "'ll", "'d"}) {
-    if (text.starts_with(clitic)) return clitic.size();
-  }
-  std::string_view rest = text.substr(text.size() > 1 && text[0] == ' ' ? 1 : 0);
-  const RunKind kind = run_kind(take_character(rest));
-  take_while(rest, [&](char32_t character) { return run_kind(character) == kind; });
-  const size_t size = text.size() - rest.size();
-  if (kind != RunKind::space || rest.empty()) return size;
-  size_t last = size - 1;
-  while ((text[last] & 0xC0) == 0x80) --last;
-  return last > 0 ? last : size;
+// The stretches that merges stay within: an English clitic; letters, numbers or other characters
+// with the space before them; or white space less the last one before a word.
+const Regex& stretch_pattern() {
+  static const Regex pattern(fmt::format(
+      "'(?:[stmd]|re|ve|ll)| ?(?:{0}+|{1}+|{2}+)|{3}+(?={3}|\\z)|{3}",
+      character_class(R"([\p{L}])"), character_class(R"([\p{N}])"),
+      character_class(R"([^\p{L}\p{N}\p{White_Space}])"), character_class(R"([\p{White_Space}])")));
+  return pattern;
 }
 
 class BytePairs final : public Splitter {
@@ -77,11 +63,7 @@ class BytePairs final : public Splitter {
 
   void split(std::string_view text, Tokens& ids) const override {
     if (space_first_ && !text.starts_with(' ')) return split(fmt::format(" {}", text), ids);
-    while (!text.empty()) {
-      const size_t size = first_stretch(text);
-      merge_all(text.substr(0, size), ids);
-      text.remove_prefix(size);
-    }
+    for (const std::string_view stretch : stretch_pattern().find_all(text)) merge_all(stretch, ids);
   }
 
   std::string text_of(std::string_view piece) const override {

@@ -1,5 +1,7 @@
 #include "xtrain/pretrained/hub/character_map.h"
 
+#include <openssl/evp.h>
+
 #include <cstring>
 
 #include "xtrain/pretrained/hub/tokenizer_files.h"
@@ -92,21 +94,17 @@ void CharacterMap::check_links() const {
 }
 
 CharacterMap CharacterMap::from_base64(std::string_view text) {
-  constexpr std::string_view kDigits =
-      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
   while (text.ends_with('=')) text.remove_suffix(1);
-  std::string bytes;
-  uint32_t bits = 0;
-  int pending = 0;
-  for (const char digit : text) {
-    const size_t value = kDigits.find(digit);
-    if (value == std::string_view::npos) throw Malformed("the character map is not in base64");
-    bits = bits << 6 | value;
-    pending += 6;
-    if (pending < 8) continue;
-    pending -= 8;
-    bytes += static_cast<char>(bits >> pending);
+  std::string digits(text);
+  digits.append((4 - (text.size() % 4)) % 4, 'A');  // OpenSSL takes whole groups of four.
+  std::string bytes(digits.size() / 4 * 3, '\0');
+  const int size =
+      EVP_DecodeBlock(reinterpret_cast<unsigned char*>(bytes.data()),
+                      reinterpret_cast<const unsigned char*>(digits.data()), digits.size());
+  if (size != std::ssize(bytes) || text.find('=') != std::string_view::npos) {
+    throw Malformed("the character map is not in base64");
   }
+  bytes.resize(text.size() * 3 / 4);
   return CharacterMap(bytes);
 }
 

@@ -11,6 +11,7 @@
 #include <cstdlib>
 #include <exception>
 #include <memory>
+#include <new>
 #include <thread>
 
 #include "xtrain/base/error.h"
@@ -144,8 +145,8 @@ class Transfer {
 
   void listen() {
     const curl_write_callback on_header = [](char* bytes, size_t, size_t count, void* self) {
-      const auto note = [&](Transfer& transfer) { transfer.note_header({bytes, count}); };
-      return guarded(self, note) ? count : 0;
+      if (!trim({bytes, count}).empty()) return count;
+      return guarded(self, &Transfer::end_headers) ? count : 0;
     };
     const curl_write_callback on_body = [](char* bytes, size_t, size_t count, void* self) {
       const auto write = [&](Transfer& transfer) { transfer.write({bytes, count}); };
@@ -175,19 +176,19 @@ class Transfer {
     }
   }
 
-  void note_header(std::string_view line) {
-    if (trim(line).empty()) return end_headers();
-    if (line.starts_with("HTTP/")) {
-      for (const char* name : {"content-length", "location"}) response_.headers.erase(name);
+  // Adds those of the latest answer to those of the redirects before it.
+  void note_headers() {
+    for (const char* name : {"content-length", "location"}) response_.headers.erase(name);
+    for (curl_header* header = nullptr;
+         (header = curl_easy_nextheader(curl_.get(), CURLH_HEADER, -1, header)) != nullptr;) {
+      std::string name = header->name;
+      for (char& letter : name) letter = std::tolower(static_cast<unsigned char>(letter));
+      response_.headers[name] = header->value;
     }
-    const size_t colon = line.find(':');
-    if (colon == std::string_view::npos) return;
-    std::string name(line.substr(0, colon));
-    for (char& letter : name) letter = std::tolower(static_cast<unsigned char>(letter));
-    response_.headers[name] = trim(line.substr(colon + 1));
   }
 
   void end_headers() {
+    note_headers();
     response_.status = status();
     if (response_.status / 100 == 3) has_enough_ = suffices_ && suffices_(response_);
     if (response_.status / 100 != 2 || body_ == nullptr) return;
@@ -261,13 +262,11 @@ Response get(const Request& request, const File& out, const Progress& progress) 
 }
 
 std::string escape(std::string_view text) {
-  std::string escaped;
-  for (const unsigned char byte : text) {
-    const bool plain =
-        std::isalnum(byte) != 0 || std::string_view("-._~").find(byte) != std::string_view::npos;
-    escaped += plain ? std::string(1, byte) : fmt::format("%{:02X}", byte);
-  }
-  return escaped;
+  const std::string terminated(text);  // To curl, a length of 0 means "up to the NUL".
+  const std::unique_ptr<char, void (*)(void*)> escaped(
+      curl_easy_escape(nullptr, terminated.c_str(), terminated.size()), curl_free);
+  if (!escaped) throw std::bad_alloc();
+  return escaped.get();
 }
 
 }  // namespace xtrain::http

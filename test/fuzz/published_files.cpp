@@ -11,7 +11,7 @@
 #include "test/support/tiny_tokenizers.h"
 #include "xtrain/formats/vector_file.h"
 #include "xtrain/pretrained/hub/character_map.h"
-#include "xtrain/pretrained/hub/weight_files.h"
+#include "xtrain/pretrained/weight_files.h"
 #include "xtrain/text/unicode.h"
 
 namespace xtrain::test {
@@ -50,7 +50,7 @@ std::vector<std::string> character_map_samples() {
 
 bool accepts_published_weights(const std::string& bytes) {
   try {
-    const hub::WeightFiles files(
+    const WeightFiles files(
         hub::Repository(as_fuzzed_file("model.safetensors", bytes).parent_path(), "main"));
     std::array<float, 2> values{};
     files.read("a", {1, 2}, values);

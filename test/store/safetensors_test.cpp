@@ -48,6 +48,32 @@ TEST(Safetensors, FindsEveryFlippedBitAndEveryCut) {
   }
 }
 
+TEST(Safetensors, ParsesAnyDtypeAtAnyOffsetButKeepsItsOwnFilesToAlignedFloats) {
+  const auto file_of = [](std::string header, std::string_view data) {
+    header.resize(200, ' ');
+    return std::string(bytes_of(std::array<uint64_t, 1>{header.size()})) + header +
+           std::string(data);
+  };
+  const std::string mixed = file_of(R"({"__metadata__": {"format": "pt", "count": 2},
+      "a": {"dtype": "I8", "shape": [1], "data_offsets": [0, 1]},
+      "b": {"dtype": "F32", "shape": [1, 1], "data_offsets": [1, 5]}})",
+                                    "abcde");
+  const Safetensors file = parse_safetensors(mixed, "file");
+  EXPECT_THAT(file.metadata, ElementsAre(testing::Pair("format", "pt")));
+  EXPECT_EQ(file.tensors.at("a").dtype, "I8");
+  EXPECT_THAT(file.tensors.at("b").shape, ElementsAre(1, 1));
+  EXPECT_EQ(file.tensors.at("b").bytes, "bcde");
+
+  EXPECT_EQ(fault_of(mixed), "file is damaged: a is not float32");
+  EXPECT_EQ(fault_of(file_of(R"({"b": {"dtype": "F32", "shape": [1], "data_offsets": [1, 5]}})",
+                             "abcde")),
+            "file is damaged: b is not aligned");
+  EXPECT_EQ(fault_of(file_of(R"({"b": {"dtype": "F32"}})", "")),
+            "file is damaged: it has a header that cannot be read: b needs a dtype, a shape and "
+            "offsets");
+  EXPECT_THAT(fault_of(file_of(std::string(100, '['), "")), HasSubstr("nested past the limit"));
+}
+
 TEST(Safetensors, OpensOlderVersionsOnly) {
   EXPECT_NO_THROW(parse_tensors(sample_bytes({"sample", 1}), kSample, "file"));
   EXPECT_THAT(fault_of(sample_bytes({"sample", 3})), HasSubstr("use a newer xtrain"));

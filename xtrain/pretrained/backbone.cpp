@@ -124,7 +124,7 @@ void Backbone::assemble(const Layout& layout, Context& context,
 }
 
 void Backbone::load_published_weights() {
-  const hub::WeightFiles files(source_.repository());
+  const WeightFiles files(source_.repository());
   expect_no_further_layers(files, architecture(), source_.name());
   log::info("Loading from {}", source_.name());
   for (const auto& [part, group] : groups()) {

@@ -56,7 +56,7 @@ LayerNames t5_layer_names(bool is_decoder, bool gated) {
 
 class PublishedWeights {
  public:
-  PublishedWeights(const hub::WeightFiles& files, const hub::Architecture& model)
+  PublishedWeights(const WeightFiles& files, const hub::Architecture& model)
       : files_(files), model_(model) {}
 
   // "encoder.3" and "feed_forward.in.weight"
@@ -147,13 +147,13 @@ class PublishedWeights {
     positions.add_(types[0]);
   }
 
-  const hub::WeightFiles& files_;
+  const WeightFiles& files_;
   const hub::Architecture& model_;
 };
 
 }  // namespace
 
-void expect_no_further_layers(const hub::WeightFiles& files, const hub::Architecture& model,
+void expect_no_further_layers(const WeightFiles& files, const hub::Architecture& model,
                               const std::string& source) {
   const PublishedWeights published(files, model);
   const auto expect = [&](std::string_view stack, int64_t layers) {
@@ -167,7 +167,7 @@ void expect_no_further_layers(const hub::WeightFiles& files, const hub::Architec
   if (model.decoder) expect("decoder", model.decoder->layers);
 }
 
-void load_published_group(const hub::WeightFiles& files, const hub::Architecture& model,
+void load_published_group(const WeightFiles& files, const hub::Architecture& model,
                           const std::string& part, const ParameterGroup& group) {
   const PublishedWeights published(files, model);
   const Tensor on_host = to_host(group.weights());

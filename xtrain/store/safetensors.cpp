@@ -1,8 +1,10 @@
 #include "xtrain/store/safetensors.h"
 
+#include <algorithm>
 #include <bit>
 #include <cstring>
 #include <nlohmann/json.hpp>
+#include <tuple>
 
 #include "xtrain/base/checksum.h"
 #include "xtrain/base/strings.h"
@@ -12,8 +14,61 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little, "safetensors files are little-endian");
 
+// The headers of published models have well under a megabyte.
 constexpr uint64_t kMaxHeaderBytes = uint64_t{16} << 20;
-constexpr int kMaxHeaderDepth = 4;
+constexpr int kMaxHeaderDepth = 64;
+
+nlohmann::json parse_safetensors_header(std::string_view text, std::string_view subject) {
+  const auto unreadable = [&](std::string_view cause) {
+    return DamagedFile("{} has a header that cannot be read: {}", subject, cause);
+  };
+  if (text.size() > kMaxHeaderBytes) {
+    throw unreadable(fmt::format("it is larger than the limit of {} MB", kMaxHeaderBytes >> 20));
+  }
+  // The depth is checked in a pass that keeps nothing: with a callback, the library takes quadratic
+  // time over what it keeps.
+  const auto limit_depth = [&](int depth, nlohmann::json::parse_event_t, nlohmann::json&) {
+    if (depth < kMaxHeaderDepth) return false;
+    throw unreadable(fmt::format("the JSON is nested past the limit of {}", kMaxHeaderDepth));
+  };
+  try {
+    std::ignore = nlohmann::json::parse(text, limit_depth);
+  } catch (const nlohmann::json::parse_error& error) {
+    throw unreadable(error.byte > text.size() ? "the JSON is cut short"
+                                              : fmt::format("invalid JSON at byte {}", error.byte));
+  } catch (const nlohmann::json::out_of_range&) {
+    throw unreadable("a number in the JSON is too large");
+  }
+  nlohmann::json header = nlohmann::json::parse(text);
+  if (!header.is_object()) throw unreadable("expected a JSON object");
+  return header;
+}
+
+// Callers size their tables by a shape before they read it. No dtype takes under half a byte.
+bool shape_can_fit(std::span<const int64_t> shape, size_t bytes) {
+  double count = 1;
+  for (const int64_t extent : shape) count *= static_cast<double>(extent);
+  return count <= 2.0 * bytes && std::ranges::all_of(shape, [](int64_t n) { return n >= 0; });
+}
+
+Safetensors::Entry parse_safetensors_entry(const std::string& name, const nlohmann::json& json,
+                                           std::string_view data, std::string_view subject) try {
+  const nlohmann::json& offsets = json.at("data_offsets");
+  const uint64_t begin = offsets.at(0).get_ref<const nlohmann::json::number_unsigned_t&>();
+  const uint64_t end = offsets.at(1).get_ref<const nlohmann::json::number_unsigned_t&>();
+  if (begin > end || end > data.size()) {
+    throw DamagedFile("{} is cut off before the end of {}", subject, name);
+  }
+  Safetensors::Entry entry{json.at("dtype"), {}, data.substr(begin, end - begin)};
+  for (const nlohmann::json& extent : json.at("shape")) {
+    entry.shape.push_back(extent.is_number_integer() ? extent.get<int64_t>() : -1);
+  }
+  if (shape_can_fit(entry.shape, entry.bytes.size())) return entry;
+  throw DamagedFile("{} gives {} a shape that does not fit its bytes", subject, name);
+} catch (const nlohmann::json::exception&) {
+  throw DamagedFile("{} has a header that cannot be read: {} needs a dtype, a shape and offsets",
+                    subject, name);
+}
 
 // Of the content rather than the file, so that it survives another library's rewriting.
 std::string checksum_of(const TensorTable& table) {
@@ -33,66 +88,59 @@ std::string checksum_of(const TensorTable& table) {
   return "xxh3:" + checksum.hex();
 }
 
-TensorView view_tensor(const std::string& name, const nlohmann::json& entry,
-                       std::string_view data) {
-  const auto shape = entry.at("shape").get<std::vector<int64_t>>();
-  const auto begin = entry.at("data_offsets").at(0).get<uint64_t>();
-  const auto end = entry.at("data_offsets").at(1).get<uint64_t>();
-  if (entry.at("dtype") != "F32") throw DamagedFile("{} is not float32", name);
-  if (begin > end || end > data.size()) {
-    throw DamagedFile("it is cut off before the end of {}", name);
-  }
-  uint64_t bytes = sizeof(float);
-  for (const int64_t extent : shape) {
-    if (extent < 0 || __builtin_mul_overflow(bytes, extent, &bytes)) {
-      throw DamagedFile("{} has an impossible shape", name);
-    }
-  }
-  if (bytes != end - begin || begin % sizeof(float) != 0) {
+TensorView view_floats(const std::string& name, const Safetensors::Entry& entry) {
+  if (entry.dtype != "F32") throw DamagedFile("{} is not float32", name);
+  size_t count = 1;
+  for (const int64_t extent : entry.shape) count *= extent;
+  if (count * sizeof(float) != entry.bytes.size()) {
     throw DamagedFile("the shape of {} does not fit its bytes", name);
   }
-  return {shape, {reinterpret_cast<const float*>(data.data() + begin), bytes / sizeof(float)}};
+  if (reinterpret_cast<uintptr_t>(entry.bytes.data()) % alignof(float) != 0) {
+    throw DamagedFile("{} is not aligned", name);
+  }
+  return {entry.shape, {reinterpret_cast<const float*>(entry.bytes.data()), count}};
 }
 
-TensorTable parse_layout(std::string_view bytes) {
-  uint64_t header_size = 0;
-  if (bytes.size() < sizeof(header_size)) throw DamagedFile("it is cut off");
-  std::memcpy(&header_size, bytes.data(), sizeof(header_size));
-  bytes.remove_prefix(sizeof(header_size));
-  if (header_size > bytes.size() || header_size > kMaxHeaderBytes ||
-      header_size % sizeof(float) != 0) {
-    throw DamagedFile("it is cut off, or no safetensors file");
+// xtrain's own files hold aligned float32, and no byte that is not accounted for.
+TensorTable parse_own_layout(std::string_view bytes) {
+  const Safetensors file = parse_safetensors(bytes, "it");
+  // The JSON parser takes a NUL for the end of the text.
+  if (file.header.find('\0') != std::string_view::npos) {
+    throw DamagedFile("its header holds a NUL");
   }
-  // The JSON parser would take a NUL for the end of the text.
-  if (bytes.substr(0, header_size).find('\0') != std::string_view::npos) {
-    throw DamagedFile("its header cannot be read");
-  }
-  const auto limit_depth = [](int depth, nlohmann::json::parse_event_t, nlohmann::json&) {
-    if (depth > kMaxHeaderDepth) throw DamagedFile("its header is nested too deep");
-    return true;
-  };
-  TensorTable table;
+  TensorTable table{.metadata = file.metadata};
   size_t data_bytes = 0;
-  try {
-    const auto header = nlohmann::json::parse(bytes.substr(0, header_size), limit_depth);
-    for (const auto& [name, entry] : header.get_ref<const nlohmann::json::object_t&>()) {
-      if (name == "__metadata__") {
-        entry.get_to(table.metadata);
-      } else {
-        table.tensors[name] = view_tensor(name, entry, bytes.substr(header_size));
-        data_bytes += table.tensors[name].values.size_bytes();
-      }
-    }
-  } catch (const nlohmann::json::exception&) {
-    throw DamagedFile("its header cannot be read");
+  for (const auto& [name, entry] : file.tensors) {
+    table.tensors[name] = view_floats(name, entry);
+    data_bytes += entry.bytes.size();
   }
-  if (data_bytes != bytes.size() - header_size) {
-    throw DamagedFile("its size does not fit its header");
-  }
+  if (data_bytes != file.data.size()) throw DamagedFile("its size does not fit its header");
   return table;
 }
 
 }  // namespace
+
+Safetensors parse_safetensors(std::string_view bytes, std::string_view subject) {
+  uint64_t header_size = 0;
+  if (bytes.size() < sizeof(header_size)) throw DamagedFile("{} is cut off", subject);
+  std::memcpy(&header_size, bytes.data(), sizeof(header_size));
+  bytes.remove_prefix(sizeof(header_size));
+  if (header_size > bytes.size()) {
+    throw DamagedFile("{} is cut off, or no safetensors file", subject);
+  }
+  Safetensors file{.header = bytes.substr(0, header_size), .data = bytes.substr(header_size)};
+  const nlohmann::json header = parse_safetensors_header(file.header, subject);
+  for (const auto& [name, entry] : header.items()) {
+    if (name != "__metadata__") {
+      file.tensors[name] = parse_safetensors_entry(name, entry, file.data, subject);
+      continue;
+    }
+    for (const auto& [key, value] : entry.items()) {
+      if (value.is_string()) file.metadata[key] = value;
+    }
+  }
+  return file;
+}
 
 void save_tensors(const Path& path, Format format, TensorTable table) {
   table.metadata["xtrain_format"] = format.name;
@@ -117,7 +165,7 @@ void save_tensors(const Path& path, Format format, TensorTable table) {
 TensorTable parse_tensors(std::string_view bytes, Format format, const std::string& name) {
   TensorTable table;
   try {
-    table = parse_layout(bytes);
+    table = parse_own_layout(bytes);
     const auto stored = table.metadata.find("checksum");
     if (stored == table.metadata.end()) throw DamagedFile("it has no checksum, or is not xtrain's");
     if (stored->second != checksum_of(table)) throw DamagedFile("its checksum does not match");

@@ -18,6 +18,23 @@ class DamagedFile : public InputError {
   using InputError::InputError;
 };
 
+// The parts of any safetensors file. They point into its bytes.
+struct Safetensors {
+  struct Entry {
+    std::string dtype;
+    std::vector<int64_t> shape;
+    std::string_view bytes;  // They need not be aligned.
+  };
+
+  std::string_view header;
+  std::string_view data;
+  std::map<std::string, Entry> tensors;
+  std::map<std::string, std::string> metadata;  // Values that are not strings are left out.
+};
+
+// Throws a DamagedFile whose message goes on from `subject`, as in "<subject> is cut off".
+Safetensors parse_safetensors(std::string_view bytes, std::string_view subject);
+
 struct TensorView {
   std::vector<int64_t> shape;
   std::span<const float> values;

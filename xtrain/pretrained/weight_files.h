@@ -8,14 +8,15 @@
 #include <vector>
 
 #include "xtrain/pretrained/hub/repository.h"
+#include "xtrain/store/safetensors.h"
 
-namespace xtrain::hub {
+namespace xtrain {
 
 // A published model's safetensors, in one file or in shards. Names are those of the bare model:
 // without `bert.`, `roberta.` or `model.`, and with `weight` and `bias` for `gamma` and `beta`.
 class WeightFiles {
  public:
-  explicit WeightFiles(const Repository& repository);
+  explicit WeightFiles(const hub::Repository& repository);
 
   bool has(const std::string& name) const { return tensors_.contains(name); }
   const std::vector<int64_t>& shape(const std::string& name) const { return find(name).shape; }
@@ -23,18 +24,12 @@ class WeightFiles {
   void read(const std::string& name, const std::vector<int64_t>& shape, std::span<float> out) const;
 
  private:
-  struct Stored {
-    std::string type;
-    std::vector<int64_t> shape;
-    std::string_view bytes;
-  };
-
   void add_file(const Path& path, const std::string& name);
-  const Stored& find(const std::string& name) const;
+  const Safetensors::Entry& find(const std::string& name) const;
 
   std::string source_;
   std::list<MappedFile> files_;
-  std::map<std::string, Stored> tensors_;
+  std::map<std::string, Safetensors::Entry> tensors_;
 };
 
-}  // namespace xtrain::hub
+}  // namespace xtrain

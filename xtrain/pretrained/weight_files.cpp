@@ -1,7 +1,8 @@
-#include "xtrain/pretrained/hub/weight_files.h"
+#include "xtrain/pretrained/weight_files.h"
 
+#include <c10/util/BFloat16.h>
+#include <c10/util/Half.h>
 #include <fmt/ranges.h>
-#include <hwy/base.h>
 
 #include <algorithm>
 #include <cmath>
@@ -12,25 +13,11 @@
 #include "xtrain/base/strings.h"
 #include "xtrain/pretrained/hub/tokenizer_files.h"
 
-namespace xtrain::hub {
+namespace xtrain {
 namespace {
 
-// Published headers and indices have well under a megabyte.
-constexpr size_t kMaxHeaderBytes = size_t{16} << 20;
-
-Json parse_header(std::string_view text) {
-  if (text.size() > kMaxHeaderBytes) {
-    throw Malformed("it is larger than the limit of {} MB", kMaxHeaderBytes >> 20);
-  }
-  return parse_json_object(text);
-}
-
-// Callers size their tables by a shape before they read it. No number takes under half a byte.
-bool can_fit(std::span<const int64_t> shape, size_t bytes) {
-  double count = 1;
-  for (const int64_t extent : shape) count *= static_cast<double>(extent);
-  return count <= 2.0 * bytes && std::ranges::all_of(shape, [](int64_t n) { return n >= 0; });
-}
+// Published indices have well under a megabyte.
+constexpr size_t kMaxIndexBytes = size_t{16} << 20;
 
 std::string plain_name(std::string_view name) {
   for (const std::string_view wrapper : {"bert.", "roberta.", "model."}) {
@@ -39,7 +26,7 @@ std::string plain_name(std::string_view name) {
   return replace_all(replace_all(name, "Norm.gamma", "Norm.weight"), "Norm.beta", "Norm.bias");
 }
 
-std::set<std::string> names_of_shards(const Repository& repository) {
+std::set<std::string> names_of_shards(const hub::Repository& repository) {
   const std::string name = "model.safetensors.index.json";
   const std::optional<Path> index = repository.find(name);
   if (!index) {
@@ -55,12 +42,15 @@ std::set<std::string> names_of_shards(const Repository& repository) {
   }
   std::set<std::string> shards;
   try {
-    const Json json = parse_header(MappedFile(*index).bytes());
+    const MappedFile file(*index);
+    if (file.bytes().size() > kMaxIndexBytes)
+      throw hub::Malformed("it is larger than the limit of {} MB", kMaxIndexBytes >> 20);
+    const hub::Json json = hub::parse_json_object(file.bytes());
     // The repository refuses a name that leads outside it.
-    for (const Json& shard : json.at("weight_map")) shards.insert(shard.get<std::string>());
-  } catch (const Json::exception&) {
+    for (const hub::Json& shard : json.at("weight_map")) shards.insert(shard.get<std::string>());
+  } catch (const hub::Json::exception&) {
     throw InputError("{}: {} has no weight_map that can be read", repository.source(), name);
-  } catch (const Malformed& fault) {
+  } catch (const hub::Malformed& fault) {
     throw InputError("{}: {} has no weight_map that can be read: {}", repository.source(), name,
                      fault.what());
   }
@@ -73,15 +63,15 @@ bool convert_numbers(std::string_view bytes, std::span<float> out) {
   if (bytes.size() != out.size() * sizeof(Number)) return false;
   for (size_t i = 0; i < out.size(); ++i) {
     Number number;
-    hwy::CopyBytes<sizeof(Number)>(bytes.data() + (i * sizeof(Number)), &number);
-    out[i] = hwy::ConvertScalarTo<float>(number);
+    std::memcpy(&number, bytes.data() + (i * sizeof(Number)), sizeof(Number));
+    out[i] = number;
   }
   return true;
 }
 
 }  // namespace
 
-WeightFiles::WeightFiles(const Repository& repository) : source_(repository.source()) {
+WeightFiles::WeightFiles(const hub::Repository& repository) : source_(repository.source()) {
   if (const std::optional<Path> whole = repository.find("model.safetensors")) {
     add_file(*whole, "model.safetensors");
     return;
@@ -94,43 +84,15 @@ WeightFiles::WeightFiles(const Repository& repository) : source_(repository.sour
 }
 
 void WeightFiles::add_file(const Path& path, const std::string& name) {
-  const auto fail = [&](std::string_view cause) {
-    throw InputError("{}: {} {}", source_, name, cause);
-  };
-  std::string_view bytes = files_.emplace_back(path).bytes();
+  const std::string subject = source_ + ": " + name;
+  const std::string_view bytes = files_.emplace_back(path).bytes();
   if (bytes.starts_with("version https://git-lfs"))
-    fail("is only a Git LFS pointer; run `git lfs pull` there");
-  uint64_t header_size = 0;
-  if (bytes.size() < sizeof(header_size)) fail("is cut off");
-  std::memcpy(&header_size, bytes.data(), sizeof(header_size));
-  bytes.remove_prefix(sizeof(header_size));
-  if (header_size > bytes.size()) fail("is cut off, or no safetensors file");
-  const std::string_view data = bytes.substr(header_size);
-  try {
-    const Json header = parse_header(bytes.substr(0, header_size));
-    for (const auto& [key, entry] : header.get_ref<const Json::object_t&>()) {
-      if (key == "__metadata__") continue;
-      const Json& offsets = entry.at("data_offsets");
-      const uint64_t begin = offsets.at(0).get_ref<const Json::number_unsigned_t&>();
-      const uint64_t end = offsets.at(1).get_ref<const Json::number_unsigned_t&>();
-      if (begin > end || end > data.size()) fail("is cut off before the end of " + key);
-      Stored stored{entry.at("dtype"), {}, data.substr(begin, end - begin)};
-      for (const Json& extent : entry.at("shape")) {
-        stored.shape.push_back(extent.is_number_integer() ? extent.get<int64_t>() : -1);
-      }
-      if (!can_fit(stored.shape, stored.bytes.size())) {
-        fail(fmt::format("gives {} a shape that does not fit its bytes", key));
-      }
-      tensors_[plain_name(key)] = std::move(stored);
-    }
-  } catch (const Json::exception&) {
-    fail("has a header that cannot be read");
-  } catch (const Malformed& fault) {
-    fail(fmt::format("has a header that cannot be read: {}", fault.what()));
-  }
+    throw InputError("{} is only a Git LFS pointer; run `git lfs pull` there", subject);
+  Safetensors file = parse_safetensors(bytes, subject);
+  for (auto& [key, entry] : file.tensors) tensors_[plain_name(key)] = std::move(entry);
 }
 
-const WeightFiles::Stored& WeightFiles::find(const std::string& name) const {
+const Safetensors::Entry& WeightFiles::find(const std::string& name) const {
   const auto found = tensors_.find(name);
   if (found == tensors_.end()) throw InputError("{} has no weights for {}", source_, name);
   return found->second;
@@ -138,19 +100,19 @@ const WeightFiles::Stored& WeightFiles::find(const std::string& name) const {
 
 void WeightFiles::read(const std::string& name, const std::vector<int64_t>& shape,
                        std::span<float> out) const {
-  const Stored& stored = find(name);
+  const Safetensors::Entry& stored = find(name);
   if (stored.shape != shape) {
     throw InputError("{} holds {} as {}, but its config.json makes it {}", source_, name,
                      stored.shape, shape);
   }
   const std::map<std::string, bool (*)(std::string_view, std::span<float>)> converters{
       {"F32", convert_numbers<float>},
-      {"F16", convert_numbers<hwy::float16_t>},
-      {"BF16", convert_numbers<hwy::bfloat16_t>}};
-  const auto converter = converters.find(stored.type);
+      {"F16", convert_numbers<c10::Half>},
+      {"BF16", convert_numbers<c10::BFloat16>}};
+  const auto converter = converters.find(stored.dtype);
   if (converter == converters.end()) {
     throw InputError("{} holds {} as {}; xtrain reads F32, F16 and BF16", source_, name,
-                     stored.type);
+                     stored.dtype);
   }
   if (!converter->second(stored.bytes, out))
     throw InputError("{}: the shape of {} does not fit its bytes", source_, name);
@@ -158,4 +120,4 @@ void WeightFiles::read(const std::string& name, const std::vector<int64_t>& shap
   throw InputError("{}: {} holds numbers that are not finite", source_, name);
 }
 
-}  // namespace xtrain::hub
+}  // namespace xtrain

@@ -51,7 +51,8 @@ std::vector<std::string> character_map_samples() {
 bool accepts_published_weights(const std::string& bytes) {
   try {
     const WeightFiles files(
-        hub::Repository(as_fuzzed_file("model.safetensors", bytes).parent_path(), "main"));
+        hub::Repository(as_fuzzed_file("model.safetensors", bytes).parent_path(), "main"),
+        {"model."});
     std::array<float, 2> values{};
     files.read("a", {1, 2}, values);
     files.read("b", {2}, values);

@@ -15,7 +15,7 @@ TinyModel::Weights two_numbers(const char* type, Number first, Number second) {
 
 std::array<float, 2> read_two(const Scratch& folder, const std::string& name) {
   std::array<float, 2> values{};
-  WeightFiles(hub::Repository(folder.path(), "main")).read(name, {2}, values);
+  WeightFiles(hub::Repository(folder.path(), "main"), {"model."}).read(name, {2}, values);
   return values;
 }
 
@@ -86,7 +86,7 @@ TEST(WeightFiles, StayInTheirFolder) {
   for (const std::string& name : {std::string("../x"), outside.string()}) {
     scratch.write("m/model.safetensors.index.json",
                   nlohmann::json{{"weight_map", {{"a", name}}}}.dump());
-    EXPECT_THAT(error_of([&] { WeightFiles(hub::Repository(scratch / "m", "main")); }),
+    EXPECT_THAT(error_of([&] { WeightFiles(hub::Repository(scratch / "m", "main"), {}); }),
                 HasSubstr("cannot be one of its files"));
   }
 }

@@ -18,35 +18,41 @@ void TuningArgs::check(Problems& problems) const {
 nn::StackOptions Backbone::stack_options(bool is_decoder) const {
   const hub::Architecture& model = architecture();
   const hub::Architecture::Stack stack = is_decoder ? model.decoder.value() : model.encoder;
-  nn::StackOptions options{.layers = stack.layers,
-                           .dim = model.dim,
-                           .heads = stack.heads,
-                           .ff_dim = stack.ff_dim,
-                           .norm = nn::NormPlace::post,
-                           .activation = model.activation,
-                           .rotary = false,
-                           .is_decoder = is_decoder,
-                           .dropout = rate(model.dropout),
-                           .attention_dropout = rate(model.attention_dropout),
-                           .activation_dropout = rate(model.activation_dropout),
-                           .head_dim = model.head_dim,
-                           .norm_kind = {static_cast<float>(model.norm_epsilon)}};
-  if (model.family != hub::Family::t5) return options;
-  options.norm = nn::NormPlace::pre;
-  options.score_scale = 1;
-  options.distances = {model.distance_buckets, model.farthest_distance};
-  options.norm_kind.centred = false;
-  options.bias = nn::Bias::without;
+  const hub::LayerOptions& family = model.family->layers;
+  nn::StackOptions options{
+      .layers = stack.layers,
+      .dim = model.dim,
+      .heads = stack.heads,
+      .ff_dim = stack.ff_dim,
+      .norm = family.pre_norm ? nn::NormPlace::pre : nn::NormPlace::post,
+      .activation = model.activation,
+      .rotary = false,
+      .is_decoder = is_decoder,
+      .dropout = rate(model.dropout),
+      .attention_dropout = rate(model.attention_dropout),
+      .activation_dropout = rate(model.activation_dropout),
+      .head_dim = model.head_dim,
+      .norm_kind = {.epsilon = static_cast<float>(model.norm_epsilon), .centred = !family.rms_norm},
+      .bias = family.has_biases ? nn::Bias::with : nn::Bias::without};
+  if (!family.scales_attention) options.score_scale = 1;
+  if (family.positions == hub::LayerOptions::Positions::relative)
+    options.distances = {model.distance_buckets, model.farthest_distance};
   return options;
 }
 
 Backbone::Entry Backbone::declare_entry(const Scope& scope) const {
+  using enum hub::LayerOptions::Positions;
   const hub::Architecture& model = architecture();
-  if (model.family == hub::Family::t5) return {};
-  if (model.family == hub::Family::marian)
-    return {ops::sinusoids(model.positions, model.dim, compute_device())};
-  return {scope.declare("positions", {model.positions, model.dim}, {}),
-          nn::LayerNorm(scope / "norm", model.dim, stack_options(false).norm_kind)};
+  const hub::LayerOptions& family = model.family->layers;
+  Entry entry;
+  if (family.positions == learned) {
+    entry.positions = scope.declare("positions", {model.positions, model.dim}, {});
+  } else if (family.positions == sinusoidal) {
+    entry.positions = ops::sinusoids(model.positions, model.dim, compute_device());
+  }
+  if (family.has_embedding_norm)
+    entry.norm.emplace(scope / "norm", model.dim, stack_options(false).norm_kind);
+  return entry;
 }
 
 void Backbone::declare_embeddings(Token added_tokens) {
@@ -60,7 +66,8 @@ void Backbone::declare_embeddings(Token added_tokens) {
   decoder_entry_ = declare_entry(scope / "decoder");
   output_weight_ =
       model.ties_output ? words_ : scope.declare("output.weight", {size, model.dim}, {});
-  if (model.family != hub::Family::t5) output_bias_ = scope.declare("output.bias", {size}, {});
+  if (!model.family->weights.output_bias.empty())
+    output_bias_ = scope.declare("output.bias", {size}, {});
 }
 
 nn::TransformerStack Backbone::declare_stack(bool is_decoder, int64_t frozen_layers,
@@ -124,7 +131,7 @@ void Backbone::assemble(const Layout& layout, Context& context,
 }
 
 void Backbone::load_published_weights() {
-  const WeightFiles files(source_.repository());
+  const WeightFiles files(source_.repository(), architecture().family->weights.prefixes);
   expect_no_further_layers(files, architecture(), source_.name());
   log::info("Loading from {}", source_.name());
   for (const auto& [part, group] : groups()) {
@@ -152,7 +159,7 @@ Tensor Backbone::embed(const Entry& entry, TokenSpan ids, const Packing& rows, P
 }
 
 Tensor Backbone::drop_output(const Tensor& x, const Packing& rows, Pass& pass) const {
-  if (architecture().family != hub::Family::t5) return x;
+  if (!architecture().family->layers.drops_output) return x;
   return ops::drop(x, pass.dropout(rate(architecture().dropout), rows));
 }
 

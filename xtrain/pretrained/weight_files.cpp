@@ -19,9 +19,9 @@ namespace {
 // Published indices have well under a megabyte.
 constexpr size_t kMaxIndexBytes = size_t{16} << 20;
 
-std::string plain_name(std::string_view name) {
-  for (const std::string_view wrapper : {"bert.", "roberta.", "model."}) {
-    if (name.starts_with(wrapper)) name.remove_prefix(wrapper.size());
+std::string plain_name(std::string_view name, std::span<const std::string> prefixes) {
+  for (const std::string& prefix : prefixes) {
+    if (name.starts_with(prefix)) name.remove_prefix(prefix.size());
   }
   return replace_all(replace_all(name, "Norm.gamma", "Norm.weight"), "Norm.beta", "Norm.bias");
 }
@@ -71,7 +71,8 @@ bool convert_numbers(std::string_view bytes, std::span<float> out) {
 
 }  // namespace
 
-WeightFiles::WeightFiles(const hub::Repository& repository) : source_(repository.source()) {
+WeightFiles::WeightFiles(const hub::Repository& repository, std::vector<std::string> prefixes)
+    : source_(repository.source()), prefixes_(std::move(prefixes)) {
   if (const std::optional<Path> whole = repository.find("model.safetensors")) {
     add_file(*whole, "model.safetensors");
     return;
@@ -89,7 +90,7 @@ void WeightFiles::add_file(const Path& path, const std::string& name) {
   if (bytes.starts_with("version https://git-lfs"))
     throw InputError("{} is only a Git LFS pointer; run `git lfs pull` there", subject);
   Safetensors file = parse_safetensors(bytes, subject);
-  for (auto& [key, entry] : file.tensors) tensors_[plain_name(key)] = std::move(entry);
+  for (auto& [key, entry] : file.tensors) tensors_[plain_name(key, prefixes_)] = std::move(entry);
 }
 
 const Safetensors::Entry& WeightFiles::find(const std::string& name) const {

@@ -13,10 +13,10 @@
 namespace xtrain {
 
 // A published model's safetensors, in one file or in shards. Names are those of the bare model:
-// without `bert.`, `roberta.` or `model.`, and with `weight` and `bias` for `gamma` and `beta`.
+// without the `prefixes`, and with `weight` and `bias` for `gamma` and `beta`.
 class WeightFiles {
  public:
-  explicit WeightFiles(const hub::Repository& repository);
+  WeightFiles(const hub::Repository& repository, std::vector<std::string> prefixes);
 
   bool has(const std::string& name) const { return tensors_.contains(name); }
   const std::vector<int64_t>& shape(const std::string& name) const { return find(name).shape; }
@@ -28,6 +28,7 @@ class WeightFiles {
   const Safetensors::Entry& find(const std::string& name) const;
 
   std::string source_;
+  std::vector<std::string> prefixes_;
   std::list<MappedFile> files_;
   std::map<std::string, Safetensors::Entry> tensors_;
 };

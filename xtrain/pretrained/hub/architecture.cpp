@@ -1,5 +1,8 @@
 #include "xtrain/pretrained/hub/architecture.h"
 
+#include <fmt/ranges.h>
+
+#include <algorithm>
 #include <map>
 #include <nlohmann/json.hpp>
 
@@ -9,7 +12,9 @@
 namespace xtrain::hub {
 namespace {
 
-// A key that is left out has the value that the transformers package gives it.
+constexpr int64_t kLargestCount = 10'000'000;
+
+// Reads the keys of a config.json, and checks their types and ranges.
 class ConfigReader {
  public:
   ConfigReader(const std::string& text, std::string source) : source_(std::move(source)) {
@@ -20,36 +25,39 @@ class ConfigReader {
     }
   }
 
-  int64_t count(const char* key, int64_t usual, int64_t least = 1,
-                int64_t most = 10'000'000) const {
-    const nlohmann::json value = find(key, usual);
+  // `derived` is the default of a key that has no usual value.
+  int64_t count(const ConfigKey<int64_t>& key, int64_t least = 1, int64_t most = kLargestCount,
+                int64_t derived = 0) const {
+    const nlohmann::json value = find(key.name, key.usual.value_or(derived));
     if (value.is_number_integer() && value >= least && value <= most) return value;
-    fail(key, fmt::format("a whole number from {} to {}", least, most));
+    fail(key.name, fmt::format("a whole number from {} to {}", least, most));
   }
 
-  double fraction(const char* key, double usual) const {
-    const nlohmann::json value = find(key, usual);
+  double fraction(const ConfigKey<double>& key) const {
+    const nlohmann::json value = find(key.name, key.usual.value());
     if (value.is_number() && value >= 0 && value < 1) return value;
-    fail(key, "a number from 0 to below 1");
+    fail(key.name, "a number from 0 to below 1");
   }
 
-  bool flag(const char* key, bool usual) const {
-    if (!find(key, usual).is_boolean()) fail(key, "true or false");
-    return find(key, usual);
+  bool flag(const ConfigKey<bool>& key, bool derived = false) const {
+    const nlohmann::json value = find(key.name, key.usual.value_or(derived));
+    if (!value.is_boolean()) fail(key.name, "true or false");
+    return value;
   }
 
-  std::string text(const char* key, const char* usual) const {
-    if (!find(key, usual).is_string()) fail(key, "a string");
-    return find(key, usual);
+  std::string text(const ConfigKey<std::string>& key) const {
+    const nlohmann::json value = find(key.name, key.usual.value());
+    if (!value.is_string()) fail(key.name, "a string");
+    return value;
   }
 
-  Activation activation(const char* key, const char* usual) const {
+  Activation activation(const ConfigKey<std::string>& key) const {
     using enum Activation;
     const std::map<std::string, Activation> known{
         {"relu", relu}, {"gelu", gelu},  {"gelu_new", gelu_tanh}, {"gelu_pytorch_tanh", gelu_tanh},
         {"silu", silu}, {"swish", silu}, {"gated-gelu", geglu},   {"gated-silu", swiglu}};
-    const auto found = known.find(text(key, usual));
-    if (found == known.end()) refuse(key);
+    const auto found = known.find(text(key));
+    if (found == known.end()) refuse(key.name);
     return found->second;
   }
 
@@ -65,6 +73,7 @@ class ConfigReader {
 
  private:
   nlohmann::json find(const char* key, const nlohmann::json& usual) const {
+    if (key == nullptr) return usual;
     const auto found = json_.find(key);
     if (found == json_.end() || found->is_null()) return usual;
     return found->is_structured() ? nlohmann::json(found->type()) : *found;
@@ -81,104 +90,77 @@ class ConfigReader {
   std::string source_;
 };
 
-constexpr int64_t kMostPublishedLayers = 1000;
-
-Token read_token_config(const ConfigReader& config, const char* key, Token usual,
-                        const Architecture& model) {
-  return static_cast<Token>(config.count(key, usual, 0, model.vocab_size - 1));
+const Family& family_of(const std::string& model_type, const std::string& source) {
+  const std::span<const Family> all = families();
+  const auto found = std::ranges::find(all, model_type, &Family::model_type);
+  if (found != all.end()) return *found;
+  std::vector<std::string> others;
+  for (const Family& family : all.first(all.size() - 1)) others.push_back(family.model_type);
+  throw InputError("{} has the model_type '{}', which xtrain cannot run. It runs {} and {}", source,
+                   model_type, fmt::join(others, ", "), all.back().model_type);
 }
 
-void read_bert_config(const ConfigReader& config, Architecture& model) {
-  config.expect("position_embedding_type", "absolute");
-  config.expect("is_decoder", false);
-  model.dim = config.count("hidden_size", 768);
-  model.encoder = {config.count("num_hidden_layers", 12, 1, kMostPublishedLayers),
-                   config.count("num_attention_heads", 12),
-                   config.count("intermediate_size", 3072)};
-  model.activation = config.activation("hidden_act", "gelu");
-  model.norm_epsilon = config.fraction("layer_norm_eps", 1e-12);
-  model.dropout = config.fraction("hidden_dropout_prob", 0.1);
-  model.attention_dropout = config.fraction("attention_probs_dropout_prob", 0.1);
-  if (model.family == Family::roberta)
-    model.unused_positions = 1 + read_token_config(config, "pad_token_id", 1, model);
-  model.positions = config.count("max_position_embeddings", 512, model.unused_positions + 4) -
-                    model.unused_positions;
+Architecture::Stack read_stack_config(const ConfigReader& config, const ConfigKeys::Stack& keys,
+                                      int64_t usual_layers = 0) {
+  constexpr int64_t kMostLayers = 1000;
+  return {config.count(keys.layers, 1, kMostLayers, usual_layers), config.count(keys.heads),
+          config.count(keys.ff_dim)};
 }
 
-void read_t5_config(const ConfigReader& config, Architecture& model) {
-  model.dim = config.count("d_model", 512);
-  model.head_dim = config.count("d_kv", 64);
-  model.encoder = {config.count("num_layers", 6, 1, kMostPublishedLayers),
-                   config.count("num_heads", 8), config.count("d_ff", 2048)};
-  model.decoder = {
-      config.count("num_decoder_layers", model.encoder.layers, 1, kMostPublishedLayers),
-      model.encoder.heads, model.encoder.ff_dim};
-  model.activation = config.activation("feed_forward_proj", "relu");
-  model.norm_epsilon = config.fraction("layer_norm_epsilon", 1e-6);
-  model.dropout = model.attention_dropout = model.activation_dropout =
-      config.fraction("dropout_rate", 0.1);
-  model.distance_buckets = config.count("relative_attention_num_buckets", 32, 4);
-  model.farthest_distance =
-      config.count("relative_attention_max_distance", 128, (model.distance_buckets / 2) + 1);
-  // Newer files call every T5 tied, and tell the two kinds apart by the scaling.
-  const bool tied = config.flag("tie_word_embeddings", true);
-  model.scales_output = config.flag("scale_decoder_outputs", tied);
-  model.ties_output = tied && model.scales_output;
-  model.padding = read_token_config(config, "pad_token_id", 0, model);
-  model.decoder_start = read_token_config(config, "decoder_start_token_id", model.padding, model);
+void read_positions_config(const ConfigReader& config, Architecture& model) {
+  constexpr int64_t kMostSinusoids = 100'000;
+  const ConfigKeys& keys = model.family->config;
+  const LayerOptions& options = model.family->layers;
+  if (options.positions == LayerOptions::Positions::relative) {
+    model.distance_buckets = config.count(keys.distance_buckets, 4);
+    model.farthest_distance =
+        config.count(keys.farthest_distance, (model.distance_buckets / 2) + 1);
+    return;
+  }
+  const int64_t skipped = options.positions_follow_padding ? model.padding + 1 : 0;
+  const bool is_learned = options.positions == LayerOptions::Positions::learned;
+  model.positions =
+      config.count(keys.positions, skipped + 4, is_learned ? kLargestCount : kMostSinusoids) -
+      skipped;
+  model.unused_positions = options.extra_positions + skipped;
 }
 
-void read_bart_config(const ConfigReader& config, Architecture& model) {
-  const bool is_bart = model.family == Family::bart;
-  config.expect("share_encoder_decoder_embeddings", true);
-  config.expect("normalize_before", false);
-  model.dim = config.count("d_model", 1024);
-  model.encoder = {config.count("encoder_layers", 12, 1, kMostPublishedLayers),
-                   config.count("encoder_attention_heads", 16),
-                   config.count("encoder_ffn_dim", 4096)};
-  model.decoder = {config.count("decoder_layers", 12, 1, kMostPublishedLayers),
-                   config.count("decoder_attention_heads", 16),
-                   config.count("decoder_ffn_dim", 4096)};
-  model.activation = config.activation("activation_function", "gelu");
-  model.dropout = config.fraction("dropout", 0.1);
-  model.attention_dropout = config.fraction("attention_dropout", 0);
-  model.activation_dropout = config.fraction("activation_dropout", 0);
-  model.positions = config.count("max_position_embeddings", 1024, 4, 100'000);
-  model.unused_positions = is_bart ? 2 : 0;
-  model.scales_embeddings = config.flag("scale_embedding", false);
-  model.ties_output = config.flag("tie_word_embeddings", true);
-  model.padding =
-      read_token_config(config, "pad_token_id", is_bart ? 1 : model.vocab_size - 1, model);
+void read_vocabulary_config(const ConfigReader& config, Architecture& model) {
+  const ConfigKeys& keys = model.family->config;
+  model.vocab_size = static_cast<Token>(config.count(keys.vocab_size, 4));
+  const Token last = model.vocab_size - 1;
+  model.padding = static_cast<Token>(config.count(keys.padding, 0, last, last));
   model.decoder_start =
-      read_token_config(config, "decoder_start_token_id", is_bart ? 2 : model.padding, model);
+      static_cast<Token>(config.count(keys.decoder_start, 0, last, model.padding));
+  model.scales_embeddings = config.flag(keys.scales_embeddings);
+  const bool tied = config.flag(keys.ties_output);
+  model.scales_output = config.flag(keys.scales_output, tied);
+  // Newer files call every T5 tied, and tell the two kinds apart by the scaling.
+  model.ties_output = tied && (keys.scales_output.name == nullptr || model.scales_output);
 }
 
 }  // namespace
 
 Architecture read_architecture(const std::string& config_json, const std::string& source) {
-  using enum Family;
   const ConfigReader config(config_json, source);
-  const std::map<std::string, std::pair<Family, Token>> kinds{
-      {"bert", {bert, 30522}}, {"roberta", {roberta, 50265}}, {"xlm-roberta", {roberta, 30522}},
-      {"t5", {t5, 32128}},     {"bart", {bart, 50265}},       {"marian", {marian, 58101}}};
-  Architecture model{.model_type = config.text("model_type", "")};
-  const auto kind = kinds.find(model.model_type);
-  if (kind == kinds.end()) {
-    throw InputError(
-        "{} has the model_type '{}', which xtrain cannot run. It runs bert, roberta, xlm-roberta, "
-        "t5, bart and marian",
-        source, model.model_type);
-  }
-  model.family = kind->second.first;
-  model.vocab_size = static_cast<Token>(config.count("vocab_size", kind->second.second, 4));
-  if (model.family == t5) {
-    read_t5_config(config, model);
-    return model;
-  }
-  (model.family == bert || model.family == roberta ? read_bert_config : read_bart_config)(config,
-                                                                                          model);
+  Architecture model{.model_type = config.text({"model_type", ""})};
+  model.family = &family_of(model.model_type, source);
+  const ConfigKeys& keys = model.family->config;
+  for (const auto& [key, value] : keys.required)
+    config.expect(key, std::visit([](auto own) { return nlohmann::json(own); }, value));
+  read_vocabulary_config(config, model);
+  read_positions_config(config, model);
+  model.dim = config.count(keys.dim);
+  model.encoder = read_stack_config(config, keys.encoder);
+  if (keys.decoder) model.decoder = read_stack_config(config, *keys.decoder, model.encoder.layers);
+  model.activation = config.activation(keys.activation);
+  model.norm_epsilon = config.fraction(keys.norm_epsilon);
+  model.dropout = config.fraction(keys.dropout);
+  model.attention_dropout = config.fraction(keys.attention_dropout);
+  model.activation_dropout = config.fraction(keys.activation_dropout);
+  if (keys.head_dim.name != nullptr) model.head_dim = config.count(keys.head_dim);
   for (const Architecture::Stack& stack : {model.encoder, model.decoder.value_or(model.encoder)}) {
-    if (model.dim % stack.heads == 0) continue;
+    if (model.head_dim || model.dim % stack.heads == 0) continue;
     throw InputError("{}: in config.json, the width {} is no multiple of {} heads", source,
                      model.dim, stack.heads);
   }

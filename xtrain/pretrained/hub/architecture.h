@@ -5,12 +5,10 @@
 #include <string>
 
 #include "xtrain/kernels/activation.h"
+#include "xtrain/pretrained/hub/family.h"
 #include "xtrain/text/token.h"
 
 namespace xtrain::hub {
-
-// XLM-R is a RoBERTa.
-enum class Family : uint8_t { bert, roberta, t5, bart, marian };
 
 // What a published model's config.json says of it.
 struct Architecture {
@@ -21,7 +19,7 @@ struct Architecture {
   };
 
   std::string model_type;
-  Family family = Family::bert;
+  const Family* family = nullptr;
   Token vocab_size = 0;
   int64_t dim = 0;
   std::optional<int64_t> head_dim;

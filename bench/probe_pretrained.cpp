@@ -36,7 +36,8 @@ std::vector<Tensor> seq2seq_states(const SourceArgs& source,
   for (const std::string& line : lines)
     batch.add(model.src_reader().encode(line), model.trg_reader().encode(line), batch.size());
   Pass pass = Pass::evaluation();
-  return {model.encode(batch.src, {}, pass).states, model.decoder_states(batch, pass)};
+  const nn::Memory encoded = model.core().encode(batch.src, {}, pass);
+  return {encoded.states, model.core().decoder_states(encoded, batch, pass)};
 }
 
 Tensor encoder_states(const SourceArgs& source, const PackedIds& ids) {

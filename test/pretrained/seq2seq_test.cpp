@@ -1,6 +1,7 @@
 #include <ATen/ops/tensor.h>
 
 #include "test/pretrained/published.h"
+#include "xtrain/pretrained/state_cache.h"
 
 namespace xtrain::test {
 namespace {

@@ -6,6 +6,7 @@
 #include "xtrain/kernels/layer_norm.h"
 #include "xtrain/models/ctranslate2_file.h"
 #include "xtrain/models/transformer.h"
+#include "xtrain/nn/ops.h"
 #include "xtrain/store/score_json.h"
 
 namespace xtrain {

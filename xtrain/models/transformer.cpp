@@ -1,42 +1,27 @@
 #include "xtrain/models/transformer.h"
 
-#include "xtrain/nn/device.h"
-
-#include <algorithm>
 #include <cmath>
 
+#include "xtrain/models/transformer_core.h"
+
 namespace xtrain {
+namespace {
 
-class Transformer::Hypotheses final : public Decoding {
- public:
-  Hypotheses(const Transformer& model, const nn::Memory& source)
-      : model_(model), source_(source.states), cache_(model.decoder_.start(source)) {}
+nn::StackOptions transformer_stack_options(const Transformer::Args& args, bool is_decoder) {
+  return {.layers = (is_decoder ? args.decoder_layers : args.encoder_layers).value_or(args.layers),
+          .dim = args.dim,
+          .heads = args.heads,
+          .ff_dim = args.ff_dim ? *args.ff_dim : int64_t{4} * args.dim,
+          .norm = args.norm,
+          .activation = args.activation,
+          .rotary = args.positions == Positions::rotary,
+          .is_decoder = is_decoder,
+          .dropout = args.dropout,
+          .attention_dropout = args.attention_dropout,
+          .activation_dropout = args.activation_dropout.value_or(args.dropout)};
+}
 
-  Tensor step(TokenSpan tokens) override {
-    const Packing rows = Packing::at_position(std::ssize(tokens), position_++);
-    Pass pass = Pass::evaluation();
-    hidden_ =
-        model_.decoder_.step(model_.embed(model_.trg_embedding_, tokens, rows, pass), rows, cache_);
-    return ops::log_probs(hidden_, model_.output_weight_, model_.output_bias_);
-  }
-
-  const Tensor* hidden() const override { return &hidden_; }
-  const Tensor* source() const override { return &source_; }
-
-  void reorder(std::span<const int32_t> parents) override { cache_.reorder(parents); }
-
-  std::vector<float> attention(int32_t row) const override {
-    const Tensor weights = to_host(cache_.attention(row, model_.args_.heads));
-    return {span_of(weights).begin(), span_of(weights).end()};
-  }
-
- private:
-  const Transformer& model_;
-  Tensor source_;
-  Tensor hidden_;
-  nn::DecoderCache cache_;
-  int32_t position_ = 0;
-};
+}  // namespace
 
 void Transformer::Args::check(Problems& problems) const {
   if (dim % heads != 0) {
@@ -47,28 +32,15 @@ void Transformer::Args::check(Problems& problems) const {
   }
 }
 
-nn::StackOptions Transformer::stack_options(bool is_decoder) const {
-  return {
-      .layers = (is_decoder ? args_.decoder_layers : args_.encoder_layers).value_or(args_.layers),
-      .dim = args_.dim,
-      .heads = args_.heads,
-      .ff_dim = args_.ff_dim ? *args_.ff_dim : int64_t{4} * args_.dim,
-      .norm = args_.norm,
-      .activation = args_.activation,
-      .rotary = args_.positions == Positions::rotary,
-      .is_decoder = is_decoder,
-      .dropout = args_.dropout,
-      .attention_dropout = args_.attention_dropout,
-      .activation_dropout = args_.activation_dropout.value_or(args_.dropout)};
-}
-
 Transformer::Transformer(const Args& args, Context& context)
     : args_(args),
       src_reader_(context.build(args.src_reader)),
       trg_reader_(context.build(args.trg_reader)),
-      inference_(context.build(args.inference)),
-      encoder_(Scope(parameters(), "encoder"), stack_options(false)),
-      decoder_(Scope(parameters(), "decoder"), stack_options(true)) {
+      inference_(context.build(args.inference)) {
+  const auto stack = [&](const std::string& name, bool is_decoder) {
+    return nn::TransformerStack(Scope(parameters(), name),
+                                transformer_stack_options(args, is_decoder));
+  };
   const auto table = [&](const std::string& name, const Reader& reader) {
     if (reader.vocab_size() == 0 || reader.reads_labels()) {
       throw InputError("{} needs readers of text with a vocab or a vocab_size", context.path());
@@ -77,84 +49,50 @@ Transformer::Transformer(const Args& args, Context& context)
     return parameters().declare(name, {reader.vocab_size(), args.dim},
                                 {.spread = std::sqrt(3.0 / args.dim)});
   };
-  const bool tied = args.tie_embeddings;
-  trg_embedding_ = table("trg_embedding", *trg_reader_);
-  src_embedding_ =
-      tied && src_reader_ == trg_reader_ ? trg_embedding_ : table("src_embedding", *src_reader_);
-  output_weight_ = tied ? trg_embedding_ : table("output.weight", *trg_reader_);
-  output_bias_ = parameters().declare("output.bias", {trg_reader_->vocab_size()}, {});
+  nn::TransformerStack encoder = stack("encoder", false);
+  nn::TransformerStack decoder = stack("decoder", true);
+  const TransformerEmbedding target{.words = table("trg_embedding", *trg_reader_),
+                                    .adds_sinusoids = args.positions == Positions::sinusoidal,
+                                    .dropout = args.dropout};
+  TransformerEmbedding source = target;
+  if (!args.tie_embeddings || src_reader_ != trg_reader_)
+    source.words = table("src_embedding", *src_reader_);
+  const Tensor output_weight =
+      args.tie_embeddings ? target.words : table("output.weight", *trg_reader_);
+  const Tensor output_bias = parameters().declare("output.bias", {trg_reader_->vocab_size()}, {});
   for (const auto& factor : src_reader_->factor_readers()) {
-    factor_embeddings_.push_back(
-        table(fmt::format("factor_{}", factor_embeddings_.size() + 1), *factor));
+    source.factor_tables.push_back(
+        table(fmt::format("factor_{}", source.factor_tables.size() + 1), *factor));
   }
   parameters().allocate(context.random());
+  core_ = std::make_unique<TransformerCore>(
+      TransformerCore::Layers{
+          .encoder = std::make_shared<TransformerEncoder>(std::move(source), std::move(encoder)),
+          .target_embedding = target,
+          .decoder = std::move(decoder),
+          .output_weight = output_weight,
+          .output_bias = output_bias},
+      TransformerCore::Options{.target_vocab_size = trg_reader_->vocab_size(),
+                               .label_smoothing = args.label_smoothing,
+                               .r_drop = args.r_drop});
 }
 
-Tensor Transformer::embed(const Tensor& table, TokenSpan ids, const Packing& rows,
-                          Pass& pass) const {
-  return ops::embed(table, ids, rows, args_.positions == Positions::sinusoidal,
-                    pass.dropout(args_.dropout, rows));
-}
-
-nn::Memory Transformer::encode(const PackedIds& sources, std::span<const uint64_t> sentence_ids,
-                               Pass& pass) const {
-  const Packing rows(sources.offsets, sentence_ids);
-  Tensor x = embed(src_embedding_, sources.ids, rows, pass);
-  for (size_t i = 0; i < factor_embeddings_.size(); ++i) {
-    x = x.add(ops::embed(factor_embeddings_[i], sources.factors.at(i), rows, false,
-                         pass.dropout(args_.dropout, rows)));
-  }
-  return {encoder_.forward(x, rows, pass), rows};
-}
-
-Tensor Transformer::follow(const Batch& batch, Pass& pass) const {
-  return follow(encode(batch.src, batch.sentence_ids, pass), batch, pass);
-}
-
-Tensor Transformer::follow(const nn::Memory& source, const Batch& batch, Pass& pass) const {
-  const Packing rows(batch.trg.offsets, batch.sentence_ids);
-  return decoder_.forward(embed(trg_embedding_, batch.trg.shifted(), rows, pass), rows, pass,
-                          &source);
-}
-
-Tensor Transformer::r_drop_loss(const Batch& batch, Pass& pass) const {
-  Batch twice = batch;
-  for (size_t i = 0; i < batch.size(); ++i)
-    twice.add(batch.src, i, batch.trg[i], ~batch.sentence_ids[i]);
-  std::vector<int32_t> rows;
-  Tokens targets;
-  const auto count = static_cast<int32_t>(batch.trg.ids.size());
-  for (int32_t row = 0; row < count; ++row) {
-    rows.insert(rows.end(), {row, count + row});
-    targets.insert(targets.end(), 2, batch.trg.ids[row]);
-  }
-  return ops::output_loss(ops::gather_rows(follow(twice, pass), rows), output_weight_, output_bias_,
-                          targets, args_.label_smoothing, args_.r_drop / 2)
-      .div(2);
-}
+Transformer::~Transformer() = default;
 
 Tensor Transformer::negative_log_likelihood(const Batch& batch, Pass& pass) const {
-  if (args_.r_drop > 0 && pass.is_training()) return r_drop_loss(batch, pass);
-  return ops::output_loss(follow(batch, pass), output_weight_, output_bias_, batch.trg.ids,
-                          args_.label_smoothing);
+  return core_->negative_log_likelihood(batch, pass);
 }
 
 Tensor Transformer::log_probabilities(const Batch& batch, Pass& pass) const {
-  return ops::sum_by_sentence(
-      ops::target_log_probs(follow(batch, pass), output_weight_, output_bias_, batch.trg.ids),
-      Packing(batch.trg.offsets));
+  return core_->log_probabilities(batch, pass);
 }
 
 EncoderDecoder::Trace Transformer::trace(const Batch& batch, Pass& pass) const {
-  const nn::Memory source = encode(batch.src, batch.sentence_ids, pass);
-  const Tensor hidden = follow(source, batch, pass);
-  return {source.states, hidden, ops::linear(hidden, output_weight_, output_bias_).log_softmax(1),
-          args_.label_smoothing};
+  return core_->trace(batch, pass);
 }
 
 std::unique_ptr<Decoding> Transformer::start(const PackedIds& sources) const {
-  Pass pass = Pass::evaluation();
-  return std::make_unique<Hypotheses>(*this, encode(sources, {}, pass));
+  return core_->start(sources);
 }
 
 }  // namespace xtrain

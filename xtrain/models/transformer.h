@@ -1,14 +1,16 @@
 #pragma once
 
-#include <array>
 #include <memory>
 #include <optional>
 
+#include "xtrain/kernels/activation.h"
 #include "xtrain/models/encoder_decoder.h"
-#include "xtrain/models/model.h"
-#include "xtrain/nn/transformer_stack.h"
+#include "xtrain/nn/parameters.h"
+#include "xtrain/nn/transformer_options.h"
 
 namespace xtrain {
+
+class TransformerCore;
 
 class Transformer final : public Model, public EncoderDecoder, public Weighted {
  public:
@@ -95,6 +97,7 @@ class Transformer final : public Model, public EncoderDecoder, public Weighted {
       arg("inference", &Args::inference, "How it predicts."));
 
   Transformer(const Args& args, Context& context);
+  ~Transformer() override;
 
   const Args& args() const { return args_; }
   const Reader& src_reader() const override { return *src_reader_; }
@@ -108,27 +111,11 @@ class Transformer final : public Model, public EncoderDecoder, public Weighted {
   Trace trace(const Batch& batch, Pass& pass) const override;
 
  private:
-  class Hypotheses;
-
-  nn::StackOptions stack_options(bool is_decoder) const;
-  Tensor embed(const Tensor& table, TokenSpan ids, const Packing& rows, Pass& pass) const;
-  Tensor r_drop_loss(const Batch& batch, Pass& pass) const;
-  Tensor follow(const Batch& batch, Pass& pass) const;
-  Tensor follow(const nn::Memory& source, const Batch& batch, Pass& pass) const;
-  nn::Memory encode(const PackedIds& sources, std::span<const uint64_t> sentence_ids,
-                    Pass& pass) const;
-
   Args args_;
   std::shared_ptr<Reader> src_reader_;
   std::shared_ptr<Reader> trg_reader_;
   std::shared_ptr<Inference> inference_;
-  nn::TransformerStack encoder_;
-  nn::TransformerStack decoder_;
-  Tensor src_embedding_;  // [vocabulary, dim], like the next two
-  Tensor trg_embedding_;
-  Tensor output_weight_;
-  Tensor output_bias_;
-  std::vector<Tensor> factor_embeddings_;
+  std::unique_ptr<const TransformerCore> core_;
 };
 
 }  // namespace xtrain

@@ -1,27 +1,16 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <vector>
 
-#include <functional>
 #include "xtrain/nn/adapted_linear.h"
 #include "xtrain/nn/layers.h"
 #include "xtrain/nn/relative_position_bias.h"
-
-namespace xtrain {
-
-enum class Positions : uint8_t { sinusoidal, rotary };
-constexpr auto names_of(Positions /*unused*/) { return std::array{"sinusoidal", "rotary"}; }
-
-}  // namespace xtrain
+#include "xtrain/nn/transformer_options.h"
 
 namespace xtrain::nn {
-
-enum class NormPlace : uint8_t { pre, post };
-
-constexpr auto names_of(NormPlace /*unused*/) { return std::array{"pre", "post"}; }
 
 struct StackOptions {
   int64_t layers;

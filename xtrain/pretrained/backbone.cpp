@@ -1,12 +1,8 @@
 #include "xtrain/pretrained/backbone.h"
 
-#include <ATen/ops/cat.h>
-
-#include <algorithm>
-#include <cmath>
-
 #include "xtrain/base/log.h"
 #include "xtrain/nn/device.h"
+#include "xtrain/pretrained/caching_encoder.h"
 #include "xtrain/pretrained/published_weights.h"
 
 namespace xtrain {
@@ -40,34 +36,21 @@ nn::StackOptions Backbone::stack_options(bool is_decoder) const {
   return options;
 }
 
-Backbone::Entry Backbone::declare_entry(const Scope& scope) const {
+TransformerEmbedding Backbone::declare_embedding(const Scope& scope, const Tensor& words) const {
   using enum hub::LayerOptions::Positions;
   const hub::Architecture& model = architecture();
   const hub::LayerOptions& family = model.family->layers;
-  Entry entry;
+  TransformerEmbedding embedding{
+      .words = words, .is_scaled = model.scales_embeddings, .dropout = rate(model.dropout)};
   if (family.positions == learned) {
-    entry.positions = scope.declare("positions", {model.positions, model.dim}, {});
+    embedding.positions = scope.declare("positions", {model.positions, model.dim}, {});
   } else if (family.positions == sinusoidal) {
-    entry.positions = ops::sinusoids(model.positions, model.dim, compute_device());
+    embedding.positions =
+        ops::sinusoids(model.positions, model.dim, compute_device()).narrow(0, 0, model.positions);
   }
   if (family.has_embedding_norm)
-    entry.norm.emplace(scope / "norm", model.dim, stack_options(false).norm_kind);
-  return entry;
-}
-
-void Backbone::declare_embeddings(Token added_tokens) {
-  const hub::Architecture& model = architecture();
-  const Scope scope(parameters("embeddings"));
-  const int64_t size = model.vocab_size + added_tokens;
-  words_ = scope.declare("words", {size, model.dim}, {});
-  encoder_entry_ = declare_entry(scope / "encoder");
-  behind_state_.push_back({&parameters("embeddings")});
-  if (!model.decoder) return;
-  decoder_entry_ = declare_entry(scope / "decoder");
-  output_weight_ =
-      model.ties_output ? words_ : scope.declare("output.weight", {size, model.dim}, {});
-  if (!model.family->weights.output_bias.empty())
-    output_bias_ = scope.declare("output.bias", {size}, {});
+    embedding.norm.emplace(scope / "norm", model.dim, stack_options(false).norm_kind);
+  return embedding;
 }
 
 nn::TransformerStack Backbone::declare_stack(bool is_decoder, int64_t frozen_layers,
@@ -83,11 +66,39 @@ nn::TransformerStack Backbone::declare_stack(bool is_decoder, int64_t frozen_lay
       place.adapters = {Scope(parameters("lora"), part), tuning.lora_rank,
                         tuning.lora_alpha ? *tuning.lora_alpha / tuning.lora_rank : 2};
     }
-    if (is_decoder) continue;
-    behind_state_.push_back({&group});
-    if (place.adapters) behind_state_.back().push_back(&parameters("lora"));
   }
   return {[&](int64_t layer) { return places[layer]; }, options};
+}
+
+void Backbone::declare_encoder(const Tensor& words, int64_t frozen_layers,
+                               const TuningArgs& tuning) {
+  TransformerEmbedding embedding =
+      declare_embedding(Scope(parameters("embeddings"), "encoder"), words);
+  CachingEncoder::GroupsByState groups{{&parameters("embeddings")}};
+  for (int64_t layer = 0; layer < architecture().encoder.layers; ++layer) {
+    groups.push_back({&parameters(fmt::format("encoder.{}", layer))});
+    if (layer >= frozen_layers && tuning.lora_rank > 0)
+      groups.back().push_back(&parameters("lora"));
+  }
+  encoder_ = std::make_shared<CachingEncoder>(
+      std::move(embedding), declare_stack(false, frozen_layers, tuning), std::move(groups),
+      static_cast<size_t>(tuning.cache_mb) << 20);
+}
+
+void Backbone::declare_decoder(const Tensor& words, int64_t vocab_size, const TuningArgs& tuning) {
+  const hub::Architecture& model = architecture();
+  const Scope scope(parameters("embeddings"));
+  layers_ = {.encoder = encoder_,
+             .target_embedding = declare_embedding(scope / "decoder", words),
+             .decoder = declare_stack(true, 0, tuning),
+             .output_weight = model.ties_output
+                                  ? words
+                                  : scope.declare("output.weight", {vocab_size, model.dim}, {}),
+             .output_bias = model.family->weights.output_bias.empty()
+                                ? Tensor()
+                                : scope.declare("output.bias", {vocab_size}, {}),
+             .output_dropout = model.family->layers.drops_output ? rate(model.dropout) : 0,
+             .scales_output = model.scales_output};
 }
 
 void Backbone::assemble(const Layout& layout, Context& context,
@@ -100,13 +111,14 @@ void Backbone::assemble(const Layout& layout, Context& context,
   }
   const int64_t frozen_layers = layout.freeze_encoder ? layers : tuning.frozen_layers;
   dropout_ = tuning.dropout;
-  cache_ = StateCache(static_cast<size_t>(tuning.cache_mb) << 20);
-  declare_embeddings(layout.added_tokens);
+  const int64_t vocab_size = architecture().vocab_size + layout.added_tokens;
+  const Tensor words =
+      parameters("embeddings").declare("words", {vocab_size, architecture().dim}, {});
   if (!layout.learns_embeddings &&
       (tuning.freeze_embeddings || frozen_layers > 0 || tuning.lora_rank > 0))
     parameters("embeddings").freeze();
-  encoder_ = declare_stack(false, frozen_layers, tuning);
-  if (architecture().decoder) decoder_ = declare_stack(true, 0, tuning);
+  declare_encoder(words, frozen_layers, tuning);
+  if (architecture().decoder) declare_decoder(words, vocab_size, tuning);
 
   parameters("lora").mark_as_addition();
   if (tuning.lora_rank > 0 && parameters("lora").parameters().empty())
@@ -142,63 +154,6 @@ void Backbone::load_published_weights() {
 void Backbone::exchange(const State& state) {
   if (state.restoring()) missing_weights_ = nullptr;
   if (missing_weights_) std::rethrow_exception(missing_weights_);
-}
-
-Tensor Backbone::embed(const Entry& entry, TokenSpan ids, const Packing& rows, Pass& pass) const {
-  const hub::Architecture& model = architecture();
-  Tensor x = model.scales_embeddings ? ops::embed(words_, ids, rows, false, {})
-                                     : ops::look_up(words_, ids);
-  if (entry.positions.defined()) {
-    // Only a model of revision 1 is given more tokens than it has positions.
-    Tokens places;
-    for (const int32_t place : rows.positions())
-      places.push_back(std::min(place, static_cast<Token>(model.positions - 1)));
-    x = x.add(ops::look_up(entry.positions, places));
-  }
-  return ops::drop(entry.norm ? (*entry.norm)(x) : x, pass.dropout(rate(model.dropout), rows));
-}
-
-Tensor Backbone::drop_output(const Tensor& x, const Packing& rows, Pass& pass) const {
-  if (!architecture().family->layers.drops_output) return x;
-  return ops::drop(x, pass.dropout(rate(architecture().dropout), rows));
-}
-
-int64_t Backbone::fixed_states() const {
-  const auto is_fixed = [](const auto& own) {
-    return std::ranges::all_of(own, &ParameterGroup::frozen);
-  };
-  return std::ranges::find_if_not(behind_state_, is_fixed) - behind_state_.begin();
-}
-
-Tensor Backbone::compute_fixed_states(const PackedIds& sentences, int64_t first,
-                                      int64_t end) const {
-  const Packing rows(sentences.offsets);
-  Pass pass = Pass::evaluation();
-  std::vector states{embed(encoder_entry_, sentences.ids, rows, pass)};
-  for (int64_t layer = 0; layer + 1 < end; ++layer)
-    states.push_back(encoder_->forward_layer(layer, states.back(), rows, pass));
-  return at::cat(at::TensorList(states).slice(first), 1);
-}
-
-std::vector<Tensor> Backbone::encoder_states(const PackedIds& sentences, const Packing& rows,
-                                             int64_t count, Pass& pass) const {
-  const int64_t all = std::ssize(behind_state_);
-  const int64_t fixed = pass.is_training() ? fixed_states() : 0;
-  std::vector<Tensor> states;
-  if (fixed > 1) {
-    const int64_t first = std::min(all - count, fixed - 1);
-    const auto compute = [&](const PackedIds& unknown) {
-      return compute_fixed_states(unknown, first, fixed);
-    };
-    states = cache_.states(sentences, compute).chunk(fixed - first, 1);
-  } else {
-    states.push_back(embed(encoder_entry_, sentences.ids, rows, pass));
-  }
-  for (int64_t layer = std::max<int64_t>(fixed, 1) - 1; layer + 1 < all; ++layer) {
-    states.push_back(encoder_->forward_layer(layer, states.back().contiguous(), rows, pass));
-    if (std::ssize(states) > count) states.erase(states.begin());
-  }
-  return states;
 }
 
 }  // namespace xtrain

@@ -5,9 +5,8 @@
 #include <optional>
 
 #include "xtrain/base/state.h"
-#include "xtrain/nn/transformer_stack.h"
+#include "xtrain/models/transformer_core.h"
 #include "xtrain/pretrained/source.h"
-#include "xtrain/pretrained/state_cache.h"
 
 namespace xtrain {
 
@@ -46,8 +45,8 @@ constexpr std::tuple kTuningRows{
         .at_least(0)
         .may_change()};
 
-// A published model as our layers. Its groups of weights are `embeddings`, `encoder.N`, `decoder.N`
-// and `lora`.
+// Declares a published model as our layers, and loads it. Its groups of weights are `embeddings`,
+// `encoder.N`, `decoder.N` and `lora`.
 class Backbone : public Weighted, public Stateful {
  public:
   // A resumed run's weights come from its state.
@@ -73,50 +72,29 @@ class Backbone : public Weighted, public Stateful {
 
   // The last `count` of: the embeddings, and each encoder layer's output. Each is [tokens, dim].
   std::vector<Tensor> encoder_states(const PackedIds& sentences, const Packing& rows, int64_t count,
-                                     Pass& pass) const;
-  Tensor decoder_input(TokenSpan ids, const Packing& rows, Pass& pass) const {
-    return embed(decoder_entry_, ids, rows, pass);
+                                     Pass& pass) const {
+    return encoder_->states(sentences, rows, count, pass);
   }
-  const nn::TransformerStack& decoder() const { return decoder_.value(); }
-  // What T5 does to the output of either stack.
-  Tensor drop_output(const Tensor& x, const Packing& rows, Pass& pass) const;
-
-  const Tensor& words() const { return words_; }
-  const Tensor& output_weight() const { return output_weight_; }
-  const Tensor& output_bias() const { return output_bias_; }
+  // The following are for a model with a decoder.
+  const TransformerCore::Layers& layers() const { return layers_.value(); }
+  const Tensor& words() const { return layers().target_embedding.words; }
+  const Tensor& output_weight() const { return layers().output_weight; }
+  const Tensor& output_bias() const { return layers().output_bias; }
 
  private:
-  // What lies between the words' embeddings and a stack.
-  struct Entry {
-    Tensor positions;
-    std::optional<nn::LayerNorm> norm;
-  };
-
-  nn::StackOptions stack_options(bool is_decoder) const;
   double rate(double published) const { return published > 0 ? dropout_.value_or(published) : 0; }
-  void declare_embeddings(Token added_tokens);
-  Entry declare_entry(const Scope& scope) const;
+  nn::StackOptions stack_options(bool is_decoder) const;
+  TransformerEmbedding declare_embedding(const Scope& scope, const Tensor& words) const;
   nn::TransformerStack declare_stack(bool is_decoder, int64_t frozen_layers,
                                      const TuningArgs& tuning);
+  void declare_encoder(const Tensor& words, int64_t frozen_layers, const TuningArgs& tuning);
+  void declare_decoder(const Tensor& words, int64_t vocab_size, const TuningArgs& tuning);
   void load_published_weights();
-
-  Tensor embed(const Entry& entry, TokenSpan ids, const Packing& rows, Pass& pass) const;
-  // How many of the encoder's states, from the embeddings up, training cannot change.
-  int64_t fixed_states() const;
-  // States [first, end), side by side.
-  Tensor compute_fixed_states(const PackedIds& sentences, int64_t first, int64_t end) const;
 
   PretrainedSource source_;
   std::optional<double> dropout_;
-  Tensor words_;  // [vocabulary, dim]
-  Tensor output_weight_;
-  Tensor output_bias_;
-  Entry encoder_entry_;
-  Entry decoder_entry_;
-  std::optional<nn::TransformerStack> encoder_;
-  std::optional<nn::TransformerStack> decoder_;
-  std::vector<std::vector<const ParameterGroup*>> behind_state_;  // The groups that each one adds.
-  mutable StateCache cache_{0};
+  std::shared_ptr<const TransformerEncoder> encoder_;
+  std::optional<TransformerCore::Layers> layers_;
   std::exception_ptr missing_weights_;
 };
 

@@ -32,47 +32,6 @@ std::unique_ptr<PretrainedTextReader> pretrained_reader(const PretrainedSource& 
 
 }  // namespace
 
-class PretrainedSeq2Seq::Hypotheses final : public Decoding {
- public:
-  Hypotheses(const PretrainedSeq2Seq& model, const nn::Memory& source)
-      : model_(model), cache_(model.decoder().start(source)) {}
-
-  Tensor step(TokenSpan tokens) override {
-    Tensor states;
-    if (std::cmp_greater_equal(position_, model_.positions_)) {
-      throw InputError("the search has gone past the {} positions of {}", model_.positions_,
-                       model_.source().name());
-    }
-    if (position_ > 0) {
-      states = read(tokens);
-    } else {
-      for (const Token id : model_.decoder_lead_) states = read(Tokens(tokens.size(), id));
-    }
-    const Tensor log_probs =
-        ops::log_probs(model_.scaled(states), model_.output_weight(), model_.output_bias());
-    // Tokens may have been added for the source alone.
-    return log_probs.slice(1, 0, model_.trg_reader_->vocab_size());
-  }
-
-  void reorder(std::span<const int32_t> parents) override { cache_.reorder(parents); }
-
-  std::vector<float> attention(int32_t row) const override {
-    const Tensor weights = to_host(cache_.attention(row, model_.decoder().options().heads));
-    return {span_of(weights).begin(), span_of(weights).end()};
-  }
-
- private:
-  Tensor read(TokenSpan tokens) {
-    const Packing rows = Packing::at_position(std::ssize(tokens), position_++);
-    Pass pass = Pass::evaluation();
-    return model_.decoder().step(model_.decoder_input(tokens, rows, pass), rows, cache_);
-  }
-
-  const PretrainedSeq2Seq& model_;
-  nn::DecoderCache cache_;
-  int32_t position_ = 0;
-};
-
 void PretrainedSeq2Seq::Args::check(Problems& problems) const {
   int graph_readers = 0;
   for (const auto& [name, reader] :
@@ -102,7 +61,6 @@ void PretrainedSeq2Seq::Args::check(Problems& problems) const {
 
 PretrainedSeq2Seq::PretrainedSeq2Seq(const Args& args, Context& context)
     : Backbone(args.source, PretrainedSource::Kind::seq2seq, context),
-      label_smoothing_(args.label_smoothing),
       extension_(kept_extension(
           source(), {context.build(args.src_reader), context.build(args.trg_reader)}, context)),
       src_reader_(pretrained_reader(source(), hub::Side::source, args.prefix,
@@ -124,6 +82,12 @@ PretrainedSeq2Seq::PretrainedSeq2Seq(const Args& args, Context& context)
             .added_tokens = extension_.added.size(),
             .learns_embeddings = extension_.has_graph_tokens()},
            context, [&] { adapt_tables(context.random()); });
+  core_ = std::make_unique<TransformerCore>(
+      layers(), TransformerCore::Options{.target_vocab_size = trg_reader_->vocab_size(),
+                                         .label_smoothing = args.label_smoothing,
+                                         .decoder_lead = decoder_lead_,
+                                         .positions = positions_,
+                                         .name = source().name()});
 }
 
 void PretrainedSeq2Seq::follow_generation_config(const Args& args, Context& context) {
@@ -174,57 +138,6 @@ void PretrainedSeq2Seq::start_added_rows(const Tensor& table, Random random) con
     for (float& value : noise) value = static_cast<float>(random.normal());
     table[id].add_(at::tensor(noise).to(table.device()).mul(spread));
   }
-}
-
-nn::Memory PretrainedSeq2Seq::encode(const PackedIds& sources,
-                                     std::span<const uint64_t> sentence_ids, Pass& pass) const {
-  const Packing rows(sources.offsets, sentence_ids);
-  return {drop_output(encoder_states(sources, rows, 1, pass)[0], rows, pass), rows};
-}
-
-Tensor PretrainedSeq2Seq::decoder_states(const Batch& batch, Pass& pass) const {
-  const nn::Memory source = encode(batch.src, batch.sentence_ids, pass);
-  PackedIds inputs;
-  for (size_t i = 0; i < batch.size(); ++i) {
-    Tokens own = decoder_lead_;
-    own.insert(own.end(), batch.trg[i].begin(), batch.trg[i].end() - 1);
-    inputs.add(own);
-  }
-  const Packing rows(inputs.offsets, batch.sentence_ids);
-  return drop_output(decoder().forward(decoder_input(inputs.ids, rows, pass), rows, pass, &source),
-                     rows, pass);
-}
-
-Tensor PretrainedSeq2Seq::scaled(const Tensor& states) const {
-  return architecture().scales_output ? states.div(std::sqrt(architecture().dim)) : states;
-}
-
-Tensor PretrainedSeq2Seq::follow(const Batch& batch, Pass& pass) const {
-  const Tensor states = decoder_states(batch, pass);
-  const auto skipped = static_cast<int32_t>(decoder_lead_.size() - 1);
-  if (skipped == 0) return scaled(states);
-  std::vector<int32_t> rows;
-  for (int32_t i = 0; i < std::ssize(batch); ++i) {
-    while (std::ssize(rows) < batch.trg.offsets[i + 1])
-      rows.push_back(static_cast<int32_t>(rows.size()) + ((i + 1) * skipped));
-  }
-  return scaled(ops::gather_rows(states, rows));
-}
-
-Tensor PretrainedSeq2Seq::negative_log_likelihood(const Batch& batch, Pass& pass) const {
-  return ops::output_loss(follow(batch, pass), output_weight(), output_bias(), batch.trg.ids,
-                          label_smoothing_);
-}
-
-Tensor PretrainedSeq2Seq::log_probabilities(const Batch& batch, Pass& pass) const {
-  return ops::sum_by_sentence(
-      ops::target_log_probs(follow(batch, pass), output_weight(), output_bias(), batch.trg.ids),
-      Packing(batch.trg.offsets));
-}
-
-std::unique_ptr<Decoding> PretrainedSeq2Seq::start(const PackedIds& sources) const {
-  Pass pass = Pass::evaluation();
-  return std::make_unique<Hypotheses>(*this, encode(sources, {}, pass));
 }
 
 void register_pretrained(Registry& registry) {

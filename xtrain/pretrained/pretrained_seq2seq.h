@@ -57,9 +57,15 @@ class PretrainedSeq2Seq final : public Model, public Generator, public Backbone 
   const PretrainedTextReader& trg_reader() const override { return *trg_reader_; }
   const Inference& inference() const override { return *inference_; }
 
-  Tensor negative_log_likelihood(const Batch& batch, Pass& pass) const override;
-  Tensor log_probabilities(const Batch& batch, Pass& pass) const override;
-  std::unique_ptr<Decoding> start(const PackedIds& sources) const override;
+  Tensor negative_log_likelihood(const Batch& batch, Pass& pass) const override {
+    return core().negative_log_likelihood(batch, pass);
+  }
+  Tensor log_probabilities(const Batch& batch, Pass& pass) const override {
+    return core().log_probabilities(batch, pass);
+  }
+  std::unique_ptr<Decoding> start(const PackedIds& sources) const override {
+    return core().start(sources);
+  }
   bool is_reentrant() const override { return true; }
 
   size_t longest_source() const override { return positions_; }
@@ -67,22 +73,13 @@ class PretrainedSeq2Seq final : public Model, public Generator, public Backbone 
   size_t longest_output() const override { return longest_target(); }
   SearchSettings search_settings() const override { return search_; }
 
-  nn::Memory encode(const PackedIds& sources, std::span<const uint64_t> sentence_ids,
-                    Pass& pass) const;
-  // The decoder's output for each target token, after any for the token that opens a target.
-  Tensor decoder_states(const Batch& batch, Pass& pass) const;
+  const TransformerCore& core() const { return *core_; }
 
  private:
-  class Hypotheses;
-
   void follow_generation_config(const Args& args, Context& context);
   void adapt_tables(Random random) const;
   void start_added_rows(const Tensor& table, Random random) const;
-  // What the output layer reads for each target token.
-  Tensor follow(const Batch& batch, Pass& pass) const;
-  Tensor scaled(const Tensor& states) const;
 
-  double label_smoothing_;
   Extension extension_;
   std::unique_ptr<PretrainedTextReader> src_reader_;
   std::unique_ptr<PretrainedTextReader> trg_reader_;
@@ -90,6 +87,7 @@ class PretrainedSeq2Seq final : public Model, public Generator, public Backbone 
   Tokens decoder_lead_;  // What the decoder reads in place of <s>.
   size_t positions_ = kAnyLength;
   SearchSettings search_;
+  std::unique_ptr<const TransformerCore> core_;
 };
 
 void register_pretrained(Registry& registry);

@@ -1,0 +1,146 @@
+#include "xtrain/models/transformer_core.h"
+
+#include <cmath>
+
+#include "xtrain/nn/device.h"
+
+namespace xtrain {
+
+class TransformerCore::Hypotheses final : public Decoding {
+ public:
+  Hypotheses(const TransformerCore& core, const nn::Memory& source)
+      : core_(core), source_(source.states), cache_(core.layers_.decoder.start(source)) {}
+
+  Tensor step(TokenSpan tokens) override {
+    const Options& options = core_.options_;
+    if (std::cmp_greater_equal(position_, options.positions)) {
+      throw InputError("the search has gone past the {} positions of {}", options.positions,
+                       options.name);
+    }
+    if (position_ > 0) {
+      read(tokens);
+    } else {
+      for (const Token id : options.decoder_lead) read(Tokens(tokens.size(), id));
+    }
+    const Tensor all =
+        ops::log_probs(hidden_, core_.layers_.output_weight, core_.layers_.output_bias);
+    // Tokens may have been added to a shared table for the source alone.
+    return all.size(1) > options.target_vocab_size ? all.slice(1, 0, options.target_vocab_size)
+                                                   : all;
+  }
+
+  const Tensor* hidden() const override { return &hidden_; }
+  const Tensor* source() const override { return &source_; }
+
+  void reorder(std::span<const int32_t> parents) override { cache_.reorder(parents); }
+
+  std::vector<float> attention(int32_t row) const override {
+    const Tensor weights = to_host(cache_.attention(row, core_.layers_.decoder.options().heads));
+    return {span_of(weights).begin(), span_of(weights).end()};
+  }
+
+ private:
+  void read(TokenSpan tokens) {
+    const Layers& layers = core_.layers_;
+    const Packing rows = Packing::at_position(std::ssize(tokens), position_++);
+    Pass pass = Pass::evaluation();
+    hidden_ = core_.scaled(
+        layers.decoder.step(layers.target_embedding(tokens, rows, pass), rows, cache_));
+  }
+
+  const TransformerCore& core_;
+  Tensor source_;
+  Tensor hidden_;
+  nn::DecoderCache cache_;
+  int32_t position_ = 0;
+};
+
+nn::Memory TransformerCore::encode(const PackedIds& sources, std::span<const uint64_t> sentence_ids,
+                                   Pass& pass) const {
+  const Packing rows(sources.offsets, sentence_ids);
+  const Tensor states = layers_.encoder->states(sources, rows, 1, pass)[0];
+  return {ops::drop(states, pass.dropout(layers_.output_dropout, rows)), rows};
+}
+
+Tensor TransformerCore::decoder_states(const nn::Memory& source, const Batch& batch,
+                                       Pass& pass) const {
+  Tokens ids;
+  std::vector<int64_t> offsets{0};
+  for (size_t i = 0; i < batch.size(); ++i) {
+    ids.insert(ids.end(), options_.decoder_lead.begin(), options_.decoder_lead.end());
+    ids.insert(ids.end(), batch.trg[i].begin(), batch.trg[i].end() - 1);
+    offsets.push_back(std::ssize(ids));
+  }
+  const Packing rows(std::move(offsets), batch.sentence_ids);
+  const Tensor states =
+      layers_.decoder.forward(layers_.target_embedding(ids, rows, pass), rows, pass, &source);
+  return ops::drop(states, pass.dropout(layers_.output_dropout, rows));
+}
+
+Tensor TransformerCore::scaled(const Tensor& states) const {
+  return layers_.scales_output ? states.div(std::sqrt(states.size(1))) : states;
+}
+
+Tensor TransformerCore::output_inputs(const Batch& batch, Pass& pass) const {
+  return output_inputs(encode(batch.src, batch.sentence_ids, pass), batch, pass);
+}
+
+Tensor TransformerCore::output_inputs(const nn::Memory& source, const Batch& batch,
+                                      Pass& pass) const {
+  const Tensor states = decoder_states(source, batch, pass);
+  // Of the lead, only the last token predicts one of the target.
+  const auto skipped = static_cast<int32_t>(options_.decoder_lead.size() - 1);
+  if (skipped == 0) return scaled(states);
+  std::vector<int32_t> rows;
+  for (int32_t i = 0; i < std::ssize(batch); ++i) {
+    while (std::ssize(rows) < batch.trg.offsets[i + 1])
+      rows.push_back(static_cast<int32_t>(rows.size()) + ((i + 1) * skipped));
+  }
+  return scaled(ops::gather_rows(states, rows));
+}
+
+// The batch is run twice as one, with other dropout masks for its second half.
+Tensor TransformerCore::r_drop_loss(const Batch& batch, Pass& pass) const {
+  Batch twice = batch;
+  for (size_t i = 0; i < batch.size(); ++i)
+    twice.add(batch.src, i, batch.trg[i], ~batch.sentence_ids[i]);
+  std::vector<int32_t> rows;
+  Tokens targets;
+  const auto count = static_cast<int32_t>(batch.trg.ids.size());
+  for (int32_t row = 0; row < count; ++row) {
+    rows.insert(rows.end(), {row, count + row});
+    targets.insert(targets.end(), 2, batch.trg.ids[row]);
+  }
+  return ops::output_loss(ops::gather_rows(output_inputs(twice, pass), rows), layers_.output_weight,
+                          layers_.output_bias, targets, options_.label_smoothing,
+                          options_.r_drop / 2)
+      .div(2);
+}
+
+Tensor TransformerCore::negative_log_likelihood(const Batch& batch, Pass& pass) const {
+  if (options_.r_drop > 0 && pass.is_training()) return r_drop_loss(batch, pass);
+  return ops::output_loss(output_inputs(batch, pass), layers_.output_weight, layers_.output_bias,
+                          batch.trg.ids, options_.label_smoothing);
+}
+
+Tensor TransformerCore::log_probabilities(const Batch& batch, Pass& pass) const {
+  return ops::sum_by_sentence(
+      ops::target_log_probs(output_inputs(batch, pass), layers_.output_weight, layers_.output_bias,
+                            batch.trg.ids),
+      Packing(batch.trg.offsets));
+}
+
+EncoderDecoder::Trace TransformerCore::trace(const Batch& batch, Pass& pass) const {
+  const nn::Memory source = encode(batch.src, batch.sentence_ids, pass);
+  const Tensor hidden = output_inputs(source, batch, pass);
+  return {source.states, hidden,
+          ops::linear(hidden, layers_.output_weight, layers_.output_bias).log_softmax(1),
+          options_.label_smoothing};
+}
+
+std::unique_ptr<Decoding> TransformerCore::start(const PackedIds& sources) const {
+  Pass pass = Pass::evaluation();
+  return std::make_unique<Hypotheses>(*this, encode(sources, {}, pass));
+}
+
+}  // namespace xtrain

@@ -70,6 +70,25 @@ TEST_P(EverySeq2Seq, HasTheGradientsOfTheReference) {
   }
 }
 
+TEST_P(EverySeq2Seq, RDropAddsAQuarterOfAlphaTimesTheDivergencesOfTwoPasses) {
+  const Published<PretrainedSeq2Seq> plain(GetParam());
+  const auto one_pass = [&](const Batch& batch) {
+    Pass pass = Pass::training(Random(3));
+    Pass same = pass;
+    return std::pair(plain->negative_log_likelihood(batch, pass).item<double>(),
+                     plain->core().trace(batch, same).log_probs);
+  };
+  Batch other_masks = two_pairs();
+  for (uint64_t& id : other_masks.sentence_ids) id = ~id;
+  const auto [first, p] = one_pass(two_pairs());
+  const auto [second, q] = one_pass(other_masks);
+  const auto divergences = p.exp().sub(q.exp()).mul(p.sub(q)).sum().item<double>();
+  EXPECT_GT(divergences, 0.01);
+  const Published<PretrainedSeq2Seq> model(GetParam(), "r_drop: 6");
+  EXPECT_NEAR(train_once(model).at("loss").item<double>(),
+              ((first + second) / 2) + (1.5 * divergences), 1e-3);
+}
+
 TEST_P(EverySeq2Seq, ReadsAndWritesText) {
   const Published<PretrainedSeq2Seq> model(GetParam(), "prefix: 'Do it:'");
   const auto round_trip = [](const Reader& reader, std::string_view line) {

@@ -85,6 +85,7 @@ PretrainedSeq2Seq::PretrainedSeq2Seq(const Args& args, Context& context)
   core_ = std::make_unique<TransformerCore>(
       layers(), TransformerCore::Options{.target_vocab_size = trg_reader_->vocab_size(),
                                          .label_smoothing = args.label_smoothing,
+                                         .r_drop = args.r_drop,
                                          .decoder_lead = decoder_lead_,
                                          .positions = positions_,
                                          .name = source().name()});

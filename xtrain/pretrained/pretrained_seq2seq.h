@@ -25,6 +25,7 @@ class PretrainedSeq2Seq final : public Model, public Generator, public Backbone 
         max_len_ratio: 3
         len_norm: !PublishedNormalization {})"};
     bool generation_config = true;
+    double r_drop = 0;
 
     void check(Problems& problems) const;
   };
@@ -44,6 +45,10 @@ class PretrainedSeq2Seq final : public Model, public Generator, public Backbone 
           "The share of the target spread over the vocabulary, in dev loss too.")
           .at_least(0)
           .below(1),
+      arg("r_drop", &Args::r_drop,
+          "R-Drop's α (Liang et al., 2021): training makes two passes with different dropout, and "
+          "adds α / 4 times their two KL divergences to their mean loss.")
+          .at_least(0),
       arg("freeze_encoder", &Args::freeze_encoder,
           "Leave the encoder as it is, and the embeddings unless a graph's tokens are added to "
           "them."),

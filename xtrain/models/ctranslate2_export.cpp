@@ -119,6 +119,9 @@ void export_to_ctranslate2(Model& model, const Path& folder) {
   if (!model.src_reader().factor_readers().empty()) {
     throw InputError("a model with source factors cannot be exported to CTranslate2");
   }
+  if (transformer->args().lora_rank > 0) {
+    throw InputError("a model with LoRA adapters cannot be exported to CTranslate2");
+  }
   if (exists(folder) && !(is_directory(folder) && is_empty(folder))) {
     throw InputError("{} exists; name a new folder", folder.string());
   }

@@ -30,6 +30,7 @@ void Transformer::Args::check(Problems& problems) const {
     problems.error("positions",
                    fmt::format("rotary positions need an even dim / heads, got {}", dim / heads));
   }
+  if (lora_alpha && lora_rank == 0) problems.error("lora_alpha", "lora_alpha needs a lora_rank");
 }
 
 Transformer::Transformer(const Args& args, Context& context)
@@ -37,9 +38,20 @@ Transformer::Transformer(const Args& args, Context& context)
       src_reader_(context.build(args.src_reader)),
       trg_reader_(context.build(args.trg_reader)),
       inference_(context.build(args.inference)) {
+  const bool has_adapters = args.lora_rank > 0;
+  if (has_adapters && !context.has_saved_weights()) {
+    throw InputError(
+        "{}.lora_rank would freeze weights that were never trained; it is for a model that "
+        "!LoadSerialized loads",
+        context.path());
+  }
   const auto stack = [&](const std::string& name, bool is_decoder) {
-    return nn::TransformerStack(Scope(parameters(), name),
-                                transformer_stack_options(args, is_decoder));
+    nn::Place place{Scope(parameters(), name)};
+    if (has_adapters) {
+      place.adapters = {Scope(parameters("lora"), name), args.lora_rank,
+                        nn::lora_scale(args.lora_rank, args.lora_alpha)};
+    }
+    return nn::TransformerStack(place, transformer_stack_options(args, is_decoder));
   };
   const auto table = [&](const std::string& name, const Reader& reader) {
     if (reader.vocab_size() == 0 || reader.reads_labels()) {
@@ -65,6 +77,11 @@ Transformer::Transformer(const Args& args, Context& context)
         table(fmt::format("factor_{}", source.factor_tables.size() + 1), *factor));
   }
   parameters().allocate(context.random());
+  parameters("lora").mark_as_addition();
+  if (has_adapters) {
+    parameters().freeze();
+    parameters("lora").allocate(context.random());
+  }
   core_ = std::make_unique<TransformerCore>(
       TransformerCore::Layers{
           .encoder = std::make_shared<TransformerEncoder>(std::move(source), std::move(encoder)),

@@ -41,6 +41,8 @@ class Transformer final : public Model, public EncoderDecoder, public Weighted {
         max_len_ratio: 3
         len_norm: !PolynomialNormalization {apply_during_search: true})"};
     double r_drop = 0;
+    int lora_rank = 0;
+    std::optional<double> lora_alpha{};
 
     void check(Problems& problems) const;
   };
@@ -94,6 +96,15 @@ class Transformer final : public Model, public EncoderDecoder, public Weighted {
           "R-Drop's α (Liang et al., 2021): training makes two passes with different dropout, and "
           "adds α / 4 times their two KL divergences to their mean loss.")
           .at_least(0),
+      arg("lora_rank", &Args::lora_rank,
+          "Above 0, freeze all weights of a loaded model, and train adapters of this rank (LoRA; "
+          "Hu "
+          "et al., 2021) on every linear map of its layers.")
+          .at_least(0)
+          .at_most(4096),
+      arg("lora_alpha", &Args::lora_alpha,
+          "The adapters are scaled by lora_alpha / lora_rank; by default, by 2.")
+          .above(0),
       arg("inference", &Args::inference, "How it predicts."));
 
   Transformer(const Args& args, Context& context);

@@ -64,11 +64,11 @@ TransformerStack::Sublayer::Sublayer(const Place& place, const StackOptions& opt
       in(place / "in", options.dim, inner_dim, count, options.bias),
       out(place / "out", inner_dim, options.dim, 1, options.bias) {}
 
-TransformerStack::TransformerStack(const Scope& scope, const StackOptions& options)
+TransformerStack::TransformerStack(const Place& place, const StackOptions& options)
     : options_(options) {
-  for (int64_t i = 0; i < options.layers; ++i) add_layer({scope / std::to_string(i)});
+  for (int64_t i = 0; i < options.layers; ++i) add_layer(place / std::to_string(i));
   if (options.norm == NormPlace::pre)
-    final_norm_.emplace(scope / "norm", options.dim, options.norm_kind);
+    final_norm_.emplace(place.scope / "norm", options.dim, options.norm_kind);
 }
 
 TransformerStack::TransformerStack(const std::function<Place(int64_t)>& place_of,

@@ -31,6 +31,11 @@ struct StackOptions {
   Bias bias = Bias::with;
 };
 
+// What LoRA's adapters are multiplied by.
+inline double lora_scale(int rank, std::optional<double> alpha) {
+  return alpha ? *alpha / rank : 2;
+}
+
 // An encoded source.
 struct Memory {
   Tensor states;  // [rows, dim]
@@ -66,7 +71,9 @@ class DecoderCache {
 // The layers of a Transformer encoder or decoder (Vaswani et al., 2017), on packed rows.
 class TransformerStack {
  public:
-  TransformerStack(const Scope& scope, const StackOptions& options);
+  TransformerStack(const Scope& scope, const StackOptions& options)
+      : TransformerStack(Place{scope}, options) {}
+  TransformerStack(const Place& place, const StackOptions& options);
   // With a place for each layer. The scores by distance go with the first, and a final norm with
   // the last.
   TransformerStack(const std::function<Place(int64_t layer)>& place_of,

@@ -64,7 +64,7 @@ nn::TransformerStack Backbone::declare_stack(bool is_decoder, int64_t frozen_lay
     if (layer < frozen_layers || tuning.lora_rank > 0) group.freeze();
     if (layer >= frozen_layers && tuning.lora_rank > 0) {
       place.adapters = {Scope(parameters("lora"), part), tuning.lora_rank,
-                        tuning.lora_alpha ? *tuning.lora_alpha / tuning.lora_rank : 2};
+                        nn::lora_scale(tuning.lora_rank, tuning.lora_alpha)};
     }
   }
   return {[&](int64_t layer) { return places[layer]; }, options};

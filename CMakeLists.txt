@@ -14,6 +14,7 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
 include(cmake/dependencies.cmake)
 include(cmake/folders.cmake)
+include(cmake/templates.cmake)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -fno-semantic-interposition)
 if(XTRAIN_SANITIZE)
   add_compile_definitions(XTRAIN_SANITIZED _GLIBCXX_ASSERTIONS)
@@ -29,6 +30,7 @@ add_library(xtrain_ground SHARED)
 xtrain_add_folders(xtrain_ground xtrain
   base config text formats data metrics metrics/graph_matching preproc store reports
   reports/run_page pretrained/hub train/expression)
+xtrain_add_templates(xtrain_ground xtrain)
 target_include_directories(xtrain_ground PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 target_compile_features(xtrain_ground PUBLIC cxx_std_20)
 target_link_libraries(xtrain_ground

@@ -14,6 +14,7 @@ dependencies:
   - nlohmann_json 3.*
   - icu 78.*
   - pcre2 10.*
+  - inja 3.5.*
   - zlib 1.*
   - indicators 2.*
   - libhwy 1.4.*

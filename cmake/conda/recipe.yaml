@@ -31,6 +31,7 @@ requirements:
     - pcre2 10.*
     - zlib 1.*
     - indicators 2.*
+    - inja 3.5.*
     - libhwy 1.4.*
     - libcurl 8.*
     - openssl 3.*

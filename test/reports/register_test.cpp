@@ -22,6 +22,29 @@ TEST(EveryReporter, WritesItsFileEvenForNoSentences) {
   for (const Path& file : files_in(folder)) EXPECT_THAT(read_file(file), Not(HasSubstr("nan")));
 }
 
+TEST(EveryReporter, PutsItsStyleInItsPage) {
+  const Scratch scratch;
+  for (const auto& one : every_reporter(scratch, scratch.path())) one->report({});
+  for (const char* file : {"attention.html", "charcut.html"}) {
+    EXPECT_THAT(scratch.read(file), HasSubstr("<style>\nbody {")) << file;
+  }
+}
+
+TEST(EveryReporter, KeepsSentencesAsTextInPagesAndImages) {
+  const Scratch scratch;
+  const std::string text = "<script>\"{{ 1 }}{% endfor %}\xff";
+  const ReportedSentences sentences{{text, text, text, {text}, {text}, {{1}}},
+                                    translated("<script>", "{{ 1 }}"),
+                                    translated("a", "<script>")};
+  for (const auto& one : every_reporter(scratch, scratch.path())) one->report(sentences);
+  for (const char* file : {"attention.html", "charcut.html", "img/attention.1.svg"}) {
+    EXPECT_THAT(scratch.read(file),
+                AllOf(HasSubstr(">&#60;script&#62;&#34;{{ 1 }}{% endfor %}\ufffd<"),
+                      Not(HasSubstr("<script")), Not(HasSubstr("\xff"))))
+        << file;
+  }
+}
+
 TEST(EveryReporter, FindsAnUnwritableFolderWhenPreparing) {
   const Scratch scratch;
   for (const auto& one : every_reporter(scratch, scratch.write("file", "") / "reports")) {
@@ -31,7 +54,7 @@ TEST(EveryReporter, FindsAnUnwritableFolderWhenPreparing) {
 
 TEST(EveryReporter, RefusesAMissingReferenceIfItNeedsThem) {
   const Scratch scratch;
-  const Sentences sentences{translated("", ""), {.output = "a", .attention = {{1}}}};
+  const ReportedSentences sentences{translated("", ""), {.output = "a", .attention = {{1}}}};
   for (const auto& one : every_reporter(scratch, scratch.path())) {
     EXPECT_THAT(error_of([&] { one->report(sentences); }),
                 HasSubstr(one->needs_references() ? "sentence 2 has none" : "nothing was thrown"));

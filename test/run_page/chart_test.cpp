@@ -19,8 +19,9 @@ TEST(Chart, AnyValuesCanBeDrawn) {
                                       {-1e100, 1e100},
                                       {1e-9, 1e100}}) {
     const std::vector<ChartPoint> points{{0, first}, {0, second}};
-    EXPECT_THAT(draw_chart({.lines = {{"a", "run0", points}}, .may_be_logarithmic = true}),
-                AllOf(HasSubstr("<polyline"), Not(HasSubstr("nan")), Not(HasSubstr("inf"))));
+    EXPECT_THAT(
+        lay_out_chart({.lines = {{"a", "run0", points}}, .may_be_logarithmic = true}).dump(),
+        AllOf(HasSubstr(R"("points":"52.0,)"), Not(HasSubstr("nan")), Not(HasSubstr("inf"))));
   }
 }
 

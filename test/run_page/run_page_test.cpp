@@ -12,9 +12,10 @@ std::string marked_best(std::string_view label) { return fmt::format(">{}{}", la
 TEST(RunPage, ShowsAStoredRunFromAnywhere) {
   const Scratch here;
   write_run_page(std::vector<Path>{XTRAIN_SOURCE_DIR "/test/fixtures/v1"}, here / "page.html");
-  EXPECT_THAT(here.read("page.html"),
-              AllOf(HasSubstr("WER: 33.33%"), HasSubstr("Dev loss"), HasSubstr("<dt>Reference"),
-                    HasSubstr("!Transformer"), Not(HasSubstr("class=\"note\""))));
+  EXPECT_THAT(
+      here.read("page.html"),
+      AllOf(HasSubstr("WER: 33.33%"), HasSubstr("Dev loss"), HasSubstr("<dt>Reference"),
+            HasSubstr("!Transformer"), HasSubstr(".run0 {"), Not(HasSubstr("class=\"note\""))));
 }
 
 TEST(RunPage, MarksTheBestByDevScore) {
@@ -71,6 +72,36 @@ TEST(RunPage, MarkupInTheFilesStaysText) {
                {.folder = "<script>2", .output = "<script> O\n\n"}});
   EXPECT_THAT(page, AllOf(HasSubstr("&#60;script&#62;"), Not(HasSubstr("<script")),
                           Not(HasSubstr("http"))));
+}
+
+TEST(RunPage, TemplateSyntaxAndBrokenBytesStayText) {
+  const std::string page = page_of({{.name = "{% endfor %}",
+                                     .folder = "\"\xff",
+                                     .source = "## endif\n",
+                                     .output = "{{ title }} {# a #}\n"}});
+  EXPECT_THAT(page, AllOf(HasSubstr("<h1>{% endfor %}</h1>"), HasSubstr(">## endif<"),
+                          HasSubstr(">{{ title }} {# a #}<"), HasSubstr("/&#34;\ufffd/models/"),
+                          Not(HasSubstr("\xff"))));
+}
+
+TEST(RunPage, ChartsMarkAndNameTheirEvents) {
+  const std::string page =
+      page_of({{.log = checkpoint_line(1, "0.5", "best") + checkpoint_line(2, "0.4", "keep") +
+                       checkpoint_line(3, "0.3", "decay") + checkpoint_line(4, "0.2", "restart")}});
+  EXPECT_THAT(page, AllOf(HasSubstr(">toy: 0.5 at update 1, best checkpoint<"),
+                          HasSubstr(">toy: 0.4 at update 2<"),
+                          HasSubstr(">toy: 0.3 at update 3, rate decayed<"),
+                          HasSubstr(">toy: 0.2 at update 4, reverted to the best<")));
+}
+
+TEST(RunPage, ManyRunsAreRowsAndManyNotesAreFolded) {
+  std::vector<FakeRun> runs;
+  for (int i = 0; i < 5; ++i) {
+    runs.push_back({.name = fmt::format("run{}", i), .model = fmt::format("!M {{dim: {}}}", i)});
+  }
+  // Each run lacks its log and its output.
+  EXPECT_THAT(page_of(runs), AllOf(HasSubstr("run3</span></th><td>3</td></tr>"),
+                                   HasSubstr("<summary>10 notes</summary>")));
 }
 
 TEST(RunPage, StaysSmallForALargeSweep) {

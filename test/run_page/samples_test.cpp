@@ -13,10 +13,8 @@ std::string treebank(std::string_view first_word, int its_head, std::string_view
 TEST(Samples, LinesStandBelowTheirSourceAndReference) {
   const std::string page =
       page_of({{.source = "eins\nzwei\n", .reference = "one\ntwo\n", .output = "\nto\n"}});
-  EXPECT_THAT(
-      page,
-      testing::ContainsRegex(
-          "zwei</dd>.<dt>Reference[^/]*/dt><dd[^>]*>two</dd>.<dt>Output[^/]*/dt><dd[^>]*>to<"));
+  EXPECT_THAT(page, testing::ContainsRegex("zwei</dd>[^<]*<dt>Reference[^/]*/dt><dd[^>]*>two</"
+                                           "dd>[^<]*<dt>Output[^/]*/dt><dd[^>]*>to<"));
 }
 
 TEST(Samples, WrongArcsAreMarked) {

@@ -29,19 +29,21 @@ void AttentionReporter::prepare() {
 
 void AttentionReporter::report(std::span<const ReportedSentence> sentences) const {
   const auto shown = sentences.first(std::min(sentences.size(), attention_wanted()));
-  std::string body = fmt::format(
-      "<p>{} of {}. Each row is an output token and each column a source position; the darker a "
-      "cell, the greater its weight. Click a map, then point at a cell for its value.</p>\n",
-      shown.size(), count_of(sentences.size(), "sentence"));
-  size_t number = 0;
-  for (const ReportedSentence& sentence : shown) {
-    body += fmt::format("<section id=\"{0}\">\n<h2>Sentence {0}</h2>\n<dl>\n", ++number);
-    body += labelled_line("Source", escape_markup(sentence.source));
-    body += labelled_line("Output", escape_markup(sentence.output));
-    if (sentence.reference) body += labelled_line("Reference", escape_markup(*sentence.reference));
-    body += "</dl>\n" + save_figure(sentence, number) + "\n</section>\n";
+  PageData page{{"all_sentences", count_of(sentences.size(), "sentence")},
+                {"sentences", PageData::array()}};
+  for (size_t i = 0; i < shown.size(); ++i) {
+    const ReportedSentence& sentence = shown[i];
+    PageData entry{{"source", sentence.source}, {"output", sentence.output}};
+    if (sentence.reference) entry["reference"] = *sentence.reference;
+    if (!sentence.attention.empty()) {
+      const Path image = image_file(i + 1);
+      save_output(
+          image, draw_heat_map(sentence.attention, sentence.output_tokens, sentence.source_tokens));
+      entry["image"] = escape_link(image.filename());
+    }
+    page["sentences"].push_back(std::move(entry));
   }
-  save_output(page_file(), html_page("Attention", body));
+  save_output(page_file(), render_template("attention.html", std::move(page)));
   remove_stale_images(shown);
 
   const auto lacks_attention = [](const ReportedSentence& one) { return one.attention.empty(); };
@@ -52,16 +54,6 @@ void AttentionReporter::report(std::span<const ReportedSentence> sentences) cons
 
 Path AttentionReporter::image_file(size_t number) const {
   return args_.folder / fmt::format("img/{}.{}.svg", args_.report_name, number);
-}
-
-std::string AttentionReporter::save_figure(const ReportedSentence& sentence, size_t number) const {
-  if (sentence.attention.empty()) return "<p>No attention weights.</p>";
-  const Path image = image_file(number);
-  save_output(image,
-              draw_heat_map(sentence.attention, sentence.output_tokens, sentence.source_tokens));
-  return fmt::format(
-      R"(<figure><a href="img/{0}"><img src="img/{0}" alt="Heat map {1}"></a></figure>)",
-      escape_link(image.filename().string()), number);
 }
 
 // Those of an earlier report would pass for this model's.

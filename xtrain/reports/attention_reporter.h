@@ -35,7 +35,6 @@ class AttentionReporter final : public Reporter {
  private:
   Path page_file() const { return args_.folder / (args_.report_name + ".html"); }
   Path image_file(size_t number) const;
-  std::string save_figure(const ReportedSentence& sentence, size_t number) const;
   void remove_stale_images(std::span<const ReportedSentence> shown) const;
 
   Args args_;

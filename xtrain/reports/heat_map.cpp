@@ -48,37 +48,36 @@ std::string draw_heat_map(std::span<const std::vector<float>> weights,
   const std::vector<std::string> columns = axis_labels(column_labels, positions);
   const size_t left = room_for(rows);
   const size_t top = room_for(columns);
-  const size_t width = columns.size() * kCell;
-  const size_t height = rows.size() * kCell;
 
   // Column labels lean to the right at 60 degrees, and so reach half their length past the grid.
-  std::string svg = fmt::format(
-      R"svg(<svg xmlns="http://www.w3.org/2000/svg" width="{0}" height="{1}" viewBox="0 0 {0} {1}")svg"
-      R"svg( font-family="monospace" font-size="13">
-<rect width="{0}" height="{1}" fill="white"/>
-<rect x="{2}" y="{3}" width="{4}" height="{5}" fill="#f4f7fb" stroke="#c5ccd8"/>
-)svg",
-      left + width + (top / 2), top + height + kLabelGap, left, top, width, height);
+  PageData map{{"width", left + (columns.size() * kCell) + (top / 2)},
+               {"height", top + (rows.size() * kCell) + kLabelGap},
+               {"left", left},
+               {"top", top},
+               {"side", kCell},
+               {"columns", PageData::array()},
+               {"rows", PageData::array()}};
   for (size_t column = 0; column < columns.size(); ++column) {
-    svg += fmt::format("<text transform=\"translate({} {}) rotate(-60)\">{}</text>\n",
-                       left + (column * kCell) + (kCell / 2), top - (kLabelGap / 2),
-                       escape_markup(columns[column]));
+    map["columns"].push_back({{"label", columns[column]},
+                              {"x", left + (column * kCell) + (kCell / 2)},
+                              {"y", top - (kLabelGap / 2)}});
   }
   for (size_t row = 0; row < rows.size(); ++row) {
-    const size_t y = top + (row * kCell);
-    svg += fmt::format("<text x=\"{}\" y=\"{}\" text-anchor=\"end\">{}</text>\n", left - kLabelGap,
-                       y + (2 * kCell / 3), escape_markup(rows[row]));
+    PageData cells = PageData::array();
     for (size_t column = 0; column < weights[row].size(); ++column) {
       if (const float weight = weights[row][column]; weight >= kFaintest) {
-        svg += fmt::format(
-            "<rect x=\"{0}\" y=\"{1}\" width=\"{2}\" height=\"{2}\" fill=\"#123f8c\" "
-            "fill-opacity=\"{3:.2f}\"><title>{4}, {5}: {3:.2f}</title></rect>\n",
-            left + (column * kCell), y, kCell, weight, escape_markup(rows[row]),
-            escape_markup(columns[column]));
+        cells.push_back({{"x", left + (column * kCell)},
+                         {"column", columns[column]},
+                         {"weight", fmt::format("{:.2f}", weight)}});
       }
     }
+    map["rows"].push_back({{"label", rows[row]},
+                           {"x", left - kLabelGap},
+                           {"y", top + (row * kCell) + (2 * kCell / 3)},
+                           {"top", top + (row * kCell)},
+                           {"cells", std::move(cells)}});
   }
-  return svg + "</svg>\n";
+  return render_template("heat_map.svg", std::move(map));
 }
 
 }  // namespace xtrain

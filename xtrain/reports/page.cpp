@@ -1,37 +1,26 @@
 #include "xtrain/reports/page.h"
 
+#include <curl/curl.h>
 #include <fmt/format.h>
 
-#include <cctype>
+#include <inja/inja.hpp>
+#include <locale>
+#include <map>
+#include <memory>
+#include <new>
+#include <sstream>
 
+#include "xtrain/reports/template_files.h"
 #include "xtrain/text/unicode.h"
 
 namespace xtrain {
 namespace {
 
-constexpr std::string_view kPageStyle = R"(
-body { font: 16px/1.5 system-ui, sans-serif; color: #1c2330; background: #f4f5f7;
-       max-width: 64rem; margin: 2rem auto; padding: 0 1rem; }
-h1 { font-size: 1.6rem; margin: 0; }
-h2 { font-size: 0.9rem; margin: 0 0 0.4rem; }
-h2 small { font-size: inherit; font-weight: normal; margin-left: 1rem; }
-h2 small, dt { color: #5d6675; }
-section { background: white; border: 1px solid #dde0e6; border-radius: 6px;
-          margin: 1rem 0; padding: 0.8rem 1.2rem; }
-dl { display: grid; grid-template-columns: 6rem 1fr; margin: 0; }
-dt { font-size: 0.85rem; line-height: 1.5rem; }
-dd { margin: 0; white-space: pre-wrap; overflow-wrap: anywhere; }
-figure { margin: 0.6rem 0 0; overflow-x: auto; }
-del { background: #ffdcd7; color: #96190d; }
-ins { background: #d3f2dc; color: #0d5c2a; }
-mark { background: #ffeeb3; color: inherit; font-style: italic; }
-)";
-
-}  // namespace
-
+// inja's own escaping passes control characters and invalid UTF-8, which break an SVG file.
 std::string escape_markup(std::string_view text) {
   std::string safe;
-  for (const char32_t character : to_characters(text)) {
+  while (!text.empty()) {
+    const char32_t character = take_character(text);
     if (std::u32string_view(U"<>&\"'").find(character) != std::u32string_view::npos) {
       safe += fmt::format("&#{};", static_cast<int>(character));
     } else if (character < U' ' && character != U'\t') {
@@ -43,40 +32,52 @@ std::string escape_markup(std::string_view text) {
   return safe;
 }
 
-std::string escape_link(std::string_view name) {
-  std::string safe;
-  for (const unsigned char byte : name) {
-    const bool plain = std::isalnum(byte) != 0 || byte == '.' || byte == '-' || byte == '_';
-    safe += plain ? std::string(1, byte) : fmt::format("%{:02X}", byte);
+void escape_strings(PageData& data) {
+  if (auto* text = data.get_ptr<std::string*>()) {
+    *text = escape_markup(*text);
+  } else if (data.is_structured()) {
+    for (PageData& child : data) escape_strings(child);
   }
-  return safe;
 }
 
-std::string html_page(std::string_view title, std::string_view body) {
-  return html_page(title, body, kPageStyle);
+class Templates {
+ public:
+  Templates() {
+    environment_.set_search_included_templates_in_files(false);
+    // These two drop the white space around a {% statement %}, up to one line break.
+    environment_.set_lstrip_blocks(true);
+    environment_.set_trim_blocks(true);
+    for (const TemplateFile& file : template_files()) {
+      const std::string name(file.name);
+      environment_.include_template(name, parsed_[name] = environment_.parse(file.text));
+    }
+  }
+
+  std::string render(const std::string& name, const PageData& data) {
+    std::ostringstream text;
+    text.imbue(std::locale::classic());  // Another locale could write a length as "1,024".
+    environment_.render_to(text, parsed_.at(name), data);
+    return std::move(text).str();
+  }
+
+ private:
+  inja::Environment environment_;
+  std::map<std::string, inja::Template> parsed_;
+};
+
+}  // namespace
+
+std::string render_template(const std::string& name, PageData data) {
+  static Templates templates;
+  escape_strings(data);
+  return templates.render(name, data);
 }
 
-std::string html_page(std::string_view title, std::string_view body, std::string_view style) {
-  // Without an icon, a browser would ask the server for one.
-  return fmt::format(R"(<!DOCTYPE html>
-<html>
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<link rel="icon" href="data:,">
-<title>{0}</title>
-<style>{1}</style>
-</head>
-<body>
-<h1>{0}</h1>
-{2}</body>
-</html>
-)",
-                     escape_markup(title), style, body);
-}
-
-std::string labelled_line(std::string_view label, std::string_view line) {
-  return fmt::format("<dt>{}</dt><dd dir=\"auto\">{}</dd>\n", label, line);
+std::string escape_link(const std::string& name) {
+  const std::unique_ptr<char, decltype(&curl_free)> escaped(
+      curl_easy_escape(nullptr, name.c_str(), static_cast<int>(name.size())), curl_free);
+  if (!escaped) throw std::bad_alloc();
+  return escaped.get();
 }
 
 }  // namespace xtrain

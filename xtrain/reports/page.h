@@ -1,21 +1,19 @@
 #pragma once
 
+#include <nlohmann/json.hpp>
 #include <string>
-#include <string_view>
 
 namespace xtrain {
 
-// Makes any bytes safe as text, or as an attribute's value, in HTML and in XML.
-std::string escape_markup(std::string_view text);
+// What a template shows. Its keys are the template's names, and its strings may be any bytes.
+using PageData = nlohmann::json;
+
+// Fills in the inja template with this file name. Every string in `data` is escaped first, so it
+// stays text in an element or a quoted attribute, in HTML and in SVG. Markup cannot be passed in:
+// one template includes another instead.
+std::string render_template(const std::string& name, PageData data);
 
 // Makes a file name safe as a part of a link.
-std::string escape_link(std::string_view name);
-
-// A whole page, style included. `title` is text and `body` is HTML.
-std::string html_page(std::string_view title, std::string_view body);
-std::string html_page(std::string_view title, std::string_view body, std::string_view style);
-
-// A row of a <dl>. Both are HTML.
-std::string labelled_line(std::string_view label, std::string_view line);
+std::string escape_link(const std::string& name);
 
 }  // namespace xtrain

@@ -5,32 +5,23 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <ranges>
 #include <set>
 
-#include "xtrain/reports/run_page/markup.h"
+#include "xtrain/reports/run_page/labels.h"
 
 namespace xtrain {
 namespace {
 
 // In the units of the SVG.
-constexpr double kChartWidth = 380, kChartHeight = 230;
-constexpr double kPlotLeft = 52, kPlotRight = 364, kPlotTop = 10, kPlotBottom = 204;
+constexpr int kChartWidth = 380, kChartHeight = 230;
+constexpr int kPlotLeft = 52, kPlotRight = 364, kPlotTop = 10, kPlotBottom = 204;
 
 constexpr size_t kPointsPerChart = 2400;
 constexpr size_t kMostDots = 40;
 constexpr double kLogarithmicRatio = 100;
 
-struct EventLook {
-  std::string_view name;
-  std::string_view outline;  // An SVG path, relative to the point.
-};
-constexpr std::array<EventLook, 4> kEventLooks{{
-    {"", "m-2 0a2 2 0 1 0 4 0a2 2 0 1 0-4 0"},
-    {"best checkpoint", "m0-7l2 4.6 5 .4-3.8 3.3 1.2 4.9-4.4-2.6-4.4 2.6 1.2-4.9-3.8-3.3 5-.4z"},
-    {"rate decayed", "m-5-4h10l-5 9z"},
-    {"reverted to the best", "m4-5v10l-9-5z"},
-}};
+// By ChartEvent, as curves.html names them.
+constexpr std::array kEventNames{"none", "best", "decay", "revert"};
 
 std::string tick_text(double value) {
   const double size = std::abs(value);
@@ -47,14 +38,18 @@ class Axis {
         from_(from),
         to_(to) {}
 
-  double place(double value) const {
-    return std::lerp(from_, to_,
-                     (scaled(value) - ticks_.front()) / (ticks_.back() - ticks_.front()));
+  // To a tenth of a unit, which keeps the page small.
+  std::string place(double value) const {
+    const double share = (scaled(value) - ticks_.front()) / (ticks_.back() - ticks_.front());
+    return fmt::format("{:.1f}", std::lerp(from_, to_, share));
   }
-  std::vector<double> ticks() const {
-    std::vector<double> values;
-    for (const double tick : ticks_) values.push_back(logarithmic_ ? std::pow(10, tick) : tick);
-    return values;
+  PageData ticks() const {
+    PageData ticks = PageData::array();
+    for (const double tick : ticks_) {
+      const double value = logarithmic_ ? std::pow(10, tick) : tick;
+      ticks.push_back({{"place", place(value)}, {"text", tick_text(value)}});
+    }
+    return ticks;
   }
 
  private:
@@ -66,47 +61,34 @@ class Axis {
   double to_;
 };
 
-std::string draw_grid(const Axis& x, const Axis& y) {
-  std::string svg;
-  for (const double tick : y.ticks()) {
-    svg += fmt::format(
-        R"(<path class="grid" d="M{0} {1:.1f}H{2}"/><text class="y" x="{3}" y="{1:.1f}">{4}</text>)",
-        kPlotLeft, y.place(tick), kPlotRight, kPlotLeft - 7, tick_text(tick));
-  }
-  for (const double tick : x.ticks()) {
-    svg += fmt::format(R"(<text x="{:.1f}" y="{}">{}</text>)", x.place(tick), kPlotBottom + 18,
-                       tick_text(tick));
-  }
-  return svg + "\n";
-}
-
-std::string draw_marks(const ChartLine& line, const Axis& x, const Axis& y, bool dotted) {
-  std::string svg;
+PageData place_marks(const ChartLine& line, const Axis& x, const Axis& y, bool dotted) {
+  PageData marks = PageData::array();
   size_t count = 0;
   for (const ChartPoint& point : line.points) {
     const bool plain = point.event == ChartEvent::none;
     if (plain ? !dotted : ++count > kMostDots && point.event != ChartEvent::best) continue;
-    const EventLook& look = kEventLooks[static_cast<size_t>(point.event)];
-    svg += fmt::format(
-        R"(<path class="{}" d="M{:.1f} {:.1f}{}"><title>{}: {:.5g} at update {:.0f}{}{}</title></path>)",
-        plain ? "dot" : "event", x.place(point.x), y.place(point.y), look.outline,
-        escape_briefly(line.label, 100), point.y, point.x, plain ? "" : ", ", look.name);
+    marks.push_back({{"event", kEventNames[static_cast<size_t>(point.event)]},
+                     {"x", x.place(point.x)},
+                     {"y", y.place(point.y)},
+                     {"update", fmt::format("{:.0f}", point.x)},
+                     {"value", fmt::format("{:.5g}", point.y)}});
   }
-  return svg;
+  return marks;
 }
 
-std::string draw_line(const Chart& chart, size_t index, const Axis& x, const Axis& y) {
+PageData place_line(const Chart& chart, size_t index, const Axis& x, const Axis& y) {
   const ChartLine& line = chart.lines[index];
   const size_t most = std::clamp<size_t>(kPointsPerChart / chart.lines.size(), 24, 400);
   std::string places;
   for (const ChartPoint& point : thin_points(line.points, most)) {
-    places += fmt::format("{:.1f},{:.1f} ", x.place(point.x), y.place(point.y));
+    places += fmt::format("{},{} ", x.place(point.x), y.place(point.y));
   }
   const bool featured = index < kFeaturedRuns;
   const bool dotted = line.points.size() <= (chart.dotted && featured ? kMostDots : 1);
-  return fmt::format("<g class=\"{}\"><title>{}</title><polyline points=\"{}\"/>{}</g>\n",
-                     line.css_class, escape_briefly(line.label, 100), places,
-                     featured || dotted ? draw_marks(line, x, y, dotted) : "");
+  return {{"label", shortened(line.label, kLongestName)},
+          {"colour", line.css_class},
+          {"points", std::move(places)},
+          {"marks", featured || dotted ? place_marks(line, x, y, dotted) : PageData::array()}};
 }
 
 }  // namespace
@@ -142,7 +124,7 @@ std::vector<ChartPoint> thin_points(std::span<const ChartPoint> points, size_t m
   return thinned;
 }
 
-std::string draw_chart(const Chart& chart) {
+PageData lay_out_chart(const Chart& chart) {
   double last = 1, low = HUGE_VAL, high = -HUGE_VAL;
   for (const ChartLine& line : chart.lines) {
     for (const ChartPoint& point : line.points) {
@@ -155,23 +137,18 @@ std::string draw_chart(const Chart& chart) {
       chart.may_be_logarithmic && low > 1e-100 && high > kLogarithmicRatio * low;
   const Axis x(0, last, kPlotLeft, kPlotRight, 1, false);
   const Axis y(low, high, kPlotBottom, kPlotTop, 0, logarithmic);
-  std::string svg = draw_grid(x, y);
-  for (size_t i = chart.lines.size(); i-- > 0;) svg += draw_line(chart, i, x, y);
-  return fmt::format(
-      "<figure class=\"chart\"><figcaption>{0}{1}</figcaption>\n"
-      "<svg role=\"img\" aria-label=\"{0}\" viewBox=\"0 0 {2} {3}\">{4}</svg></figure>\n",
-      escape_briefly(chart.title, 100), logarithmic ? " <small>log scale</small>" : "", kChartWidth,
-      kChartHeight, svg);
-}
-
-std::string chart_key() {
-  std::string key;
-  for (const EventLook& look : kEventLooks | std::views::drop(1)) {
-    key += fmt::format(
-        R"(<span class="key"><svg viewBox="0 0 16 16"><path d="M8 8{}"/></svg>{}</span>)",
-        look.outline, look.name);
-  }
-  return key;
+  PageData lines = PageData::array();
+  for (size_t i = chart.lines.size(); i-- > 0;) lines.push_back(place_line(chart, i, x, y));
+  return {{"title", shortened(chart.title, kLongestName)},
+          {"logarithmic", logarithmic},
+          {"width", kChartWidth},
+          {"height", kChartHeight},
+          {"left", kPlotLeft},
+          {"right", kPlotRight},
+          {"bottom", kPlotBottom},
+          {"x_ticks", x.ticks()},
+          {"y_ticks", y.ticks()},
+          {"lines", std::move(lines)}};
 }
 
 }  // namespace xtrain

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "xtrain/reports/page.h"
+
 namespace xtrain {
 
 enum class ChartEvent : uint8_t { none, best, decay, revert };
@@ -28,11 +30,8 @@ struct Chart {
   bool may_be_logarithmic = false;  // So that one run which blows up does not flatten the others.
 };
 
-// A <figure> with inline SVG. Its size does not grow with the number of points.
-std::string draw_chart(const Chart& chart);
-
-// What the marks of events mean.
-std::string chart_key();
+// For chart.html. Its size does not grow with the number of points.
+PageData lay_out_chart(const Chart& chart);
 
 // Round numbers, evenly spaced, from at most `low` to at least `high`.
 std::vector<double> nice_ticks(double low, double high, double least_step = 0);

@@ -1,11 +1,12 @@
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <set>
 
 #include "xtrain/base/strings.h"
 #include "xtrain/config/yaml.h"
 #include "xtrain/reports/page.h"
-#include "xtrain/reports/run_page/markup.h"
+#include "xtrain/reports/run_page/labels.h"
 #include "xtrain/reports/run_page/sections.h"
 
 namespace xtrain {
@@ -87,54 +88,35 @@ class Settings {
   std::map<std::string, size_t> index_;
 };
 
-// Rows of cells. The longer side runs down the page.
-std::string upright_table(const std::vector<std::vector<std::string>>& cells) {
-  const bool turned = cells[0].size() > cells.size();
-  const auto [width, height] = std::minmax({cells.size(), cells[0].size()});
-  std::string table;
-  for (size_t row = 0; row < height; ++row) {
-    table += "<tr>";
-    for (size_t column = 0; column < width; ++column) {
-      table += fmt::format("<{0}>{1}</{0}>", row == 0 || column == 0 ? "th" : "td",
-                           turned ? cells[column][row] : cells[row][column]);
-    }
-    table += "</tr>\n";
-  }
-  return fmt::format("<div class=\"scroll\"><table class=\"settings\">{}</table></div>\n", table);
-}
-
 }  // namespace
 
-std::string differences_section(const RunSet& set) {
-  if (set.runs.size() == 1) return "";
-  std::vector<Setting> settings = Settings(set).differences();
-  const size_t count = settings.size();
-  if (count == 0) return note_paragraph("The configs differ only in their names and output files.");
-  settings.resize(std::min(count, kMostDifferences));
-
-  std::vector<std::vector<std::string>> cells{{""}};
-  for (size_t run = 0; run < set.runs.size(); ++run)
-    cells[0].push_back(run_badge(run, set.runs[run].label));
-  for (const Setting& setting : settings) {
-    std::vector<std::string>& row = cells.emplace_back(set.runs.size() + 1, "–");
-    row[0] = fmt::format("<code>{}</code>", escape_briefly(setting.path, 200));
-    for (const auto& [run, value] : setting.values) row[run + 1] = escape_briefly(value, 120);
+PageData differences_section(const RunSet& set) {
+  if (set.runs.size() == 1) return nullptr;
+  const std::vector<Setting> differences = Settings(set).differences();
+  PageData runs = PageData::array(), settings = PageData::array();
+  for (size_t run = 0; run < set.runs.size(); ++run) {
+    runs.push_back({{"badge", run_badge(run, set.runs[run].label)}});
   }
-  return upright_table(cells) + (count > settings.size()
-                                     ? note_paragraph(fmt::format("{} of {} differences are shown.",
-                                                                  settings.size(), count))
-                                     : "");
+  // The values are listed both by setting and by run, since either may be the table's rows.
+  for (const Setting& setting : differences | std::views::take(kMostDifferences)) {
+    std::vector<std::string> values(set.runs.size(), "–");
+    for (const auto& [run, value] : setting.values) values[run] = shortened(value, 120);
+    for (size_t run = 0; run < values.size(); ++run) runs[run]["values"].push_back(values[run]);
+    settings.push_back({{"path", shortened(setting.path, 200)}, {"values", values}});
+  }
+  return {
+      {"runs", std::move(runs)}, {"settings", std::move(settings)}, {"count", differences.size()}};
 }
 
-std::string configs_section(const RunSet& set) {
-  std::string html;
+PageData configs_section(const RunSet& set) {
+  PageData configs = PageData::array();
   for (size_t i = 0; i < std::min(set.runs.size(), kFeaturedRuns); ++i) {
     const StoredRun& run = set.runs[i];
-    html += folded(fmt::format("{} <small>{}</small>", run_badge(i, run.label),
-                               escape_markup(run.model_file.string())),
-                   preformatted(write_yaml(run.config), kMostConfigLines));
+    configs.push_back({{"badge", run_badge(i, run.label)},
+                       {"model_file", run.model_file.string()},
+                       {"lines", first_lines(write_yaml(run.config), kMostConfigLines)}});
   }
-  return html;
+  return configs;
 }
 
 }  // namespace xtrain

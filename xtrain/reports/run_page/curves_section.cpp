@@ -1,10 +1,9 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <map>
+#include <ranges>
 
 #include "xtrain/base/strings.h"
-#include "xtrain/reports/run_page/markup.h"
+#include "xtrain/reports/run_page/labels.h"
 #include "xtrain/reports/run_page/sections.h"
 
 namespace xtrain {
@@ -32,29 +31,25 @@ std::vector<Chart> overlay_curves(const RunSet& set) {
   return all;
 }
 
-std::string legend_of(const RunSet& set) {
-  std::string legend;
+PageData legend_of(const RunSet& set) {
+  PageData legend = PageData::array();
   const size_t featured = std::min(set.runs.size(), kFeaturedRuns);
-  for (size_t i = 0; i < featured; ++i) legend += run_badge(i, set.runs[i].label);
+  for (size_t i = 0; i < featured; ++i) legend.push_back(run_badge(i, set.runs[i].label));
   if (const size_t rest = set.runs.size() - featured; rest > 0) {
-    legend += run_badge(featured, count_of(rest, "other run"));
+    legend.push_back(run_badge(featured, count_of(rest, "other run")));
   }
-  return fmt::format("<p class=\"legend\">{}{}</p>\n", legend, chart_key());
+  return legend;
 }
 
 }  // namespace
 
-std::string curves_section(const RunSet& set) {
+PageData curves_section(const RunSet& set) {
   const std::vector<Chart> charts = overlay_curves(set);
-  if (charts.empty()) return "";
-  std::string figures;
-  for (size_t i = 0; i < std::min(charts.size(), kMostCharts); ++i)
-    figures += draw_chart(charts[i]);
-  return fmt::format(
-      "{}<div class=\"charts\">{}</div>\n{}", legend_of(set), figures,
-      charts.size() > kMostCharts
-          ? note_paragraph(fmt::format("{} of {} charts are shown.", kMostCharts, charts.size()))
-          : "");
+  if (charts.empty()) return nullptr;
+  PageData shown = PageData::array();
+  for (const Chart& chart : charts | std::views::take(kMostCharts))
+    shown.push_back(lay_out_chart(chart));
+  return {{"legend", legend_of(set)}, {"charts", std::move(shown)}, {"count", charts.size()}};
 }
 
 }  // namespace xtrain

@@ -5,7 +5,7 @@
 #include "xtrain/formats/conllu.h"
 #include "xtrain/reports/page.h"
 #include "xtrain/reports/run_page/excerpt.h"
-#include "xtrain/reports/run_page/markup.h"
+#include "xtrain/reports/run_page/labels.h"
 #include "xtrain/reports/run_page/sections.h"
 #include "xtrain/reports/run_page/tree_drawing.h"
 
@@ -23,20 +23,6 @@ struct LabelledExcerpt {
   Excerpt excerpt;
 };
 
-std::string line_samples(std::span<const LabelledExcerpt> files, size_t count) {
-  std::string html;
-  for (size_t i = 0; i < count; ++i) {
-    html += "<dl class=\"sample\">";
-    for (const auto& [label, excerpt] : files) {
-      if (i < excerpt.records.size())
-        html +=
-            labelled_line(label, escape_briefly(replace_all(excerpt.records[i], "\n", " "), 1000));
-    }
-    html += "</dl>\n";
-  }
-  return html;
-}
-
 // Of a graph's comments, only the sentence is worth its room.
 std::string without_metadata(std::string_view graph) {
   std::string kept;
@@ -46,20 +32,23 @@ std::string without_metadata(std::string_view graph) {
   return std::string(trim(kept));
 }
 
-std::string block_samples(std::span<const LabelledExcerpt> files, size_t count) {
-  std::string html;
-  for (size_t i = 0; i < count; ++i) {
-    html += "<div class=\"sample blocks\">";
-    for (const auto& [label, excerpt] : files) {
-      if (i >= excerpt.records.size()) continue;
-      const std::string& block = excerpt.records[i];
-      const bool is_graph = excerpt.format == Excerpt::Format::penman;
-      html += fmt::format("<div><small>{}</small>{}</div>", label,
-                          preformatted(is_graph ? without_metadata(block) : block, kLongestBlock));
+// Each sample is the records at one place, one from each file that is long enough.
+PageData record_samples(std::span<const LabelledExcerpt> files, size_t count, bool in_lines) {
+  PageData samples(count, PageData::array());
+  for (const auto& [label, excerpt] : files) {
+    const bool is_graph = excerpt.format == Excerpt::Format::penman;
+    for (size_t i = 0; i < std::min(count, excerpt.records.size()); ++i) {
+      const std::string& text = excerpt.records[i];
+      PageData record{{"label", label}};
+      if (in_lines) {
+        record["text"] = shortened(replace_all(text, "\n", " "), 1000);
+      } else {
+        record["lines"] = first_lines(is_graph ? without_metadata(text) : text, kLongestBlock);
+      }
+      samples[i].push_back(std::move(record));
     }
-    html += "</div>\n";
   }
-  return html;
+  return samples;
 }
 
 std::vector<Sentence> sentences_in(const Excerpt& excerpt) {
@@ -81,34 +70,34 @@ const Sentence* gold_of(const Sentence& sentence, size_t place, std::span<const 
   return found != golds.end() ? &*found : nullptr;
 }
 
-std::string tree_samples(const Excerpt& output, const Excerpt& reference) {
+PageData tree_samples(const Excerpt& output, const Excerpt& reference) {
   const std::vector<Sentence> sentences = sentences_in(output), golds = sentences_in(reference);
-  std::string html =
-      R"(<p class="legend"><span class="wrong-head">┅ wrong head</span><span class="wrong-label">wrong label or tag</span>)"
-      "<span class=\"key\">Point at a mistake to see the gold answer.</span></p>\n";
-  for (size_t i = 0, drawn = 0; i < sentences.size() && drawn < kSamples; ++i) {
+  PageData samples = PageData::array();
+  for (size_t i = 0; i < sentences.size() && samples.size() < kSamples; ++i) {
     if (sentences[i].size() > kLargestTree) continue;
     const Sentence* gold = gold_of(sentences[i], i, golds);
-    html += fmt::format(
-        "<div class=\"sample\"><small>Sentence {}{}</small><div class=\"scroll\">{}</div></div>\n",
-        i + 1, gold != nullptr ? "" : ", not compared: no gold sentence has these words",
-        draw_tree(sentences[i], gold));
-    ++drawn;
+    samples.push_back({{"number", i + 1},
+                       {"compared", gold != nullptr},
+                       {"tree", lay_out_tree(sentences[i], gold)}});
   }
-  return html;
+  return samples;
 }
 
-std::string samples_of(const TaskFiles& task) {
+PageData only_a_note(std::string_view note) {
+  return {{"kind", "none"}, {"notes", PageData::array({shortened(note, kLongestNote)})}};
+}
+
+PageData samples_of(const TaskFiles& task) {
   const Excerpt output = read_excerpt(task.output, kRecordsSearched);
-  if (output.records.empty()) return note_paragraph("The output is empty.");
-  std::string notes;
+  if (output.records.empty()) return only_a_note("The output is empty.");
+  std::vector<std::string> notes;
   std::vector<LabelledExcerpt> files;
   const auto add = [&](std::string_view label, std::span<const Path> paths) {
     for (const Path& path : paths | std::views::take(4)) {
       try {
         files.push_back({label, read_excerpt(path, kRecordsSearched)});
       } catch (const Error& error) {
-        notes += note_paragraph(error.what());
+        notes.push_back(shortened(error.what(), kLongestNote));
       }
     }
   };
@@ -123,37 +112,40 @@ std::string samples_of(const TaskFiles& task) {
 
   if (output.format == Excerpt::Format::conll) {
     const auto gold = std::ranges::find(files, "Reference", &LabelledExcerpt::label);
-    return notes + tree_samples(output, gold != files.end() ? gold->excerpt : Excerpt());
+    return {{"kind", "trees"},
+            {"notes", notes},
+            {"samples", tree_samples(output, gold != files.end() ? gold->excerpt : Excerpt())}};
   }
   files.push_back({"Output", output});
-  const size_t count = std::min(output.records.size(), kSamples);
-  return notes + (in_lines ? line_samples(files, count) : block_samples(files, count));
+  return {{"kind", in_lines ? "lines" : "blocks"},
+          {"notes", notes},
+          {"samples", record_samples(files, std::min(output.records.size(), kSamples), in_lines)}};
 }
 
-std::string samples_or_note(const TaskFiles& task) {
+PageData samples_or_note(const TaskFiles& task) {
   try {
     return samples_of(task);
   } catch (const Error& error) {
-    return note_paragraph(fmt::format("No samples: {}", error.what()));
+    return only_a_note(fmt::format("No samples: {}", error.what()));
   }
 }
 
 }  // namespace
 
-std::string samples_section(const RunSet& set) {
-  std::string html;
+PageData samples_section(const RunSet& set) {
+  PageData outputs = PageData::array();
   size_t count = 0;
   for (size_t i = 0; i < set.runs.size(); ++i) {
     for (const TaskFiles& task : set.runs[i].tasks) {
       if (++count > kSampledOutputs) continue;
-      html +=
-          folded(fmt::format("{} {} <small>{}</small>", run_badge(i, set.runs[i].label),
-                             escape_briefly(task.title, 100), escape_markup(task.output.string())),
-                 samples_or_note(task), /*open=*/count == 1);
+      PageData& output = outputs.emplace_back(samples_or_note(task));
+      output["badge"] = run_badge(i, set.runs[i].label);
+      output["title"] = shortened(task.title, kLongestName);
+      output["file"] = task.output.string();
     }
   }
-  if (count <= kSampledOutputs) return html;
-  return html + note_paragraph(fmt::format("{} of {} outputs are shown.", kSampledOutputs, count));
+  if (count == 0) return nullptr;
+  return {{"outputs", std::move(outputs)}, {"count", count}};
 }
 
 }  // namespace xtrain

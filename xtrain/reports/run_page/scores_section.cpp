@@ -5,7 +5,7 @@
 
 #include "xtrain/base/strings.h"
 #include "xtrain/reports/page.h"
-#include "xtrain/reports/run_page/markup.h"
+#include "xtrain/reports/run_page/labels.h"
 #include "xtrain/reports/run_page/sections.h"
 
 namespace xtrain {
@@ -36,57 +36,54 @@ std::string score_text(std::optional<double> value) {
                     : fmt::format("{:.3g}", *value);
 }
 
-std::string score_cell(const StoredRun& run, const StoredScore& best, bool compared) {
-  if (!run.results) return "<td>–</td>";
+// Null if the run lacks this score.
+PageData score_cell(const StoredRun& run, const StoredScore& best, bool compared) {
+  if (!run.results) return nullptr;
   const auto score = std::ranges::find(run.results->scores, best.name, &StoredScore::name);
-  if (score == run.results->scores.end()) return "<td>–</td>";
-  const bool is_top = compared && score->value && score->value == best.value;
-  return fmt::format(R"(<td{} title="{}">{}</td>)", is_top ? R"( class="top")" : "",
-                     escape_briefly(score->text, 200), score_text(score->value));
+  if (score == run.results->scores.end()) return nullptr;
+  return {{"value", score_text(score->value)},
+          {"text", shortened(score->text, 200)},
+          {"is_top", compared && score->value && score->value == best.value}};
 }
 
-std::string progress_cells(const StoredRun& run) {
+PageData score_row(const RunSet& set, size_t place, std::span<const StoredScore> columns) {
+  const StoredRun& run = set.runs[place];
   const std::optional<double> updates =
       run.results && run.results->updates ? run.results->updates : run.history.updates;
-  return fmt::format(R"(<td>{}</td><td>{}</td><td title="{}">{}</td>)",
-                     updates ? fmt::format("{:.0f}", *updates) : "–",
-                     run.history.seconds ? format_duration(*run.history.seconds) : "–",
-                     escape_markup(run.history.dev_metric), score_text(run.dev_score()));
+  PageData cells = PageData::array();
+  for (const StoredScore& best : columns)
+    cells.push_back(score_cell(run, best, set.runs.size() > 1));
+  return {{"badge", run_badge(place, run.label)},
+          {"model_file", run.model_file.string()},
+          {"is_best", set.ranked && run.dev_score() == set.runs[0].dev_score()},
+          {"finished", run.results.has_value()},
+          {"updates", updates ? fmt::format("{:.0f}", *updates) : "–"},
+          {"time", run.history.seconds ? format_duration(*run.history.seconds) : "–"},
+          {"dev_metric", run.history.dev_metric},
+          {"dev_score", score_text(run.dev_score())},
+          {"cells", std::move(cells)}};
 }
 
 }  // namespace
 
-std::string scores_section(const RunSet& set) {
+PageData scores_section(const RunSet& set) {
   const std::vector<StoredScore> columns = score_columns(set);
-  std::string table = "<tr><th>Run</th><th>Updates</th><th>Time</th><th>Dev&nbsp;score&nbsp;↑</th>";
+  PageData headings = PageData::array(), rows = PageData::array(), notes = PageData::array();
   for (const StoredScore& column : columns) {
-    table += fmt::format("<th>{}&nbsp;{}</th>", escape_briefly(column.name, 60),
-                         column.higher_is_better ? "↑" : "↓");
+    headings.push_back(
+        {{"name", shortened(column.name, 60)}, {"higher_is_better", column.higher_is_better}});
   }
   for (size_t i = 0; i < set.runs.size(); ++i) {
-    const StoredRun& run = set.runs[i];
-    const bool is_best = set.ranked && run.dev_score() == set.runs[0].dev_score();
-    table += fmt::format(
-        "</tr>\n<tr><th title=\"{}\">{}{}{}</th>{}", escape_markup(run.model_file.string()),
-        run_badge(i, run.label), is_best ? R"(<b class="pill best">best</b>)" : "",
-        run.results ? "" : R"(<b class="pill">unfinished</b>)", progress_cells(run));
-    for (const StoredScore& column : columns) table += score_cell(run, column, set.runs.size() > 1);
+    rows.push_back(score_row(set, i, columns));
+    for (const std::string& note : set.runs[i].notes) {
+      notes.push_back(shortened(set.runs[i].label + ": " + note, kLongestNote));
+    }
   }
-  return fmt::format("<div class=\"scroll\"><table class=\"scores\">{}</tr></table></div>\n",
-                     table) +
-         (set.ranked || set.runs.size() == 1
-              ? ""
-              : note_paragraph("The runs are not ranked, since they share no dev metric."));
-}
-
-std::string notes_section(const RunSet& set) {
-  std::string notes;
-  size_t count = 0;
-  for (const StoredRun& run : set.runs) {
-    for (const std::string& note : run.notes) notes += note_paragraph(run.label + ": " + note);
-    count += run.notes.size();
-  }
-  return count > kFeaturedRuns ? folded(count_of(count, "note"), notes) : notes;
+  return {{"columns", std::move(headings)},
+          {"runs", std::move(rows)},
+          {"ranked", set.ranked},
+          {"fold_notes", notes.size() > kFeaturedRuns},
+          {"notes", notes}};
 }
 
 }  // namespace xtrain

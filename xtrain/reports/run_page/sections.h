@@ -2,16 +2,17 @@
 
 #include <string>
 
+#include "xtrain/reports/page.h"
 #include "xtrain/reports/run_page/run_set.h"
 
 namespace xtrain {
 
-// The parts of the page, as HTML. One with nothing to show is empty.
-std::string scores_section(const RunSet& set);
-std::string notes_section(const RunSet& set);
-std::string curves_section(const RunSet& set);
-std::string differences_section(const RunSet& set);
-std::string samples_section(const RunSet& set);
-std::string configs_section(const RunSet& set);
+// Each gives the data of one template: scores.html, curves.html and so on. A section with nothing
+// to show is null.
+PageData scores_section(const RunSet& set);
+PageData curves_section(const RunSet& set);
+PageData differences_section(const RunSet& set);
+PageData samples_section(const RunSet& set);
+PageData configs_section(const RunSet& set);
 
 }  // namespace xtrain

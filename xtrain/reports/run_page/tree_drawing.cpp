@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "xtrain/formats/conllu.h"
-#include "xtrain/reports/run_page/markup.h"
+#include "xtrain/reports/run_page/labels.h"
 #include "xtrain/text/unicode.h"
 
 namespace xtrain {
@@ -20,6 +20,10 @@ int width_of_text(std::string_view text, int per_character) {
     width += character >= 0x2E80 ? 2 * per_character : per_character;
   }
   return width;
+}
+
+std::string label_in(const Sentence& sentence, size_t word, std::string_view column) {
+  return shortened(sentence.get(word, column), kLongestLabel);
 }
 
 // LAS leaves out subtypes too.
@@ -61,62 +65,53 @@ class TreeDrawing {
     }
   }
 
-  std::string svg() const {
-    std::string parts;
-    for (size_t i = 0; i < heads_.size(); ++i) parts += arc_to(i);
-    for (size_t i = 0; i < sentence_.size(); ++i) parts += word_at(i);
-    return fmt::format("<svg class=\"tree\" width=\"{}\" height=\"{}\">\n{}</svg>\n", width_,
-                       floor_ + 42, parts);
+  PageData layout() const {
+    PageData arcs = PageData::array(), words = PageData::array();
+    for (size_t i = 0; i < heads_.size(); ++i) arcs.push_back(arc_to(i));
+    for (size_t i = 0; i < sentence_.size(); ++i) words.push_back(word_at(i));
+    return {{"width", width_},
+            {"floor", floor_},
+            {"arcs", std::move(arcs)},
+            {"words", std::move(words)}};
   }
 
  private:
-  std::string word_at(size_t word) const {
+  PageData word_at(size_t word) const {
     const std::string_view tag = sentence_.get(word, "upos");
     const std::string_view gold_tag = gold_ != nullptr ? gold_->get(word, "upos") : kNoValue;
-    const bool wrong = tag != kNoValue && gold_tag != kNoValue && tag != gold_tag;
-    return fmt::format(
-        "<text class=\"word\" x=\"{0}\" y=\"{1}\">{2}</text>"
-        "<text class=\"tag{3}\" x=\"{0}\" y=\"{4}\">{5}{6}</text>\n",
-        centres_[word], floor_ + 18, escape_briefly(sentence_.get(word, "form"), kLongestLabel),
-        wrong ? " wrong-tag" : "", floor_ + 35,
-        tag == kNoValue ? "" : escape_briefly(tag, kLongestLabel),
-        wrong ? fmt::format("<title>gold: {}</title>", escape_briefly(gold_tag, kLongestLabel))
-              : "");
+    return {{"x", centres_[word]},
+            {"form", label_in(sentence_, word, "form")},
+            {"tag", tag == kNoValue ? "" : shortened(tag, kLongestLabel)},
+            {"gold_tag", shortened(gold_tag, kLongestLabel)},
+            {"is_wrong", tag != kNoValue && gold_tag != kNoValue && tag != gold_tag}};
   }
 
-  std::string_view fault_of(size_t word) const {
-    if (gold_heads_.empty()) return "";
-    if (gold_heads_[word] != heads_[word]) return " wrong-head";
-    return main_relation(*gold_, word) != main_relation(sentence_, word) ? " wrong-label" : "";
-  }
-
-  std::string gold_tooltip(size_t word) const {
+  // Null if the arc is right, or there is no gold tree.
+  PageData fault_of(size_t word) const {
+    if (gold_heads_.empty()) return nullptr;
     const int32_t head = gold_heads_[word];
-    return fmt::format(
-        "<title>gold: {} of {}</title>", escape_briefly(gold_->get(word, "deprel"), kLongestLabel),
-        head == 0 ? "the sentence" : escape_briefly(gold_->get(head - 1, "form"), kLongestLabel));
+    const bool same_head = head == heads_[word];
+    if (same_head && main_relation(*gold_, word) == main_relation(sentence_, word)) return nullptr;
+    return {{"kind", same_head ? "label" : "head"},
+            {"gold_relation", label_in(*gold_, word, "deprel")},
+            {"gold_head", head == 0 ? "the sentence" : label_in(*gold_, head - 1, "form")}};
   }
 
-  std::string arc_to(size_t word) const {
+  PageData arc_to(size_t word) const {
     const int to = centres_[word];
-    int middle = to, top = 10;
-    std::string path = fmt::format("M{} {}V{}", to, top + 6, floor_ - 5);
-    if (heads_[word] != 0) {
-      const int side = to > centres_[heads_[word] - 1] ? 1 : -1;
-      // Higher arcs leave nearer to the middle of their head, so that they cross no lower ones.
-      const int from = centres_[heads_[word] - 1] + side * std::max(3, 13 - 2 * levels_[word]);
-      middle = (from + to) / 2;
-      top = floor_ - levels_[word] * kLevelHeight;
-      path = fmt::format("M{} {}V{}q0-8 {} -8H{}q{} 0 {} 8V{}", from, floor_, top + 8, 8 * side,
-                         to - 8 * side, 8 * side, 8 * side, floor_ - 5);
-    }
-    const std::string_view fault = fault_of(word);
-    return fmt::format(
-        "<g class=\"arc{}\">{}<path d=\"{}\"/><path class=\"tip\" d=\"M{} {}l-3-6h6z\"/>"
-        "<text x=\"{}\" y=\"{}\">{}</text></g>\n",
-        fault, fault.empty() ? "" : gold_tooltip(word), path, to, floor_, middle,
-        heads_[word] == 0 ? top + 2 : top - 4,
-        escape_briefly(sentence_.get(word, "deprel"), kLongestLabel));
+    PageData arc{{"to", to},
+                 {"is_root", heads_[word] == 0},
+                 {"relation", label_in(sentence_, word, "deprel")},
+                 {"fault", fault_of(word)}};
+    if (heads_[word] == 0) return arc;
+    const int side = to > centres_[heads_[word] - 1] ? 1 : -1;
+    // Higher arcs leave nearer to the middle of their head, so that they cross no lower ones.
+    const int from = centres_[heads_[word] - 1] + side * std::max(3, 13 - 2 * levels_[word]);
+    arc.update({{"from", from},
+                {"side", side},
+                {"middle", (from + to) / 2},
+                {"top", floor_ - levels_[word] * kLevelHeight}});
+    return arc;
   }
 
   const Sentence& sentence_;
@@ -131,8 +126,8 @@ class TreeDrawing {
 
 }  // namespace
 
-std::string draw_tree(const Sentence& sentence, const Sentence* gold) {
-  return TreeDrawing(sentence, gold).svg();
+PageData lay_out_tree(const Sentence& sentence, const Sentence* gold) {
+  return TreeDrawing(sentence, gold).layout();
 }
 
 }  // namespace xtrain

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "xtrain/reports/page.h"
+
+namespace xtrain {
+
+// So many runs have a colour of their own, and their whole config on the page.
+constexpr size_t kFeaturedRuns = 8;
+
+constexpr size_t kLongestName = 100;  // In characters.
+constexpr size_t kLongestNote = 500;
+
+// Cut off after `most` characters.
+std::string shortened(std::string_view text, size_t most);
+
+// The list of its lines, cut off after `most`, and each shortened.
+PageData first_lines(std::string_view text, size_t most);
+
+// The CSS class that colours the run at this place.
+std::string colour_class(size_t run);
+
+// For badge.html.
+PageData run_badge(size_t run, std::string_view label);
+
+}  // namespace xtrain

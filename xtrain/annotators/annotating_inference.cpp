@@ -65,8 +65,7 @@ bool AnnotatingInference::can_work_in_parts(const InferenceModel& model,
 }
 
 void AnnotatingInference::check_metric(const InferenceModel& model, LineSource& input,
-                                       const DocumentEvaluator& metric,
-                                       const Document& reference) const {
+                                       const Evaluator& metric, const Document& reference) const {
   const Annotator& annotator = annotator_of(model);
   const std::optional<ColumnNames> predicted = annotator.predicted_columns();
   if (!predicted || annotator.is_exempt_from_checks()) return;

@@ -45,7 +45,7 @@ class AnnotatingInference final : public StreamInference {
                       const std::function<void()>& pause) const override;
   std::vector<std::string> predict_blindly(const InferenceModel& model,
                                            const InputLines& input) const override;
-  void check_metric(const InferenceModel& model, LineSource& input, const DocumentEvaluator& metric,
+  void check_metric(const InferenceModel& model, LineSource& input, const Evaluator& metric,
                     const Document& reference) const override;
 
  private:

@@ -53,11 +53,4 @@ void expect_aligned(const Path& first, size_t first_len, const Path& second, siz
                    first_len - 1);
 }
 
-void expect_parallel(const Path& first, size_t first_lines, const Path& second,
-                     size_t second_lines) {
-  if (first_lines == second_lines) return;
-  throw InputError("{} has {} but {} has {}; parallel files must match line for line",
-                   first.string(), count_of(first_lines, "line"), second.string(), second_lines);
-}
-
 }  // namespace xtrain

@@ -64,7 +64,4 @@ std::string name_both(const Path& src_file, const Path& trg_file);
 void expect_aligned(const Path& first, size_t first_len, const Path& second, size_t second_len,
                     int64_t line);
 
-void expect_parallel(const Path& first, size_t first_lines, const Path& second,
-                     size_t second_lines);
-
 }  // namespace xtrain

@@ -51,8 +51,7 @@ void DecodingEvalTask::prepare_decoding(bool has_references) const {
   if (args_.hyp_file) prepare_output(args_.hyp_file->path);
 }
 
-void DecodingEvalTask::check_metric(const DocumentEvaluator& metric,
-                                    const Document& reference) const {
+void DecodingEvalTask::check_metric(const Evaluator& metric, const Document& reference) const {
   LineSource lines(sources_.file(), sources_.lines());
   if (streaming() != nullptr) streaming()->check_metric(*model_, lines, metric, reference);
 }
@@ -160,8 +159,7 @@ void AccuracyEvalTask::prepare(Checksum& data) {
   if (!args_.perform_inference) return;
   decoding_.prepare_decoding(true);
   for (const auto& evaluator : evaluators_) {
-    if (const auto* metric = dynamic_cast<const DocumentEvaluator*>(evaluator.get()))
-      decoding_.check_metric(*metric, {files[0], read_lines(files[0])});
+    if (!by_line) decoding_.check_metric(*evaluator, {files[0], read_lines(files[0])});
   }
   if (const auto limit = decoding_.inference().sentence_limit()) references_->keep_first(*limit);
 }

@@ -64,7 +64,7 @@ class DecodingEvalTask final : public EvalTask, public SharedWork {
   // Checks the inference and the output file.
   void prepare_decoding(bool has_references) const;
   // Throws an InputError if a metric of annotation compares what the model does not predict.
-  void check_metric(const DocumentEvaluator& metric, const Document& reference) const;
+  void check_metric(const Evaluator& metric, const Document& reference) const;
   const InputLines& sources() const { return sources_; }
   const Model& model() const { return *model_; }
   const Inference& inference() const { return inference_ ? *inference_ : model_->inference(); }

@@ -32,9 +32,7 @@ std::vector<std::string> best_of_each(std::vector<std::string> lines, const Path
 }
 
 bool compare_lines(std::span<const std::shared_ptr<Evaluator>> evaluators) {
-  const auto of_lines = [](const auto& evaluator) {
-    return dynamic_cast<const DocumentEvaluator*>(evaluator.get()) == nullptr;
-  };
+  const auto of_lines = [](const auto& evaluator) { return !evaluator->compares_documents(); };
   if (std::ranges::all_of(evaluators, of_lines)) return true;
   if (std::ranges::none_of(evaluators, of_lines)) return false;
   throw InputError(
@@ -54,8 +52,7 @@ std::vector<Score> References::score_documents(
   const std::vector<std::string> reference = only_file();
   std::vector<Score> scores;
   for (const auto& evaluator : evaluators) {
-    scores.push_back(dynamic_cast<const DocumentEvaluator&>(*evaluator)
-                         .evaluate_documents(output, {first_file(), reference}));
+    scores.push_back(evaluator->evaluate_documents(output, {first_file(), reference}));
   }
   return scores;
 }
@@ -66,9 +63,8 @@ std::vector<SystemComparison> References::compare_documents(
   const std::vector<std::string> reference = only_file();
   std::vector<SystemComparison> comparisons;
   for (const auto& evaluator : evaluators) {
-    const auto& metric = dynamic_cast<const DocumentEvaluator&>(*evaluator);
-    const Measurement ours = metric.measure_documents(output, {first_file(), reference});
-    const Measurement theirs = metric.measure_documents(baseline, {first_file(), reference});
+    const Measurement ours = evaluator->measure_documents(output, {first_file(), reference});
+    const Measurement theirs = evaluator->measure_documents(baseline, {first_file(), reference});
     comparisons.push_back(paired_bootstrap(ours, theirs, options));
   }
   return comparisons;

@@ -7,7 +7,6 @@
 
 #include "xtrain/data/reader.h"
 #include "xtrain/metrics/bootstrap.h"
-#include "xtrain/metrics/document_evaluator.h"
 #include "xtrain/metrics/evaluator.h"
 
 namespace xtrain {

@@ -1,6 +1,17 @@
 #include "xtrain/metrics/evaluator.h"
 
 namespace xtrain {
+namespace {
+
+std::vector<std::vector<std::string>> sole_references(const Document& output,
+                                                      const Document& reference) {
+  expect_parallel(output.file, output.lines.size(), reference.file, reference.lines.size());
+  std::vector<std::vector<std::string>> references;
+  for (const std::string& line : reference.lines) references.push_back({line});
+  return references;
+}
+
+}  // namespace
 
 Measurement Evaluator::measure(std::span<const std::string> sources,
                                std::span<const std::string> hypotheses,
@@ -15,6 +26,21 @@ Measurement Evaluator::measure(std::span<const std::string> sources,
                                          lines_in(sample, references));
             return score.value;
           }};
+}
+
+Score Evaluator::evaluate_documents(const Document& output, const Document& reference) const {
+  return evaluate(output.lines, sole_references(output, reference));
+}
+
+Measurement Evaluator::measure_documents(const Document& output, const Document& reference) const {
+  // The measurement refers to the references, so it must keep them.
+  const auto references = std::make_shared<const std::vector<std::vector<std::string>>>(
+      sole_references(output, reference));
+  Measurement measurement = measure({}, output.lines, *references);
+  measurement.value_of = [references, value_of = measurement.value_of](SentenceSample sample) {
+    return value_of(sample);
+  };
+  return measurement;
 }
 
 }  // namespace xtrain

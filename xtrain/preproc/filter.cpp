@@ -47,11 +47,8 @@ std::vector<bool> PreprocFilter::choose_lines() const {
 
   const size_t first_count = read_to_end(readers[0]);
   for (size_t i = 1; i < readers.size(); ++i) {
-    if (const size_t count = read_to_end(readers[i]); count != first_count) {
-      throw InputError("{} has {} but {} has {}; parallel files must match line for line",
-                       files_.in_files[0].path.string(), count_of(first_count, "line"),
-                       files_.in_files[i].path.string(), count);
-    }
+    expect_parallel(files_.in_files[0].path, first_count, files_.in_files[i].path,
+                    read_to_end(readers[i]));
   }
   return chosen;
 }

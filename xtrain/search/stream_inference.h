@@ -1,6 +1,6 @@
 #pragma once
 
-#include "xtrain/metrics/document_evaluator.h"
+#include "xtrain/metrics/evaluator.h"
 #include "xtrain/search/inference.h"
 #include "xtrain/text/line_source.h"
 #include "xtrain/text/line_writer.h"
@@ -31,8 +31,7 @@ class StreamInference : public Inference {
   }
   // Throws an InputError if the metric compares what the model does not predict.
   virtual void check_metric(const InferenceModel& /*model*/, LineSource& /*input*/,
-                            const DocumentEvaluator& /*metric*/,
-                            const Document& /*reference*/) const {}
+                            const Evaluator& /*metric*/, const Document& /*reference*/) const {}
   // Throws an InputError if the input is of the wrong shape.
   virtual void check_input(const InferenceModel& model, LineSource& input) const = 0;
 };

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "xtrain/base/error.h"
+#include "xtrain/base/strings.h"
 #include "xtrain/text/unicode.h"
 
 namespace xtrain {
@@ -146,6 +147,13 @@ std::string read_text(const Path& path) {
     }
   }
   return text;
+}
+
+void expect_parallel(const Path& first, size_t first_lines, const Path& second,
+                     size_t second_lines) {
+  if (first_lines == second_lines) return;
+  throw InputError("{} has {} but {} has {}; parallel files must match line for line",
+                   first.string(), count_of(first_lines, "line"), second.string(), second_lines);
 }
 
 }  // namespace xtrain

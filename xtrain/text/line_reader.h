@@ -57,4 +57,8 @@ std::vector<std::string> read_lines(const Path& path);
 // The whole file as clean UTF-8, each line ending in LF.
 std::string read_text(const Path& path);
 
+// Throws an InputError unless two files that must match line for line are equally long.
+void expect_parallel(const Path& first, size_t first_lines, const Path& second,
+                     size_t second_lines);
+
 }  // namespace xtrain

@@ -55,7 +55,7 @@ TEST(PretrainedGraphReader, MakesAGraphOfAnyWalkThatTheConstraintAllows) {
       const auto state = start->copy();
       Tokens ids;
       for (size_t room = 5 + (walk % 40); ids.empty() || ids.back() != kEndToken; --room) {
-        std::map<PiecewiseGraphReader::Piece, Tokens> allowed;
+        std::map<GraphReader::Piece, Tokens> allowed;
         for (Token id = 0; id < reader.vocab_size(); ++id) {
           if (state->allows(id, room)) allowed[reader.kind_of(id)].push_back(id);
         }
@@ -66,7 +66,7 @@ TEST(PretrainedGraphReader, MakesAGraphOfAnyWalkThatTheConstraintAllows) {
         state->advance(ids.back());
       }
       ids.pop_back();
-      EXPECT_NO_THROW(parse_penman(graph_line(reader.join_pieces(ids)))) << reader.spell(ids);
+      EXPECT_NO_THROW(parse_penman(graph_line(reader.graph_tokens(ids, {})))) << reader.spell(ids);
     }
   }
 }

@@ -21,7 +21,7 @@ struct AmrSymbol {
     quoted,
     piece
   };
-  using Piece = PiecewiseGraphReader::Piece;
+  using Piece = GraphReader::Piece;
 
   Kind kind;
   size_t number = 0;  // Of a pointer.
@@ -142,19 +142,19 @@ class AmrState final : public Constraint::State {
   Place place_;
 };
 
-AmrSymbol symbol_of(const Reader& reader, const PiecewiseGraphReader* pieces, Token id) {
+AmrSymbol symbol_of(const Reader& reader, const GraphReader* pieces, Token id) {
   using Piece = AmrSymbol::Piece;
-  const Piece piece = pieces != nullptr ? pieces->kind_of(id) : Piece::structure;
-  if (pieces != nullptr ? piece == Piece::unusable : reader.is_unknown(id))
-    return {AmrSymbol::Kind::other};
-  return piece == Piece::structure ? classify(reader.spell({&id, 1}))
-                                   : AmrSymbol{AmrSymbol::Kind::piece, 0, piece};
+  const Piece otherwise = reader.is_unknown(id) ? Piece::unusable : Piece::whole;
+  const Piece piece = pieces != nullptr ? pieces->kind_of(id) : otherwise;
+  if (piece == Piece::unusable) return {AmrSymbol::Kind::other};
+  return piece == Piece::whole ? classify(reader.spell({&id, 1}))
+                               : AmrSymbol{AmrSymbol::Kind::piece, 0, piece};
 }
 
 AmrSymbols symbols_of(const Reader& reader) {
   using enum AmrSymbol::Kind;
   AmrSymbols symbols{{{other}, {end}}};
-  const auto* pieces = dynamic_cast<const PiecewiseGraphReader*>(&reader);
+  const GraphReader* pieces = GraphReader::of(reader);
   for (Token id = kEndToken + 1; id < reader.vocab_size(); ++id)
     symbols.by_id.push_back(symbol_of(reader, pieces, id));
   const auto has = [&](AmrSymbol::Kind kind, size_t number = 0) {

@@ -164,4 +164,14 @@ std::string AmrReader::fingerprint() const {
   return fmt::format("graphs {} {}", args_.remove_wiki, vocab_.fingerprint());
 }
 
+std::vector<std::string> AmrReader::graph_tokens(TokenSpan ids,
+                                                 std::span<const std::string> extra_tokens) const {
+  std::vector<std::string> tokens;
+  for (const Token id : ids) {
+    tokens.push_back(id < vocab_size() ? spell({&id, 1})
+                                       : as_taught(extra_tokens[id - vocab_size()]));
+  }
+  return tokens;
+}
+
 }  // namespace xtrain

@@ -2,7 +2,7 @@
 
 #include <c10/core/GradMode.h>
 #include <set>
-#include "xtrain/amr/amr_parser.h"
+#include "xtrain/amr/amr_readers.h"
 #include "xtrain/base/signals.h"
 #include "xtrain/base/strings.h"
 #include "xtrain/formats/penman.h"
@@ -14,17 +14,9 @@ namespace xtrain {
 namespace {
 
 const Generator& generator_of(const InferenceModel& model) {
-  if (const auto* parser = dynamic_cast<const AmrParser*>(&model)) return parser->generator();
-  const auto* generator = dynamic_cast<const Generator*>(&model);
-  if (generator != nullptr &&
-      dynamic_cast<const PiecewiseGraphReader*>(&model.trg_reader()) != nullptr)
-    return *generator;
-  if (generator != nullptr &&
-      dynamic_cast<const AmrSentenceReader*>(&model.src_reader()) != nullptr &&
-      dynamic_cast<const AmrReader*>(&model.trg_reader()) != nullptr) {
-    return *generator;
-  }
-  throw InputError("!AmrInference needs a translator from an !AmrSentenceReader to an !AmrReader");
+  if (model.copying_generator() != nullptr && GraphReader::of(model.trg_reader()) != nullptr)
+    return *model.copying_generator();
+  throw InputError("!AmrInference needs a translator whose target reader is an !AmrReader");
 }
 
 // A graph is a set of triples, and other tools object to one that is written twice.
@@ -49,22 +41,8 @@ void remove_repeated_triples(Graph& graph) {
   }
 }
 
-std::vector<std::string> graph_tokens(TokenSpan ids, const Reader& reader,
-                                      std::span<const std::string> extra_tokens) {
-  if (const auto* pieces = dynamic_cast<const PiecewiseGraphReader*>(&reader))
-    return pieces->join_pieces(ids);
-  const auto& graphs = dynamic_cast<const AmrReader&>(reader);
-  std::vector<std::string> tokens;
-  for (const Token id : ids) {
-    tokens.push_back(id < reader.vocab_size()
-                         ? reader.spell({&id, 1})
-                         : graphs.as_taught(extra_tokens[id - reader.vocab_size()]));
-  }
-  return tokens;
-}
-
 Graph graph_of(TokenSpan ids, const Reader& reader, std::span<const std::string> extra_tokens) {
-  Graph graph = rebuild(graph_tokens(ids, reader, extra_tokens));
+  Graph graph = rebuild(GraphReader::of(reader)->graph_tokens(ids, extra_tokens));
   remove_repeated_triples(graph);
   return graph;
 }

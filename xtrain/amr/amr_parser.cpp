@@ -68,10 +68,10 @@ class AmrParser::Hypotheses final : public Decoding {
 
 AmrParser::AmrParser(const Args& args, Context& context)
     : translator_(context.build(args.translator)),
-      sentences_(reader_as<AmrSentenceReader>(
-          args.src_reader, dynamic_cast<const Model&>(*translator_).src_reader(), context)),
-      graphs_(reader_as<AmrReader>(args.trg_reader,
-                                   dynamic_cast<const Model&>(*translator_).trg_reader(), context)),
+      translator_model_(context.build(Child<Model>(args.translator.blueprint()))),
+      sentences_(
+          reader_as<AmrSentenceReader>(args.src_reader, translator_model_->src_reader(), context)),
+      graphs_(reader_as<AmrReader>(args.trg_reader, translator_model_->trg_reader(), context)),
       inference_(context.build(args.inference)) {
   const c10::NoGradGuard no_grad;
   Pass pass = Pass::evaluation();

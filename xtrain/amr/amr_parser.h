@@ -34,14 +34,11 @@ class AmrParser final : public Model, public Weighted {
   const Reader& src_reader() const override { return sentences_; }
   const Reader& trg_reader() const override { return graphs_; }
   const Inference& inference() const override { return *inference_; }
-  size_t longest_source() const override {
-    return dynamic_cast<const Model&>(*translator_).longest_source();
-  }
+  size_t longest_source() const override { return translator_model_->longest_source(); }
   Tensor negative_log_likelihood(const Batch& batch, Pass& pass) const override;
   Tensor log_probabilities(const Batch& batch, Pass& pass) const override;
 
-  // Its ids go beyond the reader's, so it is only for callers that spell the extra tokens.
-  const Generator& generator() const { return generator_; }
+  const Generator* copying_generator() const override { return &generator_; }
   bool grow(const Growth& growth) const override;
 
  private:
@@ -60,6 +57,7 @@ class AmrParser final : public Model, public Weighted {
   Tensor target_log_probs(const Batch& batch, const EncoderDecoder::Trace& trace, Pass& pass) const;
 
   std::shared_ptr<EncoderDecoder> translator_;
+  std::shared_ptr<Model> translator_model_;  // The same object.
   const AmrSentenceReader& sentences_;
   const AmrReader& graphs_;
   std::shared_ptr<Inference> inference_;

@@ -9,23 +9,29 @@
 
 namespace xtrain {
 
-// A reader of graphs that spells a concept or a constant in several tokens.
-class PiecewiseGraphReader {
+// A reader whose ids spell graphs. It may spell a concept or a constant in several pieces.
+class GraphReader {
  public:
+  // The reader itself if it is one, and else null.
+  static const GraphReader* of(const Reader& reader) {
+    return dynamic_cast<const GraphReader*>(&reader);
+  }
+
   enum class Piece : uint8_t {
-    structure,  // A bracket, a pointer or a role.
+    whole,  // A token of linearize(), such as a bracket, a pointer or a role.
     unusable,
     first,  // It begins a concept or a plain constant.
     space,  // So does this, but an `inner` must follow.
     inner,
-    quote,   // It begins a string, which lasts until the next structure...
+    quote,   // It begins a string, which lasts until the next whole token...
     quoted,  // ...and may also hold this.
   };
 
-  virtual ~PiecewiseGraphReader() = default;
+  virtual ~GraphReader() = default;
   virtual Piece kind_of(Token id) const = 0;
-  // The tokens of linearize().
-  virtual std::vector<std::string> join_pieces(TokenSpan ids) const = 0;
+  // The tokens of linearize(). The ids after the reader's own stand for `extra_tokens`.
+  virtual std::vector<std::string> graph_tokens(
+      TokenSpan ids, std::span<const std::string> extra_tokens) const = 0;
 };
 
 // The graph of a sentence that says nothing.
@@ -51,7 +57,7 @@ Vocab kept_amr_vocab(Context& context, std::string_view name,
 // Calls `use` with each graph of the files, in NFC. Throws an InputError if there is none.
 void for_each_graph(std::span<const InputFile> files, const std::function<void(const Graph&)>& use);
 
-class AmrReader final : public Reader {
+class AmrReader final : public Reader, public GraphReader {
  public:
   struct Args {
     AmrFiles files{};
@@ -86,6 +92,10 @@ class AmrReader final : public Reader {
   std::string decode(TokenSpan ids) const override;
   bool is_unknown(Token id) const override { return id == vocab_.unknown(); }
   std::string fingerprint() const override;
+
+  Piece kind_of(Token id) const override { return is_unknown(id) ? Piece::unusable : Piece::whole; }
+  std::vector<std::string> graph_tokens(TokenSpan ids,
+                                        std::span<const std::string> extra_tokens) const override;
 
  private:
   class SiblingShuffling;

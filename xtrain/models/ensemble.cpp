@@ -53,7 +53,7 @@ EnsembleTranslator::EnsembleTranslator(const Args& args, Context& context)
   for (size_t i = 0; i < models_.size(); ++i) {
     const Model& member = *models_[i];
     const std::string path = join_path(context.path(), fmt::format("models.{}", i));
-    if (dynamic_cast<const Generator*>(&member) == nullptr) {
+    if (member.as_generator() == nullptr) {
       throw InputError("{} is no translator", path);
     }
     if (!have_same_ids(member.src_reader(), src_reader()) ||

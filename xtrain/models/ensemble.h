@@ -46,7 +46,7 @@ class EnsembleTranslator final : public Model, public Generator {
   SearchSettings search_settings() const override { return generator(0).search_settings(); }
 
  private:
-  const Generator& generator(size_t i) const { return dynamic_cast<const Generator&>(*models_[i]); }
+  const Generator& generator(size_t i) const { return *models_[i]->as_generator(); }
 
   std::vector<std::shared_ptr<Model>> models_;
   std::shared_ptr<Reader> src_reader_;

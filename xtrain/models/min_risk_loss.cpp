@@ -14,7 +14,7 @@
 namespace xtrain {
 
 Tensor MinRiskLoss::loss(const Model& model, const Batch& batch, Pass& pass) const {
-  const auto* generator = dynamic_cast<const Generator*>(&model);
+  const auto* generator = model.as_generator();
   if (generator == nullptr) {
     throw InputError("!MinRiskLoss needs a model that generates token by token");
   }

@@ -12,9 +12,9 @@
 namespace xtrain {
 namespace {
 
-void gather_from_file(const Path& file, const Reader* records, const ExtendedTokenizer& tokenizer,
-                      std::set<std::string>& characters) {
-  const auto* graphs = dynamic_cast<const AmrReader*>(records);
+void gather_from_file(const Path& file, const std::shared_ptr<Reader>& records,
+                      const ExtendedTokenizer& tokenizer, std::set<std::string>& characters) {
+  const auto graphs = as_amr_reader(records);
   const RecordFormat lines;
   const RecordFormat& format = records != nullptr ? records->format() : lines;
   const auto gather = [&](const std::string& text) {
@@ -36,8 +36,8 @@ void gather_from_file(const Path& file, const Reader* records, const ExtendedTok
 std::vector<std::string> tokens_to_add(const PretrainedSource& source, const RecordReaders& readers,
                                        const Context& context) {
   std::vector<std::string> tokens;
-  for (const Reader* reader : {readers.source.get(), readers.target.get()}) {
-    if (const auto* graphs = dynamic_cast<const AmrReader*>(reader)) {
+  for (const auto& reader : {readers.source, readers.target}) {
+    if (const auto graphs = as_amr_reader(reader)) {
       tokens = PretrainedGraphReader::tokens_to_add(*graphs);
     }
   }
@@ -51,7 +51,7 @@ std::vector<std::string> tokens_to_add(const PretrainedSource& source, const Rec
     for (const TrainingFile& file : context.training_files()) {
       if (file.is_target != is_target) continue;
       tokenizer.gather_characters(file.tag.value_or(""), characters);
-      gather_from_file(file.path, (is_target ? readers.target : readers.source).get(), tokenizer,
+      gather_from_file(file.path, is_target ? readers.target : readers.source, tokenizer,
                        characters);
     }
     for (const std::string& character : characters) {

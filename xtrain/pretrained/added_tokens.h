@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "xtrain/amr/amr_readers.h"
 #include "xtrain/data/reader.h"
 #include "xtrain/pretrained/extended_tokenizer.h"
 #include "xtrain/pretrained/source.h"
@@ -13,6 +14,11 @@ struct RecordReaders {
   std::shared_ptr<Reader> source;
   std::shared_ptr<Reader> target;
 };
+
+// The reader itself if it is an !AmrReader, and else null.
+inline std::shared_ptr<AmrReader> as_amr_reader(const std::shared_ptr<Reader>& reader) {
+  return std::dynamic_pointer_cast<AmrReader>(reader);
+}
 
 // The tokens that the model being built adds to the published ones: those of its graphs, the
 // characters of its sources that would be unknown, and those of its targets that would be altered.

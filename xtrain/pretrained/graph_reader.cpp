@@ -66,10 +66,10 @@ bool PretrainedGraphReader::is_of_graphs(Token id) const {
   return id >= first_added_ && !tokenizer().extension().character(id);
 }
 
-PiecewiseGraphReader::Piece PretrainedGraphReader::classify(Token id) const {
+GraphReader::Piece PretrainedGraphReader::classify(Token id) const {
   if (is_of_graphs(id)) {
     if (piece(id) == kOpeningQuote) return Piece::quote;
-    return is_structure(piece(id)) ? Piece::structure : Piece::inner;
+    return is_structure(piece(id)) ? Piece::whole : Piece::inner;
   }
   const std::string text = spelling_of(id);
   if (text.empty() || id <= kEndToken) return Piece::unusable;
@@ -133,16 +133,17 @@ Tokens PretrainedGraphReader::encode(std::string_view record) const {
   return ids;
 }
 
-std::vector<std::string> PretrainedGraphReader::join_pieces(TokenSpan ids) const {
+std::vector<std::string> PretrainedGraphReader::graph_tokens(
+    TokenSpan ids, std::span<const std::string> /*extra_tokens*/) const {
   std::vector<std::string> tokens;
   for (auto at = ids.begin(); at != ids.end();) {
-    if (kind_of(*at) == Piece::structure) {
+    if (kind_of(*at) == Piece::whole) {
       tokens.push_back(piece(*at++));
       continue;
     }
     const bool quoted = kind_of(*at) == Piece::quote;
     std::string bytes;
-    for (at += quoted ? 1 : 0; at != ids.end() && kind_of(*at) != Piece::structure; ++at) {
+    for (at += quoted ? 1 : 0; at != ids.end() && kind_of(*at) != Piece::whole; ++at) {
       bytes += spelling_of(*at);
     }
     tokens.push_back(
@@ -153,7 +154,7 @@ std::vector<std::string> PretrainedGraphReader::join_pieces(TokenSpan ids) const
 
 std::string PretrainedGraphReader::decode(TokenSpan ids) const {
   try {
-    return graph_line(join_pieces(ids));
+    return graph_line(graph_tokens(ids, {}));
   } catch (const InputError&) {
     return spell(ids);
   }

@@ -8,7 +8,7 @@ namespace xtrain {
 
 // An !AmrReader's graphs in a published model's subwords. Brackets, pointers, roles and senses are
 // tokens added after its vocabulary, as in SPRING (Bevilacqua et al., 2021).
-class PretrainedGraphReader final : public PretrainedTextReader, public PiecewiseGraphReader {
+class PretrainedGraphReader final : public PretrainedTextReader, public GraphReader {
  public:
   PretrainedGraphReader(const PretrainedSource& source, hub::Side side, const std::string& prefix,
                         const std::shared_ptr<AmrReader>& graphs, const Extension& extension);
@@ -24,7 +24,8 @@ class PretrainedGraphReader final : public PretrainedTextReader, public Piecewis
   std::string fingerprint() const override;
 
   Piece kind_of(Token id) const override { return kinds_[id]; }
-  std::vector<std::string> join_pieces(TokenSpan ids) const override;
+  std::vector<std::string> graph_tokens(
+      TokenSpan ids, std::span<const std::string> /*extra_tokens*/) const override;
 
  private:
   std::string piece(Token id) const override;

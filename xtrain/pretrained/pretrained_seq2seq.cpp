@@ -18,7 +18,7 @@ std::unique_ptr<PretrainedTextReader> pretrained_reader(const PretrainedSource& 
                                                         hub::Side side, const std::string& prefix,
                                                         const std::shared_ptr<Reader>& records,
                                                         const Extension& extension) {
-  if (const auto graphs = std::dynamic_pointer_cast<AmrReader>(records)) {
+  if (const auto graphs = as_amr_reader(records)) {
     if (!extension.has_graph_tokens()) {
       throw InputError(
           "a model that was saved without an !AmrReader has no tokens for graphs; start from {} "
@@ -127,8 +127,9 @@ void PretrainedSeq2Seq::start_added_rows(const Tensor& table, Random random) con
   if (extension_.added.size() == 0) return;
   const Tensor spread =
       table.narrow(0, 0, extension_.first_added).std(at::IntArrayRef{0}).mul(kShareOfSpread);
-  const auto* graphs = dynamic_cast<const PretrainedGraphReader*>(src_reader_.get());
-  if (graphs == nullptr) graphs = dynamic_cast<const PretrainedGraphReader*>(trg_reader_.get());
+  const Reader& with_graphs =
+      GraphReader::of(*src_reader_) != nullptr ? *src_reader_ : *trg_reader_;
+  const auto* graphs = dynamic_cast<const PretrainedGraphReader*>(&with_graphs);
   for (Token id = extension_.first_added; id < table.size(0); ++id) {
     const std::optional<std::string_view> character = extension_.character(id);
     const Tokens like =

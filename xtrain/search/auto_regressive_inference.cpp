@@ -5,7 +5,7 @@
 namespace xtrain {
 
 void AutoRegressiveInference::expect_suitable(const InferenceModel& model) const {
-  if (dynamic_cast<const Generator*>(&model) != nullptr) return;
+  if (model.as_generator() != nullptr) return;
   throw InputError("!AutoRegressiveInference needs a model that generates token by token");
 }
 
@@ -21,8 +21,7 @@ const Tokens& AutoRegressiveInference::blank_tokens(const Reader& reader) const 
 
 bool AutoRegressiveInference::can_find_side_by_side(const InferenceModel& model) const {
   blank_tokens(model.trg_reader());
-  return !constraint_ && strategy_->is_reentrant() &&
-         dynamic_cast<const Generator&>(model).is_reentrant();
+  return !constraint_ && strategy_->is_reentrant() && model.as_generator()->is_reentrant();
 }
 
 std::vector<std::vector<Hypothesis>> AutoRegressiveInference::find(
@@ -32,7 +31,7 @@ std::vector<std::vector<Hypothesis>> AutoRegressiveInference::find(
     return strategy_->search(
         {generator, sources, blank_tokens(model.trg_reader()), random_, indices});
   };
-  const auto& free = dynamic_cast<const Generator&>(model);
+  const Generator& free = *model.as_generator();
   return constraint_
              ? search(ConstrainedGenerator(free, model.trg_reader(), *constraint_, *strategy_))
              : search(free);

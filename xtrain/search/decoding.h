@@ -15,6 +15,8 @@
 
 namespace xtrain {
 
+class Generator;
+class Labeler;
 class LengthNormalization;
 
 constexpr size_t kAnyLength = std::numeric_limits<size_t>::max();
@@ -50,7 +52,8 @@ class Decoding {
   virtual const Tensor* source() const { return nullptr; }
 };
 
-// What inference needs of a model.
+// What an Inference needs of a model. A model that is also a Generator or a Labeler can be
+// searched.
 class InferenceModel {
  public:
   virtual ~InferenceModel() = default;
@@ -64,6 +67,13 @@ class InferenceModel {
   // The most tokens that it has positions for, </s> included.
   virtual size_t longest_source() const { return kAnyLength; }
   virtual size_t longest_target() const { return kAnyLength; }
+
+  // The model itself if it is one, and else null.
+  const Generator* as_generator() const;
+  const Labeler* as_labeler() const;
+  // For an inference that can spell extra_tokens(): a generator whose ids may go beyond the
+  // reader's.
+  virtual const Generator* copying_generator() const { return as_generator(); }
 
   // The limits that were asked for, or the model's where they are lower.
   LengthLimits narrowed(const LengthLimits& asked) const {
@@ -101,5 +111,13 @@ class Labeler {
   // For each source, the likeliest ids, without </s>.
   virtual std::vector<Tokens> label(const PackedIds& sources) const = 0;
 };
+
+inline const Generator* InferenceModel::as_generator() const {
+  return dynamic_cast<const Generator*>(this);
+}
+
+inline const Labeler* InferenceModel::as_labeler() const {
+  return dynamic_cast<const Labeler*>(this);
+}
 
 }  // namespace xtrain

@@ -21,7 +21,7 @@ class IndependentOutputInference final : public LineInference {
 
  private:
   void expect_suitable(const InferenceModel& model) const override {
-    if (dynamic_cast<const Labeler*>(&model) != nullptr) return;
+    if (model.as_labeler() != nullptr) return;
     throw InputError("!IndependentOutputInference needs a labeler or a classifier");
   }
 
@@ -29,7 +29,7 @@ class IndependentOutputInference final : public LineInference {
                                             std::span<const uint64_t> indices) const override {
     std::vector<std::vector<Hypothesis>> outputs;
     Batch labelled{.src = sources, .sentence_ids = {indices.begin(), indices.end()}};
-    for (Tokens& labels : dynamic_cast<const Labeler&>(model).label(sources)) {
+    for (Tokens& labels : model.as_labeler()->label(sources)) {
       outputs.push_back({{.tokens = labels, .finished = true}});
       labels.push_back(kEndToken);
       labelled.trg.add(labels);

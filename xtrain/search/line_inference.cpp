@@ -26,7 +26,7 @@ struct Trail {
 
 std::optional<Trail> retrace(const InferenceModel& model, const PackedIds& sources, size_t i,
                              TokenSpan target) {
-  const auto* generator = dynamic_cast<const Generator*>(&model);
+  const auto* generator = model.as_generator();
   if (generator == nullptr) return std::nullopt;
   const c10::NoGradGuard no_grad;
   PackedIds source;

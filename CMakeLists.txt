@@ -50,7 +50,7 @@ target_sources(xtrain_ground PRIVATE ${kernels})
 
 add_library(xtrain SHARED)
 xtrain_add_folders(xtrain xtrain
-  nn search optim ranks parts models annotators amr eval pretrained train experiment experiment/jobs)
+  nn search optim ranks parts models annotators amr eval pretrained train experiment experiment/jobs api)
 target_compile_definitions(xtrain
   PUBLIC XTRAIN_VERSION="${PROJECT_VERSION}" PRIVATE XTRAIN_MPI_MODULE="libxtrain_mpi.so")
 target_link_libraries(xtrain

@@ -3,7 +3,7 @@
 #include "test/support/tensors.h"
 #include "test/support/toy_amr.h"
 #include "xtrain/base/strings.h"
-#include "xtrain/data/input_lines.h"
+#include "xtrain/data/inputs.h"
 #include "xtrain/experiment/experiment_file.h"
 #include "xtrain/formats/penman.h"
 #include "xtrain/nn/runtime.h"
@@ -26,8 +26,8 @@ class UntrainedAmrParser : public testing::TestWithParam<std::string> {
     const std::array files{InputFile{toy / "dev.amr"}};
     Batch pairs;
     for (size_t i = first; i < last; ++i) {
-      InputLines::read(files, {}, model.src_reader()).encode(i, model.src_reader(), pairs.src);
-      InputLines::read(files, {}, model.trg_reader()).encode(i, model.trg_reader(), pairs.trg);
+      read_records(files, model.src_reader()).encode(i, model.src_reader(), pairs.src);
+      read_records(files, model.trg_reader()).encode(i, model.trg_reader(), pairs.trg);
       pairs.sentence_ids.push_back(i);
     }
     return pairs;
@@ -66,8 +66,8 @@ TEST_P(UntrainedAmrParser, DecodesStepByStepAsItTrainsWithProbabilitiesThatSumTo
   const c10::NoGradGuard no_grad;
   const Batch pair = batch(*model, 0, 1);
   const auto& reader = dynamic_cast<const AmrReader&>(model->trg_reader());
-  const Strings extra = model->generator().extra_tokens(pair.src, 0);
-  const auto decoding = model->generator().start(pair.src);
+  const Strings extra = model->copying_generator()->extra_tokens(pair.src, 0);
+  const auto decoding = model->copying_generator()->start(pair.src);
   double total = 0;
   int copies = 0;
   const Strings tokens = reader.tokens_of(pair.trg.records[0]);

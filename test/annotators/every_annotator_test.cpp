@@ -3,7 +3,7 @@
 #include "xtrain/annotators/annotator.h"
 #include "xtrain/annotators/sentence_encoder.h"
 #include "xtrain/base/strings.h"
-#include "xtrain/data/input_lines.h"
+#include "xtrain/data/inputs.h"
 #include "xtrain/experiment/run_experiment.h"
 #include "xtrain/experiment/saved_model.h"
 #include "xtrain/formats/conllu.h"
@@ -32,8 +32,8 @@ class Trained : public TreebankWithVectors {
 
   // Of the records [first, last) of the dev file.
   Batch batch(const Model& model, size_t first = 0, size_t last = 3) const {
-    const InputLines input =
-        InputLines::read(std::array{InputFile{path() / "dev.conllu"}}, {}, model.src_reader());
+    const Inputs input =
+        read_records(std::array{InputFile{path() / "dev.conllu"}}, model.src_reader());
     Batch records;
     for (size_t i = first; i < last; ++i) {
       input.encode(i, model.src_reader(), records.src);

@@ -125,7 +125,7 @@ TEST(Zoo, HasEveryKindOfModel) {
 TEST_P(EveryModel, OverfitsAndPredictsTheSameOnceReloaded) {
   trial.train(800);
   const std::string outputs = trial.read("out/toy.hyp");
-  if (untrained->inference().writes_outputs()) {
+  if (untrained->inference().output_kind() != OutputKind::scores) {
     EXPECT_EQ(outputs, trial.read("dev." + specimen.target));
   } else {
     // A language model cannot do better than to share out the lines that begin alike.

@@ -1,14 +1,9 @@
 #include "xtrain/amr/amr_inference.h"
 
-#include <c10/core/GradMode.h>
 #include <set>
 #include "xtrain/amr/amr_readers.h"
-#include "xtrain/base/signals.h"
 #include "xtrain/base/strings.h"
 #include "xtrain/formats/penman.h"
-#include "xtrain/nn/thread_settings.h"
-#include "xtrain/search/fitting_batches.h"
-#include "xtrain/search/sampling_search.h"
 
 namespace xtrain {
 namespace {
@@ -69,75 +64,61 @@ AmrInference::AmrInference(const Args& args, Context& context)
       crop_(args.crop_src_len),
       random_(context.random()) {}
 
-void AmrInference::prepare(const InferenceModel& model, bool /*has_references*/) const {
-  generator_of(model);
-}
+// A unit is a sentence.
+class AmrInference::Parsing final : public Prediction {
+ public:
+  Parsing(const AmrInference& inference, const InferenceModel& model)
+      : Prediction(*inference.batcher_),
+        inference_(inference),
+        model_(model),
+        generator_(generator_of(model)) {}
 
-// Samples depend on a sentence's number in the whole input.
-bool AmrInference::can_work_in_parts(const InferenceModel& /*model*/,
-                                     const InputLines& /*input*/) const {
-  return dynamic_cast<const SamplingSearch*>(strategy_.get()) == nullptr;
-}
+ private:
+  std::vector<Example> plan() override {
+    sources_ = {};
+    std::vector<Example> units;
+    for (size_t i = 0; i < inputs().size(); ++i) {
+      encode(i, model_.src_reader(), sources_, inference_.crop_, model_.longest_source());
+      if (sources_.length(i) > 1) {
+        units.emplace_back(i, sources_.length(i), sources_.length(i));
+      } else {
+        answer(i,
+               rebuild(std::array<std::string, 4>{"(", pointer_token(0), std::string(kEmptyConcept),
+                                                  ")"}),
+               {});
+      }
+    }
+    return units;
+  }
 
-void AmrInference::check_input(const InferenceModel& model, LineSource& input) const {
-  for (Record record; model.src_reader().format().read(input, record);) {
-    encode_line(model.src_reader(), record.text, input.name(), record.line);
+  void predict(std::span<const Example> batch) override {
+    const auto [sources, indices] = gather(sources_, batch);
+    const ConstrainedGenerator constrained(generator_, model_.trg_reader(), *inference_.constraint_,
+                                           *inference_.strategy_);
+    const SearchResults found =
+        inference_.strategy_->search({constrained, sources, {}, inference_.random_, indices});
+    for (size_t i = 0; i < batch.size(); ++i) {
+      const Hypothesis& best = found[i][0];
+      answer(batch[i].index,
+             graph_of(best.tokens, model_.trg_reader(), generator_.extra_tokens(sources, i)),
+             best.log_probability);
+    }
   }
-}
 
-std::vector<Graph> AmrInference::parse(const InferenceModel& model, const InputLines& block) const {
-  PackedIds all;
-  std::vector<Example> examples;
-  for (size_t i = 0; i < block.size(); ++i) {
-    block.encode(i, model.src_reader(), all, std::min(crop_, model.longest_source()),
-                 crop_ <= model.longest_source() ? "crop_src_len" : "the model's positions");
-    if (all[i].size() > 1) examples.emplace_back(i, all[i].size(), all[i].size());
+  void answer(size_t input, Graph graph, std::optional<double> score) {
+    graph.comments = comments_to_keep(inputs().text(input).text);
+    result(input).candidates = {{std::move(graph), score}};
   }
-  std::vector graphs(block.size(), rebuild(std::array<std::string, 4>{
-                                       "(", pointer_token(0), std::string(kEmptyConcept), ")"}));
-  const Generator& generator = generator_of(model);
-  const ConstrainedGenerator constrained(generator, model.trg_reader(), *constraint_, *strategy_);
-  const auto parse_batch = [&](std::span<Example> members) {
-    stop_if_requested();
-    PackedIds sources;
-    std::vector<uint64_t> indices;
-    for (const Example& member : members) {
-      sources.add(all, member.index);
-      indices.push_back(block.first_index + member.index);
-    }
-    const auto found = strategy_->search({constrained, sources, {}, random_, indices});
-    for (size_t i = 0; i < members.size(); ++i) {
-      graphs[members[i].index] =
-          graph_of(found[i][0].tokens, model.trg_reader(), generator.extra_tokens(sources, i));
-    }
-  };
-  for (const std::span<Example> members : batcher_->cut(examples, Random())) {
-    work_in_parts_that_fit(members, parse_batch, [&](const Example& example) {
-      refuse_search(block.file(), block.line_number(example.index), example.src_len);
-    });
-  }
-  return graphs;
-}
 
-void AmrInference::predict_stream(const InferenceModel& model, LineSource& input,
-                                  const LineSink& output,
-                                  const std::function<void()>& pause) const {
-  constexpr size_t kBlockSentences = 2048;
-  const InferenceScope scope;
-  for (int64_t done = 0;;) {
-    InputLines block{{{input.name()}}, done};
-    while (block.size() < kBlockSentences && (block.size() == 0 || input.ready()) &&
-           block.columns[0].read_next(input, model.src_reader(), {})) {
-    }
-    if (block.size() == 0) return;
-    for (size_t i = 0; Graph& graph : parse(model, block)) {
-      graph.comments = comments_to_keep(block.lines()[i++]);
-      for (const std::string& line : write_penman(graph)) output(line);
-      output("");
-    }
-    done += std::ssize(block);
-    pause();
-  }
+  const AmrInference& inference_;
+  const InferenceModel& model_;
+  const Generator& generator_;
+  PackedIds sources_;
+};
+
+std::unique_ptr<Prediction> AmrInference::start(const InferenceModel& model,
+                                                const EvalOptions& /*options*/) const {
+  return std::make_unique<Parsing>(*this, model);
 }
 
 }  // namespace xtrain

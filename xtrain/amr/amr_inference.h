@@ -3,14 +3,14 @@
 #include "xtrain/data/batcher.h"
 #include "xtrain/formats/graph.h"
 #include "xtrain/search/constraint.h"
-#include "xtrain/search/stream_inference.h"
+#include "xtrain/search/inference.h"
 
 namespace xtrain {
 
 // An inference whose outputs are graphs, so that the target reader must spell those.
 constexpr Trait kWritesGraphs{"writes graphs"};
 
-class AmrInference final : public StreamInference {
+class AmrInference final : public Inference {
  public:
   struct Args {
     Child<SearchStrategy> search_strategy{R"(!BeamSearch
@@ -37,14 +37,13 @@ class AmrInference final : public StreamInference {
 
   AmrInference(const Args& args, Context& context);
 
-  void prepare(const InferenceModel& model, bool has_references) const override;
-  bool can_work_in_parts(const InferenceModel& model, const InputLines& input) const override;
-  void check_input(const InferenceModel& model, LineSource& input) const override;
-  void predict_stream(const InferenceModel& model, LineSource& input, const LineSink& output,
-                      const std::function<void()>& pause) const override;
+  OutputKind output_kind() const override { return OutputKind::annotation; }
+  std::unique_ptr<Prediction> start(const InferenceModel& model,
+                                    const EvalOptions& options) const override;
+  bool can_work_in_parts(const Inputs& /*inputs*/) const override { return true; }
 
  private:
-  std::vector<Graph> parse(const InferenceModel& model, const InputLines& block) const;
+  class Parsing;
 
   std::shared_ptr<SearchStrategy> strategy_;
   std::shared_ptr<Constraint> constraint_;

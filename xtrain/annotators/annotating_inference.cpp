@@ -1,47 +1,29 @@
 #include "xtrain/annotators/annotating_inference.h"
 
-#include <c10/core/GradMode.h>
 #include <fmt/ranges.h>
 #include <algorithm>
-#include "xtrain/annotators/relations.h"
-#include "xtrain/base/log.h"
-#include "xtrain/base/signals.h"
+#include "xtrain/annotators/annotation_prediction.h"
 #include "xtrain/base/strings.h"
-#include "xtrain/formats/annotation.h"
-#include "xtrain/nn/thread_settings.h"
+#include "xtrain/formats/conllu.h"
 
 namespace xtrain {
 namespace {
 
-// Of an input that may hold the right answers, only the text is to reach the output.
-void keep_only(const ColumnNames& predicted, Sentence& sentence) {
-  const Sentence::Columns& named = *sentence.columns;
-  const auto after_form = std::ranges::find(named, "form") + 1;
-  erase_annotation(sentence, [&](std::string_view name) {
-    const bool is_text = std::find(named.begin(), after_form, name) != after_form ||
-                         name == "SpaceAfter" || name == "SpacesAfter" || name == "SpacesBefore";
-    const bool is_predicted =
-        predicted.contains(name) || (predicted.contains("misc") && is_attribute(named, name));
-    return !is_text && !is_predicted;
-  });
+bool needs_segmenting(const Inputs& inputs) {
+  return std::ranges::any_of(
+      inputs.items, [](const Input& input) { return std::holds_alternative<Text>(input.value); });
 }
 
-// An attribute becomes "NAME=", so that its prediction takes the same place in MISC.
-void hide(const ColumnNames& predicted, Sentence& sentence) {
-  erase_annotation(sentence, [&](std::string_view name) {
-    return predicted.contains(is_attribute(*sentence.columns, name) ? "misc" : name);
-  });
-  for (const std::string& name : predicted) {
-    for (size_t word = 0; word < sentence.size(); ++word) {
-      if (sentence.get(word, name) != kNoValue) sentence.set(word, name, "");
-    }
+// A caller's own sentence has passed no reader.
+void expect_table(const Sentence& sentence) {
+  if (!sentence.columns || std::ranges::count(*sentence.columns, "form") == 0)
+    throw InputError("a sentence needs the column 'form'");
+  for (const Sentence::Word& word : sentence.words) {
+    if (word.fields.size() == sentence.columns->size()) continue;
+    throw InputError("a word has {}, but its sentence has {}",
+                     count_of(word.fields.size(), "field"),
+                     count_of(sentence.columns->size(), "column"));
   }
-}
-
-// The enhanced graph repeats the arcs of the tree that it was made from.
-void drop_enhanced_arcs(Sentence& sentence) {
-  if (std::ranges::count(*sentence.columns, "deps") == 0) return;
-  for (size_t word = 0; word < sentence.size(); ++word) sentence.set(word, "deps", kNoValue);
 }
 
 }  // namespace
@@ -57,14 +39,11 @@ const Annotator& AnnotatingInference::annotator_of(const InferenceModel& model) 
 }
 
 // A segmenter numbers its sentences from the start of the input.
-bool AnnotatingInference::can_work_in_parts(const InferenceModel& model,
-                                            const InputLines& input) const {
-  LineSource lines(input.file(), input.lines());
-  const SentenceStream stream(annotator_of(model), lines, args_.input, args_.resegment);
-  return stream.is_annotated() && !stream.is_segmented();
+bool AnnotatingInference::can_work_in_parts(const Inputs& inputs) const {
+  return !needs_segmenting(inputs);
 }
 
-void AnnotatingInference::check_metric(const InferenceModel& model, LineSource& input,
+void AnnotatingInference::check_metric(const InferenceModel& model, const Inputs& inputs,
                                        const Evaluator& metric, const Document& reference) const {
   const Annotator& annotator = annotator_of(model);
   const std::optional<ColumnNames> predicted = annotator.predicted_columns();
@@ -80,108 +59,64 @@ void AnnotatingInference::check_metric(const InferenceModel& model, LineSource& 
         predicted->empty() ? "only divides text"
                            : fmt::format("predicts {}", fmt::join(*predicted, ", ")));
   }
-  if (division && !SentenceStream(annotator, input, args_.input, args_.resegment).is_segmented()) {
+  if (division && !needs_segmenting(inputs)) {
     throw InputError("the metric '{}' scores how the text is divided, but {} is divided already{}",
-                     name(), input.name().string(),
+                     name(), inputs.file().string(),
                      annotator.segmenter() != nullptr
                          ? "; give the task `inference: !AnnotatingInference {resegment: true}`"
                          : ", and the model has no segmenter");
   }
 }
 
-void AnnotatingInference::check_input(const InferenceModel& model, LineSource& input) const {
-  SentenceStream(annotator_of(model), input, args_.input, args_.resegment).check();
+std::unique_ptr<InputStream> AnnotatingInference::read(
+    const InferenceModel& model, std::span<LineSource> files,
+    const std::optional<std::string>& /*tag*/) const {
+  return std::make_unique<SentenceStream>(annotator_of(model), files[0], args_.input,
+                                          args_.resegment);
 }
 
-void AnnotatingInference::annotate(const Annotator& model,
-                                   std::span<Sentence* const> sentences) const {
-  std::vector<Example> examples;
-  for (const Sentence* sentence : sentences) {
-    examples.emplace_back(examples.size(), sentence->size() + 1, sentence->size() + 1);
+// A text is read as a small file is. All its sentences, or all its paragraphs, are one input.
+Input AnnotatingInference::accept(const InferenceModel& model, const Value& value,
+                                  const std::optional<std::string>& tag, const Path& name,
+                                  int64_t line) const {
+  const auto* text = std::get_if<Text>(&value);
+  if (text == nullptr) {
+    return at_record(name, line, [&] {
+      const auto* sentences = std::get_if<Sentences>(&value);
+      if (sentences == nullptr) refuse_value(value, "text or annotated sentences");
+      std::ranges::for_each(*sentences, expect_table);
+      if (!args_.resegment) return Input{value, line};
+      Text paragraph;
+      for (const Sentence& sentence : *sentences) paragraph.text += running_text(sentence);
+      return Input{std::move(paragraph), line};
+    });
   }
-  for (const std::span<Example> members : batcher_->cut(examples, Random())) {
-    stop_if_requested();
-    std::vector<Sentence> batch;
-    for (const Example& member : members) batch.push_back(std::move(*sentences[member.index]));
-    Pass pass = Pass::evaluation();
-    SentenceBatch reading(batch, {}, pass);
-    model.annotate(reading);
-    for (size_t i = 0; i < batch.size(); ++i) *sentences[members[i].index] = std::move(batch[i]);
-  }
-}
-
-// The root of each later piece becomes a child of the first one's.
-void AnnotatingInference::annotate_in_pieces(const Annotator& model, Sentence& sentence) const {
-  int32_t root = 0;
-  for (int32_t first = 0; first < std::ssize(sentence); first += args_.max_words) {
-    const auto words =
-        std::span(sentence.words)
-            .subspan(first, std::min<size_t>(args_.max_words, sentence.size() - first));
-    Sentence piece{sentence.columns, {words.begin(), words.end()}};
-    annotate(model, std::array{&piece});
-    for (int32_t word = 0; model.parses() && word < std::ssize(piece); ++word) {
-      const int32_t head = parse_number<int32_t>(piece.get(word, "head")).value();
-      if (head > 0) {
-        piece.set(word, "head", std::to_string(first + head));
-      } else if (root > 0) {
-        piece.set_arc(word, {root, "dep"});
-      } else {
-        root = word + 1;
-      }
-    }
-    std::ranges::move(piece.words, words.begin());
-  }
-}
-
-void AnnotatingInference::predict_stream(const InferenceModel& model, LineSource& input,
-                                         const LineSink& output,
-                                         const std::function<void()>& pause) const {
-  annotate_stream(annotator_of(model), input, /*blindly=*/false, output, pause);
-}
-
-std::vector<std::string> AnnotatingInference::predict_blindly(const InferenceModel& model,
-                                                              const InputLines& input) const {
-  LineSource source(input.file(), input.lines(), input.first_index);
+  if (!text->factors.empty())
+    throw InputError("{}:{}: an annotator reads no factors", name.string(), line);
   std::vector<std::string> lines;
-  annotate_stream(
-      annotator_of(model), source, /*blindly=*/true,
-      [&](std::string_view line) { lines.emplace_back(line); }, [] {});
-  return lines;
+  for (std::string_view own : split(text->text, '\n')) {
+    if (own.ends_with('\r')) own.remove_suffix(1);
+    lines.emplace_back(own);
+  }
+  LineSource source(name, lines, line - 1);
+  Sentences sentences;
+  Text paragraphs;
+  Inputs found = read(model, {&source, 1}, tag)->read_all();
+  for (Input& input : found.items) {
+    if (const auto* paragraph = std::get_if<Text>(&input.value)) {
+      paragraphs.text.append(paragraph->text).push_back('\n');
+    } else if (Sentence& sentence = std::get<Sentences>(input.value)[0]; sentence.columns) {
+      sentences.push_back(std::move(sentence));
+    }
+  }
+  return {paragraphs.text.empty() ? Value(std::move(sentences)) : Value(std::move(paragraphs)),
+          line};
 }
 
-void AnnotatingInference::annotate_stream(const Annotator& model, LineSource& input, bool blindly,
-                                          const LineSink& output,
-                                          const std::function<void()>& pause) const {
-  const std::optional<ColumnNames> predicted = model.predicted_columns();
-  // A parser of revision 1 writes DEPS as it finds them, unless its output is scored.
-  const bool stales_deps = model.parses() && model.folding() != Folding::none &&
-                           !(predicted && predicted->contains("deps"));
-  const InferenceScope scope;
-  SentenceStream stream(model, input, args_.input, args_.resegment);
-  for (auto block = stream.next_block(); !block.empty(); block = stream.next_block()) {
-    std::vector<Sentence*> usual;
-    for (auto& [sentence, line] : block) {
-      if (sentence.size() == 0) continue;
-      if (blindly && predicted) hide(*predicted, sentence);
-      if (std::ssize(sentence) > args_.max_words) {
-        log::warn(
-            "{}:{}: {} words are over the limit of {} (max_words), and are annotated in pieces",
-            input.name().string(), line, sentence.size(), args_.max_words);
-        annotate_in_pieces(model, sentence);
-      } else {
-        usual.push_back(&sentence);
-      }
-    }
-    annotate(model, usual);
-    for (auto& [sentence, line] : block) {
-      if (sentence.size() > 0 && blindly && predicted) keep_only(*predicted, sentence);
-      if (sentence.size() > 0 && stales_deps) drop_enhanced_arcs(sentence);
-      const std::vector<std::string> lines = sentence.lines();
-      for (const std::string& text : lines) output(text);
-      if (!lines.empty()) output("");
-    }
-    pause();
-  }
+std::unique_ptr<Prediction> AnnotatingInference::start(const InferenceModel& model,
+                                                       const EvalOptions& options) const {
+  return std::make_unique<AnnotationPrediction>(annotator_of(model), *batcher_, args_.max_words,
+                                                options.hides_gold);
 }
 
 }  // namespace xtrain

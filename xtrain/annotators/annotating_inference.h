@@ -2,11 +2,11 @@
 
 #include "xtrain/annotators/sentence_stream.h"
 #include "xtrain/data/batcher.h"
-#include "xtrain/search/stream_inference.h"
+#include "xtrain/search/inference.h"
 
 namespace xtrain {
 
-class AnnotatingInference final : public StreamInference {
+class AnnotatingInference final : public Inference {
  public:
   struct Args {
     InputKind input = InputKind::automatic;
@@ -36,24 +36,26 @@ class AnnotatingInference final : public StreamInference {
   AnnotatingInference(const Args& args, Context& context)
       : args_(args), batcher_(context.build(args.batcher)) {}
 
-  void prepare(const InferenceModel& model, bool /*has_references*/) const override {
+  OutputKind output_kind() const override { return OutputKind::annotation; }
+  std::unique_ptr<InputStream> read(const InferenceModel& model, std::span<LineSource> files,
+                                    const std::optional<std::string>& tag) const override;
+  Input accept(const InferenceModel& model, const Value& value,
+               const std::optional<std::string>& tag, const Path& name,
+               int64_t line) const override;
+  std::unique_ptr<Prediction> start(const InferenceModel& model,
+                                    const EvalOptions& options) const override;
+
+  // read() has checked the inputs.
+  void prepare(const InferenceModel& model, const Inputs& /*inputs*/,
+               bool /*has_references*/) const override {
     annotator_of(model);
   }
-  bool can_work_in_parts(const InferenceModel& model, const InputLines& input) const override;
-  void check_input(const InferenceModel& model, LineSource& input) const override;
-  void predict_stream(const InferenceModel& model, LineSource& input, const LineSink& output,
-                      const std::function<void()>& pause) const override;
-  std::vector<std::string> predict_blindly(const InferenceModel& model,
-                                           const InputLines& input) const override;
-  void check_metric(const InferenceModel& model, LineSource& input, const Evaluator& metric,
+  void check_metric(const InferenceModel& model, const Inputs& inputs, const Evaluator& metric,
                     const Document& reference) const override;
+  bool can_work_in_parts(const Inputs& inputs) const override;
 
  private:
-  void annotate_stream(const Annotator& model, LineSource& input, bool blindly,
-                       const LineSink& output, const std::function<void()>& pause) const;
   const Annotator& annotator_of(const InferenceModel& model) const;
-  void annotate(const Annotator& model, std::span<Sentence* const> sentences) const;
-  void annotate_in_pieces(const Annotator& model, Sentence& sentence) const;
 
   Args args_;
   std::shared_ptr<Batcher> batcher_;

@@ -2,22 +2,25 @@
 
 #include <functional>
 #include <set>
-#include "xtrain/annotators/segmenter.h"
 #include "xtrain/base/strings.h"
+#include "xtrain/formats/conllu.h"
 #include "xtrain/text/unicode.h"
 
 namespace xtrain {
 namespace {
 
 constexpr size_t kFarthestLook = 1000;  // Lines.
-constexpr size_t kBlockWords = 50'000;
-constexpr size_t kBlockBytes = size_t{1} << 18;
+constexpr size_t kLongestParagraphBytes = size_t{1} << 18;
 
 }  // namespace
 
 SentenceStream::SentenceStream(const Annotator& model, LineSource& source, InputKind kind,
                                bool resegment)
-    : model_(model), source_(source), kind_(kind), is_guess_(kind == InputKind::automatic) {
+    : InputStream({&source, 1}),
+      model_(model),
+      source_(source),
+      kind_(kind),
+      is_guess_(kind == InputKind::automatic) {
   if (is_guess_) {
     const InputKind plain = model.segmenter() != nullptr ? InputKind::text : InputKind::tokens;
     kind_ = opens_in_format() ? InputKind::annotated : plain;
@@ -103,7 +106,7 @@ bool SentenceStream::next_sentence(Placed& placed) {
 bool SentenceStream::next_paragraph(Record& paragraph) {
   paragraph = {};
   if (kind_ == InputKind::text) {
-    for (Record line; paragraph.text.size() < kBlockBytes && read_line(source_, line);) {
+    for (Record line; paragraph.text.size() < kLongestParagraphBytes && read_line(source_, line);) {
       if (is_blank(line.text) && paragraph.line > 0) break;
       if (is_blank(line.text)) continue;
       if (paragraph.line == 0) paragraph.line = line.line;
@@ -111,7 +114,8 @@ bool SentenceStream::next_paragraph(Record& paragraph) {
     }
     return paragraph.line > 0;
   }
-  for (Placed next; paragraph.text.size() < kBlockBytes && (held_ || next_sentence(next));) {
+  for (Placed next;
+       paragraph.text.size() < kLongestParagraphBytes && (held_ || next_sentence(next));) {
     if (held_) {
       next = *std::exchange(held_, std::nullopt);
     } else if (paragraph.line > 0 && starts_paragraph(next.sentence)) {
@@ -124,42 +128,18 @@ bool SentenceStream::next_paragraph(Record& paragraph) {
   return paragraph.line > 0;
 }
 
-std::vector<SentenceStream::Placed> SentenceStream::next_segmented() {
-  std::vector<std::string> paragraphs;
-  std::vector<int64_t> lines;
-  size_t bytes = 0;
-  for (Record next;
-       bytes < kBlockBytes && (bytes == 0 || source_.ready()) && next_paragraph(next);) {
-    bytes += strip_spaces(next.text).size();
-    paragraphs.push_back(std::move(next.text));
-    lines.push_back(next.line);
+bool SentenceStream::next(Input& input) {
+  if (segments_) {
+    Record paragraph;
+    if (!next_paragraph(paragraph)) return false;
+    input = {Text{std::move(paragraph.text)}, paragraph.line};
+  } else {
+    Placed placed;
+    if (!next_sentence(placed)) return false;
+    input.value.emplace<Sentences>().push_back(std::move(placed.sentence));
+    input.line = placed.line;
   }
-  std::vector<Placed> block;
-  for (size_t i = 0; std::vector<Sentence>& paragraph : model_.segmenter()->segment(paragraphs)) {
-    for (bool first = true; Sentence& sentence : paragraph) {
-      add_comments(sentence, ++sentences_, std::exchange(first, false));
-      block.push_back({std::move(sentence), lines[i]});
-    }
-    ++i;
-  }
-  return block;
-}
-
-std::vector<SentenceStream::Placed> SentenceStream::next_block() {
-  if (segments_) return next_segmented();
-  std::vector<Placed> block;
-  size_t size = 0;
-  for (Placed next; size < kBlockWords && (block.empty() || !lines_.empty() || source_.ready()) &&
-                    next_sentence(next);) {
-    size += 1 + next.sentence.size();
-    block.push_back(std::move(next));
-  }
-  return block;
-}
-
-void SentenceStream::check() {
-  for (Placed next; next_sentence(next);) {
-  }
+  return true;
 }
 
 }  // namespace xtrain

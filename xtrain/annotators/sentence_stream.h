@@ -2,6 +2,7 @@
 
 #include <deque>
 #include "xtrain/annotators/annotator.h"
+#include "xtrain/data/inputs.h"
 #include "xtrain/text/line_source.h"
 
 namespace xtrain {
@@ -11,27 +12,22 @@ constexpr auto names_of(InputKind /*unused*/) {
   return std::array{"auto", "annotated", "tokens", "text"};
 }
 
-// Turns an annotator's input, of whatever kind, into sentences.
-class SentenceStream {
+// Cuts an annotator's file, of whatever kind, into inputs. Each is one sentence or, if the model is
+// to segment it, the Text of one paragraph.
+class SentenceStream final : public InputStream {
  public:
-  struct Placed {
-    Sentence sentence;
-    int64_t line;  // Where it, or its paragraph, begins.
-  };
-
   // With `resegment`, the text of annotated or tokenised input is divided anew.
   SentenceStream(const Annotator& model, LineSource& source, InputKind kind, bool resegment);
 
-  // Whether the input is in the reader's format, and whether the model's segmenter divides it.
-  bool is_annotated() const { return kind_ == InputKind::annotated; }
-  bool is_segmented() const { return segments_; }
-
-  // As much as is ready, up to a bound. None at the end.
-  std::vector<Placed> next_block();
-  // Reads to the end without running the model.
-  void check();
+  bool next(Input& input) override;
+  bool ready() const override { return !lines_.empty() || source_.ready(); }
 
  private:
+  struct Placed {
+    Sentence sentence;
+    int64_t line;
+  };
+
   SentenceReader::Fit fit_of(std::string_view record) const;
   bool opens_in_format();
   bool goes_on_in_format();
@@ -40,7 +36,6 @@ class SentenceStream {
   bool next_sentence(Placed& placed);
   // A very long one comes in pieces.
   bool next_paragraph(Record& paragraph);
-  std::vector<Placed> next_segmented();
 
   const Annotator& model_;
   LineSource& source_;
@@ -50,7 +45,6 @@ class SentenceStream {
   bool has_seen_labels_ = false;
   std::deque<Record> lines_;    // Of a record that proved to be tokenised text.
   std::optional<Placed> held_;  // It begins the next paragraph.
-  int64_t sentences_ = 0;
 };
 
 }  // namespace xtrain

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "xtrain/config/component.h"
-#include "xtrain/data/input_lines.h"
+#include "xtrain/data/inputs.h"
 
 namespace xtrain {
 

@@ -14,7 +14,7 @@ void SourceTags::add(const SourceTags& other) {
   has_unknown |= other.has_unknown;
 }
 
-void SourceTags::expect_fit(const std::optional<std::string>& tag, const InputLines& input,
+void SourceTags::expect_fit(const std::optional<std::string>& tag, const Inputs& inputs,
                             std::string_view option) const {
   if (tags.empty()) return;  // Its training files may hold tags of their own.
   if (tag) {
@@ -22,12 +22,12 @@ void SourceTags::expect_fit(const std::optional<std::string>& tag, const InputLi
     throw InputError("the model was not trained with the tag '{}'; {} takes {}", *tag, option,
                      fmt::join(tags, ", "));
   }
-  for (size_t i = 0; !has_untagged && i < input.size(); ++i) {
-    const std::string_view line = trim(input.lines()[i]);
+  for (size_t i = 0; !has_untagged && i < inputs.size(); ++i) {
+    const std::string_view line = trim(inputs.text(i).text);
     const auto begins = [&](const std::string& own) { return line.starts_with(own + " "); };
     if (is_blank(line) || std::ranges::any_of(tags, begins)) continue;
     throw InputError("{}:{}: each corpus of this model had a tag, so it needs {} with one of {}",
-                     input.file().string(), input.line_number(i), option, fmt::join(tags, ", "));
+                     inputs.file().string(), inputs.items[i].line, option, fmt::join(tags, ", "));
   }
 }
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "xtrain/data/input_lines.h"
+#include "xtrain/data/inputs.h"
 
 namespace xtrain {
 
@@ -19,7 +19,7 @@ struct SourceTags {
 
   // Throws an InputError for a tag that the model was not trained with, and for a line without one
   // where all had one. A line may begin with its own. `option` is what gives the tag.
-  void expect_fit(const std::optional<std::string>& tag, const InputLines& input,
+  void expect_fit(const std::optional<std::string>& tag, const Inputs& inputs,
                   std::string_view option) const;
 };
 

@@ -4,10 +4,8 @@
 
 #include "xtrain/base/log.h"
 #include "xtrain/base/strings.h"
-#include "xtrain/data/pair_filter.h"
 
 #include "xtrain/base/outputs.h"
-#include "xtrain/data/input_shares.h"
 #include "xtrain/ranks/messages.h"
 #include "xtrain/text/line_reader.h"
 #include "xtrain/text/line_writer.h"
@@ -24,36 +22,69 @@ std::string first_blocks(std::span<const std::string> outputs, int count) {
   return text;
 }
 
+std::string first_lines(std::span<const std::string> sources, const BestOutputs& outputs,
+                        int count) {
+  constexpr size_t kWidestColumn = 24;
+  std::vector<size_t> shown;
+  size_t width = 0;
+  for (size_t i = 0; i < outputs.size() && std::ssize(shown) < count; ++i) {
+    if (i > 0 && sources[i] == sources[i - 1]) continue;
+    shown.push_back(i);
+    width = std::max(width, to_characters(sources[i]).size());
+  }
+  std::string text;
+  for (const size_t i : shown) {
+    text += fmt::format("  {:{}}  ->  {}\n", sources[i], std::min(width, kWidestColumn),
+                        outputs[i].value_or(std::string(kNoDecodingAttempted)));
+  }
+  return text;
+}
+
+// A forced n-best list may leave out sources. The outputs end there, so that scoring finds too few.
+BestOutputs best_texts(std::span<const Result> results) {
+  BestOutputs best;
+  for (const Result& result : results) {
+    if (result.status == Result::Status::skipped) {
+      best.emplace_back();
+    } else if (result.candidates.empty()) {
+      break;
+    } else {
+      best.emplace_back(std::get<Text>(result.candidates[0].value).text);
+    }
+  }
+  return best;
+}
+
 }  // namespace
 
+Inputs DecodingEvalTask::inputs_in(const InputLines& lines) const {
+  std::vector<LineSource> files = lines.sources();
+  return inference().read(*model_, files, args_.src_tag)->read_all();
+}
+
 void DecodingEvalTask::read_sources(Checksum& data) {
-  if (streaming() == nullptr) {
-    sources_ = InputLines::read(args_.src_file, args_.src_tag, model_->src_reader());
-    model_->source_tags().expect_fit(args_.src_tag, sources_, "src_tag");
+  expect_file_count(model_->src_reader(), args_.src_file.size(), "src_file");
+  lines_ = InputLines::read(args_.src_file);
+  sources_ = inputs_in(lines_);
+  model_->expect_tag(args_.src_tag, sources_, "src_tag", inference().output_kind());
+  if (inference().output_kind() == OutputKind::annotation) {
+    data.add(join_lines(lines_.columns[0].lines));
   } else {
-    expect_file_count(model_->src_reader(), args_.src_file.size(), "src_file");
-    if (args_.src_tag) throw InputError("src_tag is for translators");
-    sources_ = {{{args_.src_file[0].path, read_lines(args_.src_file[0].path)}}};
+    for (const std::string& records : joined_records(sources_)) data.add(records);
   }
-  for (const InputLines::Column& column : sources_.columns) data.add(join_lines(column.lines));
+}
+
+std::vector<std::string> DecodingEvalTask::source_texts() const {
+  std::vector<std::string> texts;
+  if (inference().output_kind() == OutputKind::annotation) return texts;
+  for (size_t i = 0; i < sources_.size(); ++i) texts.push_back(sources_.text(i).text);
+  return texts;
 }
 
 void DecodingEvalTask::prepare_decoding(bool has_references) const {
-  if (streaming() != nullptr) {
-    LineSource lines(sources_.file(), sources_.lines());
-    streaming()->check_input(*model_, lines);
-  } else {
-    PackedIds encoded;
-    for (size_t i = 0; i < sources_.size(); ++i) sources_.encode(i, model_->src_reader(), encoded);
-  }
-  inference().prepare(*model_, has_references);
+  inference().prepare(*model_, sources_, has_references);
   inference().expect_source_count(sources_.file(), sources_.size());
   if (args_.hyp_file) prepare_output(args_.hyp_file->path);
-}
-
-void DecodingEvalTask::check_metric(const Evaluator& metric, const Document& reference) const {
-  LineSource lines(sources_.file(), sources_.lines());
-  if (streaming() != nullptr) streaming()->check_metric(*model_, lines, metric, reference);
 }
 
 void DecodingEvalTask::prepare(Checksum& data) {
@@ -61,63 +92,61 @@ void DecodingEvalTask::prepare(Checksum& data) {
   prepare_decoding(false);
 }
 
-Message DecodingEvalTask::do_share(const Message& share) const {
-  const auto input = share.get<InputLines>();
-  if (is_scored_ && streaming() != nullptr) return streaming()->predict_blindly(*model_, input);
-  return inference().predict(*model_, input);
+DecodingEvalTask::Outputs DecodingEvalTask::predict(Inputs inputs,
+                                                    const EvalOptions& options) const {
+  const std::vector<Result> results = inference().start(*model_, options)->run(std::move(inputs));
+  Outputs outputs{inference().lines_of(results)};
+  if (inference().output_kind() == OutputKind::text) outputs.best = best_texts(results);
+  return outputs;
 }
 
-std::vector<std::string> DecodingEvalTask::predict(std::span<const std::string> references) const {
-  if (share_count() == 1 || !inference().can_work_in_parts(*model_, sources_)) {
-    if (is_scored_ && streaming() != nullptr)
-      return streaming()->predict_blindly(*model_, sources_);
-    return inference().predict_and_report(*model_, sources_, references);
+Message DecodingEvalTask::do_share(const Message& share) const {
+  const Inputs all = inputs_in(share.at("input").get<InputLines>());
+  const Outputs outputs =
+      predict(all.share(share.at("number").get<size_t>(), share.at("count").get<size_t>()),
+              {.hides_gold = is_scored_});
+  Message best = Message::array();
+  for (const auto& text : outputs.best) best.push_back(text ? Message(*text) : Message());
+  return {{"lines", outputs.lines}, {"best", best}};
+}
+
+DecodingEvalTask::Outputs DecodingEvalTask::predict_on_all_ranks() const {
+  std::vector<Message> shares;
+  while (shares.size() < share_count()) {
+    shares.push_back({{"input", lines_}, {"number", shares.size()}, {"count", share_count()}});
   }
-  const std::vector<InputLines> parts = cut_input(
-      sources_, share_count(), streaming() != nullptr ? InputCuts::blocks : InputCuts::anywhere);
-  std::vector<std::string> outputs;
-  for (const Message& lines : share_out({parts.begin(), parts.end()})) {
-    outputs.insert(outputs.end(), lines.begin(), lines.end());
+  Outputs outputs;
+  for (const Message& share : share_out(shares)) {
+    outputs.lines.insert(outputs.lines.end(), share.at("lines").begin(), share.at("lines").end());
+    for (const Message& text : share.at("best")) {
+      outputs.best.push_back(text.is_null() ? std::nullopt
+                                            : std::optional(text.get<std::string>()));
+    }
   }
   return outputs;
 }
 
-std::vector<std::string> DecodingEvalTask::decode(std::span<const std::string> references) const {
-  std::vector<std::string> outputs = predict(references);
-  if (args_.hyp_file) save_output(args_.hyp_file->path, join_lines(outputs));
-  if (!inference().writes_outputs()) return outputs;
+DecodingEvalTask::Outputs DecodingEvalTask::decode(std::span<const std::string> references) const {
+  Outputs outputs =
+      share_count() > 1 && inference().can_work_in_parts(sources_)
+          ? predict_on_all_ranks()
+          : predict(sources_,
+                    {.hides_gold = is_scored_, .writes_reports = true, .references = references});
+  if (args_.hyp_file) save_output(args_.hyp_file->path, join_lines(outputs.lines));
+  if (inference().output_kind() == OutputKind::scores) return outputs;
   constexpr int kUsualSamples = 3;
   const int count = args_.show_samples > 0 ? args_.show_samples : kUsualSamples;
   samples_ = fmt::format("Samples from {}:\n{}", sources_.file().string(),
-                         streaming() != nullptr
-                             ? first_blocks(outputs, count)
-                             : first_lines(best_of_each(outputs, sources_.file()), count));
+                         inference().output_kind() == OutputKind::annotation
+                             ? first_blocks(outputs.lines, count)
+                             : first_lines(source_texts(), outputs.best, count));
   if (args_.show_samples > 0) log::info("{}", trim(samples_));
   return outputs;
 }
 
-std::string DecodingEvalTask::first_lines(const std::vector<std::string>& outputs,
-                                          int count) const {
-  constexpr size_t kWidestColumn = 24;
-  const std::vector<std::string>& sources = sources_.lines();
-  std::vector<size_t> shown;
-  size_t width = 0;
-  for (size_t i = 0; i < std::min(outputs.size(), sources.size()) && std::ssize(shown) < count;
-       ++i) {
-    if (i > 0 && sources[i] == sources[i - 1]) continue;
-    shown.push_back(i);
-    width = std::max(width, to_characters(sources[i]).size());
-  }
-  std::string text;
-  for (const size_t i : shown)
-    text +=
-        fmt::format("  {:{}}  ->  {}\n", sources[i], std::min(width, kWidestColumn), outputs[i]);
-  return text;
-}
-
 std::vector<Score> DecodingEvalTask::run() {
-  const std::vector<std::string> outputs = decode();
-  if (!args_.hyp_file) standard_output().write(join_lines(outputs));
+  const Outputs outputs = decode();
+  if (!args_.hyp_file) standard_output().write(join_lines(outputs.lines));
   return {};
 }
 
@@ -142,7 +171,7 @@ void AccuracyEvalTask::prepare(Checksum& data) {
   if (files.empty()) files.push_back(args_.decoding.src_file[0].path);
   if (!compares()) return decoding_.prepare(data);
   const bool by_line = compare_lines(evaluators_);
-  if (by_line && dynamic_cast<const StreamInference*>(&decoding_.inference()) != nullptr) {
+  if (by_line && decoding_.inference().output_kind() == OutputKind::annotation) {
     throw InputError(
         "these metrics compare lines, but the model writes annotation; try las, span_f1 or smatch");
   }
@@ -159,22 +188,32 @@ void AccuracyEvalTask::prepare(Checksum& data) {
   if (!args_.perform_inference) return;
   decoding_.prepare_decoding(true);
   for (const auto& evaluator : evaluators_) {
-    if (!by_line) decoding_.check_metric(*evaluator, {files[0], read_lines(files[0])});
+    if (by_line) break;
+    decoding_.inference().check_metric(decoding_.model(), decoding_.sources(), *evaluator,
+                                       {files[0], read_lines(files[0])});
   }
   if (const auto limit = decoding_.inference().sentence_limit()) references_->keep_first(*limit);
 }
 
+std::vector<Score> AccuracyEvalTask::score_outputs() const {
+  const References& references = references_.value();
+  const std::optional<OutputFile>& hyp_file = args_.decoding.hyp_file;
+  const Path name =
+      hyp_file ? hyp_file->path : Path("the output for " + decoding_.sources().file().string());
+  const std::vector<std::string> sources = decoding_.source_texts();
+  if (!args_.perform_inference)
+    return references.score(read_lines(name), name, evaluators_, sources);
+  std::vector<std::string> first_references;
+  for (const std::vector<std::string>& own : references.lines()) first_references.push_back(own[0]);
+  DecodingEvalTask::Outputs outputs = decoding_.decode(first_references);
+  return compare_lines(evaluators_)
+             ? references.score_best(outputs.best, name, evaluators_, sources)
+             : references.score(std::move(outputs.lines), name, evaluators_);
+}
+
 std::vector<Score> AccuracyEvalTask::run() {
   if (!compares()) return decoding_.run();
-  std::vector<std::string> first_references;
-  for (const std::vector<std::string>& own : references_.value().lines()) {
-    first_references.push_back(own[0]);
-  }
-  const std::optional<OutputFile>& hyp_file = args_.decoding.hyp_file;
-  std::vector<Score> scores = references_->score(
-      args_.perform_inference ? decoding_.decode(first_references) : read_lines(hyp_file->path),
-      hyp_file ? hyp_file->path : Path("the output for " + decoding_.sources().file().string()),
-      evaluators_, decoding_.sources().lines());
+  std::vector<Score> scores = score_outputs();
   for (Score& score : scores) score.desc = args_.desc.value_or("");
   return scores;
 }

@@ -9,7 +9,6 @@
 #include "xtrain/eval/references.h"
 #include "xtrain/models/model.h"
 #include "xtrain/ranks/shared_work.h"
-#include "xtrain/search/stream_inference.h"
 
 // The eval tasks that decode a file.
 namespace xtrain {
@@ -58,29 +57,34 @@ class DecodingEvalTask final : public EvalTask, public SharedWork {
   SharedWork* shared_work() override { return this; }
   Message do_share(const Message& share) const override;
 
+  // What is left of the results once they are written.
+  struct Outputs {
+    std::vector<std::string> lines;  // Of hyp_file.
+    BestOutputs best;                // If the results are text.
+  };
+
   // Decodes, and saves to hyp_file if there is one.
-  std::vector<std::string> decode(std::span<const std::string> references = {}) const;
+  Outputs decode(std::span<const std::string> references = {}) const;
   void read_sources(Checksum& data);
   // Checks the inference and the output file.
   void prepare_decoding(bool has_references) const;
-  // Throws an InputError if a metric of annotation compares what the model does not predict.
-  void check_metric(const Evaluator& metric, const Document& reference) const;
-  const InputLines& sources() const { return sources_; }
+  const Inputs& sources() const { return sources_; }
+  // None if the model annotates, since then they need not be text.
+  std::vector<std::string> source_texts() const;
   const Model& model() const { return *model_; }
   const Inference& inference() const { return inference_ ? *inference_ : model_->inference(); }
 
  private:
-  const StreamInference* streaming() const {
-    return dynamic_cast<const StreamInference*>(&inference());
-  }
-  std::vector<std::string> predict(std::span<const std::string> references) const;
-  std::string first_lines(const std::vector<std::string>& outputs, int count) const;
+  Inputs inputs_in(const InputLines& lines) const;
+  Outputs predict(Inputs inputs, const EvalOptions& options) const;
+  Outputs predict_on_all_ranks() const;
 
   Args args_;
   std::shared_ptr<Model> model_;
   std::shared_ptr<Inference> inference_;
   bool is_scored_;
-  InputLines sources_;
+  InputLines lines_;  // For the other ranks, which read no files.
+  Inputs sources_;
   mutable std::string samples_;
 };
 
@@ -119,8 +123,9 @@ class AccuracyEvalTask final : public EvalTask {
 
  private:
   bool compares() const {
-    return !args_.perform_inference || decoding_.inference().writes_outputs();
+    return !args_.perform_inference || decoding_.inference().output_kind() != OutputKind::scores;
   }
+  std::vector<Score> score_outputs() const;
 
   Args args_;
   DecodingEvalTask decoding_;

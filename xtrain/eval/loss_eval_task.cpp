@@ -13,14 +13,13 @@
 namespace xtrain {
 
 void LossEvalTask::prepare(Checksum& data) {
-  const InputLines input = InputLines::read(args_.src_file, args_.src_tag, model_->src_reader());
-  model_->source_tags().expect_fit(args_.src_tag, input, "src_tag");
+  const Inputs input = read_records(args_.src_file, model_->src_reader(), args_.src_tag);
+  model_->expect_tag(args_.src_tag, input, "src_tag");
   const Path ref_file = args_.ref_file.value_or(args_.src_file[0]).path;
-  const InputLines references =
-      InputLines::read(std::array{InputFile{ref_file}}, {}, model_->trg_reader());
+  const Inputs references = read_records(std::array{InputFile{ref_file}}, model_->trg_reader());
   expect_parallel(input.file(), input.size(), ref_file, references.size());
-  for (const InputLines::Column& column : input.columns) data.add(join_lines(column.lines));
-  data.add(join_lines(references.lines()));
+  for (const std::string& records : joined_records(input)) data.add(records);
+  data.add(joined_records(references)[0]);
 
   SkippedPairs skipped(model_->narrowed({args_.max_src_len, args_.max_trg_len}),
                        model_->trg_reader().format().record_name());
@@ -33,7 +32,7 @@ void LossEvalTask::prepare(Checksum& data) {
     if (!skipped.accept(sources.length(i), targets.length(i), i + 1)) continue;
     if (model_->needs_aligned_targets()) {
       expect_aligned(input.file(), sources.length(i), ref_file, targets.length(i),
-                     references.line_number(i));
+                     references.items[i].line);
     }
     examples.emplace_back(i, sources.length(i), targets.length(i));
   }

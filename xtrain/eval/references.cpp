@@ -4,32 +4,10 @@
 
 #include "xtrain/base/log.h"
 #include "xtrain/base/strings.h"
-#include "xtrain/data/pair_filter.h"
 #include "xtrain/metrics/corpus.h"
-#include "xtrain/search/given_targets.h"
-#include "xtrain/search/inference.h"
 #include "xtrain/text/line_reader.h"
 
 namespace xtrain {
-
-std::vector<std::string> best_of_each(std::vector<std::string> lines, const Path& file) {
-  std::map<size_t, std::string> best;
-  for (const std::string& line : lines) {
-    if (trim(line).empty()) continue;
-    const std::optional<NBestEntry> entry = parse_n_best(line);
-    if (!entry) return lines;
-    best.try_emplace(entry->index, entry->text);
-  }
-  if (best.empty()) return lines;
-  lines.clear();
-  for (auto& [index, text] : best) {
-    if (index != lines.size()) {
-      throw InputError("the n-best list {} has no entry for index {}", file.string(), lines.size());
-    }
-    lines.push_back(std::move(text));
-  }
-  return lines;
-}
 
 bool compare_lines(std::span<const std::shared_ptr<Evaluator>> evaluators) {
   const auto of_lines = [](const auto& evaluator) { return !evaluator->compares_documents(); };
@@ -72,13 +50,18 @@ std::vector<SystemComparison> References::compare_documents(
 
 namespace {
 
-std::vector<size_t> decoded_in_all(std::initializer_list<std::span<const std::string>> systems) {
+std::vector<size_t> decoded_in_both(const BestOutputs& one, const BestOutputs& other) {
   std::vector<size_t> decoded;
-  for (size_t i = 0; i < systems.begin()->size(); ++i) {
-    const auto skipped = [i](const auto& lines) { return lines[i] == kNoDecodingAttempted; };
-    if (std::ranges::none_of(systems, skipped)) decoded.push_back(i);
+  for (size_t i = 0; i < one.size(); ++i) {
+    if (one[i] && other[i]) decoded.push_back(i);
   }
   return decoded;
+}
+
+std::vector<std::string> outputs_in(std::span<const size_t> kept, const BestOutputs& outputs) {
+  std::vector<std::string> lines;
+  for (const size_t i : kept) lines.push_back(outputs[i].value());
+  return lines;
 }
 
 // `kept` holds the indices of the lines that `work` gives to a metric.
@@ -118,24 +101,28 @@ References::References(std::vector<Path> files, const Reader* reader) : files_(s
 
 void References::keep_first(size_t count) { lines_.resize(std::min(count, size())); }
 
-std::vector<std::string> References::line_for_each(std::vector<std::string> outputs,
-                                                   const Path& name) const {
-  outputs = best_of_each(std::move(outputs), name);
+void References::expect_one_for_each(const BestOutputs& outputs, const Path& name) const {
   expect_parallel(name, outputs.size(), first_file(), size());
-  if (const size_t dropped = std::ranges::count(outputs, kNoDecodingAttempted); dropped > 0) {
+  if (const size_t dropped = std::count(outputs.begin(), outputs.end(), std::nullopt);
+      dropped > 0) {
     log::warn("{}: the scores leave out {} over max_src_len", name.string(),
               count_of(dropped, "line"));
   }
-  return outputs;
 }
 
 std::vector<Score> References::score(std::vector<std::string> outputs, const Path& name,
                                      std::span<const std::shared_ptr<Evaluator>> evaluators,
                                      std::span<const std::string> all_sources) const {
   if (!compare_lines(evaluators)) return score_documents({name, outputs}, evaluators);
-  outputs = line_for_each(std::move(outputs), name);
-  const std::vector<size_t> kept = decoded_in_all({outputs});
-  outputs = lines_in(kept, outputs);
+  return score_best(best_of_each(std::move(outputs), name), name, evaluators, all_sources);
+}
+
+std::vector<Score> References::score_best(const BestOutputs& all_outputs, const Path& name,
+                                          std::span<const std::shared_ptr<Evaluator>> evaluators,
+                                          std::span<const std::string> all_sources) const {
+  expect_one_for_each(all_outputs, name);
+  const std::vector<size_t> kept = decoded_in_both(all_outputs, all_outputs);
+  const auto outputs = outputs_in(kept, all_outputs);
   const auto sources = lines_in(kept, all_sources);
   const auto references = lines_in(kept, lines_);
   std::vector<Score> scores;
@@ -153,11 +140,16 @@ std::vector<SystemComparison> References::compare(
     std::span<const std::shared_ptr<Evaluator>> evaluators,
     std::span<const std::string> all_sources, const BootstrapOptions& options) const {
   if (!compare_lines(evaluators)) return compare_documents(output, baseline, evaluators, options);
-  auto ours = line_for_each({output.lines.begin(), output.lines.end()}, output.file);
-  auto theirs = line_for_each({baseline.lines.begin(), baseline.lines.end()}, baseline.file);
-  const std::vector<size_t> kept = decoded_in_all({ours, theirs});
-  ours = lines_in(kept, ours);
-  theirs = lines_in(kept, theirs);
+  const auto best_in = [&](const Document& document) {
+    BestOutputs best = best_of_each({document.lines.begin(), document.lines.end()}, document.file);
+    expect_one_for_each(best, document.file);
+    return best;
+  };
+  const BestOutputs all_ours = best_in(output);
+  const BestOutputs all_theirs = best_in(baseline);
+  const std::vector<size_t> kept = decoded_in_both(all_ours, all_theirs);
+  const auto ours = outputs_in(kept, all_ours);
+  const auto theirs = outputs_in(kept, all_theirs);
   const auto sources = lines_in(kept, all_sources);
   const auto references = lines_in(kept, lines_);
   std::vector<SystemComparison> comparisons;

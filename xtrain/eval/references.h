@@ -6,13 +6,11 @@
 #include <vector>
 
 #include "xtrain/data/reader.h"
+#include "xtrain/formats/n_best.h"
 #include "xtrain/metrics/bootstrap.h"
 #include "xtrain/metrics/evaluator.h"
 
 namespace xtrain {
-
-// The first entry for each index if every line is `index ||| text`; else the lines themselves.
-std::vector<std::string> best_of_each(std::vector<std::string> lines, const Path& file);
 
 // Whether they compare lines, as opposed to whole documents. Throws an InputError if some do each.
 bool compare_lines(std::span<const std::shared_ptr<Evaluator>> evaluators);
@@ -28,8 +26,11 @@ class References {
   const Path& first_file() const { return files_.front(); }
   void keep_first(size_t count);
 
-  // `outputs` may be an n-best list. Lines that were not decoded are left out, with their
-  // references.
+  // For metrics of lines. Those that were not decoded are left out, with their references.
+  std::vector<Score> score_best(const BestOutputs& all_outputs, const Path& name,
+                                std::span<const std::shared_ptr<Evaluator>> evaluators,
+                                std::span<const std::string> all_sources = {}) const;
+  // For any metrics, given the lines of a file, which may be an n-best list.
   std::vector<Score> score(std::vector<std::string> outputs, const Path& name,
                            std::span<const std::shared_ptr<Evaluator>> evaluators,
                            std::span<const std::string> all_sources = {}) const;
@@ -42,7 +43,7 @@ class References {
 
  private:
   std::vector<std::string> only_file() const;
-  std::vector<std::string> line_for_each(std::vector<std::string> outputs, const Path& name) const;
+  void expect_one_for_each(const BestOutputs& outputs, const Path& name) const;
   std::vector<Score> score_documents(const Document& output,
                                      std::span<const std::shared_ptr<Evaluator>> evaluators) const;
   std::vector<SystemComparison> compare_documents(

@@ -2,39 +2,11 @@
 
 #include <c10/core/GradMode.h>
 #include "xtrain/base/log.h"
-#include "xtrain/base/signals.h"
-#include "xtrain/data/pair_filter.h"
+#include "xtrain/models/line_scoring.h"
 #include "xtrain/nn/ops.h"
 
 namespace xtrain {
 namespace {
-
-class LineScoring final : public Inference {
- public:
-  std::vector<std::string> predict(const InferenceModel& model,
-                                   const InputLines& input) const override {
-    constexpr size_t kBatchTokens = 1024;
-    const c10::NoGradGuard no_grad;
-    std::vector<std::string> lines;
-    while (lines.size() < input.size()) {
-      stop_if_requested();
-      Batch batch;
-      while (lines.size() + batch.size() < input.size() && batch.src.ids.size() < kBatchTokens) {
-        input.encode(lines.size() + batch.size(), model.src_reader(), batch.src,
-                     kLongestPairByDefault);
-      }
-      Pass pass = Pass::evaluation();
-      const Tensor scores = model.log_probabilities(batch, pass);
-      for (int64_t i = 0; i < scores.size(0); ++i) {
-        lines.push_back(batch.src[i].size() > 1 ? fmt::format("{:.4f}", scores[i].item<double>())
-                                                : "");
-      }
-    }
-    return lines;
-  }
-
-  bool writes_outputs() const override { return false; }
-};
 
 constexpr std::string_view kWhyNotAhead =
     "so the language model would see the token that it is to predict; use a left-to-right one, "

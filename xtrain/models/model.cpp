@@ -11,6 +11,16 @@
 
 namespace xtrain {
 
+void Model::expect_tag(const std::optional<std::string>& tag, const Inputs& inputs,
+                       std::string_view option, OutputKind output) const {
+  if (output == OutputKind::annotation) {
+    if (tag) throw InputError("{} is for translators", option);
+    return;
+  }
+  source_tags_.expect_fit(tag, inputs, option);
+  expect_known_tag(tag, src_reader());
+}
+
 void register_models(Registry& registry) {
   registry.add<Transformer>();
   registry.add<DefaultTranslator>();

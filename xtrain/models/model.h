@@ -21,7 +21,7 @@ constexpr Trait kNeedsWarmup{"needs a warmup"};
 constexpr Trait kHasOwnTokenizer{"has its own tokenizer"};
 
 // What an experiment trains: an InferenceModel that also has a loss, and names the Inference that
-// predicts with it. Its const methods may be called from several threads at once.
+// predicts with it.
 class Model : public Component, public InferenceModel {
  public:
   static constexpr std::string_view kind = "model";
@@ -39,6 +39,10 @@ class Model : public Component, public InferenceModel {
   // The tags of the corpora that it was trained on. Whoever builds the model sets them.
   const SourceTags& source_tags() const { return source_tags_; }
   void set_source_tags(SourceTags tags) { source_tags_ = std::move(tags); }
+  // Throws an InputError unless the model knows the tag, or the inputs can do without one. `option`
+  // is what gives the tag, and `output` what is to be predicted.
+  void expect_tag(const std::optional<std::string>& tag, const Inputs& inputs,
+                  std::string_view option, OutputKind output = OutputKind::text) const;
 
  private:
   SourceTags source_tags_;

@@ -1,6 +1,8 @@
 #include "xtrain/nn/thread_settings.h"
 
 #include <ATen/Context.h>
+#include <ATen/Parallel.h>
+#include <omp.h>
 #include <utility>
 
 namespace xtrain {
@@ -31,6 +33,14 @@ SettingsScope::~SettingsScope() {
   current_settings = outer_;
   if (outer_arithmetic_) std::fesetenv(&*outer_arithmetic_);
 }
+
+// OpenMP keeps the count for each thread. at::set_num_threads() would change it for later threads
+// too.
+ThreadCountScope::ThreadCountScope(std::optional<int> count) : outer_(at::get_num_threads()) {
+  omp_set_num_threads(count.value_or(outer_));
+}
+
+ThreadCountScope::~ThreadCountScope() { omp_set_num_threads(outer_); }
 
 InferenceScope::InferenceScope() : settings_(with_some_cache(thread_settings(), own_cache_)) {}
 

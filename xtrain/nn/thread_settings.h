@@ -14,8 +14,8 @@ namespace xtrain {
 // settings of the one that asked for it.
 struct ThreadSettings {
   ops::PackedWeightCache* packed_weights = nullptr;
-  std::optional<c10::Device>
-      device{};  // In place of the one that choose_device() gave the process.
+  // In place of the one that choose_device() gave the process.
+  std::optional<c10::Device> device{};
   // Denormal numbers count as zero, as start_runtime() arranges for a whole process.
   bool flushes_denormals = false;
 
@@ -36,6 +36,18 @@ class SettingsScope {
   ThreadSettings outer_;
   std::optional<std::fenv_t> outer_arithmetic_;
   c10::OptionalDeviceGuard device_guard_;
+};
+
+// While it lives, this thread's operations are shared among so many threads, if a count is given.
+class ThreadCountScope {
+ public:
+  explicit ThreadCountScope(std::optional<int> count);
+  ThreadCountScope(const ThreadCountScope&) = delete;
+  ThreadCountScope& operator=(const ThreadCountScope&) = delete;
+  ~ThreadCountScope();
+
+ private:
+  int outer_;
 };
 
 // While it lives, this thread computes no gradients and promises that no weight changes, so that

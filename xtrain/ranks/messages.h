@@ -4,7 +4,7 @@
 
 #include "xtrain/base/tallies.h"
 #include "xtrain/data/batch.h"
-#include "xtrain/data/input_lines.h"
+#include "xtrain/data/inputs.h"
 #include "xtrain/ranks/ranks.h"
 
 // What ranks tell each other. It travels as CBOR, which keeps NaNs and any bytes.
@@ -23,7 +23,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PackedIds, ids, offsets, factors, records)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Batch, src, trg, sentence_ids)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tallies::Ratio, sum, count)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tallies, ratios)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InputLines::Column, file, lines, line_numbers)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InputLines, columns, first_index)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InputLines::Column, file, lines)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InputLines, columns)
 
 }  // namespace xtrain

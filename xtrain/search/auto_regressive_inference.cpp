@@ -4,12 +4,8 @@
 
 namespace xtrain {
 
-void AutoRegressiveInference::expect_suitable(const InferenceModel& model) const {
-  if (model.as_generator() != nullptr) return;
-  throw InputError("!AutoRegressiveInference needs a model that generates token by token");
-}
-
 const Tokens& AutoRegressiveInference::blank_tokens(const Reader& reader) const {
+  const std::scoped_lock lock(blank_tokens_mutex_);
   if (const auto known = blank_tokens_.find(&reader); known != blank_tokens_.end())
     return known->second;
   Tokens& blanks = blank_tokens_[&reader];
@@ -19,22 +15,22 @@ const Tokens& AutoRegressiveInference::blank_tokens(const Reader& reader) const 
   return blanks;
 }
 
-bool AutoRegressiveInference::can_find_side_by_side(const InferenceModel& model) const {
-  blank_tokens(model.trg_reader());
-  return !constraint_ && strategy_->is_reentrant() && model.as_generator()->is_reentrant();
-}
-
-std::vector<std::vector<Hypothesis>> AutoRegressiveInference::find(
-    const InferenceModel& model, const PackedIds& sources,
-    std::span<const uint64_t> indices) const {
-  const auto search = [&](const Generator& generator) {
-    return strategy_->search(
-        {generator, sources, blank_tokens(model.trg_reader()), random_, indices});
+LineInference::Finder AutoRegressiveInference::finder_for(const InferenceModel& model) const {
+  const Generator* free = model.as_generator();
+  if (free == nullptr)
+    throw InputError("!AutoRegressiveInference needs a model that generates token by token");
+  const Reader& reader = model.trg_reader();
+  const TokenSpan blanks = blank_tokens(reader);
+  const auto find = [this, free, &reader, blanks](const PackedIds& sources,
+                                                  std::span<const uint64_t> indices) {
+    const auto search = [&](const Generator& generator) {
+      return strategy_->search({generator, sources, blanks, random_, indices});
+    };
+    return constraint_ ? search(ConstrainedGenerator(*free, reader, *constraint_, *strategy_))
+                       : search(*free);
   };
-  const Generator& free = *model.as_generator();
-  return constraint_
-             ? search(ConstrainedGenerator(free, model.trg_reader(), *constraint_, *strategy_))
-             : search(free);
+  return {.find = find,
+          .is_reentrant = !constraint_ && strategy_->is_reentrant() && free->is_reentrant()};
 }
 
 }  // namespace xtrain

@@ -28,16 +28,14 @@ class AutoRegressiveInference final : public LineInference {
         random_(context.random()) {}
 
  private:
-  void expect_suitable(const InferenceModel& model) const override;
-  std::vector<std::vector<Hypothesis>> find(const InferenceModel& model, const PackedIds& sources,
-                                            std::span<const uint64_t> indices) const override;
-  bool can_find_side_by_side(const InferenceModel& model) const override;
+  Finder finder_for(const InferenceModel& model) const override;
   bool gives_n_best() const override { return strategy_->gives_n_best(); }
   const Tokens& blank_tokens(const Reader& reader) const;
 
   std::shared_ptr<SearchStrategy> strategy_;
   std::shared_ptr<Constraint> constraint_;
   Random random_;
+  mutable std::mutex blank_tokens_mutex_;
   mutable std::map<const Reader*, Tokens> blank_tokens_;
 };
 

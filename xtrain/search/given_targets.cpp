@@ -4,19 +4,10 @@
 
 #include "xtrain/base/error.h"
 #include "xtrain/base/strings.h"
-#include "xtrain/data/pair_filter.h"
+#include "xtrain/formats/n_best.h"
 #include "xtrain/text/line_reader.h"
 
 namespace xtrain {
-
-std::optional<NBestEntry> parse_n_best(std::string_view line) {
-  constexpr std::string_view kSeparator = " |||";
-  const size_t separator = line.find(kSeparator);
-  const auto index = parse_number<size_t>(line.substr(0, separator));
-  if (!index || separator == std::string_view::npos) return std::nullopt;
-  line.remove_prefix(separator + kSeparator.size());
-  return NBestEntry{*index, std::string(trim(line.substr(0, line.find(" ||| "))))};
-}
 
 GivenTargets::GivenTargets(Path file) : file_(std::move(file)) {
   const std::vector<std::string> lines = read_lines(file_);

@@ -9,13 +9,6 @@
 
 namespace xtrain {
 
-// A line `index ||| text`. Some tools add further fields, such as a score, which are left out.
-struct NBestEntry {
-  size_t index;
-  std::string text;
-};
-std::optional<NBestEntry> parse_n_best(std::string_view line);
-
 // The outputs to score or to force: an n-best list, or one line for each source.
 class GivenTargets {
  public:

@@ -20,14 +20,16 @@ class IndependentOutputInference final : public LineInference {
       : LineInference(args.common, context), scores_wanted_(args.common.write_scores) {}
 
  private:
-  void expect_suitable(const InferenceModel& model) const override {
-    if (model.as_labeler() != nullptr) return;
-    throw InputError("!IndependentOutputInference needs a labeler or a classifier");
+  Finder finder_for(const InferenceModel& model) const override {
+    if (model.as_labeler() == nullptr)
+      throw InputError("!IndependentOutputInference needs a labeler or a classifier");
+    return {.find = std::bind_front(&IndependentOutputInference::find, this, std::cref(model)),
+            .gives_scores = scores_wanted_};
   }
 
-  std::vector<std::vector<Hypothesis>> find(const InferenceModel& model, const PackedIds& sources,
-                                            std::span<const uint64_t> indices) const override {
-    std::vector<std::vector<Hypothesis>> outputs;
+  SearchResults find(const InferenceModel& model, const PackedIds& sources,
+                     std::span<const uint64_t> indices) const {
+    SearchResults outputs;
     Batch labelled{.src = sources, .sentence_ids = {indices.begin(), indices.end()}};
     for (Tokens& labels : model.as_labeler()->label(sources)) {
       outputs.push_back({{.tokens = labels, .finished = true}});

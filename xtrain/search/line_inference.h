@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include <functional>
+#include <mutex>
 #include "xtrain/data/batcher.h"
 #include "xtrain/data/output_processors.h"
 #include "xtrain/reports/reporter.h"
@@ -56,56 +58,54 @@ constexpr std::tuple kInferenceRows{
     Retired{"trg_file", "",
             "the eval task's hyp_file, or the output of `xtrain predict`, is written"}};
 
-// All of inference but finding the outputs: reading, batching, the modes, text and reports.
+// An inference from a line to a line. It has the modes, the making of text and the reports, and
+// leaves only the finding of outputs to a derived class.
 class LineInference : public Inference {
  public:
-  std::vector<std::string> predict(const InferenceModel& model,
-                                   const InputLines& input) const final;
-  std::vector<std::string> predict_and_report(const InferenceModel& model, const InputLines& input,
-                                              std::span<const std::string> references) const final;
-  void prepare(const InferenceModel& model, bool has_references) const final;
+  OutputKind output_kind() const final {
+    return args_.mode == InferenceMode::score ? OutputKind::scores : OutputKind::text;
+  }
+  std::unique_ptr<Prediction> start(const InferenceModel& model,
+                                    const EvalOptions& options) const final;
+  void write(const Result& result, const LineSink& output) const final;
+
+  std::optional<int64_t> sentence_limit() const final { return args_.max_num_sents; }
   void expect_source_count(const Path& file, size_t count) const final;
-  bool can_work_in_parts(const InferenceModel& /*model*/, const InputLines& /*input*/) const final {
+  void prepare(const InferenceModel& model, const Inputs& inputs, bool has_references) const final;
+  bool can_work_in_parts(const Inputs& /*inputs*/) const final {
     return args_.mode == InferenceMode::onebest && reporters_.empty();
   }
-  std::optional<int64_t> sentence_limit() const final { return args_.max_num_sents; }
-  bool writes_outputs() const final { return args_.mode != InferenceMode::score; }
 
  protected:
   LineInference(const InferenceArgs& args, Context& context);
 
+  // Finds the outputs of one model.
+  struct Finder {
+    // For each source, its outputs, best first. `indices` are the sources' places in their file.
+    std::function<SearchResults(const PackedIds& sources, std::span<const uint64_t> indices)> find;
+    bool gives_scores = true;
+    bool is_reentrant = false;  // Several threads may call `find` at once.
+  };
+
   // Throws an InputError for a model of the wrong kind.
-  virtual void expect_suitable(const InferenceModel& model) const = 0;
-  // For each source, its outputs, best first. `indices` are the sources' places in their file.
-  virtual std::vector<std::vector<Hypothesis>> find(const InferenceModel& model,
-                                                    const PackedIds& sources,
-                                                    std::span<const uint64_t> indices) const = 0;
-  // Whether several threads may call find() at once, from now on.
-  virtual bool can_find_side_by_side(const InferenceModel& /*model*/) const { return false; }
+  virtual Finder finder_for(const InferenceModel& model) const = 0;
   virtual bool gives_n_best() const { return false; }
 
   std::string text_of(const Reader& reader, TokenSpan ids) const;
 
  private:
-  struct Output {
-    std::string text;
-    Hypothesis hypothesis{};
-  };
-  struct Outputs {
-    PackedIds sources;
-    std::vector<std::vector<Output>> of_source;
-  };
+  class Lines;
+  class Searching;
+  class Following;
 
-  Outputs run(const InferenceModel& model, const InputLines& input) const;
-  void search(const InferenceModel& model, const InputLines& input, Outputs& outputs) const;
-  void follow_given(const InferenceModel& model, const InputLines& input, Outputs& outputs) const;
-  std::vector<std::string> as_lines(const Outputs& outputs, int64_t first_index) const;
   const GivenTargets& given() const;
 
   InferenceArgs args_;
   OutputProcessors post_processors_;
   std::shared_ptr<Batcher> batcher_;
   std::vector<std::shared_ptr<Reporter>> reporters_;
+  // The ref_file is read at first need, since an earlier step of the experiment may make it.
+  mutable std::mutex given_mutex_;
   mutable std::optional<GivenTargets> given_;
 };
 

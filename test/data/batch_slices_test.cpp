@@ -1,7 +1,6 @@
 #include <gmock/gmock.h>
 
 #include "xtrain/data/batch_slices.h"
-#include "xtrain/data/input_shares.h"
 
 namespace xtrain::test {
 
@@ -18,22 +17,6 @@ TEST(BatchSlices, BalanceTokensAndKeepEachPairWhole) {
   EXPECT_THAT(slices[1].src.ids, ElementsAre(4, 4, 4, 4, 3, 3, 3, 2, 2));
   EXPECT_THAT(slices[1].trg.ids, ElementsAre(-4, -3, -2));
   EXPECT_THAT(slice_batch(batch, 5).back().sentence_ids, IsEmpty());
-}
-
-TEST(InputShares, KeepTheirLineNumbers) {
-  const std::vector<InputLines> parts =
-      cut_input({{{"f", {"a", "b", "c", "d", "e"}}}}, 2, InputCuts::anywhere);
-  EXPECT_THAT(parts[0].lines(), ElementsAre("a", "b"));
-  EXPECT_THAT(parts[1].lines(), ElementsAre("c", "d", "e"));
-  EXPECT_EQ(parts[1].line_number(0), 3);
-}
-
-TEST(InputShares, KeepABlockWholeAndWithItsComments) {
-  const std::vector<InputLines> parts =
-      cut_input({{{"f", {"a", "", "# b", "", "b", "b", "", "c"}}}}, 3, InputCuts::blocks);
-  EXPECT_THAT(parts[0].lines(), ElementsAre("a", ""));
-  EXPECT_THAT(parts[1].lines(), ElementsAre("# b", "", "b", "b", ""));
-  EXPECT_THAT(parts[2].lines(), ElementsAre("c"));
 }
 
 }  // namespace xtrain::test

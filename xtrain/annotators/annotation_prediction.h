@@ -1,0 +1,44 @@
+#pragma once
+
+#include "xtrain/annotators/annotator.h"
+#include "xtrain/search/prediction.h"
+
+namespace xtrain {
+
+// Fills in an annotator's columns. An input is Sentences, or a Text with a paragraph on each line,
+// which is segmented first. A unit is a sentence, or a piece of one with more than `max_words`.
+class AnnotationPrediction final : public Prediction {
+ public:
+  AnnotationPrediction(const Annotator& model, const Batcher& batcher, int max_words,
+                       bool hides_gold);
+
+ private:
+  struct Piece {
+    size_t input;
+    Sentence* whole;
+    size_t first_word = 0;
+    std::optional<Sentence> own{};  // Unless it is the whole sentence.
+
+    Sentence& sentence() { return own ? *own : *whole; }
+  };
+
+  std::vector<Example> plan() override;
+  void predict(std::span<const Example> batch) override;
+  void finish() override;
+  [[noreturn]] void refuse(const Example& unit) const override;
+
+  Sentences& sentences_of(size_t input) {
+    return std::get<Sentences>(result(input).candidates[0].value);
+  }
+  void segment_texts();
+  void cut_into_pieces(size_t input, Sentence& sentence);
+  void join_pieces();
+
+  const Annotator& model_;
+  size_t max_words_;
+  std::optional<ColumnNames> hidden_;  // The columns whose gold values the model must not see.
+  int64_t segmented_sentences_ = 0;    // They are numbered through the whole file.
+  std::vector<Piece> pieces_;
+};
+
+}  // namespace xtrain

@@ -4,6 +4,7 @@
 #include <new>
 
 #include "apps/xtrain/commands.h"
+#include "xtrain/base/log.h"
 #include "xtrain/base/signals.h"
 #include "xtrain/base/strings.h"
 #include "xtrain/experiment/failure.h"
@@ -81,6 +82,7 @@ int dispatch(std::vector<std::string> arguments, void (*add_components)(Registry
 
 int xtrain::run_program(int argc, char** argv, void (*add_components)(Registry&)) {
   xtrain::exit_on_signals();
+  xtrain::log::set_printer([](std::string_view text) { xtrain::standard_output().write(text); });
   try {
     return xtrain::app::dispatch({argv + 1, argv + argc}, add_components);
   } catch (...) {

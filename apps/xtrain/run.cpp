@@ -29,10 +29,13 @@ void run_experiments(const RunOptions& options, const Registry& registry, Ranks*
   const int processes = ranks != nullptr
                             ? ranks->cpu_sharers()
                             : std::min<int>(options.jobs.value_or(1), std::ssize(experiments));
-  const FileOutcome outcome = run_file(experiments,
-                                       {registry, options.jobs, options.threads_of_each(processes),
-                                        ranks, options.device, options.profile},
-                                       options.request.overwrite);
+  const auto start_process = [&, threads = options.threads_of_each(processes)](int place) {
+    start_runtime(threads);
+    choose_device(options.device, place);
+  };
+  const FileOutcome outcome =
+      run_file(experiments, {registry, options.jobs, start_process, ranks, options.profile},
+               options.request.overwrite);
   standard_output().write(outcome.tables);
   if (outcome.status != 0) throw CLI::RuntimeError(outcome.status);
 }

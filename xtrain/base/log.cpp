@@ -6,6 +6,7 @@
 #include <spdlog/sinks/ostream_sink.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cstdio>
 #include <memory>
 #include <mutex>
@@ -15,6 +16,7 @@ namespace xtrain::log {
 namespace {
 
 std::mutex log_mutex;
+std::atomic<void (*)(std::string_view)> chosen_printer = nullptr;
 Level least_shown = Level::progress;
 std::ostringstream early_lines;
 std::unique_ptr<spdlog::logger> file_logger;
@@ -26,6 +28,13 @@ void write_down_in(spdlog::sink_ptr sink) {
 }
 
 }  // namespace
+
+void print(std::string_view text) {
+  const auto printer = chosen_printer.load();
+  printer != nullptr ? printer(text) : fmt::print(stderr, "{}", text);
+}
+
+void set_printer(void (*printer)(std::string_view)) { chosen_printer = printer; }
 
 bool on_terminal() { return isatty(STDERR_FILENO) != 0; }
 

@@ -20,6 +20,11 @@ enum class Level : uint8_t {
 // Writes a line to standard error, and to the log file if one is open.
 void write(Level level, std::string_view line);
 
+// For the output of an experiment that names no file for it. The library never writes to standard
+// output: the text goes to the function that the program has set, or else to standard error.
+void print(std::string_view text);
+void set_printer(void (*printer)(std::string_view text));
+
 bool on_terminal();
 // On standard error; the file still gets everything.
 void show_only_warnings();

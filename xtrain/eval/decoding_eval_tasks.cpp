@@ -146,7 +146,7 @@ DecodingEvalTask::Outputs DecodingEvalTask::decode(std::span<const std::string> 
 
 std::vector<Score> DecodingEvalTask::run() {
   const Outputs outputs = decode();
-  if (!args_.hyp_file) standard_output().write(join_lines(outputs.lines));
+  if (!args_.hyp_file) log::print(join_lines(outputs.lines));
   return {};
 }
 

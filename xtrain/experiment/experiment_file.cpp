@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <set>
 
+#include <dlfcn.h>
 #include "xtrain/base/strings.h"
 #include "xtrain/config/compare.h"
 #include "xtrain/experiment/defines.h"
@@ -94,15 +95,19 @@ std::vector<Node> choose(std::vector<Node> experiments, const std::vector<std::s
 
 Path folder_of_file(const Path& file) { return file.has_parent_path() ? file.parent_path() : "."; }
 
+// It is found from the library, since the program may be a user's own, or an interpreter.
+Path installed_data_folder() {
+  Dl_info library{};
+  dladdr(reinterpret_cast<void*>(&installed_data_folder), &library);
+  return weakly_canonical(Path(library.dli_fname)).parent_path().parent_path() / "share" / "xtrain";
+}
+
 Placeholders built_in_placeholders(const Path& file, const std::string& name) {
-  std::error_code unknown;
-  const Path prefix =
-      std::filesystem::read_symlink("/proc/self/exe", unknown).parent_path().parent_path();
   return {{"EXP", name},
           {"EXP_DIR", folder_of_file(file).string()},
           {"PID", std::to_string(getpid())},
           {"GIT_REV", XTRAIN_VERSION},
-          {"XTRAIN_DATA", (prefix / "share" / "xtrain").string()}};
+          {"XTRAIN_DATA", installed_data_folder().string()}};
 }
 
 Node resolve_saved(const Path& model_file, std::string text,

@@ -14,8 +14,6 @@
 #include "xtrain/experiment/failure.h"
 #include "xtrain/experiment/jobs/job_board.h"
 #include "xtrain/experiment/run_experiment.h"
-#include "xtrain/nn/device.h"
-#include "xtrain/nn/runtime.h"
 
 namespace xtrain {
 namespace {
@@ -98,8 +96,7 @@ class Dependencies {
 Results run_or_fail(const CheckedExperiment& experiment, const Scheduler& scheduler, bool overwrite,
                     int place = 0) {
   try {
-    start_runtime(scheduler.threads);
-    choose_device(scheduler.device, place);
+    scheduler.start_process(place);
     restart_profile();
     Results results = run_experiment(experiment, scheduler.registry, overwrite, scheduler.ranks);
     if (scheduler.profile) fmt::print(stderr, "{}\n", describe_profile());
@@ -183,7 +180,7 @@ std::vector<Results> Scheduler::run(Experiments experiments, bool overwrite) con
   if (jobs) {
     run_in_processes(experiments, *this, overwrite, results);
   } else {
-    choose_device(device);  // One error for all. With jobs it would spoil CUDA for the children.
+    start_process(0);  // One error for all. With jobs it would spoil CUDA for the children.
     const Dependencies dependencies(experiments);
     for (size_t i = 0; i < experiments.size() && !stop_requested(); ++i) {
       results[i] = dependencies.inherited_failure(i, experiments[i]->args.name, results);

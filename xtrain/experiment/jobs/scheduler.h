@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 #include <vector>
@@ -13,9 +14,9 @@ struct Scheduler {
   const Registry& registry;
   // So many processes at a time; without it, the experiments run in turn in this one.
   std::optional<int> jobs;
-  int threads;                 // Of each.
-  Ranks* ranks = nullptr;      // If there are several, this is the first, and there are no jobs.
-  std::string device = "cpu";  // Jobs take the GPUs in turn, unless it names one.
+  // Readies the process that is to run an experiment. Jobs that run together differ in `place`.
+  std::function<void(int place)> start_process;
+  Ranks* ranks = nullptr;  // If there are several, this is the first, and there are no jobs.
   bool profile = false;
 
   // One that fails does not stop the others, but for those that read what it makes. After a

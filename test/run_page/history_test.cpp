@@ -36,9 +36,5 @@ TEST(History, SkipsWhatIsNoNumberOrNoRecord) {
   EXPECT_EQ(history.updates, 3);
 }
 
-TEST(History, RefusesResultsOfALaterVersion) {
-  EXPECT_THAT(error_of([] { parse_results(R"({"format_version": 2})"); }), HasSubstr("version 2"));
-}
-
 }  // namespace
 }  // namespace xtrain::test

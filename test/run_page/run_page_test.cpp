@@ -22,7 +22,7 @@ TEST(RunPage, MarksTheBestByDevScore) {
   const FakeRun low{.name = "low", .log = checkpoint_line(1, "-2", "best")};
   const FakeRun high{.name = "high", .log = checkpoint_line(1, "-1", "best")};
   EXPECT_THAT(page_of({low, high, {.name = "blank"}}), HasSubstr(marked_best("high")));
-  EXPECT_THAT(page_of({low, high, {.name = "stored", .results = R"({"dev_score": 0})"}}),
+  EXPECT_THAT(page_of({low, high, {.name = "stored", .results = results_with("bleu", "", 0)}}),
               HasSubstr(marked_best("stored")));
   EXPECT_THAT(page_of({low, {.log = checkpoint_line(1, "1", "best", "las")}}),
               AllOf(HasSubstr("not ranked"), Not(HasSubstr(kBestPill))));
@@ -61,15 +61,14 @@ TEST(RunPage, ShowsWhatThereIsOfAnUnfinishedRun) {
 TEST(RunPage, MarkupInTheFilesStaysText) {
   const std::string log = checkpoint_line(1, "1", "best", "<script>");
   const std::string tree = "1\t<script>\t_\t<script>\t_\t_\t0\t<script>\t_\t_\n\n";
-  const std::string page =
-      page_of({{.name = "<script>",
-                .model = "{<script>: <script>}",
-                .log = log,
-                .results = R"({"scores": [{"metric": "<script>", "text": "\"><script>"}]})",
-                .source = "<script>\n",
-                .output = "<script>\n"},
-               {.folder = "<script>", .log = log, .output = tree},
-               {.folder = "<script>2", .output = "<script> O\n\n"}});
+  const std::string page = page_of({{.name = "<script>",
+                                     .model = "{<script>: <script>}",
+                                     .log = log,
+                                     .results = results_with("<script>", "\"><script>"),
+                                     .source = "<script>\n",
+                                     .output = "<script>\n"},
+                                    {.folder = "<script>", .log = log, .output = tree},
+                                    {.folder = "<script>2", .output = "<script> O\n\n"}});
   EXPECT_THAT(page, AllOf(HasSubstr("&#60;script&#62;"), Not(HasSubstr("<script")),
                           Not(HasSubstr("http"))));
 }

@@ -6,10 +6,27 @@
 #include <string_view>
 #include <vector>
 
+#include <nlohmann/json.hpp>
 #include "test/support/scratch.h"
 #include "xtrain/reports/run_page/run_page.h"
 
 namespace xtrain::test {
+
+// A results.json with one score.
+inline std::string results_with(const std::string& metric, const std::string& text = "",
+                                const nlohmann::json& dev_score = nullptr) {
+  const nlohmann::json score{{"metric", metric},
+                             {"value", 0.25},
+                             {"desc", "test"},
+                             {"higher_is_better", true},
+                             {"text", text}};
+  return nlohmann::json{{"format_version", 1},
+                        {"name", "toy"},
+                        {"updates", 5},
+                        {"dev_score", dev_score},
+                        {"scores", nlohmann::json::array({score})}}
+      .dump();
+}
 
 // The files of a run whose experiment file lay in `folder`. Empty ones are not written.
 struct FakeRun {
@@ -17,7 +34,7 @@ struct FakeRun {
   std::string folder = "runs";
   std::string model = "!PluginModel {layers: 2}";
   std::string log{};
-  std::string results = R"({"scores": [{"metric": "bleu", "value": 0.25, "desc": "test"}]})";
+  std::string results = results_with("bleu");
   std::string source{};
   std::string reference{};
   std::string output{};

@@ -8,7 +8,7 @@ TEST(TensorBoardLog, ForgetsWhatCameAfterTheSavedState) {
   StateTable saved;
   const auto run = [&](const char* kept, const char* lost) {
     TensorBoardLog board(folder / "tb", {});
-    board.exchange(State::restoring_from(saved));
+    if (!saved.values.empty()) board.exchange(State::restoring_from(saved));
     board.start(0);
     if (kept != nullptr) {
       board.add("train", 1, {{kept, 1}});

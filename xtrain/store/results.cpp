@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "xtrain/base/log.h"
+#include "xtrain/store/safetensors.h"
 #include "xtrain/store/score_json.h"
 
 namespace xtrain {
@@ -20,14 +21,15 @@ void save_results(const ModelFiles& files, const Results& results) {
   save_file(files.results(), json_text(object, 2));
 }
 
-std::optional<Results> read_results(const ModelFiles& files) {
-  if (!exists(files.results())) return std::nullopt;
+Results parse_results(std::string_view text, const Path& file) {
   try {
-    const Json object = Json::parse(read_file(files.results()));
-    if (object.at("status") != "done") return std::nullopt;
+    const Json object = Json::parse(text);
+    if (const int version = object.at("format_version"); version > kResultsVersion) {
+      throw InputError("{} is of version {}, which needs a later xtrain", file.string(), version);
+    }
     Results results{.name = object.at("name"), .updates = object.at("updates")};
-    if (!object.value("dev_score", Json()).is_null())
-      results.dev_score = object["dev_score"].get<double>();
+    if (const Json& best = object.at("dev_score"); !best.is_null())
+      results.dev_score = best.get<double>();
     for (const Json& score : object.at("scores")) {
       results.scores.push_back({score.at("metric"),
                                 score.at("value").is_null() ? NAN : score.at("value").get<double>(),
@@ -36,7 +38,16 @@ std::optional<Results> read_results(const ModelFiles& files) {
     }
     return results;
   } catch (const Json::exception&) {
-    log::warn("{} is damaged and is ignored", files.results().string());
+    throw DamagedFile("{} is damaged", file.string());
+  }
+}
+
+std::optional<Results> read_results(const ModelFiles& files) {
+  if (!exists(files.results())) return std::nullopt;
+  try {
+    return parse_results(read_file(files.results()), files.results());
+  } catch (const DamagedFile& damage) {
+    log::warn("{} and is ignored", damage.what());
     return std::nullopt;
   }
 }

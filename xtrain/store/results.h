@@ -20,7 +20,9 @@ struct Results {
 };
 
 void save_results(const ModelFiles& files, const Results& results);
-// Nothing unless the experiment is done.
+// The text of a results.json. Throws a DamagedFile, or an InputError if it is of a later version.
+Results parse_results(std::string_view text, const Path& file);
+// Nothing unless the experiment is done. A damaged file counts as none, with a warning.
 std::optional<Results> read_results(const ModelFiles& files);
 
 // "Experiment | Final Scores", one score to a row.

@@ -27,19 +27,18 @@ std::optional<int64_t> number_of_event_file(const Path& file) {
 void TensorBoardLog::start(int64_t step) {
   // A running TensorBoard reads files in the order of their names, and never reopens a name. So
   // the number is the time, as in its own files, and is above all that have been used.
-  int64_t next = std::max<int64_t>(std::time(nullptr), number_.value_or(0) + 1);
+  int64_t next = std::max<int64_t>(std::time(nullptr), number_ + 1);
   for (const Path& file : files_in(folder_)) {
     const std::optional<int64_t> number = number_of_event_file(file);
-    if (number <= number_.value_or(0)) continue;
+    if (number <= number_) continue;
     next = std::max(next, number.value_or(0) + 1);
     std::filesystem::remove(file);
   }
-  const Path last = folder_ / event_file_name(number_.value_or(0));
-  if (size_ && exists(last) && file_size(last) > *size_)
-    File::open_for_writing(last, 0).truncate(*size_);
-  const bool is_first = !number_;
+  const Path last = folder_ / event_file_name(number_);
+  if (exists(last) && file_size(last) > size_) File::open_for_writing(last, 0).truncate(size_);
+  const bool is_first = number_ == 0;
   number_ = next;
-  file_.emplace(folder_ / event_file_name(*number_), step);
+  file_.emplace(folder_ / event_file_name(number_), step);
   if (is_first && !settings_.empty()) file_->add_settings(settings_);
 }
 

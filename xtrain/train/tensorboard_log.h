@@ -29,9 +29,9 @@ class TensorBoardLog final : public Stateful {
   Path folder_;
   std::map<std::string, std::string> settings_;
   std::optional<EventFile> file_;
-  // Of the last file. They are missing from the state of a run that began without TensorBoard.
-  std::optional<int64_t> number_;
-  std::optional<size_t> size_;
+  // The number and the size of the last event file; 0 before the first start.
+  int64_t number_ = 0;
+  size_t size_ = 0;
 };
 
 }  // namespace xtrain

@@ -5,7 +5,6 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "xtrain/base/error.h"
 #include "xtrain/base/strings.h"
 
 namespace xtrain {
@@ -13,7 +12,6 @@ namespace {
 
 using nlohmann::json;
 
-constexpr int kResultsVersion = 1;
 constexpr double kHugeNumber = 1e100;  // Beyond this, the arithmetic of an axis could overflow.
 
 const json& field_of(const json& object, std::string_view key) {
@@ -21,10 +19,13 @@ const json& field_of(const json& object, std::string_view key) {
   return object.contains(key) ? object[key] : kNull;
 }
 
+std::optional<double> if_drawable(double value) {
+  return std::abs(value) <= kHugeNumber ? std::optional(value) : std::nullopt;
+}
+
 std::optional<double> number_in(const json& object, std::string_view key) {
   const json& value = field_of(object, key);
-  if (!value.is_number() || std::abs(value.get<double>()) > kHugeNumber) return std::nullopt;
-  return value.get<double>();
+  return value.is_number() ? if_drawable(value.get<double>()) : std::nullopt;
 }
 
 std::string text_in(const json& object, std::string_view key) {
@@ -32,17 +33,25 @@ std::string text_in(const json& object, std::string_view key) {
   return value.is_string() ? value.get<std::string>() : "";
 }
 
-std::vector<StoredScore> scores_in(const json& object) {
-  std::vector<StoredScore> scores;
+std::vector<StoredScore> with_unique_names(std::span<const Score> scores) {
+  std::vector<StoredScore> named;
   std::map<std::string, int> uses;
-  for (const json& score : field_of(object, "scores")) {
-    std::string name = text_in(score, "metric");
-    if (const std::string desc = text_in(score, "desc"); !desc.empty()) name += " (" + desc + ")";
+  for (const Score& score : scores) {
+    std::string name = score.desc.empty() ? score.metric : score.metric + " (" + score.desc + ")";
     if (const int use = ++uses[name]; use > 1) name += fmt::format(" #{}", use);
-    scores.push_back({name, number_in(score, "value"), field_of(score, "higher_is_better") != false,
-                      text_in(score, "text")});
+    named.push_back({name, if_drawable(score.value), score.higher_is_better, score.text});
   }
-  return scores;
+  return named;
+}
+
+std::vector<StoredScore> scores_in(const json& checkpoint) {
+  std::vector<Score> scores;
+  for (const json& score : field_of(checkpoint, "scores")) {
+    scores.push_back({.metric = text_in(score, "metric"),
+                      .value = number_in(score, "value").value_or(NAN),
+                      .desc = text_in(score, "desc")});
+  }
+  return with_unique_names(scores);
 }
 
 class HistoryReader {
@@ -119,14 +128,9 @@ class HistoryReader {
 
 History parse_history(std::string_view json_lines) { return HistoryReader().read(json_lines); }
 
-StoredResults parse_results(std::string_view text) {
-  const json results = json::parse(text, nullptr, /*allow_exceptions=*/false);
-  if (!results.is_object()) throw InputError("results.json is damaged");
-  if (const double version = number_in(results, "format_version").value_or(1);
-      version > kResultsVersion) {
-    throw InputError("results.json is of version {}, which needs a later xtrain", version);
-  }
-  return {scores_in(results), number_in(results, "updates"), number_in(results, "dev_score")};
-}
+StoredResults::StoredResults(const Results& results)
+    : scores(with_unique_names(results.scores)),
+      updates(static_cast<double>(results.updates)),
+      dev_score(if_drawable(results.dev_score.value_or(NAN))) {}
 
 }  // namespace xtrain

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "xtrain/reports/run_page/chart.h"
+#include "xtrain/store/results.h"
 
 namespace xtrain {
 
@@ -39,14 +40,13 @@ struct StoredScore {
   std::string text;
 };
 
-// What its results.json says.
+// A run's final results, as the page shows them.
 struct StoredResults {
+  explicit StoredResults(const Results& results);
+
   std::vector<StoredScore> scores;
-  std::optional<double> updates;
+  double updates;
   std::optional<double> dev_score;
 };
-
-// Throws an InputError if it is damaged, or of a later version.
-StoredResults parse_results(std::string_view text);
 
 }  // namespace xtrain

@@ -48,8 +48,7 @@ PageData score_cell(const StoredRun& run, const StoredScore& best, bool compared
 
 PageData score_row(const RunSet& set, size_t place, std::span<const StoredScore> columns) {
   const StoredRun& run = set.runs[place];
-  const std::optional<double> updates =
-      run.results && run.results->updates ? run.results->updates : run.history.updates;
+  const std::optional<double> updates = run.results ? run.results->updates : run.history.updates;
   PageData cells = PageData::array();
   for (const StoredScore& best : columns)
     cells.push_back(score_cell(run, best, set.runs.size() > 1));

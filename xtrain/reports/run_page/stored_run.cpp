@@ -54,9 +54,9 @@ void expect_in_reach(const Path& file, const StoredRun& run, const ModelReach& r
 }
 
 void read_results_into(StoredRun& run) {
-  const Path file = with_suffix(run.model_file, ".data") / "results.json";
+  const Path file = ModelFiles{run.model_file}.results();
   run.files.push_back(file);
-  if (is_stored_file(file)) run.results = parse_results(read_file(file));
+  if (is_stored_file(file)) run.results.emplace(parse_results(read_file(file), file));
 }
 
 void read_log_into(StoredRun& run, const Locator& locator, const ModelReach& reach) {
@@ -105,7 +105,7 @@ std::optional<double> StoredRun::dev_score() const {
 StoredRun read_stored_run(const Path& model_file) {
   StoredRun run{.model_file = model_file, .config = read_experiment(model_file)};
   run.label = run.name = text_under(run.config, run.config, "name");
-  run.files = files_in(with_suffix(model_file, ".data"));
+  run.files = files_in(ModelFiles{model_file}.data());
   run.files.push_back(model_file);
 
   const std::string saved_as = text_under(run.config, run.config, "exp_global.model_file");

@@ -15,7 +15,7 @@ void add_predict(CLI::App& app, const Registry& registry);
 void add_evaluate(CLI::App& app, const Registry& registry);
 void add_average(CLI::App& app);
 void add_export(CLI::App& app, const Registry& registry);
-void add_report(CLI::App& app);
+void add_report(CLI::App& app, const Registry& registry);
 void add_describe(CLI::App& app, const Registry& registry);
 void add_schema(CLI::App& app, const Registry& registry);
 

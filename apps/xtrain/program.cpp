@@ -61,7 +61,7 @@ int dispatch(std::vector<std::string> arguments, void (*add_components)(Registry
   add_evaluate(app, registry);
   add_average(app);
   add_export(app, registry);
-  add_report(app);
+  add_report(app, registry);
   add_describe(app, registry);
   add_schema(app, registry);
 

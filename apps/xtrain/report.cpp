@@ -5,7 +5,7 @@
 
 namespace xtrain::app {
 
-void add_report(CLI::App& app) {
+void add_report(CLI::App& app, const Registry& registry) {
   struct Options {
     std::vector<std::string> paths;
     std::string output;
@@ -17,9 +17,9 @@ void add_report(CLI::App& app) {
       ->required();
   command.add_option("-o,--output", options->output, "The page to write")->required();
   add_overwrite_flag(command, options->overwrite);
-  command.callback([options] {
+  command.callback([options, &registry] {
     const std::vector<Path> paths(options->paths.begin(), options->paths.end());
-    const size_t count = write_run_page(paths, options->output, options->overwrite);
+    const size_t count = write_run_page(paths, options->output, registry, options->overwrite);
     log::info("Saved a report of {} as {}", count_of(count, "run"), options->output);
   });
 }

@@ -11,7 +11,8 @@ std::string marked_best(std::string_view label) { return fmt::format(">{}{}", la
 
 TEST(RunPage, ShowsAStoredRunFromAnywhere) {
   const Scratch here;
-  write_run_page(std::vector<Path>{XTRAIN_SOURCE_DIR "/test/fixtures/v1"}, here / "page.html");
+  write_run_page(std::vector<Path>{XTRAIN_SOURCE_DIR "/test/fixtures/v1"}, here / "page.html",
+                 known_components());
   EXPECT_THAT(
       here.read("page.html"),
       AllOf(HasSubstr("WER: 33.33%"), HasSubstr("Dev loss"), HasSubstr("<dt>Reference"),
@@ -35,6 +36,16 @@ TEST(RunPage, ListsOnlyTheSettingsThatDiffer) {
   EXPECT_THAT(page, AllOf(HasSubstr("<code>model.act</code></th><td>relu</td><td>tanh</td>"),
                           HasSubstr("<code>model.new</code></th><td>–</td><td>1</td>")));
   EXPECT_EQ(occurrences(page, "<code>"), 2);
+}
+
+TEST(RunPage, DoesNotListOutputFilesAsSettings) {
+  const auto settings_listed = [](const std::string& tag) {
+    return occurrences(page_of({{.name = "a", .model = tag + " {dump: one.txt}"},
+                                {.name = "b", .model = tag + " {dump: two.txt}"}}),
+                       "<code>");
+  };
+  EXPECT_EQ(settings_listed("!Dumping"), 0);
+  EXPECT_EQ(settings_listed("!Other"), 1);
 }
 
 TEST(RunPage, OfTwoComponentsOnlySharedArgumentsAreCompared) {
@@ -118,7 +129,9 @@ TEST(RunPage, StaysSmallForALargeSweep) {
 TEST(RunPage, APathWithoutAModelIsAnError) {
   const Scratch here;
   for (const Path& path : {here.path(), here / "absent", here.write("experiment.yaml", "a: 1")}) {
-    EXPECT_THAT(error_of([&] { write_run_page(std::vector{path}, here / "page.html"); }),
+    EXPECT_THAT(error_of([&] {
+                  write_run_page(std::vector{path}, here / "page.html", known_components());
+                }),
                 HasSubstr("found no model at " + path.string()));
   }
 }
@@ -129,7 +142,10 @@ TEST(RunPage, RefusesToOverwriteAFileOfARun) {
   create_symlink(here / "runs/toy.hyp", here / "runs/link");
   for (const char* file : {"models/toy.mod", "models/toy.mod.data/results.json",
                            "logs/toy.log.jsonl", "source", "link"}) {
-    EXPECT_THAT(error_of([&] { write_run_page(std::vector{here.path()}, here / "runs" / file); }),
+    EXPECT_THAT(error_of([&] {
+                  write_run_page(std::vector{here.path()}, here / "runs" / file,
+                                 known_components());
+                }),
                 HasSubstr("would overwrite"))
         << file;
   }

@@ -8,6 +8,7 @@
 
 #include <nlohmann/json.hpp>
 #include "test/support/scratch.h"
+#include "xtrain/config/component.h"
 #include "xtrain/reports/run_page/run_page.h"
 
 namespace xtrain::test {
@@ -83,10 +84,27 @@ inline std::string checkpoint_line(int step, std::string_view score, std::string
       step, metric, score == "null" ? "7" : score, score, verdict);
 }
 
+// A plugin's component with an output of its own.
+struct Dumping final : Component {
+  static constexpr std::string_view kind = "dumper";
+  struct Args {
+    OutputFile dump{};
+  };
+  static constexpr auto spec =
+      component<Dumping>("Dumping", "Dumps.", arg("dump", &Args::dump, "Where.").required());
+  explicit Dumping(const Args& /*args*/) {}
+};
+
+inline Registry known_components() {
+  Registry registry;
+  registry.add<Dumping>();
+  return registry;
+}
+
 inline std::string page_of(const std::vector<FakeRun>& runs) {
   const Scratch here;
   for (const FakeRun& run : runs) run.write_in(here);
-  write_run_page(std::vector{here.path()}, here / "page.html");
+  write_run_page(std::vector{here.path()}, here / "page.html", known_components());
   return here.read("page.html");
 }
 

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "xtrain/base/strings.h"
+#include "xtrain/config/arguments.h"
 #include "xtrain/config/yaml.h"
 #include "xtrain/reports/page.h"
 #include "xtrain/reports/run_page/labels.h"
@@ -24,7 +25,7 @@ struct Setting {
 
 class Settings {
  public:
-  explicit Settings(const RunSet& set) : sweep_(set) {
+  Settings(const RunSet& set, const Registry& registry) : sweep_(set), registry_(registry) {
     for (size_t run = 0; run < set.runs.size(); ++run) add(run, set.runs[run].config, "", "");
   }
 
@@ -32,7 +33,7 @@ class Settings {
   std::vector<Setting> differences() const {
     std::vector<Setting> found;
     for (const Setting& setting : all_) {
-      if (!is_own_place(setting.path) && (varies(setting) || is_lacking(setting)))
+      if ((varies(setting) || is_lacking(setting)) && !is_own_place(setting))
         found.push_back(setting);
     }
     return found;
@@ -57,9 +58,10 @@ class Settings {
   }
 
   // Any two runs have their own names and output files, so those say nothing.
-  static bool is_own_place(std::string_view path) {
-    const std::string_view key = split(path, '.').back();
-    return path == "name" || key == "model_file" || key == "log_file" || key == "hyp_file";
+  bool is_own_place(const Setting& setting) const {
+    const Node& config = sweep_.runs[setting.values.begin()->first].config;
+    const ArgInfo* arg = argument_at(config, setting.path, registry_).arg;
+    return setting.path == "name" || (arg != nullptr && arg->type.is_output);
   }
 
   bool varies(const Setting& setting) const {
@@ -84,15 +86,16 @@ class Settings {
   }
 
   const RunSet& sweep_;
+  const Registry& registry_;
   std::vector<Setting> all_;
   std::map<std::string, size_t> index_;
 };
 
 }  // namespace
 
-PageData differences_section(const RunSet& set) {
+PageData differences_section(const RunSet& set, const Registry& registry) {
   if (set.runs.size() == 1) return nullptr;
-  const std::vector<Setting> differences = Settings(set).differences();
+  const std::vector<Setting> differences = Settings(set, registry).differences();
   PageData runs = PageData::array(), settings = PageData::array();
   for (size_t run = 0; run < set.runs.size(); ++run) {
     runs.push_back({{"badge", run_badge(run, set.runs[run].label)}});

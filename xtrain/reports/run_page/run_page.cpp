@@ -8,7 +8,8 @@
 
 namespace xtrain {
 
-size_t write_run_page(std::span<const Path> paths, const Path& page_file, bool overwrite) {
+size_t write_run_page(std::span<const Path> paths, const Path& page_file, const Registry& registry,
+                      bool overwrite) {
   const RunSet set = read_run_set(paths);
   std::vector<Path> inputs;
   for (const StoredRun& run : set.runs)
@@ -18,7 +19,7 @@ size_t write_run_page(std::span<const Path> paths, const Path& page_file, bool o
   PageData page{{"title", count == 1 ? set.runs[0].label : count_of(count, "run")},
                 {"scores", scores_section(set)},
                 {"curves", curves_section(set)},
-                {"differences", differences_section(set)},
+                {"differences", differences_section(set, registry)},
                 {"samples", samples_section(set)},
                 {"configs", configs_section(set)}};
   save_output(page_file, render_template("run_page.html", std::move(page)));

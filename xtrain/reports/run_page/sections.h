@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "xtrain/config/registry.h"
 #include "xtrain/reports/page.h"
 #include "xtrain/reports/run_page/run_set.h"
 
@@ -11,7 +12,7 @@ namespace xtrain {
 // to show is null.
 PageData scores_section(const RunSet& set);
 PageData curves_section(const RunSet& set);
-PageData differences_section(const RunSet& set);
+PageData differences_section(const RunSet& set, const Registry& registry);
 PageData samples_section(const RunSet& set);
 PageData configs_section(const RunSet& set);
 

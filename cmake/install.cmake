@@ -15,7 +15,7 @@ set_target_properties(${libraries} xtrain_mpi xtrain_program PROPERTIES
 install(TARGETS ${libraries} EXPORT xtrain LIBRARY DESTINATION lib INCLUDES DESTINATION include)
 install(TARGETS xtrain_mpi LIBRARY DESTINATION lib)
 install(TARGETS xtrain_program RUNTIME DESTINATION bin)
-install(DIRECTORY xtrain DESTINATION include FILES_MATCHING PATTERN "*.h" PATTERN mpi EXCLUDE)
+install(SCRIPT cmake/public_headers.cmake)
 
 install(EXPORT xtrain NAMESPACE xtrain:: FILE xtrain-targets.cmake DESTINATION lib/cmake/xtrain)
 write_basic_package_version_file(xtrain-config-version.cmake COMPATIBILITY AnyNewerVersion)

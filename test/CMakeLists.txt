@@ -60,7 +60,8 @@ endif()
 
 # The examples are built against an installed tree. They are targets here too, for the lint.
 add_subdirectory(../examples/plugin plugin EXCLUDE_FROM_ALL)
-add_subdirectory(../examples/api api EXCLUDE_FROM_ALL)
+add_subdirectory(../examples/api api_example EXCLUDE_FROM_ALL)
+add_subdirectory(../examples/predict predict EXCLUDE_FROM_ALL)
 if(NOT XTRAIN_SANITIZE)
   add_test(NAME installed_tree COMMAND ${CMAKE_COMMAND}
     -DBUILD=${PROJECT_BINARY_DIR} -DGENERATOR=${CMAKE_GENERATOR} -DCOMPILER=${CMAKE_CXX_COMPILER}

@@ -9,6 +9,7 @@
 #include "test/support/scratch.h"
 #include "test/support/tensors.h"
 #include "xtrain/optim/muon.h"
+#include "xtrain/optim/orthogonalize.h"
 
 namespace xtrain::test {
 namespace {

@@ -14,20 +14,22 @@
 
 namespace xtrain {
 
+struct TrainingDataOptions {
+  std::vector<Corpus::Args> corpora;
+  const Reader* src_reader;
+  const Reader* trg_reader;
+  LengthLimits limits;
+  std::optional<int64_t> max_sentences;  // Of each corpus.
+  std::optional<int64_t> sample_size;    // Of each epoch.
+  Path cache_folder;
+  bool aligned = false;  // A target must be as long as its source.
+};
+
 // The tokenised corpora of a task, mapped from a cache folder. Nothing changes after construction:
 // what an epoch sees is a function of its random stream.
 class TrainingData {
  public:
-  struct Options {
-    std::vector<Corpus::Args> corpora;
-    const Reader* src_reader;
-    const Reader* trg_reader;
-    LengthLimits limits;
-    std::optional<int64_t> max_sentences;  // Of each corpus.
-    std::optional<int64_t> sample_size;    // Of each epoch.
-    Path cache_folder;
-    bool aligned = false;  // A target must be as long as its source.
-  };
+  using Options = TrainingDataOptions;
 
   // For each corpus: the ids of the source files and of the target file, and then the records of
   // both sides; each only if its reader has them.

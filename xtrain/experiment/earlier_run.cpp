@@ -12,7 +12,7 @@
 #include "xtrain/base/strings.h"
 #include "xtrain/config/arguments.h"
 #include "xtrain/experiment/file_checks.h"
-#include "xtrain/experiment/saved_model.h"
+#include "xtrain/experiment/model_files.h"
 #include "xtrain/store/state_store.h"
 #include "xtrain/train/checkpoint_manager.h"
 #include "xtrain/train/regimen.h"

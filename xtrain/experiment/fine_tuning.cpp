@@ -9,7 +9,7 @@
 
 #include "xtrain/base/log.h"
 #include "xtrain/data/reader.h"
-#include "xtrain/experiment/saved_model.h"
+#include "xtrain/experiment/model_files.h"
 #include "xtrain/nn/growth.h"
 
 namespace xtrain {

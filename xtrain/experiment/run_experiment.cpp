@@ -7,12 +7,13 @@
 #include "xtrain/base/strings.h"
 #include "xtrain/experiment/earlier_run.h"
 #include "xtrain/experiment/fine_tuning.h"
+#include "xtrain/experiment/model_files.h"
 #include "xtrain/experiment/model_tags.h"
 #include "xtrain/experiment/other_ranks.h"
 #include "xtrain/experiment/preprocessing.h"
 #include "xtrain/experiment/run_outputs.h"
-#include "xtrain/experiment/saved_model.h"
 #include "xtrain/experiment/training_files.h"
+#include "xtrain/ranks/ranks.h"
 #include "xtrain/train/runner.h"
 
 namespace xtrain {

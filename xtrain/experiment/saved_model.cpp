@@ -6,14 +6,13 @@
 #include "xtrain/base/strings.h"
 #include "xtrain/experiment/experiment_file.h"
 #include "xtrain/experiment/loaded_models.h"
+#include "xtrain/experiment/model_files.h"
 #include "xtrain/experiment/model_tags.h"
 #include "xtrain/experiment/partial_inference.h"
 #include "xtrain/train/checkpoint_manager.h"
 
 namespace xtrain {
 namespace {
-
-constexpr std::string_view kModelHeading = "# An xtrain model.";
 
 std::string path_of_model(const Node& config, const std::optional<std::string>& task,
                           const Path& file) {
@@ -53,36 +52,6 @@ ModelFiles model_of(const Path& input) {
 }
 
 }  // namespace
-
-void expect_weights(const ModelFiles& files) {
-  File::open_for_reading(files.config);
-  if (exists(files.weights())) return;
-  throw InputError(
-      "{} has no weights: {} is missing. A model is the file that model_file names, with its .data "
-      "folder, from the first checkpoint on",
-      files.config.string(), files.weights().string());
-}
-
-// Learnt additions must not be lost because the config no longer asks for them.
-void expect_place_for_additions(const TensorFile& file, const Path& name, const std::string& path,
-                                Weighted& owner) {
-  for (const auto& [part, group] : owner.groups()) {
-    if (group.is_addition()) expect_place_for_all(file, name, join_path(path, part), group);
-  }
-}
-
-void save_model_description(const ModelFiles& files, const Node& config,
-                            const KeptFiles& kept_files) {
-  for (const auto& [name, bytes] : kept_files) save_file(files.data() / name, bytes);
-  save_file(
-      files.config,
-      fmt::format("{} Its weights and vocabularies are in the .data folder of the same name.\n{}",
-                  kModelHeading, write_yaml(config)));
-}
-
-bool is_model_file(const Path& path) {
-  return is_regular_file(path) && MappedFile(path).bytes().starts_with(kModelHeading);
-}
 
 std::shared_ptr<Model> load_model(const Path& model_file, const std::vector<std::string>& settings,
                                   const Registry& registry,

@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "xtrain/nn/runtime.h"
+#include "xtrain/optim/orthogonalize.h"
 #include "xtrain/optim/updates.h"
 
 namespace xtrain {

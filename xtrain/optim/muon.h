@@ -1,7 +1,6 @@
 #pragma once
 
 #include "xtrain/optim/adam.h"
-#include "xtrain/optim/orthogonalize.h"
 
 namespace xtrain {
 

@@ -4,8 +4,8 @@
 
 #include "xtrain/nn/ops.h"
 #include "xtrain/parts/attenders.h"
+#include "xtrain/parts/auto_regressive_decoder.h"
 #include "xtrain/parts/bridges.h"
-#include "xtrain/parts/decoder.h"
 #include "xtrain/parts/embedders.h"
 #include "xtrain/parts/lstm_transducers.h"
 #include "xtrain/parts/scorers.h"

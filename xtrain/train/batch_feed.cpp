@@ -4,7 +4,9 @@
 
 #include "xtrain/base/log.h"
 #include "xtrain/base/profile.h"
+#include "xtrain/data/epoch.h"
 #include "xtrain/store/state_store.h"
+#include "xtrain/train/reload_command.h"
 
 namespace xtrain {
 
@@ -28,36 +30,41 @@ void FeedArgs::check(Problems& problems) const {
 }
 
 BatchFeed::BatchFeed(const FeedArgs& args, const InferenceModel& model, Context& context)
-    : options_{.src_reader = &model.src_reader(),
-               .trg_reader = &model.trg_reader(),
-               .limits = model.narrowed({args.max_src_len, args.max_trg_len}),
-               .max_sentences = args.max_num_train_sents,
-               .sample_size = args.sample_train_sents,
-               .aligned = model.needs_aligned_targets()},
+    : options_(std::make_unique<TrainingDataOptions>(
+          TrainingDataOptions{.src_reader = &model.src_reader(),
+                              .trg_reader = &model.trg_reader(),
+                              .limits = model.narrowed({args.max_src_len, args.max_trg_len}),
+                              .max_sentences = args.max_num_train_sents,
+                              .sample_size = args.sample_train_sents,
+                              .aligned = model.needs_aligned_targets()})),
       batcher_(context.build(args.batcher)),
       random_(context.random().fork("epochs")) {
-  for (const auto& corpus : context.build(args.corpora)) options_.corpora.push_back(corpus->args());
+  for (const auto& corpus : context.build(args.corpora))
+    options_->corpora.push_back(corpus->args());
   if (args.corpora.empty())
-    options_.corpora.push_back({args.src_file, args.trg_file.value_or(InputFile())});
-  for (Corpus::Args& corpus : options_.corpora) {
+    options_->corpora.push_back({args.src_file, args.trg_file.value_or(InputFile())});
+  for (Corpus::Args& corpus : options_->corpora) {
     if (corpus.trg_file.path.empty()) corpus.trg_file = corpus.src_file.at(0);
   }
-  if (args.reload_command) reload_.emplace(*args.reload_command, args.reload_wait);
+  if (args.reload_command)
+    reload_ = std::make_unique<ReloadCommand>(*args.reload_command, args.reload_wait);
 }
+
+BatchFeed::~BatchFeed() = default;
 
 void BatchFeed::open(const Path& cache_folder, const std::function<void()>& read_others) {
   const InPhase phase(Phase::data);
-  options_.cache_folder = cache_folder;
+  options_->cache_folder = cache_folder;
   const bool resuming = !keys_.empty();
   if (reload_ && !resuming) reload_->run_first();
   read_others();
   // With a reload command the files have moved on, and the run's own copy is what counts.
   if (!reload_ || !resuming) {
-    std::vector<std::string> current = TrainingData::current_keys(options_);
+    std::vector<std::string> current = TrainingData::current_keys(*options_);
     if (resuming) check_data_is_unchanged(current);
     keys_ = std::move(current);
   }
-  data_ = std::make_shared<TrainingData>(options_, keys_);
+  data_ = std::make_shared<TrainingData>(*options_, keys_);
   plan_epoch(std::max<int64_t>(1, position_.epoch));
   if (reload_) reload_->relaunch();
 }
@@ -68,7 +75,7 @@ void BatchFeed::check_data_is_unchanged(const std::vector<std::string>& current)
 
   throw InputError(
       "{} has changed since this run started. Put it back, or start again with --overwrite",
-      TrainingData::sources_of(options_)[side].file.string());
+      TrainingData::sources_of(*options_)[side].file.string());
 }
 
 void BatchFeed::close() {
@@ -85,8 +92,8 @@ void BatchFeed::begin_epoch() {
   if (reload_ && position_.epoch > 0) {
     const ReloadCommand::Files files = reload_->collect();
     if (files == ReloadCommand::Files::fresh) {
-      keys_ = TrainingData::current_keys(options_);
-      data_ = std::make_shared<TrainingData>(options_, keys_);
+      keys_ = TrainingData::current_keys(*options_);
+      data_ = std::make_shared<TrainingData>(*options_, keys_);
     }
     if (files == ReloadCommand::Files::being_written) {
       log::info("reload_command has not ended yet; this epoch keeps the old data");
@@ -125,7 +132,7 @@ Batch BatchFeed::sample() {
 void BatchFeed::vary(Batch& batch, const RecordAugmenter::Update& update) const {
   const InPhase phase(Phase::data);
   for (const auto& [reader, side] :
-       {std::pair(options_.src_reader, &batch.src), std::pair(options_.trg_reader, &batch.trg)}) {
+       {std::pair(options_->src_reader, &batch.src), std::pair(options_->trg_reader, &batch.trg)}) {
     const RecordAugmenter* augmenter = reader->parts().record_augmenter.get();
     if (augmenter == nullptr || !augmenter->applies_to(update)) continue;
     const Random random = random_.fork("variant").fork(update.number);
@@ -151,7 +158,7 @@ void BatchFeed::exchange(const State& state) {
   state.field("batches", position_.batches);
   state.field("sentences", position_.sentences);
   state.field("all_sentences", position_.all_sentences);
-  const std::vector<TextSource> sources = TrainingData::sources_of(options_);
+  const std::vector<TextSource> sources = TrainingData::sources_of(*options_);
   keys_.resize(sources.size());
   for (size_t i = 0; i < keys_.size(); ++i) {
     state.field(fmt::format("corpus_{}{}", sources[i].slot, kFileFieldSuffix), keys_[i]);

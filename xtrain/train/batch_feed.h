@@ -6,11 +6,17 @@
 #include <tuple>
 #include <vector>
 
-#include "xtrain/data/epoch.h"
+#include "xtrain/base/state.h"
+#include "xtrain/data/batcher.h"
+#include "xtrain/data/corpus.h"
 #include "xtrain/search/decoding.h"
-#include "xtrain/train/reload_command.h"
 
 namespace xtrain {
+
+class Epoch;
+class ReloadCommand;
+class TrainingData;
+struct TrainingDataOptions;
 
 struct FeedArgs {
   std::vector<InputFile> src_file{};
@@ -67,12 +73,13 @@ class BatchFeed final : public Stateful {
   };
 
   BatchFeed(const FeedArgs& args, const InferenceModel& model, Context& context);
+  ~BatchFeed() override;
 
   // Call it after restoring. `read_others` runs when a reload command has made its files and is not
   // running.
   void open(const Path& cache_folder, const std::function<void()>& read_others);
   void close();
-  bool reloads() const { return reload_.has_value(); }
+  bool reloads() const { return reload_ != nullptr; }
 
   void begin_epoch();
   Batch next();
@@ -97,10 +104,10 @@ class BatchFeed final : public Stateful {
   void plan_epoch(int64_t number);
   Batch count(Batch batch);
 
-  TrainingData::Options options_;
+  std::unique_ptr<TrainingDataOptions> options_;
   std::shared_ptr<Batcher> batcher_;
   Random random_;
-  std::optional<ReloadCommand> reload_;
+  std::unique_ptr<ReloadCommand> reload_;
   std::vector<std::string> keys_;  // Of the data in use.
   std::shared_ptr<const TrainingData> data_;
   std::unique_ptr<Epoch> epoch_;

@@ -6,6 +6,7 @@
 
 #include "xtrain/base/profile.h"
 #include "xtrain/data/batch_slices.h"
+#include "xtrain/data/epoch.h"
 #include "xtrain/nn/device.h"
 #include "xtrain/ranks/messages.h"
 

@@ -1,6 +1,7 @@
 #include "xtrain/train/simple_training_regimen.h"
 
 #include <algorithm>
+#include "xtrain/data/epoch.h"
 
 namespace xtrain {
 

@@ -1,6 +1,7 @@
 #include "xtrain/train/task_led_regimens.h"
 
 #include <numeric>
+#include "xtrain/data/epoch.h"
 
 namespace xtrain {
 

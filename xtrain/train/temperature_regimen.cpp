@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 #include "xtrain/base/log.h"
+#include "xtrain/data/epoch.h"
 
 namespace xtrain {
 

@@ -1,4 +1,4 @@
-#include "xtrain/parts/decoder.h"
+#include "xtrain/parts/auto_regressive_decoder.h"
 
 #include "xtrain/nn/device.h"
 

@@ -175,9 +175,13 @@ TEST(Labels, TellColumnsFromShortLines) {
               replace_all(replace_all(replace_all(text, "\n\n", " "), "\n", " "), "\t", " "));
   }
   EXPECT_THAT(lesson.predict(gold + "New York\n"), exits(2, ":7: the input began as columns"));
+  const std::string plans = "Plan B\nvitamin B\nhepatitis B\n";
+  EXPECT_THAT(lesson.predict(plans), exits(2, ":1: these lines all end in the same word"));
+  EXPECT_THAT(lesson.predict(plans, {"model.inference.input=tokens"}).out, HasSubstr("\nB\t"));
   // Labels that the model lacks.
   for (const std::string& table :
-       Strings{"Hà B-GPE\nNội I-GPE\n\n", "we X\ngo X\nhome X\n\n", "Hà GPE\n\nsleeps O\n\n"}) {
+       Strings{"Hà B-GPE\nNội I-GPE\n\n", "we X\ngo X\nhome X\n\nsleeps O\n\n",
+               "Hà GPE\n\nsleeps O\n\n"}) {
     EXPECT_EQ(lesson.predict(table).out,
               lesson.predict(table, {"model.inference.input=annotated"}).out);
   }

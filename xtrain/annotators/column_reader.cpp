@@ -18,14 +18,17 @@ bool is_punctuation_mark(std::string_view field) {
          });
 }
 
-// Labels that the model lacks are still no words if they are plainly those of spans, or if one
-// stands in for all.
+// Labels that the model lacks are still no words if they are plainly those of spans.
 bool are_plainly_labels(const std::vector<std::string_view>& endings) {
   const auto is_of_span = [](std::string_view ending) {
     return ending == "O" || looks_like_label(SpanLabel(ending).type);
   };
-  return (endings.size() > 1 && std::ranges::all_of(endings, is_of_span)) ||
-         (endings.size() > 2 && std::ranges::count(endings, endings[0]) == std::ssize(endings));
+  return endings.size() > 1 && std::ranges::all_of(endings, is_of_span);
+}
+
+// "X" may stand in for all the labels, but the "B" of "Plan B" and "vitamin B" is a word.
+bool are_all_alike(const std::vector<std::string_view>& endings) {
+  return endings.size() > 2 && std::ranges::count(endings, endings[0]) == std::ssize(endings);
 }
 
 }  // namespace
@@ -95,8 +98,8 @@ ColumnReader::Fit ColumnReader::fit(std::string_view record, const LabelTest& is
   // A table with too many columns is refused, and in one with too few nothing is overwritten.
   const bool is_regular = votes[Fit::text] == 0 && widths.size() == 1;
   const bool is_other_table = others > 1 && *widths.begin() != columns_->size();
-  return is_regular && (is_other_table || are_plainly_labels(endings)) ? Fit::labelled
-                                                                       : Fit::doubtful;
+  if (is_regular && (is_other_table || are_plainly_labels(endings))) return Fit::labelled;
+  return is_regular && are_all_alike(endings) ? Fit::ambiguous : Fit::doubtful;
 }
 
 Sentence ColumnReader::from_words(std::span<const std::string_view> words, int64_t /*id*/) const {

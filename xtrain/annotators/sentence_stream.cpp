@@ -46,12 +46,18 @@ bool SentenceStream::opens_in_format() {
     if (!line->starts_with("# ")) ++rows;
   }
   const SentenceReader::Fit fit = fit_of(start);
-  if (fit == SentenceReader::Fit::doubtful) return has_seen_labels_ = goes_on_in_format();
+  if (fit == SentenceReader::Fit::doubtful || fit == SentenceReader::Fit::ambiguous) {
+    const std::set<SentenceReader::Fit> fits = fits_ahead();
+    if (fits.contains(SentenceReader::Fit::text)) return false;
+    has_seen_labels_ = fits.contains(SentenceReader::Fit::labelled);
+    // An ambiguous sentence is refused when it is read, with its line.
+    return has_seen_labels_ || fit == SentenceReader::Fit::ambiguous;
+  }
   return fit == SentenceReader::Fit::labelled || (fit == SentenceReader::Fit::bare && rows > 0);
 }
 
-// Whether some sentence that follows has the model's labels, and none is plainly text.
-bool SentenceStream::goes_on_in_format() {
+// How the coming sentences fit the format, up to the first that is plainly text.
+std::set<SentenceReader::Fit> SentenceStream::fits_ahead() {
   std::set<SentenceReader::Fit> fits;
   std::string record;
   for (size_t ahead = 0; ahead < kFarthestLook; ++ahead) {
@@ -63,13 +69,19 @@ bool SentenceStream::goes_on_in_format() {
     }
     if (line == nullptr || fits.contains(SentenceReader::Fit::text)) break;
   }
-  return fits.contains(SentenceReader::Fit::labelled) && !fits.contains(SentenceReader::Fit::text);
+  return fits;
 }
 
 bool SentenceStream::is_in_format(const Record& record) {
   using enum SentenceReader::Fit;
   const SentenceReader::Fit fit = fit_of(record.text);
   has_seen_labels_ |= fit == labelled;
+  if (fit == ambiguous && !has_seen_labels_) {
+    throw InputError(
+        "{}:{}: these lines all end in the same word, which may be a label or a part of the text. "
+        "Say what the input is with model.inference.input=annotated, or =tokens",
+        source_.name().string(), record.line);
+  }
   if (fit != text || !has_seen_labels_) return fit == bare || has_seen_labels_;
   throw InputError(
       "{}:{}: the input began as columns, but the model knows none of the labels here. Say what it "

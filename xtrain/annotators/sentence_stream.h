@@ -30,7 +30,7 @@ class SentenceStream final : public InputStream {
 
   SentenceReader::Fit fit_of(std::string_view record) const;
   bool opens_in_format();
-  bool goes_on_in_format();
+  std::set<SentenceReader::Fit> fits_ahead();
   // Whether a record of input that was only guessed to be in the reader's format is so.
   bool is_in_format(const Record& record);
   bool next_sentence(Placed& placed);

@@ -32,10 +32,11 @@ class SentenceReader : public Reader, public TrainingFileUser {
   virtual bool recognises(LineSource& source) const = 0;
   // How well a record fits the format, where plain text might pass for it.
   enum class Fit : uint8_t {
-    labelled,  // It is in the format.
-    bare,      // It has a word on each line, and nothing else.
-    doubtful,  // What would be its labels are not the model's, but look like labels.
-    text,      // They are words.
+    labelled,   // It is in the format.
+    bare,       // It has a word on each line, and nothing else.
+    doubtful,   // What would be its labels are not the model's, but look like labels.
+    ambiguous,  // Each line ends in the same word, which may stand in for the labels.
+    text,       // They are words.
   };
   // Whether the model could write `value` in this column beside the word `form`.
   using LabelTest =

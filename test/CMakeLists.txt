@@ -32,7 +32,7 @@ endfunction()
 xtrain_add_tests(xtrain_ground
   base config text formats hub data metrics preproc reports run_page store program recovery gpu)
 xtrain_add_tests(xtrain
-  nn optim search ranks parts models annotators amr pretrained eval train experiment fuzz)
+  nn optim search ranks parts models annotators amr pretrained eval train experiment api fuzz)
 target_link_libraries(nn_test PRIVATE hwy::hwy)
 
 add_library(faults MODULE faults/faults.cpp)

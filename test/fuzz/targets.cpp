@@ -169,7 +169,10 @@ bool accepts_token_file(const std::string& bytes) {
     require(!(*table)[line].empty(), "no sentence is empty");
     for (const Token id : (*table)[line]) require(id >= 0 && id < kFuzzVocabulary, "ids are known");
   }
-  return table.has_value();
+  const auto records = RecordTable::parse({sealed.data(), sealed.size()});
+  for (size_t i = 0; records && i < records->size(); ++i)
+    require((*records)[i].size() < sealed.size(), "a record lies in the file");
+  return table || records;
 }
 
 Strings token_file_samples() {

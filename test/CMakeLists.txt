@@ -30,7 +30,7 @@ function(xtrain_add_tests library)
 endfunction()
 
 xtrain_add_tests(xtrain_ground
-  base config text formats hub data metrics preproc reports run_page store program recovery gpu)
+  base config text formats hub data metrics preproc reports run_page store program arguments recovery gpu)
 xtrain_add_tests(xtrain
   nn optim search ranks parts models annotators amr pretrained eval train experiment api fuzz)
 target_link_libraries(nn_test PRIVATE hwy::hwy)
@@ -40,6 +40,7 @@ target_link_libraries(faults PRIVATE ${CMAKE_DL_LIBS})
 target_compile_options(faults PRIVATE -fno-sanitize=all)
 target_compile_definitions(recovery_test PRIVATE XTRAIN_FAULTS="$<TARGET_FILE:faults>")
 add_dependencies(program_test xtrain_program)
+add_dependencies(arguments_test xtrain_program)
 add_dependencies(ranks_test xtrain_program)
 add_dependencies(recovery_test xtrain_program faults)
 

@@ -49,6 +49,7 @@ target_link_libraries(simulated_device PRIVATE torch)
 target_compile_options(simulated_device PRIVATE -O0)
 target_compile_definitions(gpu_test PRIVATE
   XTRAIN_SIMULATED_DEVICE="$<TARGET_FILE:simulated_device>")
+target_link_libraries(gpu_test PRIVATE torch)
 add_dependencies(gpu_test xtrain_program simulated_device)
 
 add_library(fuzz_entry OBJECT fuzz/libfuzzer/entry.cpp)

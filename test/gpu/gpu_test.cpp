@@ -1,6 +1,7 @@
 #include <csignal>
 #include <regex>
 
+#include <torch/cuda.h>
 #include "test/annotators/kinds.h"
 #include "test/models/zoo.h"
 #include "test/support/courses.h"
@@ -19,15 +20,10 @@ Strings on_device(const std::string& device) {
   return {"--device", device};
 }
 
-bool has_cuda() {
-  static const bool kHas = xtrain(Toy(), toy_command() + on_device("cuda")).status != 2;
-  return kHas;
-}
-
 class OnDevice : public testing::TestWithParam<std::string> {
  protected:
   void SetUp() override {
-    if (GetParam() == "cuda" && !has_cuda()) GTEST_SKIP() << "there is no GPU";
+    if (GetParam() == "cuda" && !torch::cuda::is_available()) GTEST_SKIP() << "there is no GPU";
   }
 
   static Strings command(const Strings& settings) {
@@ -318,7 +314,7 @@ TEST(Devices, ThatAreNotThereAreRefused) {
   EXPECT_THAT(xtrain(Toy(), toy_command() + on_device("gpu")),
               exits(2, "takes cpu, cuda or cuda:N"));
   EXPECT_THAT(xtrain(Toy(), toy_command() + on_device("cuda:99")), exits(2, "--device cuda:99: "));
-  if (has_cuda()) return;
+  if (torch::cuda::is_available()) return;
   EXPECT_THAT(xtrain(Toy(), toy_command() + Strings{"--gpu"}), exits(2, "--device cuda: "));
 }
 

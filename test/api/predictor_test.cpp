@@ -8,8 +8,10 @@
 #include <thread>
 
 #include "test/support/scratch.h"
+#include "xtrain/experiment/experiment.h"
 #include "xtrain/formats/conllu.h"
 #include "xtrain/formats/penman.h"
+#include "xtrain/search/inference.h"
 #include "xtrain/text/line_reader.h"
 
 namespace xtrain::test {
@@ -49,6 +51,41 @@ std::pair<std::string, std::vector<double>> output_for(const Predictor& predicto
   });
   return output;
 }
+
+// All that an inference of a plugin must define. It answers with the length of each source.
+class CountingInference final : public Inference {
+ public:
+  struct Args {
+    Child<Batcher> batcher{"!SrcBatcher {batch_size: 2}"};
+  };
+  static constexpr auto spec = component<Inference>("CountingInference", "Counts.",
+                                                    arg("batcher", &Args::batcher, "Groups."));
+
+  CountingInference(const Args& args, Context& context) : batcher_(context.build(args.batcher)) {}
+
+  std::unique_ptr<Prediction> start(const InferenceModel& /*model*/,
+                                    const EvalOptions& /*options*/) const override {
+    return std::make_unique<Counting>(*batcher_);
+  }
+
+ private:
+  struct Counting final : Prediction {
+    explicit Counting(const Batcher& batcher) : Prediction(batcher) {}
+
+    std::vector<Example> plan() override {
+      std::vector<Example> units;
+      for (size_t i = 0; i < inputs().size(); ++i)
+        units.emplace_back(i, inputs().text(i).text.size(), 1);
+      return units;
+    }
+    void predict(std::span<const Example> batch) override {
+      if (batch.size() > 1 || batch[0].src_len > 5) throw std::bad_alloc();
+      result(batch[0].index).candidates = {{Text{std::to_string(batch[0].src_len)}}};
+    }
+  };
+
+  std::shared_ptr<Batcher> batcher_;
+};
 
 class EveryFamily : public testing::TestWithParam<std::string> {};
 
@@ -117,9 +154,9 @@ TEST(Predictor, SaysWhatItCroppedOrSkipped) {
 }
 
 TEST(Predictor, GivesAnNBestListAsCandidates) {
-  const Predictor predictor =
-      load("v1", {.settings = {"model.inference.search_strategy=!BeamSearch {beam_size: 3, n_best: "
-                               "3, len_norm: !NoNormalization {}}"}});
+  const Predictor predictor = load(
+      "v1", {.settings = {"model.inference.search_strategy=!BeamSearch {beam_size: 3, one_best: "
+                          "false, len_norm: !NoNormalization {}}"}});
   const std::vector<Candidate> candidates = predictor.predict(lines_of("v1")).at(0).candidates;
   ASSERT_EQ(candidates.size(), 3);
   EXPECT_GT(candidates[0].score, candidates[1].score);
@@ -134,10 +171,11 @@ TEST(Predictor, AnnotatesTextOrSentences) {
       predictor.predict(Values{Text{read_file(fixture("v1-pipeline") / "text.src")}});
   EXPECT_EQ(predictor.format(whole), expected);
 
+  const Predictor keeping = load("v1-pipeline", {.settings = {"model.inference.resegment=false"}});
   Sentence sentence = empty_conll_sentence();
   for (const char* word : {"Ọmọ", "náà", "sùn"}) sentence.add_word(word);
   const std::vector<Result> results =
-      predictor.predict(Values{Sentences{sentence}, Text{"你好 世界\r\n\r\nשלום"}, Text{""}});
+      keeping.predict(Values{Sentences{sentence}, Text{"你好 世界\r\n\r\nשלום"}, Text{""}});
   const Sentence& parsed = std::get<Sentences>(results.at(0).candidates.at(0).value).at(0);
   EXPECT_EQ(parsed.get(0, "form"), "Ọmọ");
   EXPECT_THAT(parsed.arcs(), AllOf(testing::SizeIs(3), testing::Each(testing::Ne(std::nullopt))));
@@ -169,6 +207,18 @@ TEST(Predictor, NamesTheValueThatItCannotRead) {
   EXPECT_THAT(error(annotator, parse_penman("(a / b)")), HasSubstr("but was given a graph"));
   EXPECT_EQ(error_of([&] { annotator.predict(Values{}, {.src_tag = "<2yo>"}); }),
             "src_tag is for translators");
+}
+
+TEST(Predictor, RunsAPluginsInferenceInBatchesThatFit) {
+  Registry registry = builtin_registry();
+  registry.add<CountingInference>();
+  const auto predictor = Predictor::load(
+      fixture("v1") / "out/tiny.mod",
+      {.settings = {"model.inference=!CountingInference {}"}, .threads = 1}, registry);
+  EXPECT_EQ(predictor.format(predictor.predict(Values{Text{"abc"}, Text{"a"}, Text{"abcd"}})),
+            "3\n1\n4\n");
+  EXPECT_THAT(error_of([&] { predictor.predict(Values{Text{"a"}, Text{"abcdef"}}); }),
+              AllOf(HasSubstr("<input>:2: "), HasSubstr("does not fit the free memory")));
 }
 
 TEST(Predictor, AnswersAPipeBeforeItEnds) {

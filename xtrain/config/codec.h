@@ -17,12 +17,12 @@
 
 namespace xtrain {
 
-// A file that must be there, unless the experiment itself makes it. Loading does not open it.
+// A file that must exist, unless the experiment itself makes it. Loading does not open it.
 struct InputFile {
   Path path;
 };
 
-// The same for a folder whose files are read.
+// A folder whose files are read, with the same rules as an InputFile.
 struct InputFolder {
   Path path;
 };
@@ -32,8 +32,8 @@ struct OutputFile {
   Path path;
 };
 
-// Reads, writes and describes one type of value. `read` reports a mistake to the loader and
-// returns anything, so that the other mistakes are found too.
+// Reads, writes and describes one type of value. On a mistake, `read` reports it to the loader and
+// returns a dummy value, so that the other mistakes are found too.
 template <class Value>
 struct Codec;
 

@@ -55,7 +55,7 @@ class Comparison {
     return node.saved_text.empty() ? node.text : node.saved_text;
   }
 
-  // "1e-3" is "0.001", and "yes" is "true".
+  // Compares scalars by value: "1e-3" equals "0.001", and "yes" equals "true".
   bool same_value(const Node& before, const Node& after, const ArgInfo* arg) const {
     if (portable_text(before) == portable_text(after)) return true;
     Diagnostics diagnostics;

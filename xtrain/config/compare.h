@@ -16,7 +16,8 @@ struct Difference {
   Change change;  // What the argument's declaration says of changing it.
 };
 
-// Between two resolved configs. {EXP} and {EXP_DIR} compare as placeholders, and numbers by value.
+// Lists the differences between two resolved configs. {EXP} and {EXP_DIR} are compared unexpanded,
+// and numbers by value.
 std::vector<Difference> compare_configs(const Node& before, const Node& after,
                                         const Registry& registry);
 

@@ -44,10 +44,10 @@ struct ValueType {
 
   Kind kind;
   std::vector<std::string> choices;
-  std::string_view interface;  // Of a component.
+  std::string_view interface;  // The interface that a component must implement.
   bool is_list = false;
   bool nullable = false;
-  bool is_output = false;  // Of a file.
+  bool is_output = false;  // Whether a file is written.
 };
 
 // What it means if an argument differs when a run is started again.
@@ -62,13 +62,13 @@ struct ArgRules {
   std::string_view name;
   std::string_view help;
   bool required = false;
-  bool for_new_model = false;  // What it makes is saved, and a loaded model has no use for it.
-  bool is_command = false;     // It is never taken from a loaded model.
+  bool for_new_model = false;  // It only affects how a new model is made; a loaded one ignores it.
+  bool is_command = false;     // It is a shell command, and is never taken from a loaded model.
   Change change = Change::refused;
-  std::string_view global;    // The default comes from this argument of exp_global...
-  std::string_view ref;       // ...or from this path, if anything is there.
+  std::string_view global;    // The argument of exp_global that supplies the default.
+  std::string_view ref;       // Or a config path that supplies the default, if it exists.
   std::optional<Trait> role;  // Every component under an argument of this name has the trait.
-  // Two tasks may write one file if they agree in these arguments, which spaces part.
+  // Two tasks may write the same file if they agree in these space-separated arguments.
   std::string_view made_from;
   // Components may write to one folder if they differ in their tags, or in this argument.
   std::string_view shared_by;
@@ -97,14 +97,16 @@ struct Renamed {
   std::string_view path;
 };
 
-// An argument that is accepted but has nothing to do here. Any value but the harmless one warns.
+// An obsolete argument that is accepted and ignored. Any value but the harmless one gives a
+// warning.
 struct Retired {
   std::string_view name;
   std::string_view harmless_value;
   std::string_view reason;
 };
 
-// A component's declaration with its C++ types erased. Everything else is a walk over this.
+// A component's declaration with its C++ types erased. Loading, help and the schema all derive from
+// it.
 struct ComponentType {
   std::string tag;
   std::string_view help;
@@ -142,11 +144,11 @@ struct Blueprint {
   Mark mark;
   std::any args;
   std::optional<Origin> origin{};
-  Traits traits{};  // Its own, and the roles of its place.
-  // Its own parts, each under the name of its argument.
+  Traits traits{};  // The component's own traits, and the roles that its config path gives it.
+  // Its child components, each under the name of its argument.
   std::vector<std::pair<std::string_view, std::shared_ptr<const Blueprint>>> parts{};
 
-  // Itself if it has the trait, or else the first of its parts, at any depth. Null if none has.
+  // This component if it has the trait, or else the first descendant that has. Null if none has.
   const Blueprint* find(Trait trait) const;
 };
 

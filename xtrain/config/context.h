@@ -29,30 +29,34 @@ struct Named {
 // A file that a run is about to train on.
 struct TrainingFile {
   Path path;
-  std::shared_ptr<const Blueprint> reader;  // What reads it in training.
+  std::shared_ptr<const Blueprint> reader;  // The reader that reads it in training.
   bool is_target = false;
-  std::optional<std::string> tag{};  // It stands before each line.
+  std::optional<std::string> tag{};  // The source tag that is put before each line.
 };
 
-// By the components that learn from them: readers, their vocabularies, and the parts that have one.
+// The training files of each component that learns from them: readers, vocabularies and their
+// owners.
 using TrainingFiles = std::map<const Blueprint*, std::vector<TrainingFile>>;
 
 // A component whose constructor takes no context, but which needs its training files.
 class TrainingFileUser {
  public:
   virtual ~TrainingFileUser() = default;
-  // Called once it is built, if it is fine-tuned.
+  // Called after construction, if the component is being fine-tuned.
   virtual void fine_tune_on(Context& context) = 0;
 };
 
-// Builds components: one object per node, which is how !Ref shares.
+// Builds components from their checked arguments (Blueprints), one object for each config node,
+// which is how !Ref shares. A constructor also asks it about the component being built: its config
+// path, random stream and training files, and the files that are saved with the model, such as
+// vocabularies.
 class Context {
  public:
   // The folder of the files kept with a model, when that model is built again.
   struct Saved {
     Path folder;
-    bool has_weights;  // They will replace the initial ones.
-    // By name, in place of the folder.
+    bool has_weights;  // Whether saved weights will replace the initial ones.
+    // The kept files' contents by name. If given, the folder is not read.
     std::optional<std::map<std::string, std::string>> files{};
   };
 
@@ -62,7 +66,7 @@ class Context {
   // Call it before building.
   void set_training_files(TrainingFiles files) { training_files_ = std::move(files); }
 
-  // Null for a null child.
+  // Builds a child, or returns the object already built for its node. Null for a null child.
   template <class Interface>
   std::shared_ptr<Interface> build(const Child<Interface>& child) {
     return child ? std::dynamic_pointer_cast<Interface>(build_once(child.blueprint())) : nullptr;
@@ -92,13 +96,13 @@ class Context {
   const std::string& path() const { return current_->path; }
   bool has(Trait trait) const { return current_->traits.contains(trait); }
   Random random() const { return random_.fork(path()); }
-  // Whether it is being built again, to predict or to go on training.
+  // Whether the component is being rebuilt from a saved run, to predict or to resume.
   bool is_saved() const { return saved_.has_value(); }
   // Whether saved weights will replace its initial ones.
   bool has_saved_weights() const { return (saved_ && saved_->has_weights) || current_->origin; }
-  // What it is about to be trained on. There is nothing once its run has started.
+  // The files that the component will be trained on. Empty when its run has already started.
   std::span<const TrainingFile> training_files() const;
-  // Whether it comes from a saved model and has training files, whose news it is to take in.
+  // Whether the component comes from a saved model and has new training files to adapt to.
   bool is_fine_tuned() const { return current_->origin && !training_files().empty(); }
 
   using Extend = std::function<std::string(std::string stored)>;
@@ -106,17 +110,17 @@ class Context {
   // is a saved or loaded model, else what `make` returns. Fine-tuning passes it through `extend`.
   std::string keep_with_model(std::string_view suffix, const std::function<std::string()>& make,
                               const Extend& extend = {});
-  // The same for a file that begins empty, and is left out while it is.
+  // Like keep_with_model(), for a file that starts empty and is not saved while it is empty.
   std::string keep_unless_empty(std::string_view suffix, const Extend& extend);
-  // Says that fine-tuning has put so many entries after a vocabulary's own. Only a table that is
-  // longer by as many rows can take the weights of its stored one.
+  // Records that fine-tuning has appended `count` entries to a vocabulary. A table may load stored
+  // weights with fewer rows only if it has grown by a recorded count.
   void note_gain(int64_t count, std::string_view noun);
 
   // Which revision of its conventions, such as how it normalises text, the component must follow:
   // the one that its weights were trained with, or `newest` in a new model. Revisions count from 1,
   // and all but the first are noted in a file that travels with the model.
   int revision(int newest);
-  // The same for conventions that fine-tuning brings up to date.
+  // Like revision(), but fine-tuning moves the component to the newest revision.
   int renewed_revision(int newest);
 
   // The following concern all components.
@@ -124,13 +128,13 @@ class Context {
   void keep_file(const std::string& name, std::string bytes) {
     kept_files_[name] = std::move(bytes);
   }
-  // By file name.
+  // The contents of the files to save with the model, by file name.
   const std::map<std::string, std::string>& kept_files() const { return kept_files_; }
 
  private:
   std::shared_ptr<Component> build_once(const std::shared_ptr<const Blueprint>& blueprint);
 
-  // Nothing in a new model.
+  // Where the saved copy of a kept file is. Nothing for a new model.
   std::optional<Path> stored_path(std::string_view suffix) const;
   bool is_stored(std::string_view suffix) const;
 

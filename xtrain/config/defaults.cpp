@@ -7,7 +7,7 @@
 namespace xtrain {
 namespace {
 
-// Nothing for a required argument that has nowhere to come from.
+// An argument's default. Nothing if it is required and neither a global nor a !Ref can supply it.
 std::optional<Node> default_of(const ArgInfo& arg) {
   const std::string path = arg.rules.default_path();
   if (path.empty()) return arg.rules.required ? std::nullopt : std::optional(arg.default_value);
@@ -54,7 +54,7 @@ void fill_arguments(Node& node, const ComponentType& type, const Registry& regis
       spell_out_list(*value, arg.type.interface, registry);
     }
   }
-  // Declared order, unknown keys last.
+  // Put the arguments in declared order, with unknown keys last.
   std::ranges::stable_sort(node.children, {}, [&](const Node& value) {
     const ArgInfo* arg = type.find_arg(value.key);
     return arg != nullptr ? static_cast<size_t>(arg - type.args.data()) : type.args.size();

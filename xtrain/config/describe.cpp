@@ -40,7 +40,7 @@ std::string name_of_type(const ArgInfo& arg) {
   return text;
 }
 
-// Empty for a required argument without one.
+// The default as help shows it. Empty for a required argument that has none.
 std::string default_text(const ArgInfo& arg) {
   const std::string path = arg.rules.default_path();
   if (!path.empty()) return "!Ref " + path;

@@ -13,7 +13,7 @@ std::string describe_all(const Registry& registry);
 // One component's arguments. The tag may have its "!".
 std::string describe_tag(const Registry& registry, std::string_view tag);
 
-// docs/components.md
+// The text of docs/components.md.
 std::string write_reference(const Registry& registry);
 
 // A JSON Schema for experiment files, whose top-level component is `root_tag`.

@@ -47,7 +47,7 @@ void Diagnostics::warn(const Mark& mark, std::string message, std::string hint) 
 }
 
 void Diagnostics::add(Problem problem) {
-  // An alias repeats its anchor's mistakes; the user has one line to mend.
+  // Report a problem once for each place, although YAML aliases repeat their anchor's mistakes.
   const bool repeated = std::ranges::any_of(problems_, [&](const Problem& other) {
     return other.mark.source == problem.mark.source && other.mark.line == problem.mark.line &&
            other.mark.column == problem.mark.column && other.message == problem.message;

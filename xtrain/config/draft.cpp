@@ -17,7 +17,7 @@ Draft::Draft(const ComponentType& type, std::any args) {
   for (const ArgInfo& arg : type.args) {
     Node value = arg.write(args);
     value.defaulted = write_flow_yaml(value) == write_flow_yaml(arg.default_value);
-    // C++ cannot tell a number that was left alone from one that was set to its default.
+    // Leave out defaults, except scalars: the caller may have set one to its default on purpose.
     if (!value.defaulted || (value.is_scalar() && !value.text.empty())) {
       node.set(arg.rules.name, std::move(value));
     }

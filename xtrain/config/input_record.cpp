@@ -57,7 +57,7 @@ const InputRecord::Entry* InputRecord::find(std::string_view argument) const {
 
 bool InputRecord::has_content_of(const Path& file) const {
   std::error_code missing;
-  // Files such as those of /proc claim to be empty.
+  // Never match a file of size 0: those in /proc report that size whatever they hold.
   const uint64_t size = is_regular_file(file, missing) ? file_size(file, missing) : 0;
   return size > 0 && std::ranges::count(files, size, &Entry::size) > 0 &&
          std::ranges::count(files, checksum_of_file(file), &Entry::checksum) > 0;

@@ -9,8 +9,8 @@
 
 namespace xtrain {
 
-// What a run read, by content: `<model_file>.data/inputs.json`. It tells whether the run's scores
-// still belong to its files, and which files the model's author is known to have had.
+// The checksums of a run's input files, saved as `<model_file>.data/inputs.json`. They tell whether
+// the run's scores are still valid, and which files the model's author is known to have had.
 struct InputRecord {
   struct Entry {
     std::string argument;  // The config path that names the file.
@@ -21,7 +21,7 @@ struct InputRecord {
   std::vector<Entry> files{};
   std::string config{};  // The checksum of the model file.
   std::string run{};     // A checksum of the config and the files at the run's first start.
-  // The run began before there were records, when searches and metrics had other defaults.
+  // Set if the run predates these records, when searches and metrics had other defaults.
   bool keeps_stored_defaults = false;
 
   static Path path_for(const Path& model_file);
@@ -36,8 +36,8 @@ struct InputRecord {
 // The file that an input stands for: for a loaded model, its weights.
 Path content_file(const NamedFile& input);
 
-// Of a file, or of the names and files in a folder but for hidden ones and the `outputs`. Nothing
-// if it is missing.
+// The checksum of a file, or of a folder's names and files except hidden ones and the `outputs`.
+// Nothing if the path is missing.
 std::optional<std::string> checksum_of_input(const Path& path, std::span<const NamedFile> outputs);
 
 // An entry for each input that is there. It reads each file once.

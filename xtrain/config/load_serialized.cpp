@@ -17,7 +17,7 @@ class Transplant {
   Transplant(const Node& saved, std::string filename, const Registry& registry)
       : saved_(saved), filename_(std::move(filename)), registry_(registry) {}
 
-  // In a saved experiment, a !Ref leads straight to a component.
+  // The path of `wanted` in the saved experiment, with any !Ref on the way followed.
   std::optional<std::string> true_path(std::string_view wanted) const {
     std::string path;
     for (const std::string_view name : split(wanted, '.')) {
@@ -34,7 +34,7 @@ class Transplant {
       places_.emplace(join_path(from, inner), join_path(to, inner));
       if (!node.tag.empty() && !node.is_ref()) mark_as_loaded(node, join_path(from, inner));
     });
-    // Gathered first, since a target that is copied in comes with its references settled.
+    // Collect the references first, since targets that get copied in have theirs already rewritten.
     std::vector<std::pair<Node*, std::string>> refs;
     part.walk(to, [&](Node& node, const std::string& path) {
       if (node.is_ref()) refs.emplace_back(&node, path);
@@ -52,8 +52,8 @@ class Transplant {
   }
 
  private:
-  // As defaults again, they have something to fall back on if their target is overwritten with
-  // null.
+  // Removes references that equal their argument's default. They come back as defaults, which have
+  // a fallback if their target is overwritten with null.
   void drop_default_refs(Node& node) const {
     const ComponentType* type = registry_.find(node.tag);
     std::erase_if(node.children, [&](const Node& value) {
@@ -173,8 +173,9 @@ class ModelSplicer {
     }
   }
 
-  // Values that are the globals' own become references again, so that a new dropout rate reaches
-  // them. Widths are those of the weights, and stay. Returns the globals concerned.
+  // Turns values that equal the saved globals back into references, so that a new dropout rate,
+  // say, reaches them. Widths stay fixed, since the weights depend on them. Returns the globals
+  // concerned.
   std::vector<Node> follow_globals(Node& experiment) const {
     const Node globals = *experiment.find("exp_global");
     std::vector<Node> followed;

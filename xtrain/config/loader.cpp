@@ -122,11 +122,11 @@ std::shared_ptr<const Blueprint> Loader::load_arguments(const Node& node,
       std::make_shared<Blueprint>(&type, path_, node.mark, type.default_args, read_origin(node));
   owner_ = blueprint.get();
   for (const ArgInfo& arg : type.args) load_argument(node, arg, *blueprint);
-  // A loaded part keeps the roles that shaped its weights.
+  // A loaded component takes its roles from its saved path, since they shaped its weights.
   blueprint->traits =
       registry_.roles_along(blueprint->origin ? blueprint->origin->path : blueprint->path);
   for (const auto& rule : type.trait_rules) rule(blueprint->args, blueprint->traits);
-  // Rules across arguments would only echo a mistake in one of them.
+  // Skip the checks across arguments if one argument is wrong: they would only repeat that error.
   if (diagnostics_.error_count() == errors_before) {
     Problems problems(node, diagnostics_);
     for (const auto& check : type.checks) check(blueprint->args, problems);

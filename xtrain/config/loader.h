@@ -22,7 +22,7 @@ struct NamedFile {
   Path path;
   Mark mark;
   std::string argument;    // Its config path.
-  bool is_folder = false;  // Of an input.
+  bool is_folder = false;  // Whether an input is a folder.
 };
 
 // The files that a config names.
@@ -40,7 +40,7 @@ class Problems {
   void warn(std::string_view argument, std::string message);
   // Whether the user left the argument out.
   bool defaulted(std::string_view argument) const;
-  // Whether a saved model states it.
+  // Whether the argument's value comes from a saved model.
   bool is_stored(std::string_view argument) const { return mark_of(argument).is_in_saved_model(); }
 
  private:
@@ -50,7 +50,9 @@ class Problems {
   Diagnostics& diagnostics_;
 };
 
-// Reads a resolved tree into checked `Args`. It builds nothing and opens no file.
+// Checks a resolved config tree against the components' declarations, and reads it into Blueprints
+// that hold typed `Args`. It reports every mistake to the Diagnostics, and collects the files that
+// the config names. It builds nothing and opens no file; building is the Context's job.
 class Loader {
  public:
   Loader(const Node& root, const Registry& registry, Diagnostics& diagnostics)
@@ -60,7 +62,7 @@ class Loader {
   std::shared_ptr<const Blueprint> load(const std::string& path, std::string_view interface);
   const NamedFiles& files() const { return files_; }
 
-  // For codecs.
+  // The readers of single values, which each Codec calls.
   bool read_boolean(const Node& node);
   int64_t read_integer(const Node& node, int64_t largest);
   double read_number(const Node& node);

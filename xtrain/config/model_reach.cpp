@@ -46,11 +46,11 @@ bool ModelReach::open_run_folder(const Path& saved_as, const Path& project) {
   if (!run_folder_) return false;
   const Path claimed = real_path(*run_folder_);
   const std::vector<Path> users{real_path(project), real_path(".")};
-  // A run beside the user's file, or one that knows its whole path, is this project's.
+  // A run in the folder of the user's file, or with a matching absolute path, is the user's own.
   if (claimed == users[0] || saved_as.is_absolute()) open_folders_ = projects_ = users;
   if (claimed == users[1]) projects_.push_back(claimed);
-  // The claim is the model's own, so it reaches no higher than the place where the user works.
-  // Elsewhere, it reaches the folder above the model's.
+  // The run's folder is only the model's claim, so open nothing above the user's working folder.
+  // For a model that lies elsewhere, open at most the parent of its own folder.
   const Path own = real_path(normal_form(model_file_).parent_path());
   const auto holds = [](const Path& inner) { return std::bind_front(is_within, inner); };
   if (std::ranges::any_of(users, holds(claimed))) {
@@ -89,7 +89,7 @@ bool ModelReach::is_open(const Path& file) const {
 
 bool ModelReach::may_read(const Path& file) const {
   const Path path = or_gzipped(file);
-  // Not the real path of the folder itself, which may be a link to anywhere.
+  // Resolve links in the parent only: the .data folder itself may be a link to anywhere.
   const Path data = with_suffix(
       real_path(normal_form(model_file_).parent_path()) / model_file_.filename(), ".data");
   return is_within(real_path(path), data) || is_open(path) ||

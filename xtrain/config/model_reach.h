@@ -17,8 +17,8 @@ class ModelReach {
  public:
   explicit ModelReach(const Path& model_file);
 
-  // Opens the folder that the model's run was laid out in, if the model is unedited and still lies
-  // where its config puts it; false if not. `saved_as` is its model_file, with "." for {EXP_DIR}.
+  // Lets the model use the folder of its run, if the model file is unedited and still lies where
+  // its config says. Returns false otherwise. `saved_as` is its model_file, with "." for {EXP_DIR}.
   // `project` is the folder of the user's experiment file, or the working directory.
   bool open_run_folder(const Path& saved_as, const Path& project);
 
@@ -35,7 +35,7 @@ class ModelReach {
   std::optional<InputRecord> record_;
   std::optional<Path> run_folder_;
   std::vector<Path> open_folders_;
-  std::vector<Path> projects_;  // Those of them that are the user's, and not only the run's.
+  std::vector<Path> projects_;  // The open folders that are the user's, and not only the run's.
 };
 
 // Whether `file` is `folder` or lies in it, links followed, under no name that starts with a dot.

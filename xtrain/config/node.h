@@ -28,7 +28,10 @@ struct Mark {
   bool is_in_saved_model() const { return source && source->kind == Source::Kind::saved_model; }
 };
 
-// A YAML value, with aliases copied and merges made.
+// One value of a parsed config: null, scalar, list or map, with an optional tag. YAML aliases and
+// merges are already expanded. Each node records where it was written (its Mark), for error
+// messages and for the checks on saved models. resolve() rewrites the tree, and the Loader reads
+// it.
 struct Node {
   enum class Kind : uint8_t { null, scalar, list, map };
 
@@ -42,7 +45,7 @@ struct Node {
   bool defaulted = false;  // The user did not write this argument.
   Mark mark;
   std::vector<Node> children;  // Items of a list; values of a map.
-  std::string key;             // Under which this node stands, in a map.
+  std::string key;             // This node's key, if its parent is a map.
   Mark key_mark;
 
   static Node scalar(std::string text, bool quoted = false);
@@ -59,10 +62,12 @@ struct Node {
   // The value under a key of a map, or at a 0-based position of a list.
   const Node* find(std::string_view name) const;
   Node* find(std::string_view name);
-  // Along "train.dev_tasks.0", without following references. The empty path is this node.
+  // The node at a path such as "train.dev_tasks.0", without following references. The empty path
+  // gives this node.
   const Node* find_path(std::string_view path) const;
   Node* find_path(std::string_view path);
-  // Visits this node, which is at `path`, and then whatever children it has by then.
+  // Visits this node, whose path is `path`, and then its descendants. `visit` may change the
+  // children.
   void walk(const std::string& path,
             const std::function<void(Node&, const std::string& path)>& visit);
 
@@ -72,7 +77,7 @@ struct Node {
   // Adds an entry to a map or replaces it.
   Node& set(std::string_view name, Node value);
   void erase(std::string_view name);
-  // Takes another value but stays under its key.
+  // Replaces this node's value, and keeps its key.
   void become(Node value);
   // Points every mark of this subtree at one place.
   void move_marks_to(const Mark& place);

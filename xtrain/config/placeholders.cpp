@@ -12,7 +12,7 @@ namespace {
 
 constexpr size_t kLongestExpansion = 1 << 16;
 constexpr int kMostSubstitutions = 1000;
-// By path: the text as it was written, and as it is saved.
+// The key under which a config stores, for each path, the text as written and as saved.
 constexpr std::string_view kTemplatesKey = "_templates";
 
 std::string escape_braces(std::string_view text) {
@@ -27,7 +27,8 @@ bool is_placeholder_name(std::string_view name) {
 
 struct OwnPlaceholder {
   std::string value;
-  // In a command, the experiment file's own placeholders may be code. All others are text.
+  // Whether a shell command must treat the value as data. Only the experiment file's own
+  // placeholders may be shell code.
   bool is_text;
 };
 using OwnPlaceholders = std::map<std::string, OwnPlaceholder>;
@@ -79,7 +80,7 @@ class Expander {
     std::string saved_text;
     std::vector<std::string> open_names;
     int substitutions = 0;
-    std::string assignments{};  // Of the shell variables that a command uses.
+    std::string assignments{};  // Sets the shell variables that a command uses.
     int variables = 0;
 
     void add(std::string_view literal) {
@@ -88,7 +89,8 @@ class Expander {
     }
   };
 
-  // False after an error. Braces that are not ours, such as awk's, stay as they are.
+  // Expands `text` into `out`, and returns false after an error. Braces that are no placeholder,
+  // such as awk's, stay as they are.
   bool append(std::string_view text, Expansion& out) {
     int open_braces = 0;
     for (size_t brace = 0; (brace = text.find_first_of("{}")) != std::string_view::npos;) {
@@ -108,7 +110,7 @@ class Expander {
         if (!substitute(name, out)) return false;
         continue;
       }
-      // After a dollar sign, it is the shell's ${HOME}.
+      // Braces after a dollar sign are a shell variable, as in ${HOME}.
       if (!after_dollar && report_if_misspelt(name, out.mark)) return false;
       open_braces = std::max(0, open_braces + (text.starts_with('{') ? 1 : -1));
       out.add(text.substr(0, 1));
@@ -154,7 +156,7 @@ class Expander {
     return add_text(name, whole.text, whole.saved_text, out);
   }
 
-  // A value that the shell could take for code never stands in a command: a variable holds it.
+  // Appends a value as plain text. In a command, a value with shell syntax goes through a variable.
   bool add_text(const std::string& name, const std::string& value, std::string_view saved,
                 Expansion& out) {
     out.saved_text += saved;
@@ -204,7 +206,7 @@ void expand_placeholders(Node& root, const Registry& registry, const Overrides& 
   for (const auto& [name, value] : overrides.defines) own[name] = {value, true};
   Node* global = root.find("exp_global");
   if (Node* written = global != nullptr ? global->find("placeholders") : nullptr) {
-    // Those of the command line are saved too.
+    // Add the -D placeholders to exp_global, so that they are saved too.
     if (written->is_null() && !own.empty()) written->kind = Node::Kind::map;
     for (const auto& [name, value] : written->is_map() ? overrides.defines : Placeholders()) {
       const auto source = std::make_shared<const Source>("-D", fmt::format("{}={}", name, value),
@@ -227,7 +229,7 @@ void restore_placeholders(Node& root) {
   const Node* found = root.find(kTemplatesKey);
   for (const Node& pair : found != nullptr ? found->children : std::vector<Node>()) {
     Node* value = root.find_path(pair.key);
-    // Unless someone has edited it since.
+    // Restore the template only if the saved value has not been edited since.
     if (value != nullptr && value->is_scalar() && value->key != kOriginKey &&
         pair.children.size() == 2 && value->text == pair.children[1].text) {
       value->text = pair.children[0].text;

@@ -27,7 +27,8 @@ Random stream_of_draws(const Node& root, const Overrides& overrides) {
 
 Node draw_random_params(Node& root, const Overrides& overrides, Diagnostics& diagnostics) {
   Random random = stream_of_draws(root, overrides);
-  std::map<std::tuple<const Source*, int, int>, uint64_t> draws;  // Aliases share their place.
+  // By source position, so that YAML aliases share a draw.
+  std::map<std::tuple<const Source*, int, int>, uint64_t> draws;
   Node report = Node::map();
   root.walk("", [&](Node& node, const std::string& path) {
     while (node.tag == "RandomParam") {

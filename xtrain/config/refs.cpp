@@ -59,7 +59,7 @@ class Linker {
     link(node, path);  // The default may be a !Ref too.
   }
 
-  // Linking leaves a path without a position, which no written one lacks.
+  // link() writes paths without a source position, while every path that a user wrote has one.
   static bool is_linked(const Node& ref) { return !ref.find("path")->mark.source; }
 
   Target follow(std::string_view path) {

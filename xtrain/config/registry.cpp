@@ -32,7 +32,7 @@ std::vector<std::string> ComponentType::arg_names() const {
 }
 
 const Blueprint* Blueprint::find(Trait trait) const {
-  std::set<const Blueprint*> seen;  // References lead to one part in many ways.
+  std::set<const Blueprint*> seen;  // With !Ref, several paths can lead to one part.
   for (std::vector<const Blueprint*> todo{this}; !todo.empty();) {
     const Blueprint* next = todo.back();
     todo.pop_back();

@@ -33,7 +33,7 @@ constexpr size_t count_members() {
   }
 }
 
-// Finds a struct of arguments inside a component's `Args`.
+// A function that finds a nested struct of arguments inside a component's `Args`.
 template <class Args>
 using Locator = std::function<Args&(std::any&)>;
 
@@ -102,7 +102,7 @@ void add_rows(ComponentType& type, const Locator<Args>& locate, const std::tuple
   }
 }
 
-// A constructor takes as much as it needs of (args, context).
+// Constructs a component from (args, context), from (args) or from nothing, whichever it accepts.
 template <class Concrete>
 std::shared_ptr<Component> build(const std::any& erased, Context& context) {
   using Args = typename Concrete::Args;
@@ -116,8 +116,8 @@ std::shared_ptr<Component> build(const std::any& erased, Context& context) {
   }
 }
 
-// A component that can also stand where another interface is asked for names it as `AlsoA`. A base
-// class names as `family_trait` what all that derive from it have.
+// Turns a component's `spec` into its ComponentType. A component may name a second interface that
+// it implements as `AlsoA`, and a base class may give all its subclasses a `family_trait`.
 template <class Concrete>
 ComponentType describe() {
   using Args = typename Concrete::Args;
@@ -137,7 +137,9 @@ ComponentType describe() {
 
 }  // namespace registration
 
-// The components that a config may name. It must outlive the configs that were loaded with it.
+// Maps each YAML tag to the declaration of its component. Each folder's register function, and each
+// plugin, adds components with add<T>(). Resolving, loading, help and the schema all look tags up
+// here. A Registry must outlive the configs that were loaded with it.
 class Registry {
  public:
   template <class Concrete>
@@ -158,7 +160,7 @@ class Registry {
   const Node* find_short_name(std::string_view interface, std::string_view name) const;
 
   const std::map<std::string, ComponentType, std::less<>>& types() const { return types_; }
-  // Those of one interface, or all if it is empty.
+  // The tags of one interface, or all tags if `interface` is empty.
   std::vector<std::string> tags(std::string_view interface = "") const;
   std::vector<std::string> short_names(std::string_view interface) const;
   // The roles that any component gives to the arguments in a config path.

@@ -16,14 +16,15 @@ class Registry;
 
 using Placeholders = std::map<std::string, std::string>;
 
-// A value for every argument of some name, wherever it is left out or, if forced, wherever it is.
+// Sets every argument of a given name that the config leaves out or, if `forced`, even those it
+// sets.
 struct Preset {
   std::string argument;
   std::string value;
   bool forced = false;
 };
 
-// A value for a path, as --set gives one, from a place in a file.
+// An assignment to a config path, like --set, but written in a file.
 struct Assignment {
   std::string path;
   Mark path_mark;
@@ -36,11 +37,12 @@ struct Overrides {
   Placeholders defines;               // -D, which overrides the file.
   std::vector<std::string> settings;  // --set path=value
   std::vector<Preset> presets;
-  // Gives the experiment in a model file, without sugar. Without it, !LoadSerialized is an error.
+  // Reads the experiment in a model file, with its sugar removed. If unset, !LoadSerialized is an
+  // error.
   std::function<Node(const Path&)> read_model;
   std::vector<Assignment> assignments;  // Made after `settings`.
   bool is_saved = false;  // The experiment is a model file's, so all of it is already trained.
-  // Gains the name of each placeholder that a value uses.
+  // If set, receives the name of each placeholder that is used.
   std::set<std::string>* used_placeholders = nullptr;
 };
 
@@ -50,9 +52,9 @@ struct Overrides {
 void resolve(Node& root, const Registry& registry, const Overrides& overrides,
              Diagnostics& diagnostics);
 
-// Returns the draws, by path.
+// Replaces each !RandomParam by a draw, and returns the draws by path.
 Node draw_random_params(Node& root, const Overrides& overrides, Diagnostics& diagnostics);
-// `kwargs`, !Repeat and the short form of !Ref.
+// Expands `kwargs`, !Repeat and the short form of !Ref.
 void remove_sugar(Node& node, Diagnostics& diagnostics);
 void load_serialized(Node& root, const Registry& registry, const Overrides& overrides,
                      Diagnostics& diagnostics);
@@ -68,14 +70,15 @@ void expand_placeholders(Node& root, const Registry& registry, const Overrides& 
 void share_widths(Node& root, const Registry& registry, Diagnostics& diagnostics);
 void link_refs(Node& root, Diagnostics& diagnostics);
 
-// What the passes share.
-// Puts back the experiment's own placeholders, which expand_placeholders() has made a note of.
+// Helpers that the passes share.
+//
+// Puts back the experiment's own placeholders, which expand_placeholders() has recorded.
 void restore_placeholders(Node& root);
 void allow_only_keys(const Node& node, const std::vector<std::string>& keys,
                      Diagnostics& diagnostics);
 std::string update_path(const Node& root, std::string_view path, const Registry& registry);
-// Follows references on the way, within `base`, and returns the true path from the root. `mark` is
-// where the path is written.
+// Sets the value at `written_path` below `base`, following references, and returns its true path
+// from the root. `mark` is where the path was written.
 std::optional<std::string> set_at_path(Node& root, std::string_view base,
                                        std::string_view written_path, Node value, Mark mark,
                                        const Registry& registry, Diagnostics& diagnostics,

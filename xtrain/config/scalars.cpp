@@ -36,7 +36,7 @@ int64_t Loader::read_integer(const Node& node, int64_t largest) {
   std::optional<int64_t> value = parse_number<int64_t>(digits_of(node));
   if (const auto number = parse_number<double>(digits_of(node)); !value && number) {
     if (*number == std::floor(*number) && std::abs(*number) < 0x1p53) {
-      value = static_cast<int64_t>(*number);  // 1e5
+      value = static_cast<int64_t>(*number);  // Accepts 1e5.
     }
   }
   if (!value) {

@@ -14,10 +14,10 @@ namespace {
 struct Member {
   Node* owner;
   std::string_view name;
-  bool leads;  // It is an argument of the component that names the group.
+  bool leads;  // Whether it belongs to the component that declares the group.
 };
 
-// By config path.
+// The arguments that share one width, by config path.
 using Group = std::map<std::string, Member>;
 
 void add_member(Group& group, Node& node, const std::string& path, std::string_view relative,
@@ -47,7 +47,7 @@ void add_group(std::vector<Group>& groups, Group group) {
 void collect_groups(Node& node, const std::string& path, const Registry& registry,
                     std::vector<Group>& groups) {
   if (const ComponentType* type = registry.find(node.tag); type != nullptr && node.is_map()) {
-    // Room for every argument now, so that adding one later moves no owner.
+    // Reserve room for all arguments, so that adding one later invalidates no `owner` pointer.
     node.children.reserve(node.children.size() + type->args.size());
   }
   const std::vector<std::string> names = node.child_names();
@@ -78,7 +78,7 @@ void share(const Group& group, Diagnostics& diagnostics) {
     diagnostics.warn(written.mark,
                      fmt::format("these should agree, but {}", fmt::join(statements, " and ")));
   }
-  // If none is written, the parts follow a plain default of the component that holds them.
+  // If the user wrote no width, use the scalar default of the component that declares the group.
   for (const auto& [path, member] : group) {
     const Node* value = member.owner->find(member.name);
     if (values.empty() && member.leads && value != nullptr && value->is_scalar())

@@ -55,7 +55,8 @@ class SugarRemover {
     node.become(std::move(list));
   }
 
-  // A long text counts as many values, and a component as those that its defaults will add.
+  // A subtree's cost against the size limit. A long text counts as many nodes, and a component as
+  // 100 more for the defaults that it will gain.
   static size_t weight_of(const Node& node) {
     size_t weight = 1 + ((node.text.size() + node.key.size()) / 64) + (node.tag.empty() ? 0 : 100);
     for (const Node& child : node.children) weight += weight_of(child);

@@ -17,10 +17,10 @@ Node parse_yaml(Source source, Diagnostics& diagnostics);
 // For YAML that is part of the program, such as a default.
 Node parse_yaml(std::string text);
 
-// Block style, with placeholders as they are to be saved.
+// Writes block-style YAML, with placeholders in their saved form.
 std::string write_yaml(const Node& node);
 
-// On one line.
+// Writes YAML on one line.
 std::string write_flow_yaml(const Node& node);
 
 }  // namespace xtrain

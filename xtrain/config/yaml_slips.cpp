@@ -23,7 +23,8 @@ constexpr std::array<OddSpace, 5> kOddSpaces{{{"\u00A0", "a no-break space (U+00
                                               {"\u200B", "a zero-width space (U+200B)"},
                                               {"\u3000", "an ideographic space (U+3000)"}}};
 
-// Where one stands at either end of the text or of a word, or beside a colon, a comma or a dash.
+// Finds `space` where YAML would read a plain space as syntax: at either end of the text or of a
+// word, or beside a colon, a comma or a dash.
 size_t place_as_syntax(std::string_view text, std::string_view space) {
   for (size_t at = 0; (at = text.find(space, at)) != kNowhere; at += space.size()) {
     const std::string_view after = text.substr(at + space.size());

@@ -4,7 +4,7 @@
 
 #include "xtrain/config/node.h"
 
-// Slips of the keyboard that yaml-cpp reads as something else, or blames on another line.
+// A typing mistake that yaml-cpp misreads, or blames on another line.
 namespace xtrain {
 
 struct YamlSlip {

@@ -13,8 +13,8 @@ bool is_from_command_line(const Node& value) {
   return value.mark.source && value.mark.source->kind == Source::Kind::command_line;
 }
 
-// A set such as "{LANG}-dev.conllu" or "{TRAIN}.dev" follows what the user gave. {DATA} says only
-// where the file's own corpus lies.
+// Whether the placeholder `name` is given with -D or built from one that is, as "{TRAIN}.dev" is.
+// {DATA} does not count, since it says only where the file's own corpus lies.
 bool follows_command_line(const Node& config, const Node& placeholders, const std::string& name) {
   const Node* templates = config.find("_templates");
   const Node* written =

@@ -30,7 +30,7 @@ void DryRun::redirect_task(Node& config, const std::string& path, const NamedFil
     Node& value = *config.find_path(output.argument);
     value.text = mirrored_path(scratch_, value.text);
     if (!task->keeps_its_own_notes()) continue;
-    // A download names the files that it is for.
+    // A download also names its outputs in other arguments, so redirect those too.
     config.find_path(path)->walk("", [&](Node& other, const std::string& /*path*/) {
       if (other.is_scalar() && !other.text.empty()) other.text = place_of(other.text);
     });
@@ -53,7 +53,7 @@ void DryRun::redirect(Node& config) {
     value.text = mirrored_path(scratch_, value.text);
   }
   for (const NamedFile& input : files.inputs) {
-    // The origin of a loaded component has more after the file's name.
+    // Replace only the prefix: a loaded component's origin has "#path" after the file's name.
     config.find_path(input.argument)
         ->text.replace(0, input.path.string().size(), place_of(input.path).string());
   }

@@ -6,16 +6,16 @@
 
 namespace xtrain {
 
-// Moves all that the experiments of a file write under a scratch folder, along with the inputs that
-// they make for themselves and for each other.
+// Redirects every output of a file's experiments into a scratch folder, and with them the inputs
+// that the experiments make for themselves and for each other.
 class DryRun {
  public:
   DryRun(Path scratch, const Registry& registry)
       : scratch_(std::move(scratch)), registry_(registry) {}
 
-  // `config` is a resolved experiment. Call it in the order in which they run.
+  // Rewrites the paths in a resolved experiment. Call it in the order in which experiments run.
   void redirect(Node& config);
-  // The path itself, unless it has been moved.
+  // Where `path` has been redirected to, or else the path itself.
   Path place_of(const Path& path) const;
 
  private:

@@ -30,8 +30,8 @@ bool model_is_sound(const ModelFiles& files) {
   }
 }
 
-// Unlike the time of writing, a file's time of change moves when it is renamed, unpacked or copied
-// in. It also moves when the file is made read-only, so there it says nothing.
+// Whether `file` is newer than `results`. It compares ctime, which unlike mtime moves when a file
+// is renamed, unpacked or copied in. chmod moves ctime too, so read-only results compare by mtime.
 bool changed_since(const Path& file, const Path& results) {
   const bool is_writable = access(results.c_str(), W_OK) == 0;
   const auto time_of = [&](const Path& path) {
@@ -57,7 +57,7 @@ const std::string& portable_text_of(const Node& value) {
   return value.saved_text.empty() ? value.text : value.saved_text;
 }
 
-// Whether a limit of the current stage now lies behind the run.
+// Whether the run has already passed a changed limit of its current stage.
 bool is_past(const Difference& limit, const TrainingStage& stage, int64_t step, double seconds) {
   const std::optional<double> before = parse_number<double>(limit.before);
   if (const auto after = parse_number<double>(limit.after); before && after && *after > *before) {
@@ -94,7 +94,7 @@ EarlierRun::EarlierRun(const CheckedExperiment& experiment, const Registry& regi
     compare_settings(registry);
   } else if (exists(files_.weights()) &&
              (experiment.args.train || !OutputNote::read(files_.config))) {
-    // Training saves its state before any weights, so these are someone's model.
+    // Training saves its state before any weights, so these are not from an unfinished run.
     throw InputError(
         "{} holds a model but no state to continue from. To replace it, use --overwrite",
         files_.data().string());
@@ -118,7 +118,7 @@ void EarlierRun::compare_settings(const Registry& registry) {
   std::string refused;
   for (const Difference& difference : compare_configs(*stored_, experiment_.config, registry)) {
     if (difference.change == Change::limit) new_limits_.push_back(difference);
-    // Which of a loaded model's tasks are run depends on where it lies. Their files are compared.
+    // A loaded model's preprocessing tasks depend on its location, so only their files count.
     if (difference.change != Change::refused || (is_loaded && difference.path == "preproc.tasks")) {
       continue;
     }
@@ -135,7 +135,7 @@ void EarlierRun::compare_settings(const Registry& registry) {
 EarlierRun::Inputs EarlierRun::read_inputs() const {
   std::vector<NamedFile> inputs = experiment_.inputs;
   if (has_reload_command(experiment_.config)) {
-    // The command makes the training files anew for each epoch.
+    // Leave out the training files, which the reload command rewrites for each epoch.
     std::set<Path> reloaded;
     for (const NamedFile& input : inputs) {
       if (is_training_corpus(input)) reloaded.insert(input.path);
@@ -191,7 +191,7 @@ std::vector<Path> EarlierRun::outputs() const {
 }
 
 void EarlierRun::expect_no_effect_on_training(const NamedFile& changed) const {
-  // The state compares the text of the training and dev files, whatever their encoding.
+  // Training and dev files are checked on resuming instead, by their text and not their bytes.
   const auto is_training_data = [&](const NamedFile& input) {
     return is_under(input.argument, "train") && !input.argument.ends_with(kOriginKey) &&
            input.path == changed.path;
@@ -208,11 +208,11 @@ void EarlierRun::expect_no_effect_on_training(const NamedFile& changed) const {
 Start EarlierRun::decide_start(const Inputs& inputs) const {
   if (!done_ && !has_state_) return Start::afresh;
   std::vector<const NamedFile*> changed = changed_files(inputs);
-  // What came of a change to a raw file shows in the preprocessed ones.
+  // Ignore raw files: any change that matters shows in the preprocessed files.
   std::erase_if(changed,
                 [](const NamedFile* input) { return is_under(input->argument, "preproc"); });
   const bool is_same = done_ && changed.empty() && new_limits_.empty();
-  // Without training, nothing is lost by doing it again.
+  // An experiment that does not train loses nothing by starting afresh.
   if (!experiment_.args.train) return is_same ? Start::report : Start::afresh;
   for (const NamedFile* input : changed) expect_no_effect_on_training(*input);
   if (done_ && !changed.empty()) {
@@ -256,7 +256,7 @@ void EarlierRun::save_record(Inputs inputs, Start start) const {
     record.run = run.add(record.config).hex();
   } else if (record_) {
     record.run = record_->run;
-    // A finished run does not need its training files, which may be away for now.
+    // Keep the entries of missing files: a finished run does not need its training data.
     for (const InputRecord::Entry& before : record_->files) {
       if (record.find(before.argument) == nullptr) record.files.push_back(before);
     }
@@ -267,7 +267,7 @@ void EarlierRun::save_record(Inputs inputs, Start start) const {
 }
 
 void clear_earlier_run(const ModelFiles& files, const Path& log_file) {
-  // In an order that leaves a whole, resumable run or none if it is cut short.
+  // The order matters: an interruption must leave either a resumable run or none.
   std::filesystem::remove(files.results());
   std::filesystem::remove(files.weights());
   StateStore(files.state()).clear();

@@ -10,41 +10,42 @@ namespace xtrain {
 enum class Start : uint8_t {
   afresh,
   resume,
-  evaluate,  // It is trained and its state is gone; only its scores are out of date.
-  report,    // It is finished.
+  evaluate,  // The run is trained and its state is gone; only its scores are out of date.
+  report,    // The run is finished.
 };
 
 // Whether a run has been started there, and can be continued or reported.
 bool holds_run(const ModelFiles& files);
-// Whether that run began before xtrain recorded its inputs and outputs.
+// Whether the run began before xtrain recorded its inputs and outputs.
 bool predates_records(const ModelFiles& files);
 
-// What an earlier run left under an experiment's model_file, and what that means for this one.
-// Whatever cannot go on from it is an InputError that names --overwrite.
+// Inspects what an earlier run left under an experiment's model_file, and decides whether to start
+// afresh, resume, evaluate again or only report. If the experiment cannot continue that run, it
+// throws an InputError that suggests --overwrite.
 class EarlierRun {
  public:
   using Inputs = std::vector<InputRecord::Entry>;
 
-  // With `overwrite`, it is as if there were none. It changes nothing.
+  // With `overwrite`, any earlier run is ignored. The constructor changes no file.
   EarlierRun(const CheckedExperiment& experiment, const Registry& registry, bool overwrite);
 
-  // Whether its weights are kept.
+  // Whether the earlier run's weights are kept.
   bool is_continued() const { return (done_ || has_state_) && experiment_.args.train; }
-  // Whether it is finished, with these settings and these files.
+  // Whether the earlier run is finished, with the same settings and input files.
   bool is_up_to_date() const;
   // Whether the raw files are those that its preprocessing read.
   bool has_same_raw_files() const;
-  // The outputs that it named just as this experiment does.
+  // The outputs that both the earlier run and this experiment name.
   std::vector<Path> outputs() const;
   bool left_no_notes() const;
 
-  // The content of the inputs as they are now.
+  // The current checksums of the input files.
   Inputs read_inputs() const;
-  // Once preprocessing has brought the `inputs` up to date.
+  // Call it after preprocessing has brought the `inputs` up to date.
   Start decide_start(const Inputs& inputs) const;
-  // Once the state is restored, with the run at that update and time.
+  // Throws if a changed limit lies behind the restored run, which is at `step` and `seconds`.
   void expect_limits_ahead(TrainingRegimen& regimen, int64_t step, double seconds) const;
-  // Once the model file is saved.
+  // Saves the InputRecord. Call it after the model file is saved.
   void save_record(Inputs inputs, Start start) const;
 
  private:
@@ -58,7 +59,7 @@ class EarlierRun {
   bool has_state_ = false;
   std::optional<Node> stored_;
   std::optional<InputRecord> record_;
-  std::vector<Difference> new_limits_;  // A change to `evaluate` counts as one.
+  std::vector<Difference> new_limits_;  // Changed limits, including any change to `evaluate`.
 };
 
 // Removes what an earlier run left, but for its tokenised corpora.

@@ -70,7 +70,8 @@ struct ExpGlobal final : Component {
   Args settings;
 };
 
-// Its parts are built one by one, as run_experiment() comes to need them.
+// The top-level component of a config. It only holds its parts' arguments; run_experiment() builds
+// each part when it is needed.
 struct Experiment final : Component {
   static constexpr std::string_view kind = "experiment";
 

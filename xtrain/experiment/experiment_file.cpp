@@ -58,7 +58,7 @@ std::vector<Node> experiments_of_mapping(Node root, Diagnostics& diagnostics) {
   return std::move(root.children);
 }
 
-// In the order in which they run.
+// The experiments of a file, in the order in which they run.
 std::vector<Node> experiments_of(Node root, Diagnostics& diagnostics) {
   if (root.is_null()) return {};
   if (root.is_map() && root.tag.empty()) {
@@ -95,7 +95,7 @@ std::vector<Node> choose(std::vector<Node> experiments, const std::vector<std::s
 
 Path folder_of_file(const Path& file) { return file.has_parent_path() ? file.parent_path() : "."; }
 
-// It is found from the library, since the program may be a user's own, or an interpreter.
+// Finds share/xtrain relative to this library: the program may be a user's own, or an interpreter.
 Path installed_data_folder() {
   Dl_info library{};
   dladdr(reinterpret_cast<void*>(&installed_data_folder), &library);
@@ -157,7 +157,8 @@ class ExperimentChecker {
     if (request.dry_run_folder) dry_run_.emplace(*request.dry_run_folder, registry);
   }
 
-  // One that is not run this time. A script may give the same -D whichever it names.
+  // Counts the placeholders of an unselected experiment as used, so that a script can give the same
+  // -D whichever experiment it selects.
   void pass_over(const Node& config) {
     const std::string text = write_yaml(config);
     for (const auto& [name, value] : overrides_.defines) {
@@ -168,7 +169,7 @@ class ExperimentChecker {
   void add(Node config) {
     std::vector<std::string> settings;
     for (const std::string& setting : overrides_.settings) {
-      // These decide which runs there are, and what {EXP} stands for.
+      // Apply these settings first: they decide which runs there are, and what {EXP} means.
       if (setting.starts_with("sweep=") || setting.starts_with("sweep.") ||
           setting.starts_with("name=")) {
         apply_setting(config, setting, registry_, diagnostics_);
@@ -186,7 +187,7 @@ class ExperimentChecker {
     if (diagnostics_.error_count() > errors) return;
     for (const SweepPoint& point : points_of(*sweep.args_if<Sweep>(), name_of(config))) {
       add_point(config, point, settings, place);
-      if (diagnostics_.error_count() > errors) return;  // The other runs would repeat them.
+      if (diagnostics_.error_count() > errors) return;  // Other runs would repeat the errors.
     }
   }
 
@@ -272,7 +273,7 @@ class ExperimentChecker {
     add_run(std::move(rungs[0]));
   }
 
-  // An earlier experiment of the file will have saved its model by the time that it is needed.
+  // Reads a saved model's config, or that of the earlier experiment in this file that will save it.
   Node read_model(const Path& model_file) {
     const auto maker =
         makers_.find(normal_form(dry_run_ ? dry_run_->place_of(model_file) : model_file));
@@ -288,9 +289,9 @@ class ExperimentChecker {
   FileChecker files_;
   LoadedModels loaded_;
   std::optional<DryRun> dry_run_;
-  std::set<std::string> used_;  // Placeholders.
+  std::set<std::string> used_;  // The placeholders that some experiment uses.
   std::vector<CheckedExperiment> checked_;
-  std::map<Path, size_t> makers_;  // Of each model file.
+  std::map<Path, size_t> makers_;  // For each model file, its experiment's index in `checked_`.
 };
 
 }  // namespace
@@ -329,7 +330,8 @@ Experiment::Args load_saved_experiment(const Path& model_file, std::string text,
   const Node config = resolve_saved(model_file, std::move(text), {}, registry, diagnostics);
   const Child<Experiment> experiment(
       Loader(config, registry, diagnostics).load("", Experiment::kind));
-  if (diagnostics.error_count() > 0) diagnostics.settle();  // Its warnings have been shown.
+  // Warnings were shown on an earlier load.
+  if (diagnostics.error_count() > 0) diagnostics.settle();
   return *experiment.args_if<Experiment>();
 }
 

@@ -9,7 +9,7 @@ struct Failure {
   std::string report;  // For standard error. It is empty after a signal.
 };
 
-// Of the exception that is being handled.
+// The exit status and message for the exception that is being handled.
 Failure current_failure();
 
 }  // namespace xtrain

@@ -23,8 +23,8 @@ std::string suggest_neighbour(const Path& missing) {
   return "paths start from the working directory; {EXP_DIR} is this file's folder";
 }
 
-// Whether the second task may write the first one's output: the final output takes the place of a
-// dev task's, and a task that makes it from the same arguments writes the same.
+// Whether two tasks may write the same output. A final evaluation may replace a dev task's output,
+// and two tasks that make a file from the same arguments write the same content.
 bool may_share(const ArgumentPlace& first, const ArgumentPlace& second) {
   const ArgRules& rules = first.arg->rules;
   if (rules.name != second.arg->rules.name) return false;
@@ -94,7 +94,7 @@ void FileChecker::check(const Node& experiment, const NamedFiles& files, bool ne
 }
 
 void FileChecker::check_preprocessing(const NamedFiles& files) {
-  // "preproc.tasks.2" of "preproc.tasks.2.in_files.0"
+  // The index of the preprocessing task that names a file: 2 for "preproc.tasks.2.in_files.0".
   const auto task_of = [](const NamedFile& file) {
     const std::vector<std::string_view> names = split(file.argument, '.');
     return names[0] == "preproc" && names.size() > 2 ? parse_number<int>(names[2]) : std::nullopt;
@@ -122,7 +122,7 @@ void FileChecker::check_outputs(const Node& experiment, const NamedFiles& files)
     inputs.insert({real_path(input.path), real_path(or_gzipped(input.path))});
   }
   std::map<Path, ArgumentPlace> own;
-  std::set<Path> own_parts;  // Of the model and the log.
+  std::set<Path> own_parts;  // The files that belong to the model and the log.
   for (const NamedFile& output : files.outputs) {
     const ArgumentPlace place = argument_at(experiment, output.argument, registry_);
     if (is_under(output.argument, "preproc") || place.arg == nullptr || is_stream(output.path))

@@ -9,9 +9,9 @@ namespace xtrain {
 
 bool has_reload_command(const Node& experiment);
 
-// A hyp_file without inference is read, not written.
+// Whether `output` is a hyp_file of a task without inference, which reads it instead of writing it.
 bool is_only_scored(const Node& experiment, const NamedFile& output);
-// With such files among the inputs, unless another task of the experiment writes them.
+// Moves such hyp_files to the inputs, unless another task of the experiment writes them.
 NamedFiles with_scored_files_as_inputs(const Node& experiment, NamedFiles files);
 
 // Finds missing inputs and clashing outputs among the experiments of one file, without opening any.
@@ -33,10 +33,10 @@ class FileChecker {
 
   const Registry& registry_;
   Diagnostics& diagnostics_;
-  // All are real paths.
+  // These sets hold paths with links resolved.
   std::set<Path> made_;
   std::set<Path> given_;    // Inputs that nothing makes.
-  std::set<Path> of_runs_;  // What belongs to one experiment, as opposed to preprocessed files.
+  std::set<Path> of_runs_;  // Outputs that belong to one experiment, unlike preprocessed files.
 };
 
 }  // namespace xtrain

@@ -16,7 +16,7 @@
 namespace xtrain {
 namespace {
 
-// The config path of a component names its files in the .data folder.
+// Refuses a slash in a component's config path, since that path names files in the .data folder.
 void refuse_paths_as_keys(Node& config, const Path& model_file) {
   config.walk("", [&](const Node& node, const std::string& path) {
     if (node.tag.empty() || path.find('/') == std::string::npos) return;
@@ -126,7 +126,7 @@ const Node* LoadedModels::saved_form(const Node& component) const {
       .saved.find_path(origin->text.substr(origin->text.rfind('#') + 1));
 }
 
-// Confines one experiment.
+// Does the work of confine() for one experiment.
 class LoadedModels::Confinement {
  public:
   Confinement(const LoadedModels& models, Node& config, const std::string& name)
@@ -165,7 +165,7 @@ class LoadedModels::Confinement {
     return models_.parents_.at(file.mark.source->name);
   }
 
-  // The user wrote the path, or the placeholder that it starts with.
+  // Whether the user wrote the path, or the placeholder that it starts with.
   bool is_users(const NamedFile& file) const {
     return !file.mark.is_in_saved_model() ||
            std::ranges::any_of(users_folders_,
@@ -182,7 +182,8 @@ class LoadedModels::Confinement {
     return !reach || reach->may_read(input.path) || std::ranges::any_of(files_.outputs, makes_it);
   }
 
-  // Only under this experiment's name, so that it is neither the parent's file nor anyone else's.
+  // A loaded model may write only to paths with {EXP} in them, so that it replaces no other run's
+  // files.
   bool may_write(const NamedFile& output) const {
     if (is_users(output)) return true;
     const Node* value = config_.find_path(output.argument);
@@ -193,7 +194,7 @@ class LoadedModels::Confinement {
            lies_openly_in(output.path, normal_form(output.mark.source->name).parent_path());
   }
 
-  // What the parent's run made may be made again; nothing new is, but under the rule above.
+  // Preprocessing may also remake an existing file of the loaded model's run.
   bool may_preprocess(const NamedFile& output) const {
     if (may_write(output)) return true;
     const std::optional<ModelReach>& reach = parent_of(output).reach;
@@ -229,8 +230,8 @@ class LoadedModels::Confinement {
                               "to choose another place, state it under 'overwrite'");
   }
 
-  // A task that the user has not touched stays only if it turns files that it may read into files
-  // that it may write. So a model downloads nothing.
+  // Keeps a loaded preprocessing task that the user has not changed only if it turns files that the
+  // model may read into files that it may write. So a saved model cannot download anything.
   void confine_preprocessing() {
     Node* preproc = config_.find("preproc");
     Node* tasks = preproc != nullptr ? preproc->find("tasks") : nullptr;
@@ -253,7 +254,7 @@ class LoadedModels::Confinement {
     bool is_safe = true;
     for (const NamedFile& input : files_.inputs) {
       if (!is_under(input.argument, path) || input.argument.ends_with(kOriginKey)) continue;
-      // Without it, the experiment would go on with the parent's data in place of the user's.
+      // Keep a task that reads the user's file, or the run would silently use the old data.
       if (is_users(input)) return true;
       reads = true;
       is_safe = is_safe && parent_of(input).is_in_place && may_read(input);

@@ -3,15 +3,16 @@
 #include "xtrain/config/model_reach.h"
 #include "xtrain/config/registry.h"
 
-// A saved model is data, whoever made it: it runs no command, and its paths count only where they
-// are known to be safe. Every value of a config remembers where it was written, so these checks
-// come last and do not depend on how a value reached its place.
+// A saved model is untrusted data: it may run no command, and may name only paths that are known to
+// be safe. Every config value records where it was written, so these checks run last, on the
+// resolved config, and no reference or merge can bypass them.
 namespace xtrain {
 
 // The YAML of a model file, marked as a saved model's.
 Node parse_saved_model(const Path& model_file, std::string text, Diagnostics& diagnostics);
 
-// Throws an InputError if the .data folder has a link that the weights do not vouch for.
+// Throws an InputError if a link leads out of the .data folder, unless it is a kept file whose
+// checksum the weights record.
 void expect_no_stray_links(const Path& model_file);
 
 // For prediction, which writes no reports: takes the reporters out of a saved config.
@@ -29,8 +30,8 @@ class LoadedModels {
   // `text` is given for a model that an earlier experiment of the file will save.
   Node read(const Path& model_file, const std::optional<std::string>& text);
 
-  // In a resolved experiment, gives the outputs that a model names places of the experiment's own,
-  // drops the model's preprocessing where it would reach further, and refuses all else.
+  // Makes the loaded parts of a resolved experiment safe: redirects their outputs to this
+  // experiment's own paths, drops their unsafe preprocessing, and refuses any other unsafe path.
   void confine(Node& config, const std::string& name) const;
 
   // A loaded component as its file has it; null for any other.
@@ -40,7 +41,7 @@ class LoadedModels {
   class Confinement;
 
   struct Parent {
-    std::optional<ModelReach> reach;  // None if this file makes it.
+    std::optional<ModelReach> reach;  // None if an earlier experiment of this file saves the model.
     bool is_in_place = true;
     Node saved;
   };

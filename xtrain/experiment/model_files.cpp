@@ -19,7 +19,7 @@ void expect_weights(const ModelFiles& files) {
       files.config.string(), files.weights().string());
 }
 
-// Learnt additions must not be lost because the config no longer asks for them.
+// Without this check, trained adapters would be silently lost if the config no longer had them.
 void expect_place_for_additions(const TensorFile& file, const Path& name, const std::string& path,
                                 Weighted& owner) {
   for (const auto& [part, group] : owner.groups()) {

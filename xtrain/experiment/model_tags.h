@@ -10,7 +10,7 @@
 // a loaded model or from an ensemble's members, keeps all of them in a file.
 namespace xtrain {
 
-// Those of the model at `path` of a saved experiment.
+// The source tags of the model at `path` in a saved experiment.
 SourceTags stored_source_tags(const ModelFiles& files, const Node& config, const std::string& path);
 
 // Gives each model that was built from the resolved `config`, and is saved in `files`, its tags.

@@ -16,7 +16,7 @@ std::unique_ptr<ProcessGroup> process_group_for(Ranks& ranks, const Context& con
   return process_group;
 }
 
-// Ranks that disagree about it would exchange nonsense.
+// The parameter groups and their sizes, on which all ranks must agree before they exchange weights.
 Message weight_layout(const Context& context) {
   Message layout = Message::array();
   for (const Named<ParameterGroup>& group : parameter_groups(context)) {
@@ -80,7 +80,8 @@ void dismiss_ranks(Ranks& ranks) noexcept {
 
 void serve_rank_zero(Ranks& ranks, const Registry& registry) {
   log::show_only_warnings();
-  const DeferredSignals deferred;  // A rank that ended first might get rank 0 killed as it saves.
+  // If this rank exited first, mpirun might kill rank 0 as it saves.
+  const DeferredSignals deferred;
   std::optional<Worker> worker;
   for (Message order; !(order = receive_message(ranks, 0)).is_null();) {
     if (order.contains("work")) {

@@ -11,12 +11,12 @@
 namespace xtrain {
 namespace {
 
-// These say what to do with the model, not how it searches.
+// These arguments say what to do with the model, not how it searches, and are not inherited.
 constexpr std::array<std::string_view, 4> kNotInherited{"mode", "ref_file", "reporter",
                                                         "write_scores"};
 
 void inherit(Node& own, const Node& base, const Node& root) {
-  // Searches of different kinds still share their bounds on an output.
+  // A search strategy inherits even from one of another kind, since they share length limits.
   const bool is_alike = own.tag == base.tag || own.key == "search_strategy";
   if (own.tag.empty() || !is_alike || own.is_ref()) return;
   for (Node& value : own.children) {
@@ -31,7 +31,7 @@ void inherit(Node& own, const Node& base, const Node& root) {
   }
 }
 
-// As the model would have it if the config left it out.
+// The `inference` that a model would have if the config left it out.
 Node default_inference(const ArgInfo& arg, const Mark& mark, const Registry& registry) {
   Node usual = arg.default_value;
   fill_defaults(usual, registry);
@@ -77,8 +77,8 @@ void complete_partial_inferences(Node& config, const Registry& registry,
           if (base != nullptr && base != &value) inherit(value, Node(*base), config);
         });
       };
-  // Each builds on the one before: a model's default, what it was saved with, an ensemble's first
-  // member, a task's model.
+  // Each step builds on the one before: a model inherits from its default and from its saved form,
+  // an ensemble from its first member, and a task from its model.
   Node usual;
   complete([&](const Node& owner, const ArgInfo& arg) {
     return &(usual = default_inference(arg, owner.mark, registry));
@@ -87,7 +87,7 @@ void complete_partial_inferences(Node& config, const Registry& registry,
     const Node* saved = saved_form(owner);
     if (saved == nullptr || saved->find("inference") == nullptr) return nullptr;
     usual = *saved->find("inference");
-    // Its references start from another root.
+    // Drop references, whose paths belong to the saved config.
     usual.walk("", [](Node& node, const std::string& /*path*/) {
       std::erase_if(node.children, [](const Node& value) { return value.is_ref(); });
     });

@@ -8,9 +8,9 @@ namespace xtrain {
 // A component as a model file has it; null for one that is new.
 using SavedForm = std::function<const Node*(const Node& component)>;
 
-// An `inference` says only what differs: what it leaves out comes from the model's own, and for a
-// model from what it was saved with, or else its default. So adding a reporter or widening the beam
-// keeps the rest of the search. `config` is a resolved experiment.
+// Completes each partly written `inference` in the resolved `config`. A task's inherits from its
+// model's, and a model's from what it was saved with, or else its default. So adding a reporter or
+// widening the beam keeps the other search settings.
 void complete_partial_inferences(Node& config, const Registry& registry,
                                  const SavedForm& saved_form);
 

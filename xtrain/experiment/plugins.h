@@ -3,7 +3,7 @@
 #include "xtrain/base/files.h"
 #include "xtrain/config/registry.h"
 
-// What a plugin defines.
+// The entry point that a plugin defines.
 extern "C" void xtrain_plugin_v1(xtrain::Registry& registry);
 
 namespace xtrain {

@@ -22,9 +22,10 @@ class Preprocessor {
     if (task->keeps_its_own_notes()) return task->run(overwrite);
     const std::string& path = child.blueprint()->path;
     std::vector<Output> outputs = outputs_of(*task, path);
-    if (!give_recipes(outputs)) return task->run(overwrite);  // It knows what it can do without.
+    // An input is missing; the task decides whether it needs it.
+    if (!give_recipes(outputs)) return task->run(overwrite);
     if (!overwrite) discard_stale(outputs, path);
-    // An old note must not vouch for a new file, wherever the task is cut short.
+    // Remove old notes first, so that an interrupted task leaves no new file with an old note.
     std::vector<Output> missing;
     for (const Output& output : outputs) {
       settled_.insert(normal_form(output.file));
@@ -48,7 +49,8 @@ class Preprocessor {
     bool needs_note = true;
   };
 
-  // A file in a read-only folder goes without one, and is compared again next time.
+  // Writes each output's note. A file in a read-only folder gets none, and is compared again next
+  // time.
   static void leave_notes(std::span<const Output> outputs) {
     for (const auto& [file, maker, recipe, needs_note] : outputs) {
       if (!needs_note || !is_regular_file(file) ||
@@ -75,7 +77,8 @@ class Preprocessor {
     return outputs;
   }
 
-  // False if an input is missing.
+  // Gives each output its recipe, a checksum of its inputs and settings. False if an input is
+  // missing.
   bool give_recipes(std::vector<Output>& outputs) {
     std::map<const Node*, std::string> recipes;
     for (Output& output : outputs) {
@@ -90,8 +93,8 @@ class Preprocessor {
     return true;
   }
 
-  // Files count by content and not by name, and defaults not at all, so that neither moving a
-  // project nor a new release makes everything again.
+  // Adds a config node to a recipe. Files count by content and defaults are left out, so that
+  // neither moving a project nor a new release makes everything again.
   bool add_recipe(const Node& node, const std::string& path, Checksum& recipe) const {
     if (node.is_ref()) {
       return add_recipe(*follow_ref(experiment_.config, &node), node.find("path")->text, recipe);
@@ -148,7 +151,7 @@ class Preprocessor {
     }
   }
 
-  // Runs the task in a scratch folder, and compares.
+  // Runs the task in a scratch folder, and throws if the existing `files` differ from its outputs.
   void expect_as_if_new(std::span<const Path> files, std::span<const Output> outputs,
                         const std::string& path) const {
     const TemporaryFolder scratch;
@@ -180,7 +183,7 @@ class Preprocessor {
   const Registry& registry_;
   bool trusts_unnoted_;
   Context context_;
-  std::set<Path> settled_;  // Outputs that were given, or that an earlier task has seen to.
+  std::set<Path> settled_;  // Outputs that the user supplied, or that an earlier task has handled.
 };
 
 }  // namespace

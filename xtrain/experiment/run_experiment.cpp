@@ -19,7 +19,8 @@
 namespace xtrain {
 namespace {
 
-// A run at any rung follows the schedule of the last, which it may reach.
+// Computes RunSetup::horizon: a run at any rung follows the learning-rate schedule of the last
+// rung.
 double horizon_of(const CheckedExperiment& run) {
   if (!run.sweep || run.sweep->rules->rungs.empty()) return 1;
   const Sweep::Args& rules = *run.sweep->rules;
@@ -146,7 +147,7 @@ void make_files(const CheckedExperiment& experiment, const Registry& registry,
   const Experiment::Args& args = experiment.args;
   if (!args.initializer && !args.preproc) return;
   const InPhase phase(Phase::data);
-  const Turn turn;  // Experiments that run side by side often make the same files.
+  const Turn turn;  // A lock, since parallel experiments often make the same files.
   if (const int status = args.initializer ? BackgroundCommand(*args.initializer).wait() : 0;
       status != 0) {
     throw Error("the initializer failed with status {}: {}", status, *args.initializer);
@@ -201,7 +202,8 @@ Results run_experiment(const CheckedExperiment& experiment, const Registry& regi
       outputs.claim_model_and_logs();
       transcript.append_to(log_file);
     }
-    // Without a state, the results are all that marks the model as this run's.
+    // A run that only evaluates has no state, so it keeps its old results until the new ones are
+    // saved: they alone mark the model as this run's.
     if (start != Start::evaluate) {
       std::filesystem::remove(files.results());
       describe_model();

@@ -37,7 +37,8 @@ RunOutputs::RunOutputs(const CheckedExperiment& experiment, const EarlierRun& ea
       continue;
     }
     others_.push_back(output.path);
-    // A plugin's file has no note if its run was stopped, and our own components check again.
+    // Skip this check for a continued run: a stop leaves a plugin's output without a note, and
+    // built-in components check again when they write.
     if (!earlier.is_continued()) expect_replaceable(output.path);
   }
 }

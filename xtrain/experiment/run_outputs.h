@@ -5,14 +5,14 @@
 
 namespace xtrain {
 
-// Puts the outputs of one run under the rule of base/outputs.h, for as long as it lives.
+// Applies the overwrite protection of base/outputs.h to one run's outputs while this object lives.
 class RunOutputs {
  public:
   // Throws an InputError if the run would replace a file that is not its own.
   RunOutputs(const CheckedExperiment& experiment, const EarlierRun& earlier, bool overwrite);
 
   void claim_model_and_logs() const;
-  // At the end: notes the outputs that a plugin's components wrote in their own way.
+  // Called at the end of the run: writes notes for outputs that plugins wrote directly.
   void note_the_rest() const;
 
  private:

@@ -49,8 +49,8 @@ bool is_list_of_values(const Node& node) {
   return node.is_list() && node.tag.empty() && !node.children.empty();
 }
 
-// "alpha=0.001". A value that is long, or no part of a file name, is shortened and given a
-// checksum.
+// One part of a run's name, such as "alpha=0.001". A value that is long or unfit for a file name is
+// shortened and given a checksum.
 std::string part_of_name(std::string_view path, const std::string& value) {
   constexpr size_t kLongest = 20;
   std::string plain = value.substr(0, value.starts_with('!') ? value.find(' ') : value.size());
@@ -67,7 +67,7 @@ void assign_to_point(SweepPoint& point, const Node& axis, const Node& value) {
   point.assignments.push_back({axis.key, axis.key_mark, value});
 }
 
-// Each point, once for each of `count` choices.
+// Replaces each point by `count` copies, and applies one choice to each.
 void multiply_points(std::vector<SweepPoint>& points, size_t count,
                      const std::function<void(SweepPoint&, size_t)>& choose) {
   for (const SweepPoint& point : std::exchange(points, {})) {

@@ -7,7 +7,7 @@
 
 namespace xtrain {
 
-// By config path, what an argument may be. The values stay YAML until they are set.
+// The values that a sweep tries, by config path. They stay YAML until they are set.
 struct Axes {
   Node node = Node::map();
 };
@@ -72,8 +72,8 @@ struct SweepPoint {
   std::vector<Assignment> assignments;  // `values`, as they stand in the file.
 };
 
-// A name depends on the run's own values alone, and a draw on the sweep's name, the path and the
-// sample's number; so a sweep can be widened without any run changing.
+// Lists the runs of a sweep. A run's name depends only on its own values, and a random draw only on
+// the sweep's name, the path and the sample's number. So extending a sweep changes no existing run.
 std::vector<SweepPoint> points_of(const Sweep::Args& rules, const std::string& sweep);
 
 }  // namespace xtrain

@@ -26,8 +26,8 @@ std::vector<Part> sentence_readers_of(const Blueprint& model) {
   return found;
 }
 
-// The owner and all its parts, each once, owners first. A tagger whose hidden layer is only read
-// has a task of its own.
+// Collects `owner` and its parts, each once, owners first. It skips `reads`: a tagger whose hidden
+// layer is only read is trained by a task of its own.
 void gather_parts(const Part& owner, std::vector<Part>& all) {
   if (std::ranges::find(all, owner) != all.end()) return;
   all.push_back(owner);
@@ -82,7 +82,7 @@ class FileAssigner {
         if (part->origin) serve_copy(*part, *parts[0], direct);
       }
     }
-    // A part learns its labels through its readers.
+    // A part learns its labels from the training files of its readers.
     for (const std::vector<Part>& parts : parts_by_task_) {
       for (const Part& owner : parts) {
         for (const auto& [name, part] : owner->parts) {
@@ -112,7 +112,7 @@ class FileAssigner {
   }
 
   void give(const Blueprint& reader, const TrainingFile& file) {
-    // A reload command has yet to make its files, unless they are those of a loaded model's run.
+    // Skip files that a reload command has yet to make. A loaded reader's files exist already.
     if ((reloads_ && !reader.origin) || !exists(or_gzipped(file.path))) return;
     add(reader, file);
     if (reader.traits.contains(kHasWordVocab)) {
@@ -134,9 +134,9 @@ class FileAssigner {
     for (const TrainingFile& file : found->second) add(to, file);
   }
 
-  // A part that is loaded alone brings copies of its readers. Those of an annotator learn from the
-  // sentences of the model that it is now in. Any other must give the same ids as the other
-  // copies of it.
+  // Assigns training files to the copy of a reader that came with a separately loaded part. An
+  // annotator's reader gets the files of the model that it is now in. Any other reader gets those
+  // of its other copies, so that all give the same ids.
   void serve_copy(const Blueprint& copy, const Blueprint& model, const TrainingFiles& direct) {
     if (copy.type->serves_as(SentenceReader::kind)) {
       for (const Part& reader : sentence_readers_of(model)) {
@@ -155,7 +155,7 @@ class FileAssigner {
   }
 
   TrainingFiles files_;
-  std::vector<std::vector<Part>> parts_by_task_;  // The model first.
+  std::vector<std::vector<Part>> parts_by_task_;  // Each task's components, the model first.
   bool reloads_ = false;
 };
 
@@ -165,7 +165,7 @@ TrainingFiles find_training_files(const Experiment::Args& experiment) {
   FileAssigner assigner;
   for (const auto* task : tasks_that_train(experiment.train)) assigner.add_task(*task);
   TrainingFiles files = assigner.finish();
-  // Copies of a reader must meet their files in the same order.
+  // Sort the files, so that copies of a reader see them in the same order.
   for (auto& [part, own] : files) {
     std::ranges::sort(own, {}, [](const TrainingFile& file) {
       return std::tie(file.tag, file.is_target, file.path);

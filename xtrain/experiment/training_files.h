@@ -4,8 +4,8 @@
 
 namespace xtrain {
 
-// Which files each component is about to be trained on. It is known before anything is built,
-// since vocabularies give the weights their shapes. Call it when preprocessing has made the files.
+// Finds the files that each component will be trained on. This precedes building, since
+// vocabularies decide the shapes of weights. Call it after preprocessing.
 TrainingFiles find_training_files(const Experiment::Args& experiment);
 
 }  // namespace xtrain

@@ -2,7 +2,7 @@
 
 #include "xtrain/config/node.h"
 
-// What xnmt has and xtrain does not, so that it is refused by name.
+// xnmt features that xtrain lacks, listed so that errors can name them.
 namespace xtrain {
 
 class Registry;

@@ -74,7 +74,8 @@ void Backpropagator::make_slices_smaller(const TrainingTask* task) {
 Backpropagator::Result Backpropagator::run_in_slices(const StepContext& context,
                                                      const Batch& batch) {
   const size_t count = std::min(batch.size(), 1 + ((tokens_in(batch) - 1) / most_tokens_));
-  // Slicing reorders the sentences, and with them the CPU's sums.
+  // On the CPU, a batch that fits skips slice_batch(), which would reorder the sentences and so
+  // change the rounding of sums.
   const bool as_it_is = count == 1 && compute_device().is_cpu();
   Result total;
   for (Batch& slice : as_it_is ? std::vector{batch} : slice_batch(batch, count)) {
@@ -87,7 +88,7 @@ Backpropagator::Result Backpropagator::run_in_slices(const StepContext& context,
 
 Backpropagator::Result Backpropagator::run_whole(const StepContext& context,
                                                  const Batch& batch) const {
-  // The same stream for all batches and slices of an update, as if they were one.
+  // All batches and slices of an update use the same random stream, as if they were one batch.
   Pass pass = Pass::training(random_.fork(context.updates_made));
   const Tensor loss = [&] {
     const InPhase phase(Phase::forward);
@@ -95,7 +96,7 @@ Backpropagator::Result Backpropagator::run_whole(const StepContext& context,
     return context.task->loss(batch, pass);
   }();
   const InPhase phase(Phase::backward);
-  // All that this task uses may be frozen.
+  // The loss has no gradient if every weight that this task uses is frozen.
   if (loss.requires_grad()) (context.divisor > 1 ? loss.div(context.divisor) : loss).backward();
   return {loss.detach(), pass.tallies()};
 }

@@ -10,7 +10,7 @@
 
 namespace xtrain {
 
-// One pair alone needs more memory than is free. The catcher knows its file.
+// Thrown when a single sentence pair does not fit the free memory. The catcher adds its file.
 class OversizedPair : public InputError {
  public:
   OversizedPair(const TrainingTask* task, const Batch& pair);
@@ -30,7 +30,7 @@ class Backpropagator {
   struct StepContext {
     const TrainingTask* task;
     int64_t updates_made;
-    int64_t divisor;  // Of the gradient.
+    int64_t divisor;  // The loss is divided by it before the backward pass.
   };
 
   struct Result {
@@ -40,12 +40,13 @@ class Backpropagator {
     Result& operator+=(const Result& other);
   };
 
-  // A pass cannot be repeated if gradients are sent away while it runs.
+  // With `can_repeat`, a pass that runs out of memory is retried in smaller slices. It must be
+  // false if gradients are sent to other ranks during the backward pass.
   Backpropagator(ParameterGroups groups, Random random, bool can_repeat = true);
 
   // A batch that does not fit the memory is done in slices.
   Result run(const StepContext& context, const Batch& batch);
-  // Throws an OversizedPair unless the forward pass fits. It leaves the gradients alone.
+  // Throws an OversizedPair if the pair's forward pass runs out of memory. It changes no gradient.
   static void expect_to_fit(const TrainingTask& task, const Batch& pair);
 
  private:
@@ -56,7 +57,8 @@ class Backpropagator {
   ParameterGroups groups_;
   Random random_;
   bool can_repeat_;
-  // This update's batches, since a pass that fails spoils the gradient of them all.
+  // The batches of the current update. All are repeated if one runs out of memory, since the failed
+  // pass leaves a partial gradient.
   std::vector<std::pair<StepContext, Batch>> window_;
   size_t most_tokens_ = std::numeric_limits<size_t>::max();
   Batch last_tried_;

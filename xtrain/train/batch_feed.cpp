@@ -58,7 +58,8 @@ void BatchFeed::open(const Path& cache_folder, const std::function<void()>& read
   const bool resuming = !keys_.empty();
   if (reload_ && !resuming) reload_->run_first();
   read_others();
-  // With a reload command the files have moved on, and the run's own copy is what counts.
+  // A reload command has rewritten the files since the save, so such a run resumes from its cached
+  // copy.
   if (!reload_ || !resuming) {
     std::vector<std::string> current = TrainingData::current_keys(*options_);
     if (resuming) check_data_is_unchanged(current);
@@ -83,7 +84,7 @@ void BatchFeed::close() {
 }
 
 void BatchFeed::plan_epoch(int64_t number) {
-  epoch_.reset();  // First, since a large corpus has a large plan.
+  epoch_.reset();  // Free the old plan first: it is large for a large corpus.
   epoch_ = std::make_unique<Epoch>(data_, *batcher_, random_.fork(number));
 }
 

@@ -59,13 +59,14 @@ constexpr std::tuple kFeedRows{
     arg("reload_wait", &FeedArgs::reload_wait,
         "Wait for the command when an epoch starts, which makes the run repeatable.")};
 
-// A task's batches, epoch after epoch, and its place among them.
+// Supplies a task's training batches, epoch after epoch. Its position is saved with the run, so a
+// resumed run continues with the next batch.
 class BatchFeed final : public Stateful {
  public:
   struct Position {
-    int64_t epoch = 0;  // Those begun.
+    int64_t epoch = 0;  // The number of epochs begun.
     bool in_epoch = false;
-    int64_t batches = 0;  // Taken in this epoch, like the next.
+    int64_t batches = 0;  // `batches` and `sentences` count within this epoch.
     int64_t sentences = 0;
     int64_t all_sentences = 0;
 
@@ -75,25 +76,25 @@ class BatchFeed final : public Stateful {
   BatchFeed(const FeedArgs& args, const InferenceModel& model, Context& context);
   ~BatchFeed() override;
 
-  // Call it after restoring. `read_others` runs when a reload command has made its files and is not
-  // running.
+  // Loads the training data. Call it after restoring. `read_others` is called at a moment when the
+  // reload command, if any, has made its files and is not running.
   void open(const Path& cache_folder, const std::function<void()>& read_others);
   void close();
   bool reloads() const { return reload_ != nullptr; }
 
   void begin_epoch();
   Batch next();
-  // Begins a new epoch whenever one is used up.
+  // Returns the next batch, and begins a new epoch if the current one is used up.
   Batch next_of_any_epoch();
-  // Drawn afresh, for a run without epochs.
+  // Returns a randomly sampled batch, for a run without epochs.
   Batch sample();
-  // Lets the readers vary a batch for the update that it is part of.
+  // Applies the readers' data augmentation to a batch of the given update.
   void vary(Batch& batch, const RecordAugmenter::Update& update) const;
-  // Ends the epoch if it has no batch left, and says so.
+  // Ends the epoch if it has no batch left, and returns whether it did.
   bool end_epoch_if_done();
 
   const Position& position() const { return position_; }
-  // The current epoch; before the first, that one.
+  // The current epoch, or the first one if none has begun.
   const Epoch& epoch() const { return *epoch_; }
   const TrainingData& data() const { return *data_; }
 
@@ -108,7 +109,7 @@ class BatchFeed final : public Stateful {
   std::shared_ptr<Batcher> batcher_;
   Random random_;
   std::unique_ptr<ReloadCommand> reload_;
-  std::vector<std::string> keys_;  // Of the data in use.
+  std::vector<std::string> keys_;  // The cache keys of the corpora in use.
   std::shared_ptr<const TrainingData> data_;
   std::unique_ptr<Epoch> epoch_;
   Position position_;

@@ -9,8 +9,9 @@
 
 namespace xtrain {
 
-// The last or best few checkpoints. Their files belong to the run's state, which may still need
-// one that has been displaced; the folder that the user sees holds hard links to the current ones.
+// Keeps the weights of the last or best few checkpoints. The files belong to the run's saved state,
+// which may still need a checkpoint that has since been displaced. The checkpoint folder that the
+// user sees holds hard links to the current ones.
 class CheckpointManager final : public Stateful {
  public:
   CheckpointManager(const KeepCheckpoints::Args& policy, Path state_files, Path shown_folder)
@@ -18,14 +19,14 @@ class CheckpointManager final : public Stateful {
         state_files_(std::move(state_files)),
         shown_folder_(std::move(shown_folder)) {}
 
-  // Saves the weights if they earn a place.
+  // Saves the weights if they are finite and rank among the checkpoints to keep.
   void offer(const WeightCopy& weights, const KeptFiles& kept, int64_t step,
              std::optional<double> dev_score);
   void publish() const;
-  // For when scores no longer compare with the earlier ones.
+  // Forgets all checkpoints, for when new scores cannot be compared with theirs.
   void clear() { entries_.clear(); }
 
-  // Those to average for the final model; none if that is not wanted.
+  // The checkpoints to average into the final model; none if averaging is off.
   std::vector<Path> files_to_average() const;
 
   void exchange(const State& state) override;
@@ -33,7 +34,7 @@ class CheckpointManager final : public Stateful {
  private:
   struct Entry {
     std::string name;
-    double rank = 0;  // Higher stays longer.
+    double rank = 0;  // The dev score or the step. The lowest is dropped first.
   };
 
   KeepCheckpoints::Args policy_;

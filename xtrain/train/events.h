@@ -18,9 +18,9 @@ struct Progress {
   int64_t step = 0;   // Updates made.
   int64_t epoch = 0;  // The current one, from 1.
   std::optional<int64_t> last_epoch;
-  int64_t sentences = 0;                // Seen in this epoch...
-  int64_t epoch_size = 0;               // ...of so many.
-  double rate = 0;                      // Of the latest update.
+  int64_t sentences = 0;                // Seen so far in this epoch.
+  int64_t epoch_size = 0;               // The epoch's total, in the same unit.
+  double rate = 0;                      // The learning rate of the latest update.
   double seconds = 0;                   // Since the run began, less the time that it was stopped.
   std::string_view unit = "sentences";  // What the epoch is counted in, if a regimen has its own.
 
@@ -31,13 +31,13 @@ struct Progress {
   }
 };
 
-// Of one batch, or summed over several.
+// The loss and counts of one batch, or their sums over several.
 struct BatchStats {
   double loss = 0;  // Summed over tokens.
   int64_t sentences = 0;
-  int64_t src_tokens = 0;  // With </s>, like the next.
+  int64_t src_tokens = 0;  // Both token counts include </s>.
   int64_t trg_tokens = 0;
-  Tallies tallies{};  // What the model counted, and each of several tasks' loss per word.
+  Tallies tallies{};  // The model's own statistics and, with several tasks, each one's loss.
 
   BatchStats& operator+=(const BatchStats& other) {
     loss += other.loss;
@@ -59,7 +59,7 @@ struct BatchStats {
 
 struct UpdateStats {
   BatchStats batches;
-  double seconds = 0;  // Data, forward, backward and update.
+  double seconds = 0;  // Time for data, forward pass, backward pass and update.
   double gradient_norm = 0;
   bool skipped = false;
 };
@@ -67,11 +67,12 @@ struct UpdateStats {
 // The reducers' results, by name.
 using EpochResults = std::map<std::string, double>;
 
-// Every run has an attachment with each of these traits, unless the config names its own.
+// Traits of the default timer and progress bar. An attachment in the config with the same trait
+// replaces the default one.
 constexpr Trait kTimesEpochs{"times epochs"};
 constexpr Trait kShowsProgress{"shows progress"};
 
-// Watches training. The order of events is
+// A callback for training events, such as a logger or a timer. The order of events is
 //
 //   started; { epoch_started; { batch_done }; epoch_finished }; finished
 //
@@ -85,12 +86,12 @@ class Attachment : public Component, public Stateful {
   virtual void epoch_started(const Progress& /*progress*/, bool /*resumed*/) {}
   virtual void batch_done(const Progress& /*progress*/, const BatchStats& /*batch*/) {}
   virtual void updated(const Progress& /*progress*/, const UpdateStats& /*update*/) {}
-  // Comes before any attachment's epoch_finished.
+  // Adds to the epoch's results. It is called before any attachment's epoch_finished.
   virtual void contribute(EpochResults& /*results*/) const {}
   virtual void epoch_finished(const Progress& /*progress*/, const EpochResults& /*results*/) {}
   virtual void checkpointed(const Progress& /*progress*/, const Checkpoint& /*checkpoint*/) {}
   virtual void decayed(const Progress& /*progress*/, double /*factor*/, bool /*restarted*/) {}
-  // The run's state is about to be written: files that it points into should reach the disk.
+  // Called before the run's state is saved, to sync any files that the state refers to.
   virtual void saving() {}
   virtual void finished(const Progress& /*progress*/) {}
 

@@ -34,7 +34,7 @@ Learner::Result Learner::learn(const TrainingTask& task, const Batch& batch, con
 }
 
 void Learner::try_longest_pairs() const {
-  // A shorter pair is no more than an ordinary batch, which the first update tries anyway.
+  // A shorter pair needs no more memory than an ordinary batch, which the first update tests.
   constexpr size_t kTokensWorthTrying = 1024;
   for (TrainingTask* task : tasks_) {
     const Batch longest = task->feed().epoch().longest_pair();

@@ -11,10 +11,12 @@
 
 namespace xtrain {
 
-// Adds a batch's gradient to the parameters' buffers, with the help of any other ranks.
+// Computes a batch's gradient and adds it to the parameters' gradient buffers. A single process
+// runs the Backpropagator directly. With several ranks, each gets a slice of the batch, and their
+// gradients are summed with the last batch of the update.
 class Learner final : public SharedWork {
  public:
-  // Where a batch stands in its update.
+  // A batch's position among the batches of its update.
   struct Place {
     int64_t updates_made;
     bool first;
@@ -23,12 +25,13 @@ class Learner final : public SharedWork {
 
   using Result = Backpropagator::Result;
 
-  // `crew` may be null.
+  // `process_group` is null in a single process.
   Learner(TrainingRegimen& regimen, const ParameterGroups& groups, Random random,
           ProcessGroup* process_group);
 
   Result learn(const TrainingTask& task, const Batch& batch, const Place& place);
-  // Refuses now a pair that would run out of memory later. The tasks' data must be open.
+  // Runs each task's longest pair, so that running out of memory is reported before training
+  // starts. The tasks' data must be open.
   void try_longest_pairs() const;
 
   Message do_share(const Message& share) const override;

@@ -10,11 +10,11 @@ struct MultiTaskArgs {
   RegimenArgs common{};
 
   void check(Problems& problems) const;
-  // A list must be empty, or as long as `tasks`.
+  // Reports an error unless the list argument `name` is empty or has one item for each task.
   void expect_one_each(std::string_view name, size_t size, Problems& problems) const;
-  // Warns of the limits and plateau rules of the tasks from `first` on.
+  // Warns that the limits and plateau rules of the tasks from `first` on have no effect.
   void warn_of_unused_rules(size_t first, std::string_view reason, Problems& problems) const;
-  // For regimens that the first task leads.
+  // The checks for regimens in which the first task decides about saving, decay and stopping.
   void check_first_leads(Problems& problems) const;
 };
 
@@ -41,7 +41,7 @@ class MultiTaskRegimen : public TrainingRegimen {
 
   size_t task_count() const { return tasks_.size(); }
   TrainingTask& task(size_t i) const { return *tasks_.at(i); }
-  // The task of draw number `number`, each with a chance in proportion to its weight.
+  // Samples a task with probability proportional to its weight. `number` seeds the draw.
   TrainingTask& draw(int64_t number, std::span<const double> weights) const;
 
  private:

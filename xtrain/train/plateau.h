@@ -10,7 +10,7 @@ namespace xtrain {
 
 enum class Verdict : uint8_t {
   best,     // Save these weights.
-  keep,     // A miss; go on as before.
+  keep,     // No improvement; go on as before.
   decay,    // Lower the rate.
   restart,  // Lower the rate, clear the moments and go back to the best weights.
   stop,
@@ -29,12 +29,13 @@ struct PlateauRules {
   bool restart_trainer = false;
 };
 
-// Dev scores in, verdicts out.
+// Learning-rate decay on a plateau, and early stopping. It takes each checkpoint's dev score and
+// returns what the Runner should do.
 class Plateau final : public Stateful {
  public:
   explicit Plateau(const PlateauRules& rules) : rules_(rules) {}
 
-  // Higher is better. A score that is not finite is a miss.
+  // Higher scores are better. One that is not finite counts as no improvement.
   Verdict judge(double score);
 
   bool stopped() const { return stopped_; }
@@ -45,7 +46,7 @@ class Plateau final : public Stateful {
  private:
   PlateauRules rules_;
   std::optional<double> best_;
-  int misses_ = 0;  // Since the best score or the last decay.
+  int misses_ = 0;  // Checkpoints since the best score or the last decay.
   int misses_since_best_ = 0;
   int decays_ = 0;
   bool stopped_ = false;

@@ -15,7 +15,7 @@
 
 namespace xtrain {
 
-// What every regimen takes.
+// The arguments that all regimens share.
 struct RegimenArgs {
   Child<Optimizer> trainer{"!SimpleSGDTrainer {}"};
   bool dev_zero = false;
@@ -60,30 +60,32 @@ constexpr std::tuple kRegimenRows{
         .may_change(),
     Retired{"commandline_args", "", "the command line is read by xtrain itself"}};
 
-// Rules for a regimen that goes by these limits and dev tasks.
+// Checks a regimen's arguments against the limits and dev tasks of one of its stages.
 void check_stage(const RegimenArgs& regimen, const Limits& limits, const DevArgs& dev,
                  Problems& problems);
 
-// Says which task supplies the next batches. The loop itself is the Runner's.
+// The training strategy: it owns the tasks and the optimizer, and says which tasks supply the
+// batches of each update and which TrainingStage is current. Subclasses implement single-task
+// training and the multi-task schedules. The loop itself is the Runner's.
 class TrainingRegimen : public Component {
  public:
   static constexpr std::string_view kind = "training regimen";
 
   virtual std::vector<TrainingTask*> tasks() = 0;
-  // The task behind each batch of update number `step`.
+  // The accumulation window of update `step`: for each of its batches, the task that supplies it.
   virtual std::vector<TrainingTask*> window(int64_t step) = 0;
   // How many updates the run would make without stopping early, if that can be told.
   virtual std::optional<int64_t> planned_updates() = 0;
 
   // Called once the tasks have read their data, and any saved state is in place.
   virtual void prepare() {}
-  // By default, that of the first task.
+  // The current stage. By default it follows the first task.
   virtual TrainingStage& stage();
-  // Whether another follows when this one is over.
+  // Whether another stage follows the current one.
   virtual bool has_next_stage() const { return false; }
   virtual void begin_next_stage(int64_t /*step*/, double /*seconds*/) {}
 
-  // Its name, or "task 0" if another has the same.
+  // The task's name, or "task N" if another task has the same name.
   std::string label_of(const TrainingTask& task);
 
   const RegimenArgs& settings() const { return settings_; }

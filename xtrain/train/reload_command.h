@@ -14,17 +14,18 @@ class ReloadCommand final : public Stateful {
  public:
   ReloadCommand(std::string command, bool wait) : command_(std::move(command)), wait_(wait) {}
 
-  // Runs it with `--epoch 0` and waits.
+  // Runs the command with `--epoch 0` and waits for it.
   void run_first();
   void launch(int64_t epochs_done);
-  // Repeats the run that the saved state had under way: it may have left its files half written.
+  // After resuming, restarts a command that was running at the save: its files may be incomplete.
   void relaunch();
 
   enum class Files : uint8_t { unchanged, being_written, fresh };
-  // Waits if told to. Throws if the command failed.
+  // Returns the state of the files, after waiting for the command if `wait` is set. Throws if the
+  // command failed.
   Files collect();
 
-  // Training is over. The last run's files are not needed, but should not be left half written.
+  // Gives a running command time to end after training, so that it leaves no half-written files.
   void finish();
 
   void exchange(const State& state) override { state.field("unread_epoch", unread_epoch_); }

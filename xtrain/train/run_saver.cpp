@@ -26,7 +26,7 @@ bool RunSaver::restore() {
 void RunSaver::mark() { exchange(State::saving_to(marked_.emplace())); }
 
 void RunSaver::save() {
-  // If this fails, there is no point in a second try on the way out.
+  // Drop the mark first, so that a failed save is not tried again as the exception unwinds.
   const StateTable table = std::exchange(marked_, std::nullopt).value();
   store_.save(table);
   since_save_.lap();

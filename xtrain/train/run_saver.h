@@ -9,11 +9,12 @@
 
 namespace xtrain {
 
-// Saves a run's parts as one state, and only at moments when they agree with each other.
+// Saves and restores the state of all parts of a run as one consistent snapshot, in two steps.
 //
-// Between mark() and forget() the arrays (weights, moments) stay as they are, while counters and
-// data positions move on through an accumulation window or an evaluation. A mark copies those small
-// values, so a run that is stopped in the middle of either can still save the moment before it.
+// mark() copies the small values (counters, data positions) and only refers to the large arrays
+// (weights, moments). save() writes the mark to disk. The arrays must not change in between, so
+// call forget() before changing them. The small values may move on: a run that is stopped during
+// gradient accumulation or evaluation can still save the moment before it.
 class RunSaver {
  public:
   explicit RunSaver(const Path& folder) : store_(folder) {}
@@ -22,7 +23,7 @@ class RunSaver {
   void add(std::string name, Stateful& part, bool optional = false);
   bool has(const Stateful& part) const;
 
-  // False for a new run.
+  // Restores all parts from disk. Returns false if there is no saved state.
   bool restore();
 
   void mark();

@@ -17,9 +17,11 @@ struct RunSetup {
   KeptFiles kept_files;
   std::vector<Named<Stateful>> stateful;  // Every built component that has state.
 
-  std::map<std::string, std::string> varied_settings{};  // What a sweep or !RandomParam chose.
-  ProcessGroup* process_group = nullptr;                 // If there are several ranks.
-  // How many times further than its limits the run may go, if it is at a rung of a sweep.
+  // The values that a sweep or !RandomParam chose.
+  std::map<std::string, std::string> varied_settings{};
+  ProcessGroup* process_group = nullptr;  // Null in a single process.
+  // The learning-rate schedule is planned for this multiple of the run's length. It is above 1 at
+  // the early rungs of a sweep, from which the run may be promoted.
   double horizon = 1;
 };
 

@@ -21,7 +21,7 @@ namespace {
 const RunSetup& make_ready(const RunSetup* setup, const TrainingRegimen& regimen) {
   regimen.optimizer().assign_rates(setup->groups);
   if (!compute_device().is_cpu()) return *setup;
-  // Gradients, the best weights, the moments and any moving average.
+  // Training keeps these copies of the weights: gradients, best weights, moments and any average.
   const int copies =
       2 + regimen.optimizer().moment_count() + (regimen.settings().ema_decay ? 1 : 0);
   double bytes = 0;
@@ -94,13 +94,13 @@ void Runner::open(bool resuming, const std::function<void()>& read_others) {
   plan_schedule();
 }
 
-// A schedule keeps its length while the limits stay, so that resuming changes nothing. With other
-// limits, the rate goes on as if the run had always had those.
+// Sets the length of the learning-rate schedule. It is kept while the limits are unchanged, so that
+// resuming changes nothing. With new limits, the rate goes on as if the run had always had them.
 void Runner::plan_schedule() {
   std::optional<int64_t> planned = regimen_.planned_updates();
   if (planned) planned = std::llround(static_cast<double>(*planned) * setup_.horizon);
   const auto runs_out = [&] {
-    // Epochs differ by a batch or so, hence the margin.
+    // Epochs differ in length by a batch or so, hence the margin of 2%.
     const std::optional<int64_t> end = optimizer_.schedule_end();
     return end && planned && *planned > *end + (*end / 50);
   };
@@ -180,7 +180,8 @@ void Runner::make_update() {
   const auto advances = [&](const TrainingTask* task) { return stage().advances_with(*task); };
   if (const auto left = stage().batches_left();
       left && *left < std::ranges::count_if(tasks, advances) && !regimen_.has_next_stage()) {
-    // A longer run would fill this window from the next epoch.
+    // This last update is short of batches, which a longer run would take from the next epoch. So
+    // the state before it is the last one to be saved.
     catch_up();
     if (saver_.has_unsaved_mark()) save_marked_state();
     closing_ = true;
@@ -234,7 +235,7 @@ Runner::Window Runner::accumulate(const std::vector<TrainingTask*>& tasks) {
   Window window;
   for (size_t i = 0; i < tasks.size() && has_batch_for(*tasks[i]); ++i) {
     TrainingTask& task = *tasks[i];
-    // A long window must not hold up a stop; the state from before it is saved instead.
+    // Check for a stop between batches, since a window can be long. The last mark is then saved.
     if (!runs_ahead()) stop_if_requested();
     if (stage().advances_with(task)) {
       end_epoch_if_done();
@@ -265,7 +266,9 @@ Runner::Window Runner::accumulate(const std::vector<TrainingTask*>& tasks) {
   return window;
 }
 
-// Ranks wait for each other anyway, and losing one must find the state marked.
+// Whether updates are queued on the device without waiting for their results. This skips marks, so
+// it is off with several ranks: they wait for each other anyway, and if one dies there must be a
+// mark to save.
 bool Runner::runs_ahead() const {
   return setup_.process_group == nullptr && optimizer_.can_queue();
 }
@@ -325,7 +328,8 @@ void Runner::make_last_checkpoint() {
   if (step_ > checkpoint_step_.value_or(0)) make_checkpoint();
 }
 
-// The state goes first and the model after it: a kill in between is mended on resuming.
+// Marks the state and saves it if that is due. The model file is written after the state, since a
+// resumed run can write it again from the state.
 void Runner::reach_safe_point(bool must_save) {
   const bool stopping = stop_requested();
   const bool saving =
@@ -341,7 +345,8 @@ void Runner::mark_state() {
   if (!closing_) saver_.mark();
 }
 
-// Makes the mark that the last safe point left out so as not to wait for the device.
+// Waits for the device and marks the state, if the last safe point skipped that to keep running
+// ahead.
 void Runner::catch_up() {
   if (!readbacks_.empty()) mark_state();
 }
@@ -368,7 +373,7 @@ void Runner::close() {
 
 void Runner::warn_of_untrained_parts() const {
   const auto untrained = [](const Optimizer::Slot& slot) { return slot.updates == 0; };
-  if (std::ranges::all_of(optimizer_.slots(), untrained)) return;  // As after a restart.
+  if (std::ranges::all_of(optimizer_.slots(), untrained)) return;  // A restart resets all counts.
   std::vector<std::string> paths;
   for (const Optimizer::Slot& slot : optimizer_.slots() | std::views::reverse) {
     if (untrained(slot) && !slot.group.origin) paths.push_back(slot.group.path);

@@ -12,7 +12,16 @@
 
 namespace xtrain {
 
-// The one training loop. A resumed run is the same loop, entered with restored state.
+// The training loop, shared by all regimens. Each iteration asks the regimen which tasks supply the
+// next batches, accumulates their gradients and makes one optimizer update. When a checkpoint is
+// due, it scores the dev sets and acts on the verdict: keep the weights as the best, decay the
+// rate, revert or stop. Attachments are told of each event.
+//
+// A safe point follows each update and each checkpoint: there, weights, optimizer and data
+// positions agree. The Runner first marks the state, a cheap snapshot in memory (see RunSaver). It
+// then saves the mark to disk after a checkpoint, or if `save_every_minutes` have passed. On a
+// signal or an error it saves the last mark, unless an update has begun to change the weights. The
+// model file is written after the state. A resumed run is the same loop with restored state.
 class Runner final : public Stateful {
  public:
   Runner(TrainingRegimen& regimen, const RunSetup& setup);
@@ -29,11 +38,12 @@ class Runner final : public Stateful {
   void exchange(const State& state) override;
 
  private:
-  // The batches of one update.
+  // The loss and statistics of the batches of one update.
   struct Window {
     Tensor loss;
     int64_t trg_tokens = 0;
-    std::shared_ptr<UpdateStats> stats = std::make_shared<UpdateStats>();  // Whole once read back.
+    // Complete only once the losses have been read back from the device.
+    std::shared_ptr<UpdateStats> stats = std::make_shared<UpdateStats>();
   };
 
   void attach(const std::string& name, std::shared_ptr<Attachment> attachment);
@@ -76,18 +86,20 @@ class Runner final : public Stateful {
   RunSaver saver_;
   WeightKeeper keeper_;
   Learner learner_;
-  // A device is an update ahead of the events, except when the state is looked at.
+  // Losses and gradient norms still to be read from the device. The device runs one update ahead of
+  // the events, and is waited for only when the state is needed.
   Readbacks readbacks_;
   std::vector<std::shared_ptr<Attachment>> attachments_;
 
   int64_t step_ = 0;
-  std::optional<int64_t> checkpoint_step_;  // Of this stage's last checkpoint.
+  std::optional<int64_t> checkpoint_step_;  // The step of this stage's last checkpoint.
   int non_finite_streak_ = 0;
   double earlier_seconds_ = 0;
   Stopwatch since_start_;
-  std::optional<std::string> planned_limits_;  // Those that the schedule was planned for.
+  std::optional<std::string> planned_limits_;  // The limits that the schedule was planned for.
   std::string platform_;
-  // The steps that a longer run would not take have begun, so the state is no longer saved.
+  // Set once the run takes final steps that a longer run would not. The state is not saved after
+  // that, so a run that is later extended equals one that had the higher limit from the start.
   bool closing_ = false;
 };
 

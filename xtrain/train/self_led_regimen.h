@@ -12,7 +12,7 @@ struct SelfLedArgs {
   int update_every = 1;
   std::string name = "{EXP}";
 
-  // Its own dev tasks, then those of each task.
+  // The regimen's own dev tasks, followed by those of each task.
   DevArgs all_dev() const;
   void check(Problems& problems) const;
 };

@@ -23,7 +23,7 @@ class SimpleTrainingTask final : public TrainingTask {
 
     int64_t dev_every_epochs = 1;
 
-    // 0 if epochs count instead.
+    // Returns 0 if checkpoints are counted in epochs instead.
     int64_t sentences_between_checkpoints() const;
     void check(Problems& problems) const;
   };
@@ -69,7 +69,7 @@ class SimpleTrainingTask final : public TrainingTask {
   Validator validator_;
   TrainLossTracker::Args reporting_;
   int64_t dev_every_;
-  // At the last checkpoint.
+  // The sentences and epochs done at the last checkpoint.
   int64_t checked_sentences_ = 0;
   int64_t checked_epochs_ = 0;
 };

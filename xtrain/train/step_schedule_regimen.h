@@ -4,7 +4,7 @@
 
 namespace xtrain {
 
-// To the Runner, the whole schedule is one epoch.
+// Gives each task a fixed number of updates. The Runner sees the whole schedule as one epoch.
 class StepScheduleMultiTaskTrainingRegimen final : public SelfLedRegimen {
  public:
   struct Args {
@@ -65,7 +65,8 @@ class StepScheduleMultiTaskTrainingRegimen final : public SelfLedRegimen {
 
   Args args_;
   bool begun_ = false;
-  std::optional<int64_t> ended_after_;  // Steps. Raising train_steps takes the end back.
+  // The step at which the schedule ended. Raising train_steps reopens it.
+  std::optional<int64_t> ended_after_;
   int64_t checked_step_ = 0;
   std::vector<std::string> labels_;
 };

@@ -4,7 +4,7 @@
 
 namespace xtrain {
 
-// xnmt's three regimens, in which a task's own epochs and dev scores lead.
+// xnmt's three multi-task regimens, which follow one task's epochs and dev scores at a time.
 
 class SameBatchMultiTaskTrainingRegimen final : public MultiTaskRegimen {
  public:

@@ -4,10 +4,10 @@
 
 namespace xtrain {
 
-// batches^tau for each task, as shares of 1.
+// Each task's sampling probability, in proportion to its number of batches to the power tau.
 std::vector<double> temperature_weights(std::span<const int64_t> batches, double tau);
-// For each task: its batches, how many an epoch draws, and the epochs that it takes to see them
-// all.
+// A table for the log. For each task it shows its batches, how many of them an epoch draws, and how
+// many epochs it takes to see them all.
 std::vector<std::string> temperature_table(std::span<const std::string> names,
                                            std::span<const int64_t> batches, double tau);
 
@@ -58,7 +58,7 @@ class TemperatureMultiTaskTrainingRegimen final : public SelfLedRegimen {
   int64_t epochs_done() const { return epoch_ - (in_epoch_ ? 1 : 0); }
 
   Args args_;
-  std::vector<int64_t> batches_;  // In each task's first epoch.
+  std::vector<int64_t> batches_;  // The number of batches in each task's first epoch.
   int64_t draws_ = 0;
   int64_t epoch_ = 0;
   bool in_epoch_ = false;

@@ -42,7 +42,7 @@ class TrainingLog final : public Attachment {
   TensorBoardLog board_;
   std::optional<File> json_;
   size_t json_bytes_ = 0;
-  // Since the last report.
+  // Totals since the last report.
   BatchStats recent_;
   double recent_seconds_ = 0;
   double gradient_norm_ = 0;

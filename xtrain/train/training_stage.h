@@ -7,14 +7,16 @@
 
 namespace xtrain {
 
-// What a run goes by: its epochs, its limits, and the dev scores that decide about saving, decay
-// and stopping. Usually they are those of one task.
+// A phase of training as the Runner sees it: what an epoch is, when checkpoints are due, when to
+// stop, and which dev scores decide about saving, decay and stopping. Most runs have one stage,
+// which follows one task (TaskStage). Serial multi-task training has one for each task, and a
+// SelfLedRegimen is its own stage.
 class TrainingStage {
  public:
   struct Place {
-    int64_t epoch;  // Those begun.
+    int64_t epoch;  // The number of epochs begun.
     bool in_epoch;
-    int64_t done;  // In this epoch, like the next three.
+    int64_t done;  // `done` and `size` measure this epoch in `unit`s.
     int64_t size;
     std::string_view unit;
     int64_t batches_left;
@@ -24,14 +26,14 @@ class TrainingStage {
 
   virtual const std::string& name() const = 0;
   virtual Validator& validator() = 0;
-  // Steps and minutes count from the start of the run.
+  // The stage's limits, with steps and minutes counted from the start of the run.
   virtual Limits limits() const = 0;
 
   virtual Place place() const = 0;
-  // Whether that task's batches are part of its epochs.
+  // Whether the task's batches count towards this stage's epochs.
   virtual bool advances_with(const TrainingTask& task) const = 0;
   virtual void begin_epoch() = 0;
-  // Ends the epoch if it has no batch left, and says so.
+  // Ends the epoch if it has no batch left, and returns whether it did.
   virtual bool end_epoch_if_done() = 0;
   virtual Batch next_batch(TrainingTask& task) { return task.feed().next_of_any_epoch(); }
 
@@ -39,17 +41,18 @@ class TrainingStage {
   virtual void note_checkpoint(int64_t step) = 0;
   // Tasks that report their dev scores at their own checkpoints, and decide nothing.
   virtual std::vector<TrainingTask*> other_tasks() const { return {}; }
-  // By task, if it keeps count.
+  // The updates made by each task, if the stage counts them.
   virtual std::map<std::string, int64_t> steps_made() const { return {}; }
 
-  // In the whole stage. It is known only in the last epoch.
+  // The batches left in the whole stage, which are known only in its last epoch.
   std::optional<int64_t> batches_left() const;
   bool is_over(int64_t step, double seconds);
 };
 
+// A stage that follows one task's epochs, limits and dev scores.
 class TaskStage final : public TrainingStage {
  public:
-  // Where the run stood when the task's turn came.
+  // The run's step and time when this stage began.
   struct Start {
     int64_t step;
     double seconds;
@@ -75,7 +78,8 @@ class TaskStage final : public TrainingStage {
   Start start_;
 };
 
-// How many updates the limits allow, if they tell. An update may take part of a batch on average.
+// How many updates the limits allow; nothing if they limit neither epochs nor steps.
+// `batches_per_update` is an average, and may be fractional.
 std::optional<int64_t> updates_within(const Limits& limits, size_t batches_per_epoch,
                                       double batches_per_update);
 

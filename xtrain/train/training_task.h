@@ -35,7 +35,9 @@ inline bool can_end(const Limits& limits, const PlateauRules& plateau) {
          plateau.lr_decay < 1 || plateau.stop_patience;
 }
 
-// One model, its data and its dev sets: what the Runner draws batches from.
+// One thing to learn: a model with its loss, training data (BatchFeed), dev sets (Validator) and
+// limits. A regimen holds one or more tasks, and the Runner draws batches from them. Tasks share
+// weights by referring to the same components.
 class TrainingTask : public Component, public Stateful {
  public:
   static constexpr std::string_view kind = "training task";
@@ -46,10 +48,10 @@ class TrainingTask : public Component, public Stateful {
   virtual const TrainLossTracker::Args& reporting() const = 0;
   virtual const std::string& name() const = 0;
 
-  // What it trains, if that is one model.
+  // The model that the task trains; null if there is no single one.
   virtual const InferenceModel* model() const { return nullptr; }
 
-  // A scalar: the sum over the batch's sentences.
+  // The scalar loss, summed over the batch's sentences.
   virtual Tensor loss(const Batch& batch, Pass& pass) const = 0;
 
   virtual bool checkpoint_due() const = 0;

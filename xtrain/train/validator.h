@@ -50,32 +50,36 @@ constexpr std::tuple kDevRows{
 
 struct Checkpoint {
   std::vector<Score> scores;
-  std::optional<double> dev_score;  // What decides; higher is better. None without dev tasks.
+  std::optional<double> dev_score;  // The deciding score; higher is better. None without dev tasks.
   Verdict verdict = Verdict::best;
-  std::map<std::string, int64_t> steps_made{};  // By task, under a step schedule.
+  std::map<std::string, int64_t> steps_made{};  // Updates made by each task, under a step schedule.
   std::string samples{};
 };
 
-// Runs a task's dev sets and says what follows from the scores.
+// Scores the model on the dev sets at a checkpoint. It combines the scores into one deciding score
+// (the first, or `dev_combinator` over all), and passes that to a Plateau for a verdict: new best,
+// go on, decay, restart or stop.
 class Validator final : public Stateful {
  public:
   Validator(const DevArgs& args, Context& context)
       : args_(args), tasks_(context.build(args.dev_tasks)), plateau_(args.plateau) {}
 
-  // Another task's scores follow its own, with the label as their desc if they have none. Without
-  // dev tasks or a combinator of its own, the mean of these judges' deciding scores decides.
+  // Appends another validator's scores to this one's, with `label` as their desc if they have none.
+  // If this one has neither dev tasks nor a combinator, its deciding score is the mean of those of
+  // the included validators.
   void include(const Validator& other, std::string label);
   size_t score_count() const;
 
-  // Call it after restoring. With `may_differ`, other dev data than the saved run's is no error.
+  // Reads the dev data. Call it after restoring. Throws if the data has changed since the run was
+  // saved, unless `may_differ`.
   void prepare(bool may_differ);
-  // A task that fails gives NaN scores and a warning.
+  // Runs the dev tasks. One that fails gives NaN scores and a warning.
   std::vector<Score> evaluate(std::string_view label = "") const;
   Checkpoint judge(std::vector<Score> scores);
 
   bool stopped() const { return plateau_.stopped(); }
   std::optional<double> best() const { return plateau_.best(); }
-  // Of the outputs of the last evaluation.
+  // Sample outputs of the last evaluation.
   std::string samples() const;
   double decay_factor() const { return args_.plateau.lr_decay; }
 

@@ -10,9 +10,10 @@
 
 namespace xtrain {
 
-// Looks after every version of the weights: the live ones, their moving average, the best so far
-// and kept checkpoints. The best are part of the run's state, so reverting reads no file, and the
-// saved model can always be written again from them.
+// Holds every version of the weights during training: the live ones, their moving average, the best
+// so far and the kept checkpoints. It also writes the model's weights file. The best weights are
+// part of the run's state, so reverting reads no file, and the model can always be written again
+// from them.
 class WeightKeeper final : public Stateful {
  public:
   WeightKeeper(const RunSetup& setup, std::optional<double> ema_decay,
@@ -20,13 +21,12 @@ class WeightKeeper final : public Stateful {
 
   void after_update(int64_t step) const;
 
-  // Runs `work` with the weights that are evaluated and saved in place: the average, if one is
-  // kept.
+  // Runs `work` with the moving average, if one is kept, swapped in for the live weights.
   void with_evaluated_weights(const std::function<void()>& work) const;
-  // Call it from such work.
+  // Keeps the current weights if the checkpoint earns it. Call it inside with_evaluated_weights().
   void record(const Progress& progress, const Checkpoint& checkpoint);
 
-  // False if there are no best weights yet.
+  // Goes back to the best weights. Returns false if there are none yet.
   bool revert() const;
   void forget_checkpoints() {
     if (checkpoints_) checkpoints_->clear();
@@ -35,7 +35,7 @@ class WeightKeeper final : public Stateful {
 
   // Brings the saved model and the checkpoint folder up to date.
   void publish();
-  // Makes the best weights, or the mean of the checkpoints, the live and the saved ones. Returns
+  // Loads and saves the final model: the best weights, or the mean of the kept checkpoints. Returns
   // whether it averaged.
   bool finish(const Progress& progress);
 
@@ -43,7 +43,8 @@ class WeightKeeper final : public Stateful {
 
  private:
   const RunSetup& setup_;
-  std::map<std::string, std::string> kept_checksums_;  // Of the vocabularies that the weights fit.
+  // Checksums of the files kept with the model, such as vocabularies, by name.
+  std::map<std::string, std::string> kept_checksums_;
   WeightCopy live_;
   WeightCopy best_;
   std::optional<int64_t> best_step_;

@@ -13,7 +13,7 @@ namespace {
 
 constexpr int kRungsVersion = 1;
 
-// By limit, then by run.
+// Dev scores by the rung's limit, then by the run's name.
 using RungScores = std::map<std::string, std::map<std::string, double>>;
 
 struct RungRecord {
@@ -55,7 +55,8 @@ const CheckedExperiment* at_rung(const CheckedExperiment& run, size_t rung) {
   return rung == 0 ? &run : &run.later_rungs[rung - 1];
 }
 
-// The runs of the best settings. A setting counts only if all its seeds have a score.
+// Returns the runs that go on to the next rung: those of the best settings. A setting counts only
+// if all its seeds have a score.
 std::vector<size_t> promote(std::span<const CheckedExperiment> runs, std::span<const size_t> alive,
                             const std::map<std::string, double>& scores) {
   const Sweep::Args& rules = *runs[0].sweep->rules;
@@ -97,8 +98,8 @@ class Halving {
   std::vector<Results> run() {
     std::vector<size_t> all(runs_.size());
     std::iota(all.begin(), all.end(), 0);
-    // Each earlier run first goes to its own rung, which shows that its settings and data are the
-    // same.
+    // First run each existing run to the rung that it had reached, which checks that its settings
+    // and data are unchanged.
     run_at(all, [&](size_t i) { return rung_with(limits_[i]); });
 
     std::vector<size_t> alive = all;
@@ -116,7 +117,7 @@ class Halving {
       }
       alive = promote(runs_, alive, scores);
     }
-    // A run that stands at a rung which the sweep no longer has reports as it is.
+    // A run left at a rung that the sweep no longer has reports its stored results.
     for (size_t i = 0; i < runs_.size(); ++i) {
       if (!results_[i].name.empty()) continue;
       results_[i] = read_results({runs_[i].args.globals().model_file.path}).value_or(Results{});
@@ -130,7 +131,7 @@ class Halving {
     return record_.scores[std::to_string(rules_.rungs[rung])];
   }
 
-  // Forgets the scores that are not from the run that is there now.
+  // Forgets recorded scores of run `i` that did not come from the run now on disk.
   void take_stock_of(size_t i) {
     const std::string& name = runs_[i].args.name;
     limits_[i] = stored_limit(runs_[i], scheduler_.registry);
@@ -156,7 +157,7 @@ class Halving {
         name, rules_.rung_limit, *limits_[i], rules_.rungs[rung]);
   }
 
-  // Runs each that `rung_of` gives a rung.
+  // Runs each candidate up to the rung that `rung_of` gives it, and skips those without one.
   void run_at(std::span<const size_t> candidates,
               const std::function<std::optional<size_t>(size_t)>& rung_of, bool afresh = false) {
     std::vector<const CheckedExperiment*> experiments;
@@ -188,7 +189,7 @@ class Halving {
   bool overwrite_;
   Path file_;
   RungRecord record_;
-  std::vector<std::optional<double>> limits_;  // Of the runs that an earlier command started.
+  std::vector<std::optional<double>> limits_;  // The limit that an earlier command gave each run.
   std::vector<Results> results_;
 };
 

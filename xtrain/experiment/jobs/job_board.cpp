@@ -14,7 +14,7 @@ void JobBoard::print(const std::string& name, std::string_view line) {
   fmt::print(stderr, "{}: {}\n", name, line);
 }
 
-// With wrapping off, so that each takes one row of the screen.
+// Line wrapping is turned off, so that each job takes one row of the screen.
 void JobBoard::draw() {
   erase();
   for (const auto& [name, line] : latest_)

@@ -6,8 +6,8 @@
 
 namespace xtrain {
 
-// What the processes of several runs say, each line after its run's name. A terminal shows only
-// each one's latest line, but keeps warnings, errors and how a run ended.
+// Shows the output of parallel jobs, each line prefixed with its run's name. A terminal shows only
+// each job's latest line, but keeps warnings, errors and how a run ended.
 class JobBoard {
  public:
   JobBoard() = default;

@@ -15,7 +15,7 @@ bool halves(const CheckedExperiment& experiment) {
   return experiment.sweep && !experiment.sweep->rules->rungs.empty();
 }
 
-// How many, from the first on, are runs of the same sweep.
+// How many experiments at the start of `rest` are runs of the same sweep.
 size_t length_of_sweep(std::span<const CheckedExperiment> rest) {
   return std::ranges::find_if(rest,
                               [&](const CheckedExperiment& other) {
@@ -40,7 +40,8 @@ OutputScope::Writer writer_of_table(std::span<const CheckedExperiment> runs, boo
   return writer;
 }
 
-// A sweep with rungs is a stage of its own; all else between two such is scheduled together.
+// Runs the experiments in stages: each sweep with rungs alone, and those between such sweeps
+// together.
 std::vector<Results> run_in_stages(std::span<const CheckedExperiment> rest,
                                    const Scheduler& scheduler, bool overwrite) {
   std::vector<Results> results;

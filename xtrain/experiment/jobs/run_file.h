@@ -6,7 +6,7 @@ namespace xtrain {
 
 struct FileOutcome {
   std::string tables;
-  int status = 0;  // That of the first experiment to fail.
+  int status = 0;  // The exit status of the first experiment to fail.
 };
 
 // Runs all experiments of a file, and saves each sweep's CSV file beside its models.

@@ -74,14 +74,14 @@ class Dependencies {
   }
 
  private:
-  // The experiments that share a preprocessed file, and those that had it with other settings.
+  // The experiments that share a preprocessed file now, and those that used it with other settings.
   struct Users {
     std::string settings;
     std::vector<size_t> now;
     std::vector<size_t> before;
   };
 
-  // Other settings make the file again, which must wait until the others are done with it.
+  // An experiment with other settings remakes the file, so it waits for the file's earlier users.
   void take_turn(size_t i, const std::string& settings, Users& users) {
     if (settings != users.settings) users = {settings, {}, std::move(users.now)};
     follows_[i].insert(follows_[i].end(), users.before.begin(), users.before.end());
@@ -89,8 +89,8 @@ class Dependencies {
   }
 
   std::map<Path, Users> users_;
-  std::vector<std::vector<size_t>> needs_;    // It reads their files.
-  std::vector<std::vector<size_t>> follows_;  // It writes over their files.
+  std::vector<std::vector<size_t>> needs_;    // The experiments whose files each one reads.
+  std::vector<std::vector<size_t>> follows_;  // The experiments whose files each one overwrites.
 };
 
 Results run_or_fail(const CheckedExperiment& experiment, const Scheduler& scheduler, bool overwrite,
@@ -115,10 +115,10 @@ class Job {
         place_(place),
         process_([&] { return run_or_fail(experiment, scheduler, overwrite, place).status; }) {}
 
-  // Among the jobs that run at a time.
+  // The job's slot among those that run at the same time.
   int place() const { return place_; }
 
-  // Its results, once it has ended.
+  // Shows the job's new output, and returns its results once it has ended.
   std::optional<Results> look(JobBoard& board) {
     const std::string& name = experiment_.args.name;
     if (stop_requested()) process_.ask_to_stop();
@@ -180,7 +180,9 @@ std::vector<Results> Scheduler::run(Experiments experiments, bool overwrite) con
   if (jobs) {
     run_in_processes(experiments, *this, overwrite, results);
   } else {
-    start_process(0);  // One error for all. With jobs it would spoil CUDA for the children.
+    // Called once, so that a bad device is one error. With jobs it is left to the children, since
+    // CUDA does not survive a fork.
+    start_process(0);
     const Dependencies dependencies(experiments);
     for (size_t i = 0; i < experiments.size() && !stop_requested(); ++i) {
       results[i] = dependencies.inherited_failure(i, experiments[i]->args.name, results);

@@ -10,16 +10,18 @@
 
 namespace xtrain {
 
+// Runs a list of experiments, either in turn in this process or in parallel child processes (jobs).
+// An experiment waits for the earlier ones whose outputs it reads or whose files it would replace.
 struct Scheduler {
   const Registry& registry;
-  // So many processes at a time; without it, the experiments run in turn in this one.
+  // How many child processes run at a time. Without it, experiments run in turn in this process.
   std::optional<int> jobs;
-  // Readies the process that is to run an experiment. Jobs that run together differ in `place`.
+  // Sets up the process that will run an experiment. Concurrent jobs get different `place` numbers.
   std::function<void(int place)> start_process;
-  Ranks* ranks = nullptr;  // If there are several, this is the first, and there are no jobs.
+  Ranks* ranks = nullptr;  // Set on rank 0 of several ranks, which rules out jobs.
   bool profile = false;
 
-  // One that fails does not stop the others, but for those that read what it makes. After a
+  // Runs the experiments. A failure stops only those that read the failed one's outputs. After a
   // signal, all save their state and Interrupted is thrown.
   std::vector<Results> run(std::span<const CheckedExperiment* const> experiments,
                            bool overwrite) const;

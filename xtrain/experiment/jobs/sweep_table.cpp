@@ -12,7 +12,7 @@ namespace {
 
 using TableRow = std::vector<std::string>;
 
-// The dev score, the updates and the final scores, under names that differ.
+// A run's table columns, with unique names: the updates, the dev score and the final scores.
 std::vector<std::pair<std::string, double>> figures_of(const Results& results) {
   std::vector<std::pair<std::string, double>> figures;
   if (results.status != 0) return figures;

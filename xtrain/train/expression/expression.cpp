@@ -19,7 +19,7 @@ bool is_constant(const Term& term) {
   return term.operation != Operation::scores && std::ranges::all_of(term.operands, is_constant);
 }
 
-// What would be NaN whatever the scores is better reported before training.
+// Rejects a constant index or slice bound that is not whole, so that it fails before training.
 void check_whole_numbers(std::string_view text, const Term& term) {
   for (const Term& operand : term.operands) check_whole_numbers(text, operand);
   if (term.operation != Operation::index && term.operation != Operation::slice) return;
@@ -72,7 +72,7 @@ double Expression::operator()(std::span<const double> x) const {
 }
 
 void Expression::check_indices(size_t size) const {
-  // With NaN for the scores, a length that depends on their values is undefined and goes unchecked.
+  // The scores are unknown yet, so NaN stands in. Lengths that depend on them go unchecked.
   const std::vector<double> unknown_scores(size, std::numeric_limits<double>::quiet_NaN());
   arithmetic::check_ranges(text_, *root_, unknown_scores);
 }

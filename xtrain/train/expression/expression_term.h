@@ -14,7 +14,7 @@ enum class Operation : uint8_t {
   number,
   scores,
   omitted,  // A part of a slice.
-  // Of lists.
+  // Operations on lists.
   list,
   index,  // list, index
   slice,  // list, start, stop, step
@@ -22,14 +22,14 @@ enum class Operation : uint8_t {
   max,
   sum,
   len,
-  // Of one number.
+  // Operations on one number.
   negate,
   logical_not,
   abs,
   log,
   exp,
   sqrt,
-  // Of two numbers.
+  // Operations on two numbers.
   add,
   subtract,
   multiply,
@@ -53,7 +53,7 @@ enum class Operation : uint8_t {
 // A node of an expression's syntax tree.
 struct Term {
   Operation operation = Operation::omitted;
-  size_t position = 0;  // Of its first character.
+  size_t position = 0;  // The offset of its first character.
   std::vector<Term> operands{};
   double number = 0;
 
@@ -64,13 +64,13 @@ struct Term {
   }
 };
 
-// A term that is a number, with lists and numbers in their right places throughout.
+// Parses and type-checks an expression, whose value must be a number and not a list.
 Term parse(std::string_view text);
 
 // See Expression::operator().
 double evaluate(const Term& term, std::span<const double> x);
 
-// Of a term that is a list; nothing if it is undefined, as with a step of 0.
+// The length of a list term; nothing if it is undefined, as with a step of 0.
 std::optional<size_t> evaluate_length(const Term& term, std::span<const double> x);
 
 }  // namespace xtrain::arithmetic

@@ -10,7 +10,7 @@ namespace {
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_'; }
 
-// Takes all that clings to a name or number, so that "2x" is reported as one bad number.
+// The length of a name or number with all adjoining letters, so that "2x" is one bad number.
 size_t word_length(std::string_view text, bool is_number) {
   size_t length = 1;
   for (; length < text.size(); ++length) {
@@ -39,7 +39,7 @@ Token read_token(std::string_view text, size_t position) {
   const char32_t character = take_character(rest);
   if (character == '^') reject(text, position, "unexpected '^'; a power is written '**'");
   if (character == '=') reject(text, position, "unexpected '='; equality is written '=='");
-  // By number if it may be invisible or look like ASCII, as a pasted minus sign does.
+  // Show a non-ASCII character by code point: it may be invisible, or look like a minus sign.
   reject(text, position,
          character > ' ' && character <= '~'
              ? fmt::format("unexpected '{}'", text[position])

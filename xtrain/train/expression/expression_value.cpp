@@ -11,13 +11,13 @@ namespace {
 
 constexpr double kUndefined = std::numeric_limits<double>::quiet_NaN();
 
-// It has the sign of the divisor.
+// Python's %, whose result has the sign of the divisor.
 double floor_remainder(double a, double b) {
   const double remainder = std::fmod(a, b);
   return remainder != 0 && (remainder < 0) != (b < 0) ? remainder + b : remainder;
 }
 
-// Not floor(a / b), which disagrees with the remainder when the division rounds up: 1 // 0.1 is 9.
+// Python's //. floor(a / b) would be wrong when the division rounds up: 1 // 0.1 is 9.
 double floor_quotient(double a, double b) {
   const double remainder = std::fmod(a, b);
   const double truncated = std::round((a - remainder) / b);

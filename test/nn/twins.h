@@ -39,7 +39,7 @@ inline Tensors differentiate(const Operation& operation,
   return all;
 }
 
-// Checks a fused operation's result and gradients against its ATen twin's.
+// Checks a fused operation's result and gradients against its reference implementation.
 inline void expect_like_reference(const std::vector<at::IntArrayRef>& shapes,
                                   const Operation& operation) {
   const Tensors expected =

@@ -6,7 +6,7 @@
 namespace xtrain::test {
 namespace {
 
-// Checks a glance at the second sentence against scores made from its two rows and the state.
+// Checks attention over the second sentence against scores made from its two rows and the state.
 void expect_scores(const std::shared_ptr<Attender>& attender,
                    const std::function<Tensor(const Tensor& rows, const Tensor& state)>& score) {
   const Sequence source = two_sentences(4);

@@ -31,7 +31,7 @@ namespace kernels {
 void activate(Block block, Activation activation, ConstRows x, const float* bias,
               const DropoutMask& mask, Rows out);
 
-// `saved` is the output for ReLU, whose zeros tell all, and else x. Adds to d_bias.
+// `saved` is x, except for ReLU, whose output is enough. Adds to d_bias.
 void activate_backward(Block block, Activation activation, ConstRows saved, const float* bias,
                        const DropoutMask& mask, ConstRows d_out, Rows d_x, float* d_bias);
 

@@ -89,7 +89,7 @@ void multiply_by_transpose(const Head& head, ConstRows left, ConstRows right, fl
            scale, products);
 }
 
-// The weights themselves, if there is no dropout.
+// The attention weights after dropout, or `weights` itself if there is none.
 ConstRows after_dropout(const Head& head, ConstRows weights) {
   if (!head.mask.active()) return weights;
   thread_local std::vector<float> buffer;
@@ -123,8 +123,8 @@ Head with_queries_from(Head head, size_t first) {
   return head;
 }
 
-// `first` is the place of the head's first query in its sentence. Without `weights`, the result
-// lasts until the next call.
+// Computes the attention weights. `first` is the position of the head's first query in its
+// sentence. Without a `weights` buffer, the result lasts until the next call.
 ConstRows find_weights(const Head& head, size_t first, float* weights = nullptr) {
   thread_local std::vector<float> buffer;
   const size_t stride = weight_stride(head.key_count);
@@ -155,8 +155,8 @@ void attend(const Head& head, Rows out, float* weights) {
   }
 }
 
-// With `kAdds`, the sums for keys and values go on from those of earlier queries. Those for the
-// keys are scaled when they are whole.
+// The backward pass for some queries. With `kAdds`, the gradients of keys and values are added to
+// those from earlier queries. The keys' gradients are scaled at the end.
 template <bool kAdds>
 void pass_back(const Head& head, ConstRows saved, ConstRows d_out, const HeadGradients& gradients,
                bool is_last) {

@@ -28,7 +28,7 @@ struct HeadGradients {
   Rows queries;
   Rows keys;
   Rows values;
-  float* by_distance = nullptr;  // It is added to.
+  float* by_distance = nullptr;  // The gradient is added to it.
 };
 
 // Rows of attention weights are padded to whole vectors.

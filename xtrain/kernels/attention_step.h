@@ -16,7 +16,7 @@ struct AttentionStep {
   size_t value_dim;
 };
 
-// All are added to.
+// The backward pass adds to all of these.
 struct AttentionStepGradients {
   float* query;
   float* readout;

@@ -8,7 +8,7 @@ constexpr float kLayerNormEpsilon = 1e-5F;
 
 struct Norm {
   float epsilon = kLayerNormEpsilon;
-  bool centred = true;  // Without, the mean is taken to be 0: RMS norm.
+  bool centred = true;  // If false, the mean is taken to be 0: RMS norm.
 };
 
 // Each row of `moments` receives the mean and the inverse deviation.

@@ -17,15 +17,16 @@
 HWY_BEFORE_NAMESPACE();
 namespace xtrain::kernels::HWY_NAMESPACE {
 
-// A tile's sums, a row of the panel and one input fill the 32 or 16 registers.
+// The tile size is chosen so that its sums, a row of the panel and one input fill the 32 or 16
+// registers.
 constexpr size_t kTileVectors = kLanes >= 16 ? 4 : 2;
 constexpr size_t kTileRows = 6;
 constexpr size_t kPanelWidth = kTileVectors * kLanes;
 // A block of the left factor stays in the second-level cache while the panels pass by.
 constexpr size_t kBlockRows = 192;
 constexpr size_t kBlockWords = 256;
-// So many tiles of a strip each fetch a slice of the next strip's panel into that cache. This pays
-// at the levels of Intel's AVX-512 CPUs, which otherwise wait for every new panel.
+// The first kFetchingTiles tiles of a strip each prefetch a slice of the next strip's panel. This
+// pays on Intel's AVX-512 CPUs, which otherwise wait for every new panel.
 constexpr bool kFetchesAhead = HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX3_DL;
 constexpr size_t kFetchingTiles = 16;
 constexpr size_t kFetchStep = kPanelWidth / kFetchingTiles;
@@ -121,7 +122,7 @@ void pack_panel(ConstRows matrix, bool transposed, size_t depth, size_t width, R
   } else if (!transposed) {
     words_down<Words>(matrix, depth, width, 0, words, to);
   } else {
-    // In pieces that the first-level cache holds.
+    // Transpose in pieces that fit the first-level cache.
     constexpr size_t kPiece = 64;
     HWY_ALIGN float piece[kPanelWidth * kPiece];
     for (size_t first = 0; first < words; first += kPiece) {

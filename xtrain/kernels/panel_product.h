@@ -4,8 +4,8 @@
 
 #include "xtrain/kernels/rows.h"
 
-// Matrix products whose right factor is laid out beforehand. A BLAS rearranges both factors on
-// every call, which for a few rows costs as much as the product, and has no narrow numbers.
+// Matrix products whose right operand is packed beforehand. A BLAS repacks both operands on every
+// call, which for a few rows costs as much as the product, and it lacks bfloat16 and int8.
 namespace xtrain::kernels {
 
 // What the factors are rounded to. Results are float32. With int8, each row of the left factor and
@@ -35,7 +35,7 @@ void pack_panels(ConstRows matrix, bool transposed, Panels panels, size_t first,
 void multiply_panels(ConstRows x, size_t rows, Panels panels, size_t first, size_t last,
                      ConstRows addend, Rows out);
 
-// The same with the transpose of x, which is [depth, rows]. Not for int8.
+// Like multiply_panels(), with the transpose of x, which is [depth, rows]. Not for int8.
 void multiply_transpose_by_panels(ConstRows x, size_t rows, Panels panels, size_t first,
                                   size_t last, ConstRows addend, Rows out);
 

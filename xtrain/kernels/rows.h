@@ -3,7 +3,8 @@
 #include <cstddef>
 
 // Kernels are single-threaded SIMD loops over raw pointers, compiled for several instruction sets
-// and chosen at run time. nn/ spreads them over threads and gives each an ATen twin.
+// and chosen at run time. nn/ spreads them over threads, and has an ATen reference implementation
+// of each.
 namespace xtrain::kernels {
 
 // Rows of a matrix, or of a block of its columns.

@@ -42,7 +42,7 @@ HWY_INLINE Vec through_tanh(Vec gradient, Vec y) {
   return hn::Mul(gradient, hn::NegMulAdd(y, y, splat(1)));
 }
 
-// A whole vector at some column of a row...
+// Loads and stores a whole vector at some column of a row.
 struct Whole {
   size_t column;
 
@@ -51,7 +51,7 @@ struct Whole {
   HWY_INLINE Vec pad(Vec x, float /*filler*/) const { return x; }
 };
 
-// ...and the row's last few elements. Lanes past the end load as zero.
+// Loads and stores a row's last few elements. Lanes past the end load as zero.
 struct Tail {
   size_t column;
   size_t count;

@@ -16,8 +16,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace xtrain::kernels::HWY_NAMESPACE {
 
-// Finds a row's loss, and leaves in it numbers that become probabilities when multiplied by the
-// result.
+// Computes a row's loss and exponentiates its scores in place. Returns the factor that makes them
+// probabilities.
 float exponentiate(float* scores, size_t width, const float* bias, int32_t target, float smoothing,
                    float& loss) {
   const float target_score = scores[target] + bias[target];

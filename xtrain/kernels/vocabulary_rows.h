@@ -17,8 +17,8 @@ void cross_entropy(Block block, Rows logits, const float* bias, const int32_t* t
 // nothing fills (minus infinity and NaN are passed over) get minus infinity.
 void top_k(const float* row, size_t width, size_t k, float* values, int64_t* columns);
 
-// The same for two passes over the same targets: the block counts pairs of adjacent rows. The loss
-// of a pair's first row also has `weight` times KL(p || q) + KL(q || p).
+// Like cross_entropy(), for two passes over the same targets (R-Drop): the block counts pairs of
+// adjacent rows. The loss of a pair's first row also has `weight` times KL(p || q) + KL(q || p).
 void paired_cross_entropy(Block block, Rows logits, const float* bias, const int32_t* targets,
                           float smoothing, float weight, float* losses, float* d_bias);
 

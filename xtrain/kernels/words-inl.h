@@ -63,7 +63,7 @@ struct Bfloat16Words {
 struct Int8Words {
   static constexpr size_t kElements = 4;
   static constexpr bool kHasDotProduct = HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3_DL;
-  // Without that instruction, pairs of products must fit 16 bits.
+  // Without a dot-product instruction, pairs of products must fit 16 bits.
   static constexpr float kLeftLevels = kHasDotProduct ? 255 : 127;
   static constexpr float kRightLevels = 127;
 
@@ -114,11 +114,11 @@ HWY_INLINE void words_along(const float* row, size_t depth, size_t first, size_t
   });
 }
 
-// The same words of each of `width` columns: words[w][column].
+// Like words_along(), down each of `width` columns: words[w][column].
 template <class Words, class Change = Unchanged>
 HWY_INLINE void words_down(ConstRows matrix, size_t depth, size_t width, size_t first, size_t count,
                            Rows words, const Change& change = {}) {
-  constexpr size_t kRowsAhead = 8;  // The hardware does not foresee strides this long.
+  constexpr size_t kRowsAhead = 8;  // The hardware does not prefetch strides this long.
   const size_t step = count_words<Words>(depth);
   for (size_t word = 0; word < count; ++word) {
     sweep(width, [&](auto at) HWY_ATTR {

@@ -61,7 +61,7 @@ class Ctranslate2Variables {
     }
   }
 
-  // Ours are one matrix: the gate, then the values.
+  // xtrain stores a gated layer as one matrix, gate first; CTranslate2 wants two.
   void split_gate(const std::string& to) {
     for (const char* part : {"/weight", "/bias"}) {
       const std::vector<Tensor> halves = all_.at(to + part).chunk(2);

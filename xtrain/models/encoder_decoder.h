@@ -6,8 +6,8 @@
 
 namespace xtrain {
 
-// A translator that shows its states, so that a layer such as copying can stand on it. Its
-// decodings give hidden() and source().
+// A translator that exposes its encoder and decoder states, so that a layer such as a copy
+// mechanism can be built on it. Its decodings implement hidden() and source().
 class EncoderDecoder : public Generator {
  public:
   static constexpr std::string_view kind = "encoder-decoder";
@@ -19,7 +19,7 @@ class EncoderDecoder : public Generator {
     double label_smoothing;
   };
 
-  // Along the batch's targets.
+  // Runs the model with teacher forcing on the batch's targets.
   virtual Trace trace(const Batch& batch, Pass& pass) const = 0;
 };
 

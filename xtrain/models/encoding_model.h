@@ -37,12 +37,12 @@ class EncodingModel : public Model {
 
   Sequence encode(const PackedIds& sources, std::span<const uint64_t> sentence_ids,
                   Pass& pass) const;
-  // The same, with a row for each token.
+  // Like encode(), but the result must have one row for each token.
   Sequence encode_aligned(const PackedIds& sources, std::span<const uint64_t> sentence_ids,
                           Pass& pass) const;
 
-  // A constructor ends with this. It shows the target reader to the part that writes, and tries all
-  // parts on a sentence, so that widths that do not fit are found at once.
+  // Call it at the end of a constructor. It checks the output part (`writer`) against the target
+  // reader, and runs all parts on a sentence, so that mismatched widths are found at once.
   template <class Writer>
   void complete(const Writer& writer, bool takes_labels = false) const {
     if (trg_reader_->reads_labels() && !takes_labels) {

@@ -37,7 +37,7 @@ struct JointDecoding final : Decoding {
   void reorder(std::span<const int32_t> parents) override {
     for (const auto& member : members) member->reorder(parents);
   }
-  // The first's, since members may shorten the source differently.
+  // Returns the first member's attention, since members may shorten the source differently.
   std::vector<float> attention(int32_t row) const override { return members[0]->attention(row); }
 
   std::vector<std::unique_ptr<Decoding>> members;

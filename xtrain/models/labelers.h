@@ -3,7 +3,7 @@
 #include "xtrain/models/encoding_model.h"
 #include "xtrain/parts/scorers.h"
 
-// The models that score some rows of their encoder's output, each on its own.
+// Models that classify rows of their encoder's output independently: labelers and classifiers.
 namespace xtrain {
 
 struct HeadArgs {
@@ -27,7 +27,7 @@ class RowScoringModel : public EncodingModel {
         transform_(context.build(head.transform)),
         scorer_(context.build(head.scorer)) {}
 
-  // The rows to score, and for each sentence their right classes.
+  // The rows to score, and each sentence's gold classes.
   virtual std::pair<Tensor, PackedIds> rows_and_classes(const Batch& batch, Pass& pass) const = 0;
 
   const Scorer& scorer() const { return *scorer_; }

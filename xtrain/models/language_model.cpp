@@ -15,7 +15,7 @@ constexpr std::string_view kWhyNotAhead =
 }  // namespace
 
 void LanguageModel::Args::check(Problems& problems) const {
-  if (problems.is_stored("rnn")) return;  // It is tried as it is built.
+  if (problems.is_stored("rnn")) return;  // The constructor tests a stored one.
   if (const Blueprint* found = rnn ? rnn.blueprint()->find(kReadsAhead) : nullptr) {
     problems.error("rnn", fmt::format("the !{} at {} reads ahead, {}", found->type->tag,
                                       found->path, kWhyNotAhead));
@@ -27,7 +27,8 @@ LanguageModel::LanguageModel(const Args& args, Context& context)
                       std::make_shared<LineScoring>(), context) {
   complete(scorer());
   if (!reads_ahead()) return;
-  // A stored one still opens for prediction, but no experiment trains or scores it.
+  // A saved model that reads ahead still loads for prediction, but no experiment may train or score
+  // it.
   if (!context.is_saved() || !context.has_saved_weights()) {
     throw InputError("{}.rnn reads ahead, {}", context.path(), kWhyNotAhead);
   }
@@ -39,7 +40,7 @@ bool LanguageModel::reads_ahead() const {
   constexpr double kRounding = 1e-5;
   constexpr int64_t kLength = 8;
   const c10::NoGradGuard no_grad;
-  // Of a line whose tokens change after the first `kept`.
+  // The encoder's states for a line whose tokens change after the first `kept`.
   const auto states = [&](int64_t kept) {
     Tokens ids(kept, kStartToken);
     ids.resize(kLength, kEndToken);

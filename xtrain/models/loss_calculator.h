@@ -22,7 +22,7 @@ class LossCalculator : public Component {
  public:
   static constexpr std::string_view kind = "loss calculator";
 
-  // A scalar: the sum over the batch's sentences.
+  // The scalar loss, summed over the batch's sentences.
   virtual Tensor loss(const Model& model, const Batch& batch, Pass& pass) const = 0;
 };
 

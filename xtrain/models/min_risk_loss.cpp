@@ -38,7 +38,7 @@ Tensor MinRiskLoss::loss(const Model& model, const Batch& batch, Pass& pass) con
       const std::string text = reader.decode(hypothesis.tokens);
       const double score = metric_->evaluate({&text, 1}, {&reference, 1}).value;
       risks.push_back(static_cast<float>(args_.inv_eval ? -score : score));
-      // A sentence's outputs share its dropout masks, so that one model compares them.
+      // A sentence's outputs share its dropout masks, so that their scores are comparable.
       outputs.add(batch.src, i, hypothesis.with_end(), batch.sentence_ids[i]);
       ++counts[i];
     }

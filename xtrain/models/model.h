@@ -15,9 +15,9 @@ namespace xtrain {
 
 // A model that is scored on its source alone, without references.
 constexpr Trait kScoresItsSource{"scores its source"};
-// One that plain SGD trains badly, since it needs an adaptive rate with a warmup.
+// A model that plain SGD trains badly, since it needs an adaptive rate with a warmup.
 constexpr Trait kNeedsWarmup{"needs a warmup"};
-// One that tokenises the training files itself, and so must be told of them.
+// A model that tokenises the training files itself, and so must be told of them.
 constexpr Trait kHasOwnTokenizer{"has its own tokenizer"};
 
 // What an experiment trains: an InferenceModel that also has a loss, and names the Inference that
@@ -36,7 +36,7 @@ class Model : public Component, public InferenceModel {
   virtual void expect_training(const Context& /*context*/,
                                std::span<const InferenceModel* const> /*trained*/) const {}
 
-  // The tags of the corpora that it was trained on. Whoever builds the model sets them.
+  // The tags of the corpora that the model was trained on. Whoever builds the model sets them.
   const SourceTags& source_tags() const { return source_tags_; }
   void set_source_tags(SourceTags tags) { source_tags_ = std::move(tags); }
   // Throws an InputError unless the model knows the tag, or the inputs can do without one. `option`

@@ -88,7 +88,7 @@ Tensor TransformerCore::output_inputs(const Batch& batch, Pass& pass) const {
 Tensor TransformerCore::output_inputs(const nn::Memory& source, const Batch& batch,
                                       Pass& pass) const {
   const Tensor states = decoder_states(source, batch, pass);
-  // Of the lead, only the last token predicts one of the target.
+  // Of the tokens in `decoder_lead`, only the last predicts a target token.
   const auto skipped = static_cast<int32_t>(options_.decoder_lead.size() - 1);
   if (skipped == 0) return scaled(states);
   std::vector<int32_t> rows;

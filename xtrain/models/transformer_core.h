@@ -8,8 +8,9 @@
 
 namespace xtrain {
 
-// All that an encoder-decoder Transformer computes, from ids to losses and decodings. It declares
-// no weights: !Transformer and !PretrainedSeq2Seq each declare their own, under their own names.
+// The computation of an encoder-decoder Transformer: the training loss, the scores of given targets
+// and incremental decoding, all from token ids. It declares no weights. !Transformer and
+// !PretrainedSeq2Seq each declare their own, under their own names, and hand them over as `Layers`.
 class TransformerCore {
  public:
   struct Layers {
@@ -19,16 +20,17 @@ class TransformerCore {
     Tensor output_weight;        // [vocabulary, dim]
     Tensor output_bias;          // It may be undefined.
     double output_dropout = 0;   // On the output of each stack.
-    bool scales_output = false;  // By 1 / sqrt(dim), before the output layer.
+    bool scales_output = false;  // Whether to scale by 1 / sqrt(dim) before the output layer.
   };
 
   struct Options {
-    Token target_vocab_size;  // A decoding scores no ids past it, though the table may have some.
+    // Decoding scores only ids below it, though the table may have more rows.
+    Token target_vocab_size;
     double label_smoothing = 0;
     double r_drop = 0;
     Tokens decoder_lead{kStartToken};  // What the decoder reads before a target's first token.
     size_t positions = kAnyLength;     // How many tokens a decoding may read.
-    std::string name{};                // For the error past that.
+    std::string name{};  // The model's name, for the error when `positions` is exceeded.
   };
 
   TransformerCore(Layers layers, Options options)
@@ -42,7 +44,8 @@ class TransformerCore {
 
   nn::Memory encode(const PackedIds& sources, std::span<const uint64_t> sentence_ids,
                     Pass& pass) const;
-  // The decoder's output for each token that it reads: the lead, then the target but for its end.
+  // The decoder's output for each token that it reads: `decoder_lead`, then the target without
+  // </s>.
   Tensor decoder_states(const nn::Memory& source, const Batch& batch, Pass& pass) const;
 
  private:

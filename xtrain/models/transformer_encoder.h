@@ -11,10 +11,10 @@ namespace xtrain {
 // Turns token ids into the input of a Transformer's stack.
 struct TransformerEmbedding {
   Tensor words;                         // [vocabulary, dim]
-  bool is_scaled = true;                // By sqrt(dim).
-  bool adds_sinusoids = false;          // For any length. It needs is_scaled.
+  bool is_scaled = true;                // Whether to multiply by sqrt(dim).
+  bool adds_sinusoids = false;          // Fixed positions for any length. Needs is_scaled.
   Tensor positions{};                   // [positions, dim], or undefined.
-  std::optional<nn::LayerNorm> norm{};  // Of the sum of words and positions.
+  std::optional<nn::LayerNorm> norm{};  // Applied to the sum of words and positions.
   std::vector<Tensor> factor_tables{};  // Their embeddings are added last.
   double dropout = 0;
 
@@ -45,7 +45,8 @@ class TransformerEncoder {
   // The states in `wanted`.
   std::vector<Tensor> compute(Range wanted, const PackedIds& sentences, const Packing& rows,
                               Pass& pass) const;
-  // The same, going on from `known`: states that end before number `next`, and none too early.
+  // Like compute(), but continues from `known`, which ends with state `next` - 1. Any earlier
+  // states in it must be wanted ones.
   std::vector<Tensor> extend(Range wanted, std::vector<Tensor> known, int64_t next,
                              const Packing& rows, Pass& pass) const;
 

@@ -14,7 +14,7 @@ struct Adapters {
   double scale;
 };
 
-// Where a layer declares its weights, and its adapters if it is to have any.
+// The scopes in which a layer declares its weights and, if it has any, its adapters.
 struct Place {
   Scope scope;
   std::optional<Adapters> adapters{};
@@ -26,7 +26,8 @@ struct Place {
   }
 };
 
-// A Linear that may add `scale * up * down` to each of its maps. At first that is zero.
+// A Linear with an optional LoRA adapter, which adds `scale * up * down` to each of its maps. The
+// adapter starts at zero.
 class AdaptedLinear {
  public:
   AdaptedLinear(const Place& place, int64_t inputs, int64_t outputs, int64_t count, Bias has_bias);

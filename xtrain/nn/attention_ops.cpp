@@ -9,17 +9,17 @@
 namespace xtrain::ops {
 namespace {
 
-// Over more keys, the weights are computed again in the backward pass, so that memory grows with a
-// sentence's length and not with its square.
+// With more keys than this, the attention weights are recomputed in the backward pass, so that
+// memory grows with a sentence's length and not with its square.
 constexpr int64_t kMostKeysWithKeptWeights = 256;
 
-// A row for each head, pointing at the distance 0.
+// Views the relative position scores with one row for each head, and index 0 at distance 0.
 kernels::ConstRows centred_rows(const Tensor& by_distance) {
   return by_distance.defined() ? read_rows(by_distance).from(0, by_distance.size(1) / 2)
                                : kernels::ConstRows{};
 }
 
-// Attention straight on packed rows, one sentence to a job.
+// Attention computed directly on packed rows. Each parallel job takes one sentence.
 class FusedAttention {
  public:
   FusedAttention(const Tensor& queries, const Tensor& kv, AttentionPattern pattern)
@@ -42,7 +42,7 @@ class FusedAttention {
   // Returns the gradient of the scores by distance, if they need one.
   Tensor backward(const Tensor& d_out, const Tensor& d_queries, const Tensor& d_kv) const {
     const Tensor& table = pattern_.scoring.by_distance;
-    // Each job adds into its own, so that the sum repeats.
+    // Each job adds into its own table, so that the sum is deterministic.
     const Tensor d_tables =
         table.defined() && table.requires_grad()
             ? at::zeros({pattern_.query_rows.sentences() * pattern_.heads, table.size(1)},
@@ -68,7 +68,7 @@ class FusedAttention {
     int64_t kv_row;
     int64_t column;
     float* weights;  // Null if they are not kept.
-    int64_t number;  // Among all heads of all sentences.
+    int64_t number;  // Its index among all heads of all sentences.
   };
 
   int64_t weights_per_head(int64_t sentence) const {
@@ -105,7 +105,7 @@ class FusedAttention {
   Tensor kv_;
   AttentionPattern pattern_;
   int64_t width_;
-  std::vector<int64_t> starts_{0};  // Of each sentence in weights_.
+  std::vector<int64_t> starts_{0};  // Where each sentence begins in weights_.
   Tensor weights_;
 };
 

@@ -43,7 +43,7 @@ Tensor join_heads(const Tensor& x, const Packing& packing) {
   return x.transpose(1, 2).flatten(2).flatten(0, 1).index_select(0, index_tensor(places, x));
 }
 
-// The kernel's mask, as [query rows, heads * longest key].
+// The fused kernel's dropout mask, as [query rows, heads * longest key].
 Tensor attention_dropout_factors(const AttentionPattern& pattern) {
   std::vector<Tensor> heads;
   heads.reserve(pattern.heads);
@@ -54,7 +54,8 @@ Tensor attention_dropout_factors(const AttentionPattern& pattern) {
   return at::stack(heads, 1).flatten(1);
 }
 
-// [sentences, heads, longest query, longest key]. A sentence's last query stands at its last key.
+// Relative position scores, [sentences, heads, longest query, longest key]. A sentence's last query
+// has the position of its last key.
 Tensor distance_scores(const AttentionPattern& pattern) {
   const Tensor& table = pattern.scoring.by_distance;
   const auto places = [&](const Packing& rows) {
@@ -85,7 +86,8 @@ Tensor reference_attention(const Tensor& queries, const Tensor& kv,
   const double scale = pattern.scoring.scale ? *pattern.scoring.scale : 1 / std::sqrt(q.size(3));
   const double rate = pattern.dropout.rate();
   const bool is_native = rate == 0 || !queries.is_cpu();
-  // Any mask rules out FlashAttention. Padding comes last, where no causal query looks.
+  // Avoid a mask if possible, since it rules out FlashAttention. Causal attention needs none for
+  // padding, which comes last.
   const bool needs_mask = pattern.scoring.by_distance.defined() ||
                           (!pattern.causal && kv_padding.real.numel() > pattern.kv_rows.rows());
   if (is_native && !needs_mask) {

@@ -8,7 +8,7 @@
 
 namespace xtrain::ops {
 
-// Who attends to whom.
+// The layout, masking and scoring of one attention call.
 struct AttentionPattern {
   Packing query_rows;
   Packing kv_rows;
@@ -18,7 +18,8 @@ struct AttentionPattern {
   Scoring scoring{};
 };
 
-// For each place of a [sentences, longest] grid: the packed row, and whether there is one.
+// Maps each cell of a padded [sentences, longest] grid to its packed row. `real` is false on
+// padding.
 struct Padding {
   Padding(const Packing& packing, const Tensor& like);
 
@@ -29,7 +30,8 @@ struct Padding {
   Tensor real;
 };
 
-// The twins pad to [sentences, heads, longest, head_dim]. A row of `kv` is [key, value].
+// The reference implementations of attention, which pad to [sentences, heads, longest, head_dim]. A
+// row of `kv` is [key, value].
 Tensor reference_attention(const Tensor& queries, const Tensor& kv,
                            const AttentionPattern& pattern);
 Tensor reference_cached_attention(const Tensor& queries, const Tensor& cache,

@@ -39,7 +39,8 @@ Tensor log_partition(const Tensor& scores, const Tensor& transitions, const Pack
       .logsumexp(1);
 }
 
-// The share of all paths that agree with the known labels (Tsuboi et al., 2008).
+// The log of the total probability of all paths that agree with the known labels (Tsuboi et al.,
+// 2008).
 Tensor partial_log_probs(const Tensor& scores, const Tensor& transitions, TokenSpan labels,
                          const Packing& rows) {
   constexpr double kRuledOut = -1e4;

@@ -78,7 +78,7 @@ bool device_has_bfloat16() {
 }
 
 Tensor to_device(const Tensor& on_host, c10::Device device) {
-  // From memory that can be paged out, CUDA copies only after the work before it.
+  // Pin the memory: a copy from pageable memory would wait for the device's earlier work.
   return (device.is_cuda() ? on_host.pin_memory() : on_host)
       .to(device, on_host.scalar_type(), /*non_blocking=*/true);
 }

@@ -9,26 +9,28 @@
 #include "xtrain/base/state.h"
 #include "xtrain/nn/tensor.h"
 
-// Where the weights lie and the work is done. Away from the CPU, the ATen twins do all of it.
+// The device that holds the weights and computes. Off the CPU, every operation runs its ATen
+// reference implementation.
 namespace xtrain {
 
 // `name` is cpu, cuda, cuda:N, or a LibTorch backend that a plugin has loaded. Without a number,
-// processes take the devices in turn by their `place`. Throws an InputError if there is no such
-// one.
+// the process's `place` picks a device round-robin. Throws an InputError if there is no such
+// device.
 c10::Device find_device(const std::string& name, int place = 0);
-// Makes that the device of the whole process, which trains on it. Call it before building a model.
+// Sets the device of the whole process, as find_device() finds it. Call it before building a model.
 void choose_device(const std::string& name, int place = 0);
 // The device of this thread's settings, or else that of the process.
 c10::Device compute_device();
-// Whether it is a GPU that multiplies bfloat16 itself. CUDA emulates it on the others, slowly.
+// Whether the device is a GPU with native bfloat16 products. CUDA emulates them slowly on other
+// GPUs.
 bool device_has_bfloat16();
 
-// A copy that waits for no work on the device.
+// Copies a tensor to the device, without waiting for work that is queued there.
 Tensor to_device(const Tensor& on_host, c10::Device device = compute_device());
 // Contiguous float32 on the CPU: `x` itself if it is that already.
 Tensor to_host(const Tensor& x);
 
-// For native dropout. The CPU has no use for it.
+// Seeds the device's own generator, which native dropout uses. The CPU does not need it.
 void seed_device(uint64_t seed);
 
 // State::field for a float32 tensor on any device.

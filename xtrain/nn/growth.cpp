@@ -38,7 +38,7 @@ int64_t Growth::new_rows() const {
   return is_table ? shape[0] - stored_rows() : 0;
 }
 
-// A resumed run has passed this check when it began, and its vocabularies gain nothing more.
+// A resumed run passed this check when it began, and records no gains now.
 bool Growth::is_explained_by(int64_t entries) const {
   return context_.is_saved() || context_.gains().contains(entries);
 }

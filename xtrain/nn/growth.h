@@ -19,10 +19,10 @@ class Growth {
   const Context& context() const { return context_; }
   const std::string& name() const { return parameter_.name; }
   int64_t stored_rows() const { return stored_.shape[0]; }
-  // 0 for a parameter that is no table.
+  // How many rows the parameter has gained; 0 if it is not a table.
   int64_t new_rows() const;
 
-  // Whether some vocabulary has gained so many entries.
+  // Whether some vocabulary has gained exactly that many entries.
   bool is_explained_by(int64_t entries) const;
   // The size of one of the owner's label sets in the stored model, and what it has gained since.
   struct LabelCount {
@@ -31,12 +31,12 @@ class Growth {
   };
   LabelCount count_labels(std::string_view name) const;
 
-  // The next three fill in the parameter, and return false if its other extents do not fit.
-  // The new rows come last.
+  // The next three methods fill in the parameter, and return false if its other dimensions do not
+  // fit. append_rows() puts the new rows last.
   bool append_rows() const;
   // The stored rows from `at` on move down by `gap`. The new ones keep their initial values.
   bool insert_rows(int64_t at, int64_t gap) const;
-  // The same for a square matrix, whose columns move as its rows do.
+  // Like insert_rows(), for a square matrix whose columns move as its rows do.
   bool insert_rows_and_columns(int64_t at) const;
 
  private:

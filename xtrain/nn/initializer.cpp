@@ -43,7 +43,7 @@ class LeCunUniformInitializer final : public Initializer {
   double scale_;
 };
 
-// The same for every shape.
+// An initializer that ignores the shape.
 class FixedInitializer : public Initializer {
  public:
   explicit FixedInitializer(const Init& init = {}) : init_(init) {}

@@ -27,7 +27,7 @@ struct Linear {
         bias(has_bias == Bias::with ? scope.declare("bias", {count * outputs}, {}) : Tensor()) {}
 
   Tensor operator()(const Tensor& x) const { return ops::linear(x, weight, bias); }
-  // For an operation that adds the bias as it goes.
+  // Leaves out the bias, for a fused operation that adds it itself.
   Tensor without_bias(const Tensor& x) const { return ops::linear(x, weight); }
 
   Tensor weight;

@@ -73,7 +73,7 @@ Tensor LoopWeight::Products::forward(const Tensor& x, const Tensor& addend) {
 }
 
 Tensor LoopWeight::Products::backward(const Tensor& x, const Tensor& d_out) {
-  inputs_.push_back(x.detach());  // Else it would own the graph that owns it.
+  inputs_.push_back(x.detach());  // Detach x, or this object and the graph would own each other.
   d_outputs_.push_back(d_out);
   return multiply(d_out, false, backward_panels_, {});
 }

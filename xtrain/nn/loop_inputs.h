@@ -7,9 +7,10 @@
 
 #include "xtrain/nn/tensor.h"
 
-// Tensors that every step of a recurrent loop reads. Left to autograd, each step would make a whole
-// gradient for them. Instead a step names the `anchor` as its input, and the anchor's own backward
-// pass, which autograd runs after all the steps', hands on what they have gathered.
+// A tensor that every step of a recurrent loop reads. Plain autograd would allocate a whole
+// gradient for it at each step. Instead, each step lists `anchor` as its input and adds into one
+// shared gradient. Autograd runs the anchor's backward pass after those of all steps, and it passes
+// the sum on.
 namespace xtrain::ops {
 
 class LoopInput {
@@ -18,7 +19,7 @@ class LoopInput {
 
   const Tensor& value() const { return value_; }
   const Tensor& anchor() const { return anchor_; }
-  // For the steps' backward passes to add to.
+  // The shared gradient, to which the steps' backward passes add.
   const Tensor& gradient() const { return gradient_; }
 
  private:
@@ -27,8 +28,8 @@ class LoopInput {
   Tensor anchor_;
 };
 
-// An [outputs, inputs] weight. It is laid out for products once, and its gradient is one product
-// over the rows of all steps.
+// An [outputs, inputs] weight that every step of a loop uses. It is packed for matrix products
+// once, and its gradient is one product over the rows of all steps.
 class LoopWeight {
  public:
   explicit LoopWeight(const Tensor& weight);
@@ -36,7 +37,7 @@ class LoopWeight {
   // addend + x weight^T. The addend may be undefined.
   Tensor operator()(const Tensor& x, const Tensor& addend = {}) const;
 
-  // For fused operations, outside autograd.
+  // The weight's matrix products, which fused operations call outside autograd.
   class Products {
    public:
     explicit Products(Tensor weight) : weight_(std::move(weight)) {}
@@ -60,7 +61,9 @@ class LoopWeight {
   const Tensor& anchor() const { return anchor_; }
 
  private:
-  Tensor transposed_;  // For the twin. Autocast would copy a view at every step.
+  // For the reference implementation. It is kept because autocast would copy a new view at every
+  // step.
+  Tensor transposed_;
   std::shared_ptr<Products> products_;
   Tensor anchor_;
 };

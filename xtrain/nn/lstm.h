@@ -14,9 +14,10 @@ struct LstmOptions {
   int64_t layers = 1;
   int64_t input_dim;
   int64_t hidden_dim;
-  int64_t fed_dim = 0;  // Of a further input, which is known only a step at a time.
-  // One mask for each sentence and layer on the input, and one on the recurrent h (Gal and
-  // Ghahramani, 2016).
+  // The width of a second input that is known only step by step (input feeding).
+  int64_t fed_dim = 0;
+  // Variational dropout (Gal and Ghahramani, 2016): for each sentence and layer, one mask on the
+  // input and one on the recurrent h.
   double dropout = 0;
   double weight_noise = 0;
 };
@@ -33,24 +34,25 @@ class Lstm {
     std::vector<Tensor> states;  // Each layer's, after a sentence's last step.
   };
   Output run(const Tensor& x, const Packing& rows, bool backwards, Pass& pass) const;
-  // The top layers of the two, side by side: in the values, and in each half of the one state.
+  // Runs a bidirectional LSTM. The two top layers' outputs are concatenated, as are their final h
+  // and c.
   static Output run_both_ways(const Lstm& forward, const Lstm& backward, const Tensor& x,
                               const Packing& rows, Pass& pass);
 
   // One pass through the stack a step at a time, for a decoder.
   class Loop {
    public:
-    // `sentences` keys the masks of a step's rows.
+    // `sentences` supplies the dropout keys of a step's rows.
     Loop(const Lstm& lstm, const Packing& sentences, Pass& pass);
 
-    // The input's share of the first layer's gates, for any number of steps at once.
+    // Projects the input to the first layer's gates, for any number of steps at once.
     Tensor project(const Tensor& x, const Dropout& dropout) const;
     // Advances the layers' states and returns the top h. `fed` is undefined if it is zero.
     Tensor step(const Tensor& projected, const Tensor& fed, std::vector<Tensor>& states) const;
 
    private:
     struct Layer {
-      std::optional<ops::LoopWeight> input;  // For the first layer, that of `fed`.
+      std::optional<ops::LoopWeight> input;  // In the first layer, the weight for `fed`.
       Tensor bias;
       ops::LoopWeight recurrent;
       Dropout input_dropout;

@@ -30,13 +30,13 @@ Tensor reference_sweep(const LstmSweep& sweep) {
       {steps.in_packed_order(all.narrow(1, 0, dim)), steps.last_of_each(all.narrow(1, dim, dim))});
 }
 
-// Every `count`-th sentence, from the `index`-th longest on.
+// One thread's share of the sentences: every `count`-th, from the `index`-th longest on.
 struct Lane {
   size_t index;
   size_t count;
 
   size_t rows_among(int64_t rows) const { return (rows + count - 1 - index) / count; }
-  // Its rows of the step that begins at `first`.
+  // This lane's rows of the step that begins at row `first`.
   template <class Rows>
   Rows of(Rows rows, int64_t first) const {
     return {rows[first + index], rows.stride * count};
@@ -45,7 +45,7 @@ struct Lane {
 
 kernels::ConstRows readable(kernels::Rows rows) { return {rows.data, rows.stride}; }
 
-// Its buffers are in step order.
+// The fused forward and backward pass of one LstmSweep. Its buffers are in step order.
 class FusedSweep {
  public:
   explicit FusedSweep(const LstmSweep& sweep)
@@ -89,7 +89,7 @@ class FusedSweep {
     }
   }
 
-  // The gates give way to their gradients.
+  // Overwrites the stored gates with their gradients.
   void backward(Lane lane, kernels::ConstRows d_out, kernels::Rows d_projected) const {
     const Tensor carried = at::zeros({static_cast<int64_t>(size(lane, 0)), 2 * dim_}, at::kFloat);
     const kernels::Rows d_state = write_rows(carried);
@@ -113,7 +113,7 @@ class FusedSweep {
     }
   }
 
-  // After backward(). The first step was fed zeros.
+  // Call it after backward(). The first step is left out, since its recurrent input was zero.
   Tensor weight_gradient() const {
     const GradientSink sink(sweep_.recurrent);
     if (sink.wanted())
@@ -152,7 +152,7 @@ class FusedSweep {
   Tensor fed_;
   Tensor states_;
   Tensor zeros_;
-  std::vector<int64_t> starts_{0};  // Of each step.
+  std::vector<int64_t> starts_{0};  // The first row of each step.
   Tensor packed_;
   kernels::Panels panels_{};
   size_t panel_count_ = 0;

@@ -10,7 +10,7 @@ namespace xtrain::ops {
 
 // One direction of an LSTM layer.
 struct LstmSweep {
-  Tensor projected;  // The input's share of the gates, as for lstm_step(), in packed order.
+  Tensor projected;  // The input's projection to the gates, as for lstm_step(), in packed order.
   Tensor recurrent;  // [4 * dim, dim]
   Dropout dropout;   // On the h that is fed back, with the rows of `steps.sentence_keys()`.
   Steps steps;

@@ -19,7 +19,7 @@ constexpr std::string_view kKeptFilePrefix = "file:";
 std::map<std::string, std::string> kept_checksums(const TensorTable& table) {
   std::map<std::string, std::string> checksums;
   for (const auto& [key, value] : table.metadata) {
-    // Only a name: a stranger's file must not point outside its folder.
+    // Keep only the file name, so that an untrusted model cannot point outside its folder.
     if (key.starts_with(kKeptFilePrefix)) {
       checksums[Path(key.substr(kKeptFilePrefix.size())).filename()] = value;
     }
@@ -47,7 +47,8 @@ void expect_none_under(const std::map<std::string, TensorView>& unused, const st
     throw InputError("{} holds {}, for which the config has no place", name.string(), *found);
 }
 
-// Layers are numbered within a parameter's name, as in "decoder.5.norm.weight".
+// Refuses stored weights with more layers than the group has. Layers are numbered within a
+// parameter's name, as in "decoder.5.norm.weight".
 void expect_no_further_layers(const TensorTable& stored, const Path& name,
                               const std::string& group_path, const ParameterGroup& group) {
   std::set<std::string> own;
@@ -130,7 +131,7 @@ void load_weights(const TensorFile& file, const Path& name, const ParameterGroup
       left.erase(join_path(group.path, parameter.name));
     }
   }
-  // Other groups' weights may be there, but none of these ones' may be left unused.
+  // The file may hold other groups too, but no tensor of the loaded groups may be left unused.
   for (const Named<ParameterGroup>& group : groups) expect_none_under(left, group.path, name);
 }
 

@@ -19,7 +19,8 @@ using KeptFiles = std::map<std::string, std::string>;
 // Names each parameter by its config path, and records the checksums of the kept files.
 void save_weights(const Path& path, const WeightCopy& weights, const KeptFiles& kept, int64_t step);
 
-// Puts stored values into a parameter of another shape, if that has a good reason, and says so.
+// A callback that loads stored values into a parameter of another shape, and returns whether it
+// could.
 using Regrow = std::function<bool(const Parameter&, const TensorView& stored, std::span<float>)>;
 
 // Fills a group from the tensors under `group_path`.
@@ -32,7 +33,7 @@ bool holds_group(const TensorFile& file, const std::string& group_path);
 void expect_place_for_all(const TensorFile& file, const Path& name, const std::string& group_path,
                           const ParameterGroup& group);
 
-// The file must hold exactly these parameters, in these shapes.
+// Loads all groups. The file must hold exactly their parameters, in their shapes.
 void load_weights(const TensorFile& file, const Path& name, const ParameterGroups& groups);
 
 std::vector<std::string> kept_file_names(const TensorFile& weights);

@@ -27,7 +27,7 @@ struct ClosureFunction : torch::autograd::Function<ClosureFunction> {
   static Tensor forward(torch::autograd::AutogradContext* context, at::TensorList /*inputs*/,
                         const c10::intrusive_ptr<Closure>& closure) {
     context->saved_data["closure"] = c10::IValue::make_capsule(closure);
-    // An alias: the closure may hold the result, which must not own the closure in turn.
+    // Return an alias: the closure may hold the result, which must not own the closure in turn.
     return std::exchange(closure->result, {}).tensor_data();
   }
 
@@ -40,7 +40,7 @@ struct ClosureFunction : torch::autograd::Function<ClosureFunction> {
     for (size_t i = 0; i < all.size(); ++i) {
       if (closure.defined[i]) gradients.push_back(all[i]);
     }
-    gradients.emplace_back();  // For the closure.
+    gradients.emplace_back();  // The closure argument has no gradient.
     return gradients;
   }
 };

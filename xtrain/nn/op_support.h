@@ -10,7 +10,7 @@
 #include "xtrain/nn/packing.h"
 #include "xtrain/nn/runtime.h"
 
-// For writing an operation of ops.h.
+// Helpers for implementing the operations of ops.h.
 namespace xtrain::ops {
 
 // One gradient per input; undefined where there is nothing to pass on.
@@ -44,7 +44,7 @@ Tensor pass_gradient(const Tensor& weight, const Tensor& gradient);
 // `bias`, or zeros if it is undefined.
 Tensor bias_or_zeros(const Tensor& bias, int64_t width, const Tensor& like);
 
-// The last dimension must be contiguous.
+// These view a tensor as rows for a kernel. Its last dimension must be contiguous.
 kernels::ConstRows read_rows(const Tensor& x);
 kernels::Rows write_rows(const Tensor& x);
 inline const float* floats(const Tensor& x) { return x.const_data_ptr<float>(); }
@@ -53,14 +53,15 @@ Tensor new_rows(int64_t rows, int64_t width);
 // Runs a kernel over the rows of a [rows, width] matrix on all threads.
 void for_each_block(int64_t rows, int64_t width, const std::function<void(kernels::Block)>& kernel);
 
-// The same for a kernel that also adds into `sum_count` numbers. Returns their totals.
+// Like for_each_block(), for a kernel that also accumulates `sum_count` sums. Returns their totals.
 Tensor sum_over_blocks(int64_t rows, int64_t width, int64_t sum_count,
                        const std::function<void(kernels::Block, float* sums)>& kernel);
 
-// For twins.
+// Helpers for the reference implementations.
 Tensor index_tensor(std::span<const int32_t> indices, const Tensor& like);
 Tensor dropout_factors(const kernels::DropoutMask& mask, int64_t rows, int64_t width);
-// The kernels' mask on the CPU, and wherever it must repeat; native dropout elsewhere.
+// Dropout with the fused kernels' mask on the CPU and where the mask is variational; otherwise
+// LibTorch's native dropout.
 Tensor reference_dropout(const Tensor& x, const Dropout& dropout);
 
 }  // namespace xtrain::ops

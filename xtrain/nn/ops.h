@@ -14,8 +14,8 @@
 #include "xtrain/text/token.h"
 
 // Differentiable operations on packed [rows, dim] tensors. Each runs a fused kernel or its ATen
-// twin (see runtime.h), and the caller does not know which. The fused ones add a parameter's
-// gradient straight into its flat buffer. Any bias may be undefined.
+// reference implementation (see runtime.h), and the caller does not know which. The fused ones add
+// a parameter's gradient straight into its flat buffer. Any bias may be undefined.
 namespace xtrain::ops {
 
 // x weight^T + bias
@@ -34,7 +34,7 @@ Tensor row_products(const Tensor& matrices, const Tensor& vectors);
 // [rows] -> [sentences]
 Tensor sum_by_sentence(const Tensor& x, const Packing& rows);
 
-// Standard normal.
+// Samples from the standard normal distribution.
 Tensor gaussian(at::IntArrayRef sizes, Random random);
 
 // dropout(activation(x + bias))
@@ -57,7 +57,7 @@ Tensor rotate(const Tensor& x, const Packing& rows, int64_t heads, int64_t head_
 
 // How a query and a key make a score.
 struct Scoring {
-  std::optional<float> scale{};  // Of their product; 1 / sqrt(head dim) by default.
+  std::optional<float> scale{};  // Multiplies their dot product; 1 / sqrt(head dim) by default.
   // If defined, [heads, 2 * reach + 1]: what is added for a key that stands from `reach` places
   // before its query to as many after it. No sentence may be longer than reach + 1.
   Tensor by_distance{};
@@ -79,11 +79,11 @@ Tensor cached_attention(const Tensor& queries, const Tensor& cache,
                         std::span<const std::vector<int32_t>> visible, int64_t heads,
                         const Scoring& scoring = {});
 
-// The output layer and its label-smoothed cross-entropy, summed over rows. The fused version
-// works through the rows in chunks and never holds all the logits.
+// The output layer and its label-smoothed cross-entropy, summed over rows. The fused version works
+// through the rows in chunks and never holds all the logits.
 //
-// With an `agreement`, rows 2i and 2i + 1 are two passes over one target, and that much of their
-// KL(p || q) + KL(q || p) is added.
+// With an `agreement` (R-Drop), rows 2i and 2i + 1 are two passes over one target, and agreement *
+// (KL(p || q) + KL(q || p)) is added.
 Tensor output_loss(const Tensor& hidden, const Tensor& weight, const Tensor& any_bias,
                    TokenSpan targets, double smoothing, double agreement = 0);
 

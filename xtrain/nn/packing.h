@@ -12,7 +12,9 @@
 
 namespace xtrain {
 
-// Which rows of a packed [tokens, dim] tensor belong to which sentence. Cheap to copy.
+// The layout of a packed [tokens, dim] tensor, which holds a batch's sentences end to end without
+// padding: which rows belong to which sentence, and each row's position. Each row also has a key
+// that seeds its dropout mask, so a sentence gets the same mask in any batch. Cheap to copy.
 class Packing {
  public:
   // Without `sentence_ids`, the sentences are numbered from 0.
@@ -21,9 +23,9 @@ class Packing {
   // One row a sentence, all at the same position: a step of decoding.
   static Packing at_position(int64_t rows, int32_t position);
 
-  // One row a sentence, with these keys.
+  // One row for each sentence, with the given dropout keys.
   static Packing of_keys(std::vector<uint32_t> keys);
-  // The same sentences with a row for every `factor` rows, and for the rest.
+  // The same sentences with each length divided by `factor`, rounded up.
   Packing shortened(int64_t factor) const;
 
   int64_t sentences() const { return static_cast<int64_t>(data_->offsets.size()) - 1; }
@@ -60,7 +62,7 @@ class Dropout {
 
   double rate() const { return rate_; }
   bool is_variational() const;
-  // Valid while this object lives.
+  // The mask for the fused kernels. It is valid while this object lives.
   kernels::DropoutMask mask() const;
   // The mask for `x`, on its device. It is made once for all the steps of a loop.
   Tensor factors_for(const Tensor& x) const;
@@ -73,14 +75,16 @@ class Dropout {
   std::shared_ptr<Shared> shared_;
 };
 
-// One forward pass: whether it trains, and the stream that its random choices come from.
+// The context of one forward pass, which is handed to every layer. It says whether the model is
+// training, supplies the random streams for dropout and noise, and collects the statistics that
+// training reports.
 class Pass {
  public:
   static Pass training(Random random) { return {true, random}; }
   static Pass evaluation() { return {false, Random()}; }
 
   bool is_training() const { return training_; }
-  // A stream for one use. The n-th is the same for all batches of an update.
+  // Returns a new random stream. The n-th call gives the same stream in all batches of an update.
   Random draw() { return Random(random_.next()); }
 
   Dropout dropout(double rate, const Packing& rows) {
@@ -88,7 +92,7 @@ class Pass {
     return {rate, static_cast<uint32_t>(random_.next()), rows};
   }
 
-  // What a model counts here, training reports beside the loss.
+  // Statistics that a model adds here are reported beside the training loss.
   Tallies& tallies() { return tallies_; }
 
  private:

@@ -13,7 +13,7 @@ namespace {
 
 constexpr int64_t kFloatsPerCacheLine = 16;
 
-// A view without autograd's notion of one: its version does not change with the whole buffer's.
+// A view that autograd does not track, so that writing to the buffer does not change its version.
 Tensor view_of(const Tensor& buffer, const Parameter& parameter) {
   return buffer.narrow(0, parameter.offset, parameter.size).view(parameter.shape).variable_data();
 }
@@ -27,7 +27,8 @@ Init Init::glorot(int64_t inputs, int64_t outputs) {
 Tensor ParameterGroup::declare(std::string name, std::vector<int64_t> shape, Init init,
                                int64_t matrices) {
   TORCH_CHECK(!weights_.defined(), "parameter ", name, " is declared after allocate()");
-  constexpr double kBookkeeping = 1024;  // Bytes for each parameter, which count in a silly depth.
+  // Bytes of overhead for each parameter, which add up in an absurdly deep model.
+  constexpr double kBookkeeping = 1024;
   double elements = 1;
   for (const int64_t extent : shape) elements *= static_cast<double>(extent);
   require_memory(((static_cast<double>(size_) + elements) * sizeof(float)) +

@@ -46,13 +46,14 @@ class ParameterGroup {
   // Takes over an existing leaf, such as a torch::nn::Module's parameter, keeping its values.
   void adopt(std::string name, const Tensor& tensor);
   void allocate(Random random);
-  // For weights that are about to be loaded.
+  // Allocates without random initialisation, for weights that are about to be loaded.
   void allocate_zeros();
 
   // A frozen group gets no gradients or moments.
   void freeze() { frozen_ = true; }
   bool frozen() const { return frozen_; }
-  // The optimizer's rate is multiplied by the owner's factor and the trainer's.
+  // Multiplies the group's learning rate: the component's own factor times that from
+  // `rate_factors`.
   double rate_factor() const { return owners_factor_ * trainers_factor_; }
   void set_owners_factor(double factor) { owners_factor_ = factor; }
   void set_trainers_factor(double factor) { trainers_factor_ = factor; }
@@ -65,7 +66,7 @@ class ParameterGroup {
   const std::vector<Parameter>& parameters() const { return parameters_; }
   const Tensor& weights() const { return weights_; }
   const Tensor& gradients() const { return gradients_; }
-  // Without the alignment gaps.
+  // The number of weights, without the alignment gaps.
   int64_t count_weights() const;
 
  private:
@@ -84,17 +85,20 @@ class ParameterGroup {
 
 class Growth;
 
-// A component that owns weights. They are trained and saved under its config path.
+// The base of every component that owns weights. The component declares its parameters in one or
+// more ParameterGroups, usually through a Scope. Training finds all built Weighted components in
+// the Context, and updates and saves their groups under their config paths.
 class Weighted {
  public:
   virtual ~Weighted() = default;
 
-  // Parts that are to be frozen, or to learn at another rate, have groups of their own.
+  // The group named `part`. Weights that are frozen or have their own rate need a group of their
+  // own.
   ParameterGroup& parameters(const std::string& part = "") { return groups_[part]; }
   std::map<std::string, ParameterGroup>& groups() { return groups_; }
 
-  // Fills in a table that fine-tuning has lengthened, or returns false if nothing explains that. By
-  // default it must have a new last row for each entry that a vocabulary has gained.
+  // Loads stored rows into a table that fine-tuning has lengthened. Returns false if no
+  // vocabulary's growth explains its size. By default, new rows come last, one for each new entry.
   virtual bool grow(const Growth& growth) const;
 
  private:
@@ -104,7 +108,7 @@ class Weighted {
 using ParameterGroups = std::vector<Named<ParameterGroup>>;
 
 ParameterGroups parameter_groups(const Named<Weighted>& owner);
-// Those of every component built so far.
+// The parameter groups of every component built so far.
 ParameterGroups parameter_groups(const Context& context);
 
 // A group and a prefix for the names declared in it: `scope / "encoder"`.

@@ -52,7 +52,8 @@ Tensor reference_rotate(const Tensor& x, const Packing& rows, int64_t heads, int
 
 Tensor sinusoids(int64_t count, int64_t dim, c10::Device device) {
   static std::mutex mutex;
-  // They are never freed, since a device may be shut down before static objects are destroyed.
+  // The tables are never freed, since a device may be shut down before static objects are
+  // destroyed.
   static auto* const kTables =
       new std::map<std::tuple<int64_t, c10::DeviceType, c10::DeviceIndex>, Tensor>;
   const std::scoped_lock lock(mutex);

@@ -7,7 +7,7 @@
 #include "xtrain/nn/device.h"
 #include "xtrain/nn/runtime.h"
 
-// From <ATen/autocast_mode.h>, which includes all of ATen.
+// Declarations copied from <ATen/autocast_mode.h>, which would include all of ATen.
 namespace at::autocast {
 void set_autocast_enabled(c10::DeviceType device_type, bool enabled);
 void set_autocast_dtype(c10::DeviceType device_type, c10::ScalarType dtype);

@@ -8,12 +8,13 @@
 
 namespace xtrain {
 
-// Of the factors of matrix products in training. Weights, sums and updates are always float32.
+// The precision of the inputs of matrix products in training. Weights, sums and updates are always
+// float32.
 enum class Precision : uint8_t { float32, bfloat16 };
 constexpr auto names_of(Precision /*unused*/) { return std::array{"float32", "bfloat16"}; }
 
-// Without a wish, it is bfloat16 on a GPU that has it, and else float32. Call it after
-// choose_device().
+// Sets the training precision. The default is bfloat16 on a GPU that has it, and else float32. Call
+// it after choose_device().
 void choose_precision(std::optional<Precision> wish);
 Precision chosen_precision();
 
@@ -26,15 +27,15 @@ class MixedPrecision {
   ~MixedPrecision();
 };
 
-// `x` as a product under MixedPrecision would take it, so that many products can share the copy.
+// Casts `x` as a product under MixedPrecision would, so that many products can share one copy.
 Tensor as_factor(const Tensor& x);
-// Call it between passes without and with gradients. Some releases of LibTorch keep the first's
-// copies of the weights, through which no gradient flows.
+// Clears autocast's cache. Call it between a pass without gradients and one with them: some
+// LibTorch releases would reuse the first's copies of the weights, through which no gradient flows.
 void forget_cast_weights();
 
-// What a fused operation that begins now multiplies, in its backward pass too.
+// The precision of the products of a fused operation that begins now, and of its backward pass.
 kernels::MatmulPrecision current_matmul_precision();
-// What training does.
+// The precision of matrix products in training.
 kernels::MatmulPrecision training_matmul_precision();
 
 }  // namespace xtrain

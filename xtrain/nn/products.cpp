@@ -16,7 +16,7 @@ constexpr int64_t kRowsPerTile = 6;
 
 int64_t divide_up(int64_t count, int64_t size) { return (count + size - 1) / size; }
 
-// A factor as it lies in memory.
+// The memory layout of a product's operand.
 struct Stored {
   explicit Stored(const Tensor& x)
       : transposed(x.stride(1) != 1 && x.size(1) > 1),
@@ -55,7 +55,7 @@ PackedMatrix::PackedMatrix(const Tensor& matrix, MatmulPrecision precision)
   });
 }
 
-// Threads take blocks of rows as they become free, and share out the columns of the few rows.
+// Threads take blocks of rows as they become free. If there are few rows, they divide the columns.
 void PackedMatrix::multiply(const Tensor& left, const Tensor& out, const Tensor& addend) const {
   const int64_t rows = left.size(0);
   const auto depth = static_cast<int64_t>(panels_.depth);

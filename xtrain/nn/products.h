@@ -15,13 +15,13 @@ namespace xtrain::ops {
 
 using kernels::MatmulPrecision;
 
-// A right factor, laid out for any number of products.
+// The right-hand operand of a matrix product, packed once for any number of products.
 class PackedMatrix {
  public:
   PackedMatrix(const Tensor& matrix, MatmulPrecision precision);
 
-  // out = addend + left * matrix. `addend` is undefined, a vector for every row, or like `out`,
-  // which it may be.
+  // out = addend + left * matrix. `addend` is undefined, a vector that is added to every row, or a
+  // matrix of the shape of `out`, possibly `out` itself.
   void multiply(const Tensor& left, const Tensor& out, const Tensor& addend = {}) const;
   Tensor multiply(const Tensor& left) const;
   // For a result that is known to be symmetric: only half of it is computed, on one thread.
@@ -44,7 +44,7 @@ class PackedWeightCache {
 
  private:
   struct Entry {
-    // It keeps the key from being used again.
+    // Keeps the tensor's address, which is the key, from being reused.
     c10::weak_intrusive_ptr<c10::TensorImpl, c10::UndefinedTensorImpl> weight;
     std::shared_ptr<const PackedMatrix> packed;
   };

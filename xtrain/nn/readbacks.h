@@ -13,16 +13,17 @@
 
 namespace xtrain {
 
-// Numbers on their way from a device, each with what is to be done with them. Reading them waits
-// only for the work that was queued before them, so the device need never run dry.
+// A queue of asynchronous copies from the device, such as losses, each with a callback that uses
+// the numbers. Reading one waits only for the work that was queued before it, so the device stays
+// busy.
 class Readbacks {
  public:
   using Use = std::function<void(std::span<const double>)>;
 
-  // They are used in the order of adding: at once, if they are on the CPU and nothing is before
-  // them.
+  // Queues a copy. Callbacks run in the order of adding: at once, if the numbers are on the CPU and
+  // the queue is empty.
   void add(int64_t step, const Tensor& numbers, Use use);
-  // Uses those of this step and earlier ones.
+  // Waits for the copies of this step and earlier ones, and runs their callbacks.
   void settle(int64_t step = std::numeric_limits<int64_t>::max());
   bool empty() const { return queue_.empty(); }
 

@@ -13,12 +13,12 @@ struct DistanceBuckets {
 // and for ranges of far ones that widen logarithmically.
 class RelativePositionBias {
  public:
-  // A causal one spends all its buckets on the past.
+  // With `causal`, all buckets are for earlier positions.
   RelativePositionBias(const Scope& scope, int64_t heads, DistanceBuckets buckets, bool causal);
 
-  // As ops::Scoring takes them, for sentences of up to `longest` rows.
+  // The table for ops::Scoring::by_distance, for sentences of up to `longest` rows.
   Tensor scores(int64_t longest) const;
-  // Of a key's position less its query's.
+  // The bucket of a distance, which is the key's position minus the query's.
   int32_t bucket(int64_t distance) const;
 
  private:

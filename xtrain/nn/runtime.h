@@ -8,27 +8,28 @@
 
 namespace xtrain {
 
-// Tunes the whole process, its threads and its allocator, for repeatable and fast work. It is for a
-// program to call, before any tensor is made; the library itself never does.
+// Sets up the process's threads and allocator for repeatable and fast work. A program calls it
+// before any tensor is made; the library itself never does.
 void start_runtime(int threads);
 
-// Every operation has two implementations. XTRAIN_KERNELS chooses, by these names.
+// Every operation has a fused kernel and an ATen reference implementation. XTRAIN_KERNELS chooses.
 enum class Kernels : uint8_t { fused, aten };
 
 Kernels chosen_kernels();
 void choose_kernels(Kernels kernels);
 
-// All that the last bits of a result depend on: "2 threads, AVX2 kernels, LibTorch 2.14.1".
+// Names what bit-exact results depend on: "2 threads, AVX2 kernels, LibTorch 2.14.1".
 std::string describe_platform();
 
-// Whether an operation on `x` runs our kernel or its ATen twin.
+// Whether an operation on `x` runs its fused kernel, and not its reference implementation.
 bool runs_fused(const Tensor& x);
 
-// Those that an operation may use: 1 inside the work of the next two functions.
+// How many threads an operation may use: 1 inside the work of for_each_part() or for_each_job().
 int64_t free_threads();
 
 // Cuts [0, count) into at most one part per thread, each of at least `grain` items, and calls
-// `work(part, begin, end)`. The cuts depend on the thread count alone, so sums over parts repeat.
+// `work(part, begin, end)`. The cuts depend on the thread count alone, so sums over parts are
+// reproducible.
 int64_t count_parts(int64_t count, int64_t grain);
 void for_each_part(int64_t count, int64_t grain,
                    const std::function<void(int64_t part, int64_t begin, int64_t end)>& work);

@@ -5,12 +5,12 @@
 #include "xtrain/nn/loop_inputs.h"
 #include "xtrain/nn/packing.h"
 
-// The operations of one step of a recurrent loop. Like those of ops.h, each has an ATen twin.
+// The operations of one step of a recurrent loop. Each has an ATen reference implementation.
 namespace xtrain::ops {
 
-// `projected` is the input's share of the gates, bias included: [rows, 4 * dim], in the order
-// input, forget, candidate, output. A row of state is [h, c]; `before` may have further rows, of
-// sentences that have ended. `dropout` applies to the h that is fed back.
+// One LSTM step. `projected` is the input's projection to the gates, bias included: [rows, 4 *
+// dim], in the order input, forget, candidate, output. A row of state is [h, c]; `before` may have
+// further rows, of sentences that have ended. `dropout` applies to the h that is fed back.
 Tensor lstm_step(const Tensor& projected, const Tensor& before, const LoopWeight& recurrent,
                  const Dropout& dropout);
 

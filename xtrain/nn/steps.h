@@ -16,13 +16,13 @@ class Steps {
 
   // How many rows each step has.
   const std::vector<int64_t>& sizes() const { return sizes_; }
-  // Longest first.
+  // The sentences' indices, longest first.
   const std::vector<int32_t>& sentences() const { return sentences_; }
-  // For each row in step order.
+  // The packed index of each row in step order.
   const std::vector<int32_t>& packed_rows() const { return packed_rows_; }
 
-  // For dropout that is fixed over time: one row for each of sentences(), or for each row in step
-  // order, keyed by its sentence.
+  // Keys for variational dropout, whose mask is fixed over time: one row for each of sentences(),
+  // or one for each row in step order, keyed by its sentence.
   const Packing& sentence_keys() const { return sentence_keys_; }
   const Packing& row_keys() const { return row_keys_; }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// For interfaces that only pass tensors on: LibTorch's headers take seconds to parse.
+// A forward declaration for headers that only pass tensors on: LibTorch's take seconds to parse.
 namespace at {
 class Tensor;
 }

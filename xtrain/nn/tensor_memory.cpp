@@ -14,8 +14,8 @@
 namespace xtrain {
 namespace {
 
-// Freed memory stays with the process, so the system is asked only when tensors reach a new peak,
-// and then for this much more. As much again is left for all that is no tensor.
+// Freed memory stays with the process, so available memory is checked only when tensors reach a new
+// peak, and with this much headroom. As much again is left for allocations other than tensors.
 constexpr size_t kMemoryAskedAhead = size_t{32} << 20;
 
 std::atomic<size_t> tensor_bytes = 0;
@@ -74,7 +74,7 @@ class LimitedAllocator final : public c10::Allocator {
 }  // namespace
 
 void limit_tensor_memory(std::function<size_t()> available) {
-  // It is never destroyed, since static tensors point to it.
+  // The allocator is never destroyed, since static tensors point to it.
   static auto* const kAllocator = new LimitedAllocator;
   kAllocator->limit_by(std::move(available));
   c10::SetCPUAllocator(kAllocator);

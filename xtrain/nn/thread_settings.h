@@ -14,7 +14,7 @@ namespace xtrain {
 // settings of the one that asked for it.
 struct ThreadSettings {
   ops::PackedWeightCache* packed_weights = nullptr;
-  // In place of the one that choose_device() gave the process.
+  // Overrides the device that choose_device() gave the process.
   std::optional<c10::Device> device{};
   // Denormal numbers count as zero, as start_runtime() arranges for a whole process.
   bool flushes_denormals = false;
@@ -38,7 +38,7 @@ class SettingsScope {
   c10::OptionalDeviceGuard device_guard_;
 };
 
-// While it lives, this thread's operations are shared among so many threads, if a count is given.
+// While it lives, this thread's operations use `count` threads, if a count is given.
 class ThreadCountScope {
  public:
   explicit ThreadCountScope(std::optional<int> count);

@@ -31,7 +31,7 @@ struct StackOptions {
   Bias bias = Bias::with;
 };
 
-// What LoRA's adapters are multiplied by.
+// The factor by which the output of LoRA's adapters is scaled.
 inline double lora_scale(int rank, std::optional<double> alpha) {
   return alpha ? *alpha / rank : 2;
 }
@@ -48,16 +48,17 @@ class DecoderCache {
   // Hypothesis i goes on from the former hypothesis parents[i].
   void reorder(std::span<const int32_t> parents);
 
-  // Where a hypothesis looked in the source at the last step: the mean of the top layer's heads.
+  // A hypothesis's attention over the source at the last step, averaged over the top layer's heads.
   Tensor attention(int64_t hypothesis, int64_t heads) const;
 
  private:
   friend class TransformerStack;
 
-  // Drops the rows of hypotheses that were given up, once there are many.
+  // Drops the cached rows of pruned hypotheses, once there are many.
   void compact();
 
-  // For each layer, [rows, 2 * dim]. Each step appends rows; a hypothesis is a list of them.
+  // Each layer's keys and values, [rows, 2 * dim]. Each step appends rows; a hypothesis is a list
+  // of row indices.
   std::vector<Tensor> own_;
   std::vector<Tensor> source_;
   std::vector<std::vector<int32_t>> own_rows_;
@@ -74,8 +75,8 @@ class TransformerStack {
   TransformerStack(const Scope& scope, const StackOptions& options)
       : TransformerStack(Place{scope}, options) {}
   TransformerStack(const Place& place, const StackOptions& options);
-  // With a place for each layer. The scores by distance go with the first, and a final norm with
-  // the last.
+  // Declares each layer in its own Place. The relative position bias goes with the first layer, and
+  // a final norm with the last.
   TransformerStack(const std::function<Place(int64_t layer)>& place_of,
                    const StackOptions& options);
 
@@ -85,10 +86,10 @@ class TransformerStack {
   Tensor forward(const Tensor& x, const Packing& rows, Pass& pass,
                  const Memory* source = nullptr) const;
 
-  // One layer of an encoder, and after the last any final norm.
+  // Runs one layer of an encoder. The last layer includes any final norm.
   Tensor forward_layer(int64_t layer, const Tensor& x, const Packing& rows, Pass& pass) const;
 
-  // One hypothesis for each sentence.
+  // Starts decoding with one hypothesis for each sentence.
   DecoderCache start(const Memory& source) const;
   // [hypotheses, dim] -> [hypotheses, dim]
   Tensor step(const Tensor& x, const Packing& rows, DecoderCache& cache) const;

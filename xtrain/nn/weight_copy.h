@@ -12,7 +12,7 @@ class WeightCopy final : public Stateful {
  public:
   // Starts as the current weights.
   explicit WeightCopy(ParameterGroups groups);
-  // The current weights themselves, without copying.
+  // A WeightCopy that refers to the live weights, without copying them.
   static WeightCopy alias(ParameterGroups groups);
 
   void capture() const;
@@ -32,7 +32,8 @@ class WeightCopy final : public Stateful {
 
   ParameterGroups groups_;
   std::vector<Tensor> flats_;
-  std::vector<size_t> copied_;  // Frozen groups are not: they would never differ.
+  // The groups that are copied. Frozen ones never differ, and are not.
+  std::vector<size_t> copied_;
   bool is_alias_;
 };
 

@@ -10,7 +10,7 @@ struct AdamMoments {
   double beta_2 = 0.999;
   double eps = 1e-8;
 
-  // Without weight decay. `updates` counts from 1.
+  // The kernel's settings for one Adam step, without weight decay. `updates` counts from 1.
   kernels::AdamStep step(int64_t updates, double rate, double scale) const;
 };
 

@@ -41,7 +41,8 @@ void MuonTrainer::apply(const Slot& slot, double rate, double scale) const {
                      own(slot.moments[1]), {});
   }
 
-  // A matrix to a thread, the largest first: each then stays in one core's cache.
+  // Each thread takes one matrix at a time, the largest first, so that it stays in one core's
+  // cache.
   std::ranges::stable_sort(matrices, std::greater(), &MatrixPlace::size);
   const auto update = [&](const MatrixPlace& place) {
     const Tensor gradient = place.in(group.gradients()).mul_(scale);

@@ -23,7 +23,7 @@
 namespace xtrain {
 namespace {
 
-// On the CPU, the whole group: the kernels work in place.
+// Cuts a group into slices to update. The CPU takes it whole, since its kernels work in place.
 std::vector<Optimizer::Slice> slices_of(const Optimizer::Slot& slot) {
   constexpr int64_t kSmallestSlice = 1 << 20;  // Each slice costs a few launches.
   constexpr int64_t kMostSlices = 8;
@@ -147,7 +147,8 @@ bool Optimizer::can_queue() const {
   return !args_.skip_noisy && !slots_.empty() && !slots_[0].group.object->weights().is_cpu();
 }
 
-// Every group is updated, and then put back if it should not have been.
+// The host cannot know yet whether to skip the update, so each group is updated and, if need be,
+// restored on the device.
 Tensor Optimizer::queue_update(int64_t step, double scale, const Tensor& loss) {
   const InPhase phase(Phase::update);
   std::vector<Tensor> norms;

@@ -16,7 +16,7 @@
 
 namespace xtrain {
 
-// What every optimizer takes.
+// The arguments that all optimizers share.
 struct OptimizerArgs {
   std::optional<double> rescale_grads = 5.0;
   bool skip_noisy = false;
@@ -38,7 +38,10 @@ constexpr std::tuple kOptimizerRows{
         "By config path, as in `{model.encoder: 0.1}`: multiplies the rate of the weights under "
         "it. The longest path counts, and 0 freezes.")};
 
-// Clipping, skipping, the rate and the saved state. A subclass supplies the rule.
+// Updates the weights from their accumulated gradients. This base class does what all optimizers
+// share: clipping, skipping non-finite or noisy updates, the learning rate (base rate times
+// schedule, plateau decay and each group's factor), and saving the moments. A subclass supplies the
+// update rule.
 class Optimizer : public Component, public Stateful {
  public:
   static constexpr std::string_view kind = "optimizer";
@@ -50,10 +53,10 @@ class Optimizer : public Component, public Stateful {
     double gradient_norm;  // Before clipping.
   };
 
-  // One parameter group and what is kept for it.
+  // One parameter group and its optimizer state.
   struct Slot {
     Named<ParameterGroup> group;
-    std::vector<Tensor> moments;  // Each as flat as the weights.
+    std::vector<Tensor> moments;  // Each is laid out like the group's flat weights.
     int64_t updates = 0;          // Since the moments were last zero.
   };
 
@@ -73,7 +76,7 @@ class Optimizer : public Component, public Stateful {
 
   // Fixes the schedule's length, unless a restored state already has.
   void plan(std::optional<int64_t> updates);
-  // For a run whose limits have changed.
+  // Lets plan() set a new length, for a run whose limits have changed.
   void forget_plan() { planned_updates_.reset(); }
   std::optional<int64_t> planned_updates() const { return planned_updates_; }
   std::optional<int64_t> schedule_end() const;
@@ -82,8 +85,9 @@ class Optimizer : public Component, public Stateful {
   // whose gradient is all zero took no part, and does not move.
   Update update(int64_t step, double scale);
 
-  // The same on a device, without reading anything from it. A `loss` that is not finite skips the
-  // update too. The figures that it returns must be given to settle() before the next one.
+  // queue_update() is update() for a device, and does not wait for the result. A `loss` that is not
+  // finite skips the update too. The numbers that it returns must be read back and given to
+  // settle() before the next update.
   bool can_queue() const;
   Tensor queue_update(int64_t step, double scale, const Tensor& loss);
   Update settle(std::span<const double> figures);
@@ -118,8 +122,8 @@ class Optimizer : public Component, public Stateful {
   NoiseFilter noise_filter_;
 };
 
-// One whose rule takes each weight on its own. A device updates a slice at a time, so that the
-// copies and intermediate results are small whatever the model's size.
+// An optimizer whose rule treats each weight on its own. A device updates a slice at a time, so
+// that the copies and intermediate results are small whatever the model's size.
 class ElementwiseOptimizer : public Optimizer {
  protected:
   using Optimizer::Optimizer;

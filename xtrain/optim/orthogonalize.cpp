@@ -28,9 +28,9 @@ Tensor step_factor(const Tensor& gram, MatmulPrecision factors) {
   return factor;
 }
 
-// The same steps on the small side alone: the next A is P A P, and the Ps are multiplied up. All
-// are polynomials of the first A, so their products are symmetric. Rounding errors in A grow
-// twelvefold a step, so it takes float32, and no more than three steps.
+// Several Newton-Schulz steps on the small Gram matrix alone: the next A is P A P, and the product
+// of the Ps is returned. All are polynomials of the first A, so their products are symmetric.
+// Rounding errors in A grow twelvefold a step, so this needs float32, and at most three steps.
 Tensor factor_of_steps(const Tensor& x, int steps) {
   Tensor gram = symmetric_product(x, x.t());
   Tensor all;

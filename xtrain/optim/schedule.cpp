@@ -40,7 +40,7 @@ class InverseSqrtSchedule final : public Schedule {
   double warmup_;
 };
 
-// Rises, then falls along some curve to a floor at the end of the run.
+// Warms up linearly, then falls along some curve to `final_factor` at the end of the run.
 class FiniteSchedule : public Schedule {
  public:
   struct Args {
@@ -55,7 +55,7 @@ class FiniteSchedule : public Schedule {
     const auto now = static_cast<double>(update);
     const double warmup = warmup_updates(args_.warmup, end(planned));
     if (now <= warmup) return now / warmup;
-    // The floor is reached just after the last update, so that none is wasted at rate zero.
+    // `final_factor` is reached just after the last update, so that none is wasted at rate zero.
     const double span = std::max(1.0, static_cast<double>(end(planned).value()) + 1 - warmup);
     return std::lerp(args_.final_factor, 1.0, curve(std::min(1.0, (now - warmup) / span)));
   }
@@ -66,7 +66,7 @@ class FiniteSchedule : public Schedule {
   }
 
  private:
-  // From 1 at 0 to 0 at 1.
+  // The decay curve, which falls from 1 to 0 as `progress` goes from 0 to 1.
   virtual double curve(double progress) const = 0;
 
   Args args_;

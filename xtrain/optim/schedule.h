@@ -8,7 +8,7 @@
 
 namespace xtrain {
 
-// What the optimizer's rate is multiplied by as training goes on.
+// A learning-rate schedule: the factor by which the optimizer's rate is multiplied at each update.
 class Schedule : public Component {
  public:
   static constexpr std::string_view kind = "schedule";

@@ -3,7 +3,8 @@
 #include "xtrain/kernels/update.h"
 #include "xtrain/nn/tensor.h"
 
-// The update kernels on flat tensors, each with its ATen twin. They leave the gradients zero.
+// The update kernels on flat tensors, each with an ATen reference implementation. They zero the
+// gradients.
 namespace xtrain::ops {
 
 double sum_of_squares(const Tensor& x);

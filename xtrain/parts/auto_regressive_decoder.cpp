@@ -8,8 +8,8 @@
 
 namespace xtrain {
 
-// The recurrence, which training and search have in common. A step may have fewer rows than the one
-// before it: the first ones go on.
+// The decoder's recurrence, which training and search share. A step may have fewer rows than the
+// one before it; the first rows are those that continue.
 class AutoRegressiveDecoder::State {
  public:
   // `keys` are for the rows' dropout masks.

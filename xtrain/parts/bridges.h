@@ -9,7 +9,7 @@ class Bridge : public Component {
  public:
   static constexpr std::string_view kind = "bridge";
 
-  // One for each of the decoder's layers.
+  // The first state of each of the decoder's layers.
   virtual std::vector<FinalState> first_states(const Sequence& source) const = 0;
 };
 

@@ -13,10 +13,10 @@ class Decoder : public Component {
  public:
   static constexpr std::string_view kind = "decoder";
 
-  // What the scorer reads, for each token of the targets.
+  // Runs the decoder with teacher forcing, and returns the scorer's input for each target token.
   virtual Tensor follow(const Sequence& source, const Attender& attender, const Batch& batch,
                         Pass& pass) const = 0;
-  // Log-probabilities cover the first `vocab_size` ids.
+  // Starts decoding. Its log-probabilities cover the first `vocab_size` ids.
   virtual std::unique_ptr<Decoding> start(const Sequence& source, const Attender& attender,
                                           Token vocab_size) const = 0;
   virtual const Scorer& scorer() const = 0;

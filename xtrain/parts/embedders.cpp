@@ -129,7 +129,7 @@ class TableEmbedder : public Embedder, public Weighted {
   const Tensor& word_table() const { return tables_[0]; }
 
  private:
-  // [rows, 1]
+  // The word dropout mask, [rows, 1]. All occurrences of a word in a sentence are dropped together.
   Tensor kept_words(TokenSpan ids, const Packing& rows, Random random) const {
     std::vector<float> kept;
     for (int64_t sentence = 0; sentence < rows.sentences(); ++sentence) {

@@ -20,7 +20,7 @@ void expect_even(const LstmArgs& args, Problems& problems) {
   problems.error("hidden_dim", "hidden_dim is the total of two directions, so it must be even");
 }
 
-// Layers of LSTMs, with something done between them.
+// A stack of LSTM layers. A subclass says in between() what happens from one to the next.
 class LayeredLstm : public SeqTransducer, public Weighted {
  public:
   Sequence transduce(const Sequence& input, Pass& pass) const override {

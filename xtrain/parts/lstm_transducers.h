@@ -70,7 +70,7 @@ class UniLSTMSeqTransducer final : public SeqTransducer, public OneWayLstm, publ
   nn::Lstm lstm_;
 };
 
-// [sentences, 2 * dim], as an nn::Lstm has it.
+// Splits an nn::Lstm's state, [sentences, 2 * dim], into h and c.
 FinalState split_state(const Tensor& state);
 
 void register_lstm_transducers(Registry& registry);

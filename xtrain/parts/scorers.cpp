@@ -6,7 +6,7 @@
 namespace xtrain {
 namespace {
 
-// 0 if nothing says.
+// The number of classes, or 0 if no argument determines it.
 int64_t count_classes(const Softmax::Args& args, Context& context) {
   if (args.vocab_size) return *args.vocab_size;
   if (args.vocab) return context.build(args.vocab)->size();

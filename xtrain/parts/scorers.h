@@ -12,7 +12,7 @@ class Scorer : public Component {
  public:
   static constexpr std::string_view kind = "scorer";
 
-  // A scalar: the sum over rows.
+  // The scalar loss, summed over rows.
   virtual Tensor loss(const Tensor& x, TokenSpan targets) const = 0;
   // [rows, classes]
   virtual Tensor log_probs(const Tensor& x) const = 0;

@@ -15,8 +15,8 @@
 namespace xtrain {
 namespace {
 
-// The first `taken` of each `factor` rows. A place past a sentence's end gets the row after the
-// last.
+// Indices of the first `taken` of each `factor` rows. Past a sentence's end it gives rows.rows(),
+// which stands for padding.
 std::vector<int32_t> rows_in_groups(const Packing& rows, int64_t factor, int64_t taken) {
   std::vector<int32_t> chosen;
   for (int64_t sentence = 0; sentence < rows.sentences(); ++sentence) {

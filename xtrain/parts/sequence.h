@@ -11,7 +11,7 @@
 
 namespace xtrain {
 
-// What a layer ends a sentence with. Each is [sentences, dim].
+// A layer's state at the end of each sentence. Both parts are [sentences, dim].
 struct FinalState {
   Tensor h;
   Tensor c;
@@ -23,9 +23,9 @@ struct Sequence {
   Packing rows;
   std::vector<FinalState> finals{};  // Lowest layer first.
 
-  // For a layer without a state of its own: it ends with the last position, as both h and c.
+  // For a layer without recurrent state: its last row serves as both the final h and c.
   static Sequence ending_at_last_row(const Tensor& values, const Packing& rows);
-  // Puts each `factor` rows side by side, filling a sentence's last one up with zeros.
+  // Concatenates each `factor` consecutive rows, padding the end of a sentence with zeros.
   Sequence folded(int64_t factor) const;
   // Keeps the first of each `factor` rows.
   Sequence thinned(int64_t factor) const;

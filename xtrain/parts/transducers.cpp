@@ -165,7 +165,7 @@ class PositionalSeqTransducer final : public SeqTransducer, public Weighted {
  private:
   Args args_;
   std::string path_;
-  bool shares_last_vector_;  // Among all later positions.
+  bool shares_last_vector_;  // Whether positions past the table use its last vector.
   Width input_;
   Tensor table_;
 };

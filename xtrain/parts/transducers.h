@@ -15,7 +15,7 @@ class SeqTransducer : public Component {
   virtual double longest_input(double longest_output) const { return longest_output; }
 };
 
-// Those without recurrence.
+// Registers the transducers that have no recurrence.
 void register_transducers(Registry& registry);
 
 }  // namespace xtrain

@@ -51,7 +51,7 @@ template <class Args>
 constexpr auto kActivationRow =
     arg("activation", &Args::activation, "The function; `rectify` is `relu`.");
 
-// Affine layers of the given widths. Every transform of ours is one.
+// Affine layers of the given widths, the base of all built-in transforms.
 class Perceptron : public Transform, public Weighted {
  public:
   Tensor apply(const Tensor& x) const final {

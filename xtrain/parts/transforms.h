@@ -4,7 +4,7 @@
 
 namespace xtrain {
 
-// Maps each row alike.
+// A function that is applied to each row independently, such as an MLP.
 class Transform : public Component {
  public:
   static constexpr std::string_view kind = "transform";

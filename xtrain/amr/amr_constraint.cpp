@@ -24,7 +24,7 @@ struct AmrSymbol {
   using Piece = GraphReader::Piece;
 
   Kind kind;
-  size_t number = 0;  // Of a pointer.
+  size_t number = 0;  // A pointer's number.
   Piece piece = Piece::unusable;
 };
 
@@ -39,7 +39,7 @@ AmrSymbol classify(const std::string& text) {
 
 struct AmrSymbols {
   std::vector<AmrSymbol> by_id;
-  size_t pointers = 0;  // Those from 0 that the reader has.
+  size_t pointers = 0;  // How many pointers, from 0 on, the reader has.
 };
 
 class AmrState final : public Constraint::State {
@@ -65,7 +65,7 @@ class AmrState final : public Constraint::State {
     nothing,
     inner_piece
   };
-  // What the last token was a piece of, and what may therefore go on.
+  // The kind of value that the last token left open, which the next one may continue.
   enum class Value : uint8_t { none, plain, quoted };
   struct Place {
     Wanted wanted = Wanted::top;
@@ -74,7 +74,7 @@ class AmrState final : public Constraint::State {
     Value open_value = Value::none;
   };
 
-  // A target can always be one token, since the top's pointer is defined.
+  // The fewest tokens that complete the graph. An edge's target needs only one: the top's pointer.
   static size_t tokens_to_finish(const Place& at) {
     constexpr std::array<size_t, 9> kBeforeClosing{5, 3, 2, 1, 2, 2, 1, 0, 2};
     return kBeforeClosing[static_cast<size_t>(at.wanted)] + at.depth;
@@ -124,7 +124,8 @@ class AmrState final : public Constraint::State {
         return then(wanted == Wanted::target, {Wanted::edge, depth, nodes});
       case Kind::role:
         return then(wanted == Wanted::edge, {Wanted::target, depth, nodes});
-      case Kind::inverse_role:  // Or one that looks it. A constant cannot be the source of an edge.
+      // Or a role that looks inverse. A constant cannot be the source of an edge.
+      case Kind::inverse_role:
         return then(wanted == Wanted::edge, {Wanted::node_target, depth, nodes});
       case Kind::close:
         return then(wanted == Wanted::edge,

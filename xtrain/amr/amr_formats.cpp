@@ -29,7 +29,7 @@ bool GraphFormat::read(LineSource& source, Record& record) const {
   return read_graph_block(source, record);
 }
 
-// Text is taken for PENMAN.
+// A Text value is taken to be PENMAN already.
 std::string GraphFormat::record_of(const Value& value) const {
   if (const auto* text = std::get_if<Text>(&value)) return text->text;
   const auto* graph = std::get_if<Graph>(&value);

@@ -13,10 +13,11 @@
 namespace xtrain {
 namespace {
 
-// No file holds a NUL, so it marks a variant, and stands between its tokens.
+// Marks an augmented variant of a record, and separates its tokens. No file holds a NUL.
 constexpr char kVariantJoint = '\0';
 
-// By falling frequency, so that the fixed order of roles can be read off the vocabulary.
+// Collects the graphs' tokens by falling frequency, so that the vocabulary also gives the order of
+// roles.
 std::vector<std::string> learn_graph_tokens(const AmrReader::Args& args) {
   constexpr size_t kSparePointers = 16;
   LabelSet::Counts counts;

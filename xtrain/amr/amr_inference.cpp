@@ -18,7 +18,7 @@ const Generator& generator_of(const InferenceModel& model) {
 void remove_repeated_triples(Graph& graph) {
   using Kind = Graph::Edge::Kind;
   std::set<std::tuple<size_t, std::string, size_t, std::string>> seen;
-  // Nested edges are noted first, since they cannot go.
+  // Nested edges are noted first, since they define nodes and cannot be removed.
   for (const bool nested : {true, false}) {
     for (size_t node = 0; node < graph.nodes.size(); ++node) {
       std::erase_if(graph.nodes[node].edges, [&](const Graph::Edge& edge) {
@@ -42,7 +42,7 @@ Graph graph_of(TokenSpan ids, const Reader& reader, std::span<const std::string>
   return graph;
 }
 
-// Alignments would speak of the graph that is being replaced.
+// A record's comments, without the alignments, which refer to the graph that is being replaced.
 std::vector<std::string> comments_to_keep(std::string_view record) {
   std::vector<std::string> comments;
   for (const std::string_view line : split(record, '\n')) {
@@ -64,7 +64,7 @@ AmrInference::AmrInference(const Args& args, Context& context)
       crop_(args.crop_src_len),
       random_(context.random()) {}
 
-// A unit is a sentence.
+// Parses sentences into graphs. Each unit of the Prediction is one sentence.
 class AmrInference::Parsing final : public Prediction {
  public:
   Parsing(const AmrInference& inference, const InferenceModel& model)

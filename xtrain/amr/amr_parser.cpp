@@ -130,7 +130,7 @@ Tensor AmrParser::target_log_probs(const Batch& batch, const EncoderDecoder::Tra
       .log();
 }
 
-// Smoothing evens out the decoder's own distribution, not the copies.
+// Label smoothing applies to the decoder's own distribution, not to the copy distribution.
 Tensor AmrParser::negative_log_likelihood(const Batch& batch, Pass& pass) const {
   const EncoderDecoder::Trace trace = translator_->trace(batch, pass);
   const Tensor loss = target_log_probs(batch, trace, pass).sum().mul(trace.label_smoothing - 1);

@@ -21,10 +21,10 @@ class GraphReader {
     whole,  // A token of linearize(), such as a bracket, a pointer or a role.
     unusable,
     first,  // It begins a concept or a plain constant.
-    space,  // So does this, but an `inner` must follow.
+    space,  // A space that begins one too, if an `inner` follows.
     inner,
-    quote,   // It begins a string, which lasts until the next whole token...
-    quoted,  // ...and may also hold this.
+    quote,   // It begins a string, which lasts until the next whole token.
+    quoted,  // It may appear only inside a string.
   };
 
   virtual ~GraphReader() = default;
@@ -34,7 +34,7 @@ class GraphReader {
       TokenSpan ids, std::span<const std::string> extra_tokens) const = 0;
 };
 
-// The graph of a sentence that says nothing.
+// The concept of the graph for an empty sentence.
 constexpr std::string_view kEmptyConcept = "amr-empty";
 
 struct AmrFiles {
@@ -50,7 +50,7 @@ constexpr std::tuple kAmrFileRows{
         .for_new_model(),
     arg("min_count", &AmrFiles::min_count, "Rarer words are unknown.").at_least(1).for_new_model()};
 
-// Kept with the model. What fine-tuning adds comes after <unk>.
+// Learns or loads a vocabulary that is kept with the model. Fine-tuning adds entries after <unk>.
 Vocab kept_amr_vocab(Context& context, std::string_view name,
                      const std::function<std::vector<std::string>()>& learn);
 
@@ -82,13 +82,13 @@ class AmrReader final : public Reader, public GraphReader {
   const Vocab& vocab() const { return vocab_; }
   // A token in the spelling of the training files.
   std::string as_taught(std::string token) const { return spellings_.apply(std::move(token)); }
-  // Of a record, or of a variant of one.
+  // The linearised graph of a record, or of an augmented variant of one.
   std::vector<std::string> tokens_of(std::string_view record) const;
 
   Token vocab_size() const override { return vocab_.size(); }
   Tokens encode(std::string_view record) const override;
   std::string spell(TokenSpan ids) const override;
-  // Tokens that are no graph, as a search without the constraint may give, are only spelled.
+  // Tokens that form no graph, as an unconstrained search may give, are written as they are.
   std::string decode(TokenSpan ids) const override;
   bool is_unknown(Token id) const override { return id == vocab_.unknown(); }
   std::string fingerprint() const override;
@@ -145,7 +145,7 @@ class AmrSentenceReader final : public Reader {
   TaughtSpellings spellings_;
 };
 
-// On one line. Throws an InputError for tokens that are no graph.
+// Writes a linearised graph as PENMAN on one line. Throws an InputError if it is no graph.
 std::string graph_line(std::span<const std::string> tokens);
 
 // Splits at white space, and then the punctuation off each end. `apostrophes` stay on a word that

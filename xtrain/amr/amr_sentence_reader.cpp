@@ -15,7 +15,7 @@ namespace {
 constexpr std::string_view kRareWordStart = "<unk";
 constexpr std::string_view kJoiner = "￭";
 
-// "<unk:Aed>" for "Hexed".
+// The class of a rare word, by its shape: a number, a capital, or else its last two letters.
 std::string rare_word_class(std::string_view word) {
   const std::u32string characters = to_characters(word);
   if (major_category(characters[0]) == 'N') return fmt::format("{}:0>", kRareWordStart);
@@ -25,7 +25,7 @@ std::string rare_word_class(std::string_view word) {
       to_utf8(characters.substr(characters.size() - std::min<size_t>(2, characters.size()))));
 }
 
-// The weights of a loaded reader were trained with or without joiners, and it stays as it was.
+// Whether the reader marks split punctuation with joiners. A loaded reader stays as it was trained.
 bool is_to_keep_spacing(Context& context) {
   const bool is_new_target =
       !context.is_fine_tuned() &&
@@ -87,7 +87,7 @@ std::vector<std::string> AmrSentenceReader::learn_words(const AmrFiles& files,
     for (const std::string& word : split_sentence(sentence)) ++as_written[word];
   };
   if (context.is_fine_tuned()) {
-    // These may hold plain lines.
+    // Fine-tuning files may hold plain sentences instead of graphs.
     for (const TrainingFile& file : context.training_files()) {
       LineSource source(file.path);
       for (Record record; GraphSentenceFormat().read(source, record);) {

@@ -46,7 +46,7 @@ Copier::Source Copier::prepare(const Tensor& encoded, const Packing& rows,
   int64_t extras = 0;
   for (const auto& own : candidates.by_sentence) width = std::max(width, std::ssize(own));
   for (const auto& own : candidates.extra_tokens) extras = std::max(extras, std::ssize(own));
-  // A place that no candidate fills has the chance 0, which stands after the others.
+  // Padding slots point to a probability of 0, which is stored after the real ones.
   const auto nothing = static_cast<int32_t>(rows.rows() * way_count());
   std::vector<int32_t> places(rows.sentences() * width);
   std::vector<int32_t> ids(places.size());

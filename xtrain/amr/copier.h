@@ -19,7 +19,7 @@ class Copier {
     std::vector<std::vector<std::string>> extra_tokens;
     std::vector<std::vector<std::array<Token, 3>>> by_sentence;  // Word, way and id.
   };
-  // Each is [sentences, most of any sentence], but for the keys.
+  // The source side of copying. All but the keys are padded to [sentences, most of any sentence].
   struct Source {
     Tensor keys;  // [source tokens, dim]
     Tensor rows;
@@ -41,7 +41,7 @@ class Copier {
              const Tensor& log_probs) const;
 
  private:
-  // A way counts as another when the vocabulary has its result.
+  // Each way of copying counts twice: for results inside and outside the vocabulary.
   Token way_count() const { return 2 * rules_.way_count(); }
 
   CopyRules rules_;

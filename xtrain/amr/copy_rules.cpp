@@ -13,7 +13,7 @@ namespace {
 constexpr size_t kUsualConcepts = 2;
 constexpr size_t kMostEdits = 96;
 
-// They need no training data: the word in lower case, as it is, and as a name.
+// The edits that need no training data: the word in lower case, as it is, and as a quoted name.
 const std::vector<std::string> kPlainEdits{lemma_rule("Word", "word"), lemma_rule("WORD", "WORD"),
                                            lemma_rule("WORD", "\"WORD\"")};
 
@@ -71,7 +71,8 @@ std::vector<std::string> learn_edits(std::span<const InputFile> files) {
   return edits;
 }
 
-// Lines of a word, a tab and a concept, by Dice's coefficient over sentences.
+// Finds each word's usual concepts by Dice's coefficient over sentences, as lines of word, tab,
+// concept.
 std::vector<std::string> learn_usual_concepts(std::span<const InputFile> files) {
   constexpr double kLeastDice = 0.15;
   constexpr int64_t kFewestTogether = 3;

@@ -8,9 +8,9 @@
 
 namespace xtrain {
 
-// What a word of a sentence may become in its graph. All is learned from pairs of them: edits that
-// work for many words ("-ed" to "-01", or quotes around a name), and for frequent words the
-// concepts that most often come with them ("said" to "say-01").
+// The concepts and constants that a source word can be copied as. They are learned from sentences
+// and their graphs: edits that work for many words ("-ed" to "-01", or quotes around a name), and
+// for frequent words the concepts that most often come with them ("said" to "say-01").
 class CopyRules {
  public:
   struct Candidate {
@@ -21,7 +21,7 @@ class CopyRules {
   CopyRules(std::span<const InputFile> train_files, Context& context);
 
   Token way_count() const;
-  // No two have the same text.
+  // What a word may be copied as. No two candidates have the same text.
   std::vector<Candidate> candidates_of(const std::string& word) const;
 
  private:

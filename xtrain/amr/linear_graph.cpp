@@ -14,7 +14,7 @@ void expect_shallow_graph(size_t depth) {
   throw InputError("a linearised graph nests its nodes past the limit of {}", kMaxGraphDepth);
 }
 
-// Refills the places that roles such as :op1 and :op2 hold, in the order in which `node` has them.
+// Puts numbered roles such as :op1 and :op2 back in the order in which `node` has them.
 void restore_series(std::string_view stem, const Graph::Node& node,
                     std::span<const Graph::Edge*> edges) {
   const auto in_series = [&](const Graph::Edge* edge) {
@@ -76,7 +76,7 @@ class Linearizer {
   std::vector<std::string> tokens_;
 };
 
-// Leaves the variables without names.
+// Builds a Graph from its linearisation. The variables are left without names.
 class Rebuilder {
  public:
   explicit Rebuilder(std::span<const std::string> tokens) : tokens_(tokens) {}

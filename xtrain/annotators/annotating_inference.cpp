@@ -14,7 +14,7 @@ bool needs_segmenting(const Inputs& inputs) {
       inputs.items, [](const Input& input) { return std::holds_alternative<Text>(input.value); });
 }
 
-// A caller's own sentence has passed no reader.
+// Checks a sentence that a caller built, which no reader has validated.
 void expect_table(const Sentence& sentence) {
   if (!sentence.columns || std::ranges::count(*sentence.columns, "form") == 0)
     throw InputError("a sentence needs the column 'form'");
@@ -38,7 +38,8 @@ const Annotator& AnnotatingInference::annotator_of(const InferenceModel& model) 
   return *annotator;
 }
 
-// A segmenter numbers its sentences from the start of the input.
+// Raw text cannot be split into parts, since a segmenter numbers sentences from the start of the
+// input.
 bool AnnotatingInference::can_work_in_parts(const Inputs& inputs) const {
   return !needs_segmenting(inputs);
 }

@@ -45,7 +45,7 @@ class AnnotatingInference final : public Inference {
   std::unique_ptr<Prediction> start(const InferenceModel& model,
                                     const EvalOptions& options) const override;
 
-  // read() has checked the inputs.
+  // Only checks the model, since read() has checked the inputs.
   void prepare(const InferenceModel& model, const Inputs& /*inputs*/,
                bool /*has_references*/) const override {
     annotator_of(model);

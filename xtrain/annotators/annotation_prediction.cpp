@@ -11,7 +11,7 @@
 namespace xtrain {
 namespace {
 
-// Of an input that may hold the right answers, only the text is to reach the output.
+// Erases all but the text and the predicted columns, so that no gold annotation reaches the output.
 void keep_only(const ColumnNames& predicted, Sentence& sentence) {
   const Sentence::Columns& named = *sentence.columns;
   const auto after_form = std::ranges::find(named, "form") + 1;
@@ -24,7 +24,8 @@ void keep_only(const ColumnNames& predicted, Sentence& sentence) {
   });
 }
 
-// An attribute becomes "NAME=", so that its prediction takes the same place in MISC.
+// Hides the gold values of the predicted columns. An attribute becomes "NAME=", so that its
+// prediction takes the same place in MISC.
 void hide(const ColumnNames& predicted, Sentence& sentence) {
   erase_annotation(sentence, [&](std::string_view name) {
     return predicted.contains(is_attribute(*sentence.columns, name) ? "misc" : name);
@@ -36,7 +37,7 @@ void hide(const ColumnNames& predicted, Sentence& sentence) {
   }
 }
 
-// The enhanced graph repeats the arcs of the tree that it was made from.
+// Clears DEPS, whose enhanced graph repeats the arcs of the tree that has just been replaced.
 void drop_enhanced_arcs(Sentence& sentence) {
   if (std::ranges::count(*sentence.columns, "deps") == 0) return;
   for (size_t word = 0; word < sentence.size(); ++word) sentence.set(word, "deps", kNoValue);
@@ -121,7 +122,8 @@ void AnnotationPrediction::predict(std::span<const Example> batch) {
   swap_with_pieces();
 }
 
-// The root of each later piece becomes a child of the first one's.
+// Joins the pieces of each long sentence. The root of a later piece becomes a child of the first
+// root.
 void AnnotationPrediction::join_pieces() {
   int32_t root = 0;
   for (Piece& piece : pieces_) {

@@ -17,7 +17,7 @@ class AnnotationPrediction final : public Prediction {
     size_t input;
     Sentence* whole;
     size_t first_word = 0;
-    std::optional<Sentence> own{};  // Unless it is the whole sentence.
+    std::optional<Sentence> own{};  // The piece's copy, unless it is the whole sentence.
 
     Sentence& sentence() { return own ? *own : *whole; }
   };
@@ -37,7 +37,7 @@ class AnnotationPrediction final : public Prediction {
   const Annotator& model_;
   size_t max_words_;
   std::optional<ColumnNames> hidden_;  // The columns whose gold values the model must not see.
-  int64_t segmented_sentences_ = 0;    // They are numbered through the whole file.
+  int64_t segmented_sentences_ = 0;    // Sentence ids run through the whole file.
   std::vector<Piece> pieces_;
 };
 

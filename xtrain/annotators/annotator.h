@@ -21,24 +21,27 @@ constexpr std::tuple kAnnotatorRows{
     arg("inference", &AnnotatorArgs::inference,
         "How it predicts, when it is the model that is run.")};
 
-// A model that fills in columns of sentences.
+// A model that fills in columns of sentences: a tagger, a parser, a segmenter or a pipeline of
+// them. It reads Sentence records rather than token ids, and each part keeps its own label sets. A
+// subclass implements log_likelihoods() for training and annotate() for prediction, both on a
+// SentenceBatch.
 class Annotator : public Model {
  public:
   static constexpr std::string_view kind = "annotator";
   static constexpr Trait family_trait = kReadsAnnotatedFiles;
 
-  // [sentences]: the log-probability of the annotation that the sentences have.
+  // [sentences]: the log-probability of each sentence's gold annotation.
   virtual Tensor log_likelihoods(SentenceBatch& batch) const = 0;
-  // Replaces its columns by what it predicts.
+  // Writes the model's predictions into the sentences' columns.
   virtual void annotate(SentenceBatch& batch) const = 0;
-  // What divides raw text into words for it, if anything.
+  // The segmenter that divides raw text for this model; null if there is none.
   virtual const Segmenter* segmenter() const { return nullptr; }
   // Whether it fills the columns head and deprel.
   virtual bool parses() const { return false; }
 
   // The columns that it fills. If it does not say, evaluation cannot hide their gold values.
   virtual std::optional<ColumnNames> predicted_columns() const { return std::nullopt; }
-  // Those that it reads.
+  // The columns that it reads.
   virtual ColumnNames input_columns() const { return {}; }
   // Whether it could write `value` in this column beside the word `form`.
   virtual bool knows_label(std::string_view column, std::string_view form,
@@ -50,7 +53,8 @@ class Annotator : public Model {
 
   const SentenceReader& reader() const { return *reader_; }
   Folding folding() const { return folding_; }
-  // Whether it is a stored run of revision 1, which goes on whatever it reads and is scored by.
+  // Whether this is a saved run of revision 1, which is exempt from the checks on input columns and
+  // metrics.
   bool is_exempt_from_checks() const { return is_exempt_; }
   const Reader& src_reader() const override { return *reader_; }
   const Reader& trg_reader() const final { return src_reader(); }
@@ -73,8 +77,8 @@ class Annotator : public Model {
     std::string path;
     ColumnNames columns;
   };
-  // Throws an InputError if a column that one part reads gives away one that it, or another part,
-  // is yet to predict.
+  // Throws an InputError if a column that `reader_part` reads would leak a column that `predicting`
+  // has yet to predict.
   void expect_no_peeking(const Part& reader_part, const Part& predicting) const;
 
  private:

@@ -59,7 +59,7 @@ class GoldWalk {
   std::vector<int32_t> missing_;
 };
 
-// For each word, the top of the piece that it ends up in without any swap.
+// For each word, the root of its maximal projective component: the subtree built without any swap.
 std::vector<int32_t> projective_pieces(std::span<const int32_t> heads) {
   GoldWalk walk(heads);
   while (walk.ready_arc() || walk.state.allows(Move::shift)) {

@@ -13,10 +13,10 @@ enum class Move : uint8_t {
   swap,   // The stack's second word goes back to the buffer.
   left,   // The second becomes a child of the top.
   right,  // The top becomes a child of the second.
-  root,   // The same, the second being the root.
+  root,   // The top becomes the child of the root.
 };
 
-// Words count from 1, and 0 is the root.
+// A transition parser's stack, buffer and arcs. Words count from 1, and 0 is the root.
 class ParserState {
  public:
   static constexpr int32_t kNoWord = -1;
@@ -25,7 +25,8 @@ class ParserState {
   explicit ParserState(int32_t words);
 
   bool done() const { return buffer_.empty() && stack_.size() == 1; }
-  // Any allowed moves lead to a tree with one root, in a number that is linear in the words.
+  // Whether a move is legal. Any legal moves lead to a tree with one root, in a linear number of
+  // steps.
   bool allows(Move move) const;
   // Returns the word that got its head, or kNoWord.
   int32_t apply(Move move);
@@ -35,7 +36,7 @@ class ParserState {
   // What a model looks at: the stack's top three, the buffer's first, and the outermost children of
   // the top two.
   std::array<int32_t, kFocusSize> focus() const;
-  // For each word; kNoWord until it has one.
+  // The head of each word; kNoWord until it has one.
   std::vector<int32_t> heads() const;
 
  private:

@@ -16,8 +16,8 @@ constexpr Token kUnknownRow = 1;
 
 Token row_of(Token label) { return label == kUnknownLabel ? kUnknownRow : label + kUnknownRow + 1; }
 
-// ops::embed() multiplies by the root of the width. The vectors then have a deviation of about 0.3,
-// and learn faster than the layers above them.
+// ops::embed() multiplies by sqrt(dim). The vectors then have a deviation of about 0.3, and learn
+// faster than the layers above them.
 Tensor declare_table(ParameterGroup& group, const LabelSet& labels, int64_t dim) {
   return group.declare("weight", {row_of(labels.size()), dim},
                        {.spread = std::sqrt(0.3 / static_cast<double>(dim))});
@@ -54,7 +54,7 @@ std::vector<std::string> all_folded(std::vector<std::string> words, Folding fold
   return words;
 }
 
-// An empty word counts as a space.
+// A word's characters: only the first and last 16 of a long word, and a space for an empty one.
 std::vector<std::string> letters_of(std::string_view form) {
   constexpr size_t kEachEnd = 16;
   std::u32string characters = to_characters(form.empty() ? " " : form);
@@ -111,7 +111,7 @@ CharacterEmbedder::CharacterEmbedder(const Args& args, Context& context)
       characters_(
           context, "characters",
           [this, readers = context.build(args.reader)] {
-            // One that is seen once trains the vector of the unknown.
+            // Characters that are seen only once stay unknown, which trains the unknown vector.
             return LabelSet::by_frequency(
                 count_in_training(readers,
                                   [this](const Sentence& sentence, size_t word, auto& counts) {

@@ -50,7 +50,8 @@ class ColumnEmbedder final : public SentenceEncoder, public Weighted {
   Args args_;
   Folding folding_;
   LabelSet values_;
-  LabelSet folded_values_;  // In the same order. Those from a model of revision 1 may differ.
+  // In the order of `values_`, from which they may differ in a model of revision 1.
+  LabelSet folded_values_;
   Tensor table_;
 };
 
@@ -121,7 +122,7 @@ class VectorEmbedder final : public SentenceEncoder, public Weighted {
   LabelSet words_;
   Tensor table_;
   Folding folding_;
-  LabelSet folded_words_;  // In the same order.
+  LabelSet folded_words_;  // In the order of `words_`.
 };
 
 }  // namespace xtrain

@@ -19,7 +19,7 @@ constexpr std::tuple kHeadInputRows{
         "Taggers whose hidden layer it reads beside the encoder's output."),
     dropout_arg("dropout", &HeadInputs::dropout, "On its input and on its hidden layer.")};
 
-// An annotator that stands on an encoder.
+// An annotator that predicts from a SentenceEncoder's output, such as a tagger or a parser.
 class Head : public Annotator, public Weighted {
  public:
   using AlsoA = Annotator;
@@ -39,7 +39,7 @@ class Head : public Annotator, public Weighted {
   Tensor input(SentenceBatch& batch) const;
   // dropout(gelu(x + bias))
   Tensor activate(const Tensor& x, const Tensor& bias, const Packing& rows, Pass& pass) const;
-  // For weights that Muon is to leave to Adam, as it does any output layer.
+  // Declares an output layer's weight, which Muon leaves to Adam.
   Tensor declare_output(const std::string& name, int64_t inputs, int64_t outputs);
   Tensor declare_bias(const std::string& name, int64_t outputs);
 

@@ -49,7 +49,7 @@ std::vector<std::string> LabelColumn::learn(const SentenceReader& reader, const 
   const bool is_named = std::ranges::find(named, name_) != named.end();
   LabelSet::Counts counts;
   SchemeSurvey survey;
-  SchemeSurvey with_gaps;  // As labels.
+  SchemeSurvey with_gaps;  // The same survey with missing values counted as labels.
   int64_t gaps = 0;
   if (is_named || is_attribute(named, name_)) {
     reader.for_each_training_sentence([&](const Sentence& sentence) {
@@ -90,7 +90,7 @@ SpanScheme LabelColumn::settle_scheme(Context& context) const {
   std::optional<SpanScheme> surveyed = survey_.scheme();
   const SpanScheme kept = parse_scheme(context.keep_with_model(
       suffix, [&] { return scheme_text(surveyed.value_or(SpanScheme::free)); }));
-  // Spans of one word show no scheme, but a lone B rules out the two others.
+  // One-word spans reveal no scheme. If they violate the kept one, as a lone B can, assume BIO.
   if (!surveyed && !survey_.obeys(kept)) surveyed = SpanScheme::bio;
   if (surveyed) context.keep_file(context.path() + suffix, scheme_text(*surveyed));
   return surveyed.value_or(kept);

@@ -18,8 +18,8 @@ class LabelColumn {
   const std::string& name() const { return name_; }
   bool is_lemma() const { return name_ == "lemma"; }
   const LabelSet& labels() const { return labels_; }
-  // A column that the first training files did not annotate begins with an empty label, which is
-  // never learnt or written. Fine-tuning may add real ones.
+  // A column that the first training files did not annotate begins with an empty placeholder label,
+  // which is never learnt or written. Fine-tuning may add real ones.
   bool has_stand_in() const { return labels_[0].empty(); }
   bool is_empty() const { return labels_.size() == 1 && has_stand_in(); }
   SpanScheme scheme() const { return scheme_; }
@@ -27,7 +27,7 @@ class LabelColumn {
   // Appends the label of each word, or kUnknownLabel where there is nothing to learn.
   void add_gold(const Sentence& sentence, bool is_training, Tokens& gold) const;
   bool has_label_for(std::string_view form, std::string_view value) const;
-  // Nothing if the label is an edit that does not fit the form.
+  // The value that a label stands for. Nothing if it is a lemma edit that does not fit the form.
   std::optional<std::string> value_of(Token label, std::string_view form) const;
 
  private:
@@ -37,7 +37,7 @@ class LabelColumn {
 
   std::string name_;
   Folding folding_;
-  SchemeSurvey survey_;  // Of the training files, if they were read.
+  SchemeSurvey survey_;  // The span schemes seen in the training files, if they were read.
   LabelSet labels_{std::vector<std::string>()};
   SpanScheme scheme_ = SpanScheme::free;
   bool learns_gaps_ = false;  // Whether "_" is a label wherever it stands.

@@ -16,10 +16,12 @@ class MultiwordLexicon {
   static std::string entry(std::string_view token, std::span<const std::string> words,
                            Folding folding = Folding::plain);
 
-  // The most frequent first. Without folding, as in models of revision 1, only endings count.
+  // `entries` come most frequent first. Without folding, as in models of revision 1, only endings
+  // count.
   explicit MultiwordLexicon(std::span<const std::string> entries, Folding folding = Folding::plain);
 
-  // Just the token if nothing is known of it. The words keep its apostrophes and accents as typed.
+  // Splits a token into words, which keep its apostrophes and accents as typed. A token of which
+  // nothing is known stays whole.
   std::vector<std::string> words_of(std::string_view token) const;
 
  private:
@@ -31,7 +33,7 @@ class MultiwordLexicon {
     int64_t tokens = 0;
   };
 
-  // Of a token in lower case. None if nothing is known.
+  // Splits a lower-case token. Returns no words if nothing is known of it.
   Words divide(const std::u32string& token) const;
   Words divide_by_affix(const std::u32string& token) const;
   std::u32string unpointed(std::u32string token) const;
@@ -43,7 +45,7 @@ class MultiwordLexicon {
   std::map<std::u32string, Words> by_unpointed_token_;
   // What follows the stem that a token shares with its first word.
   std::map<std::u32string, Affix> by_ending_;
-  // What precedes the stem that it shares with its last.
+  // What precedes the stem that a token shares with its last word.
   std::map<std::u32string, Affix> by_beginning_;
 };
 

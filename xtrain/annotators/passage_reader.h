@@ -13,7 +13,8 @@ class PassageReader final : public ConlluReader {
   PassageReader(size_t lines, Folding folding);
 
   std::vector<Sentence> parse_passage(std::string_view record) const;
-  // As the segmenter reads them. One of revision 1 does not fold, and goes by SpaceAfter alone.
+  // A sentence's tokens as the segmenter reads them. At revision 1 they are not folded, and spacing
+  // comes from SpaceAfter alone.
   std::vector<SurfaceToken> tokens_of(const Sentence& sentence) const;
 
   size_t count_tokens(std::string_view record) const override;

@@ -73,7 +73,7 @@ std::optional<ColumnNames> Pipeline::predicted_columns() const {
   return all;
 }
 
-// What a step has from an earlier one is no input of the whole.
+// A column that an earlier step predicts is not an input of the pipeline.
 ColumnNames Pipeline::input_columns() const {
   ColumnNames inputs;
   for (const auto& step : steps_ | std::views::reverse) {

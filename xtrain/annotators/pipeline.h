@@ -47,7 +47,7 @@ class Pipeline final : public Annotator {
                        std::span<const InferenceModel* const> models) const override;
 
  private:
-  // Its segmenter and its steps.
+  // The pipeline's segmenter and steps.
   std::vector<const Annotator*> parts() const;
   // The steps whose losses count.
   std::vector<const Annotator*> trained_steps() const;

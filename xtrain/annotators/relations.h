@@ -22,14 +22,14 @@ struct Relations {
   const std::string& label(Token id) const {
     return id < inner.size() ? inner[id] : roots[id - inner.size()];
   }
-  // Whether a parser with these labels could write the value.
+  // Whether a parser with these labels could write `value` in the column.
   bool knows(std::string_view column, std::string_view value) const;
 
   LabelSet inner;
   LabelSet roots;
 };
 
-// Weighted::grow() for a table with so many rows for each label, those of the roots last.
+// Implements Weighted::grow() for a table with the given rows for each label, the root labels last.
 bool grow_relations(const Growth& growth, int64_t rows_per_inner, int64_t rows_per_root);
 
 inline ColumnNames arc_columns() { return {"head", "deprel"}; }

@@ -13,7 +13,8 @@
 namespace xtrain {
 namespace {
 
-// What ends at a character: nothing, or a token, with two further flags.
+// The label of a character: no boundary, or a token's end with flags for multiword and sentence
+// end.
 constexpr Token kNoEnd = 0;
 constexpr Token kEndKinds = 5;
 constexpr Token end_kind(bool multiword, bool sentence) {
@@ -33,7 +34,8 @@ std::u32string evenly_spaced(std::string_view text) {
   return characters;
 }
 
-// The character, its kind, and the runs that end at it, cover it and begin after it.
+// A character's hashed features: itself, its kind, and the n-grams that end at it, cover it and
+// follow it.
 std::array<uint64_t, kCharacterFeatures> features_at(std::u32string_view text, size_t at) {
   const auto run = [&](uint64_t name, size_t first, size_t last) {
     Random hash(name);
@@ -82,7 +84,7 @@ class Segmenter::Text {
 
   const std::u32string& characters() const { return characters_; }
   bool ends_grapheme(size_t at) const { return offsets_[at + 1] != offsets_[at]; }
-  // What stands for the characters [begin, end), which are whole graphemes.
+  // The original text of the characters [begin, end), which are whole graphemes.
   std::string_view typed(size_t begin, size_t end) const {
     return std::string_view(typed_).substr(offsets_[begin], offsets_[end] - offsets_[begin]);
   }
@@ -187,7 +189,7 @@ Tensor Segmenter::log_likelihoods(SentenceBatch& batch) const {
   return score_passages(passages, {}, batch.pass());
 }
 
-// A long text is read in windows that overlap, and each decides about its middle.
+// A long text is read in overlapping windows, and only the middle of each is used.
 std::vector<Tokens> Segmenter::find_ends(std::span<const Text> texts) const {
   constexpr size_t kMiddle = 600;
   constexpr size_t kMargin = 100;
@@ -227,7 +229,8 @@ std::vector<Tokens> Segmenter::find_ends(std::span<const Text> texts) const {
   return ends;
 }
 
-// What the model ends inside a grapheme ends after it.
+// Cuts a text at the predicted boundaries. A boundary inside a grapheme moves to the grapheme's
+// end.
 std::vector<Sentence> Segmenter::cut(const Text& text, TokenSpan ends) const {
   const std::u32string& characters = text.characters();
   Token pending = kNoEnd;

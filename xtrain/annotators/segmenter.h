@@ -50,15 +50,15 @@ class Segmenter final : public Annotator, public Weighted {
 
   Segmenter(const Args& args, Context& context);
 
-  // The sentences of each paragraph, without comments.
+  // Divides each paragraph into sentences, which have no comments.
   std::vector<std::vector<Sentence>> segment(std::span<const std::string> paragraphs) const;
 
   const Reader& src_reader() const override { return passages_; }
   const Segmenter* segmenter() const override { return this; }
   Tensor log_probabilities(const Batch& batch, Pass& pass) const override;
-  // Each sentence as a paragraph of its own.
+  // Scores each sentence as a paragraph of its own.
   Tensor log_likelihoods(SentenceBatch& batch) const override;
-  // Sentences that are divided already need nothing.
+  // Does nothing, since the sentences are already segmented.
   void annotate(SentenceBatch& /*batch*/) const override {}
   std::optional<ColumnNames> predicted_columns() const override { return ColumnNames(); }
 

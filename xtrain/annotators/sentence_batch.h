@@ -10,8 +10,9 @@
 
 namespace xtrain {
 
-// One pass of a model over a batch of sentences, none of them empty. A sentence has a row for its
-// root, and then one for each word.
+// A batch of non-empty sentences during one forward pass of an annotator. It gives the sentences,
+// the Pass and the layout of packed rows: each sentence has a row for its root, then one for each
+// word. It also caches each encoder's output, so that heads which share an encoder run it once.
 class SentenceBatch {
  public:
   SentenceBatch(std::span<Sentence> sentences, std::span<const uint64_t> sentence_ids, Pass& pass);
@@ -19,17 +20,16 @@ class SentenceBatch {
   std::span<Sentence> sentences() const { return sentences_; }
   Pass& pass() const { return pass_; }
   const Packing& rows() const { return rows_; }
-  // Without the roots.
+  // The layout of the words alone, without the roots.
   const Packing& words() const { return words_; }
-  // For rows of another kind, such as a parser's states.
+  // A layout for other rows of the same sentences, such as a parser's states.
   Packing packing(std::vector<int64_t> offsets) const { return Packing(std::move(offsets), ids_); }
 
   // [rows, dim] -> [words, dim]
   Tensor without_roots(const Tensor& x) const;
   void for_each_word(const std::function<void(Sentence& sentence, size_t word)>& use) const;
 
-  // What `compute` gives, the first time that `part` asks. This is how an encoder that several
-  // heads read runs once.
+  // Runs `compute` the first time that `part` asks, and returns the cached result after that.
   Tensor once(const void* part, const std::function<Tensor()>& compute);
 
  private:

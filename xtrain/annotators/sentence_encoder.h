@@ -25,7 +25,7 @@ class SentenceEncoder : public Component {
   virtual Tensor encode(SentenceBatch& batch) const = 0;
 };
 
-// The width of what it gives. Throws an InputError if it does not keep a row for each row.
+// A transducer's output width. Throws an InputError if it changes the number of rows.
 int64_t output_width(const SeqTransducer& transducer, int64_t input_width, const Context& context);
 // Each row as a whole is dropped or kept.
 Tensor drop_rows(const Tensor& x, const Dropout& dropout);

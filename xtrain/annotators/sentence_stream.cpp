@@ -32,7 +32,7 @@ SentenceReader::Fit SentenceStream::fit_of(std::string_view record) const {
   return model_.reader().fit(record, std::bind_front(&Annotator::knows_label, &model_));
 }
 
-// By the start of the first sentence, and any comments before it.
+// Guesses whether the input is in the reader's format, from the start of its first sentence.
 bool SentenceStream::opens_in_format() {
   constexpr size_t kRowsToCompare = 20;
   if (!model_.reader().recognises(source_)) return false;

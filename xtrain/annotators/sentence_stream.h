@@ -31,10 +31,10 @@ class SentenceStream final : public InputStream {
   SentenceReader::Fit fit_of(std::string_view record) const;
   bool opens_in_format();
   std::set<SentenceReader::Fit> fits_ahead();
-  // Whether a record of input that was only guessed to be in the reader's format is so.
+  // Whether a record really is in the reader's format, when that format was only guessed.
   bool is_in_format(const Record& record);
   bool next_sentence(Placed& placed);
-  // A very long one comes in pieces.
+  // Reads the next paragraph, or the next piece of a very long one.
   bool next_paragraph(Record& paragraph);
 
   const Annotator& model_;
@@ -43,8 +43,8 @@ class SentenceStream final : public InputStream {
   bool segments_;
   bool is_guess_;
   bool has_seen_labels_ = false;
-  std::deque<Record> lines_;    // Of a record that proved to be tokenised text.
-  std::optional<Placed> held_;  // It begins the next paragraph.
+  std::deque<Record> lines_;    // Pending lines of a record that proved to be tokenised text.
+  std::optional<Placed> held_;  // A sentence read ahead, which begins the next paragraph.
 };
 
 }  // namespace xtrain

@@ -13,7 +13,7 @@
 namespace xtrain {
 namespace {
 
-// Leaves the best rule that fits the form as the best of all. Only the better ones need be tried.
+// Forbids the top-scoring lemma rules, one by one, until the best rule fits the form.
 void rule_out_misfits(std::span<float> scores, const LabelColumn& rules, std::string_view form) {
   while (true) {
     const auto best = std::ranges::max_element(scores);

@@ -47,7 +47,7 @@ class Tagger final : public Head {
   };
 
   void add_output(const std::string& column, bool crf, Context& context);
-  // For each word.
+  // The best label of each word.
   static Tokens choose(const Output& output, const Tensor& scores, const SentenceBatch& batch);
 
   int64_t hidden_dim_;

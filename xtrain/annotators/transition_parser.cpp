@@ -17,8 +17,8 @@ constexpr auto kPlaces = static_cast<int64_t>(ParserState::kFocusSize);
 
 }  // namespace
 
-// The search for one sentence. Swaps make some sequences longer, so one that is done stays in the
-// beam until it is the best, when no other can overtake it.
+// Beam search for one sentence. Swaps make some move sequences longer, so a finished one stays in
+// the beam until it is the best, when no other can overtake it.
 class TransitionParser::Beam {
  public:
   struct Path {
@@ -192,7 +192,7 @@ void TransitionParser::annotate(SentenceBatch& batch) const {
   }
 }
 
-// A root's label has one action, and any other a left and a right one.
+// A root label has one action, and any other label a left and a right one.
 bool TransitionParser::grow(const Growth& growth) const {
   return growth.name().starts_with("actions.") && grow_relations(growth, 2, 1);
 }

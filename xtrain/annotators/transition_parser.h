@@ -46,8 +46,8 @@ class TransitionParser final : public Head {
   };
   class Beam;
 
-  // What each row adds to the hidden layer in each place of a state's focus, and last what an empty
-  // place adds: [(rows + 1) * places, hidden_dim].
+  // The hidden layer's input, precomputed for each row in each slot of a state's focus, and last
+  // for an empty slot: [(rows + 1) * places, hidden_dim].
   Tensor contributions(SentenceBatch& batch) const;
   static void add_focus(const ParserState& state, int64_t sentence, const Packing& rows,
                         std::vector<int32_t>& focus);

@@ -10,19 +10,19 @@ namespace {
 
 constexpr double kNoArc = -std::numeric_limits<double>::infinity();
 
-// Even a diverged model must give a tree.
+// An arc's score, clamped and never NaN, so that even a diverged model gives a tree.
 double arc_score(kernels::ConstRows scores, int32_t dependent, int32_t head) {
   constexpr float kBound = 1e6;
   const float score = scores[dependent][head];
   return std::isnan(score) ? -kBound : std::clamp(score, -kBound, kBound);
 }
 
-// A group is a word, or a cycle of groups that has been contracted.
+// The state of Chu-Liu-Edmonds. A group is a word, or a cycle of groups that has been contracted.
 class Contraction {
  public:
   Contraction(kernels::ConstRows scores, int32_t words) : words_(words), groups_(words + 1) {
-    // Root arcs lose so much that the best tree has only the one which it cannot do without
-    // (Stanojević and Cohen, 2021).
+    // Root arcs get a penalty so large that the best tree has exactly one (Stanojević and Cohen,
+    // 2021).
     double largest = 1;
     for (int32_t word = 1; word <= words; ++word) {
       for (int32_t head = 0; head <= words; ++head) {
@@ -58,7 +58,7 @@ class Contraction {
     int32_t head = 0;
   };
   struct Group {
-    std::vector<Arc> entries;  // The best from each word.
+    std::vector<Arc> entries;  // The best incoming arc from each word.
     Arc chosen;
     int32_t within = 0;
     bool rooted = false;
@@ -98,10 +98,10 @@ class Contraction {
 
   int32_t words_;
   std::vector<Group> groups_;
-  std::vector<int32_t> outermost_;  // For each word.
+  std::vector<int32_t> outermost_;  // The outermost group that holds each word.
 };
 
-// A span is named by its head and its other end, on either side.
+// The chart of Eisner's algorithm. A span is indexed by its head and its other end, on either side.
 class EisnerChart {
  public:
   EisnerChart(kernels::ConstRows scores, int32_t words)
@@ -144,7 +144,7 @@ class EisnerChart {
     }
     return best;
   }
-  // The last word that belongs to `left`, under an arc between the two.
+  // The best split under an arc between two words, as the last word that belongs to `left`.
   Choice best_joint(int32_t left, int32_t right) const {
     return best_among(left, right - 1, [&](int32_t last) {
       return complete_[at(left, last)] + complete_[at(right, last + 1)];

@@ -15,8 +15,8 @@ namespace xtrain {
 Tokens best_labels(kernels::ConstRows scores, size_t rows, kernels::ConstRows transitions,
                    Token labels);
 
-// The score of what may not be. It is finite, so that there is a best path even where the labels
-// allow no valid one.
+// The score of a forbidden label or transition. It is finite, so that there is a best path even
+// where the labels allow no valid one.
 constexpr float kForbidden = -1e9;
 
 // Which labels a span scheme lets follow which.

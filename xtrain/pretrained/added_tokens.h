@@ -9,7 +9,7 @@
 
 namespace xtrain {
 
-// What finds the examples in the files of each side. Null for lines of text.
+// The readers that find the examples in each side's files. Null for lines of text.
 struct RecordReaders {
   std::shared_ptr<Reader> source;
   std::shared_ptr<Reader> target;

@@ -49,7 +49,8 @@ constexpr std::tuple kTuningRows{
 // `encoder.N`, `decoder.N` and `lora`.
 class Backbone : public Weighted, public Stateful {
  public:
-  // A resumed run's weights come from its state.
+  // Saves nothing. Missing published weights are an error here, unless a resumed run restores its
+  // own.
   void exchange(const State& state) override;
 
  protected:
@@ -57,8 +58,8 @@ class Backbone : public Weighted, public Stateful {
     TuningArgs tuning;
     bool freeze_encoder = false;
     Token added_tokens = 0;
-    bool learns_embeddings = false;  // Whatever else is frozen.
-    double rate_factor = 1;          // Of the published weights.
+    bool learns_embeddings = false;  // Train the embeddings even if other weights are frozen.
+    double rate_factor = 1;          // Multiplies the learning rate of the published weights.
   };
 
   Backbone(const SourceArgs& args, PretrainedSource::Kind kind, Context& context)
@@ -67,7 +68,8 @@ class Backbone : public Weighted, public Stateful {
   const PretrainedSource& source() const { return source_; }
   PretrainedSource& source() { return source_; }
   const hub::Architecture& architecture() const { return source_.architecture(); }
-  // A constructor calls this. `adjust` is run on weights that have just come from the source.
+  // Declares and loads the weights; a constructor calls it. `adjust` is run only on weights that
+  // have just come from the source.
   void assemble(const Layout& layout, Context& context, const std::function<void()>& adjust = {});
 
   // The last `count` of: the embeddings, and each encoder layer's output. Each is [tokens, dim].

@@ -7,8 +7,8 @@
 
 namespace xtrain {
 
-// An encoder whose lowest layers may be frozen. In training they run without dropout, and what they
-// make of each sentence is kept.
+// An encoder whose lowest layers may be frozen. In training they run without dropout, and their
+// output for each sentence is cached.
 class CachingEncoder final : public TransformerEncoder {
  public:
   // For each state, the groups of weights that lie between it and the state before.

@@ -10,8 +10,8 @@ namespace xtrain {
 namespace {
 
 constexpr char kCharacterMark = '+';  // No token of a graph begins with it.
-// A noncharacter. A tokenizer that lacks any character lacks this one, so it can hold the place of
-// an added one while the text beside it is segmented.
+// A Unicode noncharacter. A tokenizer that lacks any character lacks this one, so it can stand in
+// for an added character while the text beside it is segmented.
 constexpr std::string_view kPlaceHolder = "\U0010FFFE";
 
 }  // namespace
@@ -88,7 +88,7 @@ Tokens ExtendedTokenizer::likeness_of(std::string_view character) const {
   return ids;
 }
 
-// The text between two added characters, or between one and an end of the whole.
+// Encodes the text between two added characters, or between one and an end of the whole text.
 Tokens ExtendedTokenizer::encode_stretch(std::string_view text, bool is_word, bool is_first,
                                          bool is_last) const {
   const std::string framed =
@@ -97,7 +97,7 @@ Tokens ExtendedTokenizer::encode_stretch(std::string_view text, bool is_word, bo
   const auto holder = std::ranges::find(ids, unknown());
   if (!is_first && holder != ids.end()) ids.erase(ids.begin(), holder + 1);
   if (!is_last && !ids.empty() && ids.back() == unknown()) ids.pop_back();
-  // A published token may lie past the embeddings, where those that we add begin.
+  // Published ids past the embedding table would collide with added tokens, so they become unknown.
   std::ranges::replace_if(ids, [&](Token id) { return id >= extension_.first_added; }, unknown());
   return ids;
 }

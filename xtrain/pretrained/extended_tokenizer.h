@@ -24,7 +24,7 @@ struct Extension {
 
   // The entry of `added` for a character.
   static std::string entry_for(std::string_view character);
-  // Nothing for a published token, or one of a graph.
+  // The character of an added token. Nothing for a published token, or one of a graph.
   std::optional<std::string_view> character(Token id) const;
   bool has_graph_tokens() const { return added.id("(") != kUnknownLabel; }
 };
@@ -36,7 +36,8 @@ class ExtendedTokenizer final : public hub::Tokenizer {
 
   // Adds to `found` the characters of a text, apart from those of special tokens.
   void gather_characters(std::string_view text, std::set<std::string>& found) const;
-  // Whether the published tokenizer reads a character as unknown; whether it would write another.
+  // Whether the published tokenizer reads a character as unknown (lacks), or decodes it as another
+  // (alters).
   bool lacks(std::string_view character) const;
   bool alters(std::string_view character) const;
   // The published tokens that come nearest to a character.

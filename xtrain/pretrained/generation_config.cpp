@@ -18,7 +18,8 @@ std::optional<int> whole_setting(const Json& settings, const char* key, int leas
   throw hub::Malformed("{} must be a whole number from {} to {}", key, least, most);
 }
 
-// `in_all` counts the token that starts the decoder, and `of_new` does not.
+// Reads a length from one of two keys: `in_all` counts the decoder's start token, and `of_new` does
+// not.
 std::optional<int> length_setting(const Json& settings, const char* in_all, const char* of_new,
                                   int least) {
   if (const auto length = whole_setting(settings, of_new, least, kMostPublishedTokens))
@@ -66,7 +67,7 @@ GenerationConfig generation_config_in(Json settings, Token vocab_size) {
       .unsupported = unsupported_settings(settings)};
   if (!config.forced_first && hub::json_member(settings, "force_bos_token_to_be_generated") == true)
     config.forced_first = whole_setting(settings, "bos_token_id", 0, vocab_size - 1).value_or(0);
-  // Python's least length leaves out </s>.
+  // The minimum length in transformers does not count </s>.
   if (const auto before_end = length_setting(settings, "min_length", "min_new_tokens", 0);
       before_end > 0) {
     config.min_len = before_end.value_or(0) + 1;

@@ -8,7 +8,7 @@
 
 namespace xtrain {
 
-// How a published model asks to be searched. Lengths count the tokens that the decoder writes, a
+// A published model's generation settings. Lengths count the tokens that the decoder writes, a
 // forced one and </s> included.
 struct GenerationConfig {
   std::optional<Token> forced_first{};  // By its published id.

@@ -15,7 +15,7 @@ bool is_structure(std::string_view token) {
   return token == "(" || token == ")" || is_pointer(token) || is_role(token);
 }
 
-// "-01" of "want-01", or nothing.
+// The sense suffix of a concept: "-01" for "want-01". Empty if it has none.
 std::string_view sense_of(std::string_view value) {
   constexpr size_t kLength = 3;
   if (value.size() <= kLength) return {};
@@ -23,7 +23,8 @@ std::string_view sense_of(std::string_view value) {
   return sense[0] == '-' && parse_number<unsigned>(sense.substr(1)) ? sense : "";
 }
 
-// Single bytes may add up to a character that no symbol can hold, or to none.
+// Turns decoded bytes into a valid concept or constant: byte pieces may spell invalid or control
+// characters.
 std::string finished_value(const std::string& bytes, bool quoted) {
   std::u32string characters = to_characters(bytes);
   std::ranges::replace_if(
@@ -86,8 +87,8 @@ std::string PretrainedGraphReader::piece(Token id) const {
   return is_of_graphs(id) ? added_[id - first_added_] : PretrainedTextReader::piece(id);
 }
 
-// A model without added characters has learnt to write the unknown token for them, so a graph must
-// be able to hold it.
+// A token's text inside a graph. A model without added characters writes the unknown token for
+// them, so that is spelt "?".
 std::string PretrainedGraphReader::spelling_of(Token id) const {
   if (is_of_graphs(id)) return piece(id);
   return is_unknown(id) ? "?" : text_of(id);

@@ -8,7 +8,8 @@
 
 namespace xtrain {
 
-// What the model reads, and how its rows add up to those of a SentenceBatch.
+// The subword windows that the model reads, and how their rows are pooled into those of a
+// SentenceBatch.
 struct PretrainedEncoder::Subwords {
   PackedIds windows;
   std::vector<uint64_t> window_ids;

@@ -47,7 +47,8 @@ class PretrainedEncoder final : public SentenceEncoder, public Backbone {
   PretrainedEncoder(const Args& args, Context& context);
 
   int64_t dim() const override { return architecture().dim; }
-  // [tokens, dim], for sentences in the model's own ids with their frames.
+  // The weighted mix of the layers' states, [tokens, dim]. The sentences are in the model's own
+  // ids, with their special tokens.
   Tensor mixed_states(const PackedIds& sentences, const Packing& rows, Pass& pass) const;
 
  private:
@@ -61,7 +62,7 @@ class PretrainedEncoder final : public SentenceEncoder, public Backbone {
   std::unique_ptr<hub::Tokenizer> tokenizer_;
   int64_t mixed_layers_;
   int64_t window_;
-  Tensor mix_;  // Before the softmax.
+  Tensor mix_;  // The layers' weights, before the softmax.
   Tensor mix_scale_;
 };
 

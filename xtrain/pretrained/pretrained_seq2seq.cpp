@@ -120,8 +120,8 @@ void PretrainedSeq2Seq::adapt_tables(Random random) const {
   }
 }
 
-// Each starts as the mean of the tokens that it is like. Many characters are like nothing but the
-// unknown token, so noise tells them apart, even in a table that is frozen.
+// Initialises each added token's row to the mean of similar published tokens. Many characters
+// resemble only the unknown token, so noise tells them apart, even in a table that is frozen.
 void PretrainedSeq2Seq::start_added_rows(const Tensor& table, Random random) const {
   constexpr double kShareOfSpread = 0.5;
   if (extension_.added.size() == 0) return;

@@ -15,7 +15,8 @@ class PublishedWeights {
   PublishedWeights(const WeightFiles& files, const hub::Architecture& model)
       : files_(files), model_(model), names_(model.family->weights) {}
 
-  // "encoder.3" and "feed_forward.in.weight"
+  // Fills one parameter of a layer: `part` is like "encoder.3", and `name` like
+  // "feed_forward.in.weight".
   void fill_layer(std::string_view part, const std::string& name, const Tensor& out) const {
     const std::vector<std::string_view> stack_and_number = split(part, '.');
     const size_t dot = name.rfind('.');
@@ -25,7 +26,8 @@ class PublishedWeights {
       read(names[i++] + name.substr(dot), share);
   }
 
-  // "words", "output.bias", "encoder.positions" or "decoder.norm.weight"
+  // Fills one parameter of the embeddings group, such as "words", "output.bias" or
+  // "encoder.positions".
   void fill_embeddings(const std::string& name, const Tensor& out) const {
     const std::string stack = name.substr(0, name.find('.'));
     if (name == "words") {
@@ -84,7 +86,7 @@ class PublishedWeights {
     out.copy_(all.slice(0, model_.unused_positions));
   }
 
-  // Every token here is of the first type, so its vector can be part of each position's.
+  // Adds the embedding of token type 0 to each position's, since all tokens here have that type.
   void add_first_token_type(const Tensor& positions) const {
     constexpr int64_t kMostTypes = 1024;
     const std::string& name = names_.token_types;

@@ -35,12 +35,13 @@ class PretrainedSource {
 
   const std::string& name() const { return args_.source; }
   const hub::Architecture& architecture() const { return architecture_; }
-  // It may have added tokens past the model's vocab_size, which are to be read as unknown.
+  // The published tokenizer. Any ids that it has past the model's vocab_size are to be read as
+  // unknown.
   std::unique_ptr<hub::Tokenizer> tokenizer(hub::Side side) const;
   GenerationConfig keep_generation_config(Context& context);
-  // Of all that is kept.
+  // A checksum of the kept config and tokenizer files.
   std::string fingerprint() const;
-  // It is opened on first use.
+  // The source's files. The repository is opened on first use.
   const hub::Repository& repository();
 
  private:

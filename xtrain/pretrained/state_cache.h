@@ -10,9 +10,8 @@
 
 namespace xtrain {
 
-// What frozen layers have made of each sentence. Once it is full, further sentences are computed
-// each time: every epoch visits them all, so evicting would only lose what is there. It lies in the
-// host's memory, whatever the device.
+// Caches the frozen layers' output for each sentence, in host memory. Once it is full, further
+// sentences are computed each time: every epoch visits them all, so evicting would gain nothing.
 class StateCache {
  public:
   using Compute = std::function<Tensor(const PackedIds& sentences)>;

@@ -50,7 +50,7 @@ class PretrainedTextReader : public Reader {
   // What every example begins with.
   Tokens lead() const;
   void append(TokenSpan published, Tokens& ids) const;
-  // Empty for an id that the tokenizer lacks: a table may have spare rows.
+  // A token's text. Empty for an id that the tokenizer lacks: a table may have spare rows.
   std::string text_of(Token id) const;
   virtual std::string piece(Token id) const;
 

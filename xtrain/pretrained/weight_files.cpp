@@ -46,7 +46,7 @@ std::set<std::string> names_of_shards(const hub::Repository& repository) {
     if (file.bytes().size() > kMaxIndexBytes)
       throw hub::Malformed("it is larger than the limit of {} MB", kMaxIndexBytes >> 20);
     const hub::Json json = hub::parse_json_object(file.bytes());
-    // The repository refuses a name that leads outside it.
+    // Shard names need no check here: the repository refuses one that leads outside it.
     for (const hub::Json& shard : json.at("weight_map")) shards.insert(shard.get<std::string>());
   } catch (const hub::Json::exception&) {
     throw InputError("{}: {} has no weight_map that can be read", repository.source(), name);
@@ -57,7 +57,7 @@ std::set<std::string> names_of_shards(const hub::Repository& repository) {
   return shards;
 }
 
-// The numbers of a file need not be aligned.
+// Converts stored numbers to float. It copies each one, since they need not be aligned in the file.
 template <class Number>
 bool convert_numbers(std::string_view bytes, std::span<float> out) {
   if (bytes.size() != out.size() * sizeof(Number)) return false;

@@ -20,7 +20,7 @@ class WeightFiles {
 
   bool has(const std::string& name) const { return tensors_.contains(name); }
   const std::vector<int64_t>& shape(const std::string& name) const { return find(name).shape; }
-  // As float32. Throws an InputError unless the tensor has this shape.
+  // Reads a tensor as float32. Throws an InputError unless it has this shape.
   void read(const std::string& name, const std::vector<int64_t>& shape, std::span<float> out) const;
 
  private:

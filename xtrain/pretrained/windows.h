@@ -5,7 +5,7 @@
 
 namespace xtrain {
 
-// A stretch of a sentence that is read on its own. It speaks for the tokens in [own_begin,
+// A stretch of a long sentence that is encoded on its own. Its output is used for [own_begin,
 // own_end).
 struct Window {
   size_t begin;

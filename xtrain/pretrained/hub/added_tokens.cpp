@@ -5,7 +5,7 @@
 namespace xtrain::hub {
 namespace {
 
-// From a string or an object.
+// Reads an added token from a JSON string or object.
 AddedToken added_token_from(const Json& entry, bool special) {
   if (entry.is_string()) return {entry.get<std::string>(), special, !special};
   special = special || json_option<bool>(entry, "special").value_or(false);

@@ -24,8 +24,8 @@ using AddedTokens = std::map<Token, AddedToken>;
 // The token that the files give a role such as "unk_token", or else `usual`.
 AddedToken named_token(const TokenizerFiles& files, const char* role, std::string usual);
 
-// Those that the files list with ids, and those of `special` and of the files' further special
-// tokens that have an id in `pieces`.
+// Reads the added tokens: those that the files list with ids, and any special token, from `special`
+// or from the files, that has an id in `pieces`.
 AddedTokens read_added_tokens(const TokenizerFiles& files, const PieceTable& pieces,
                               std::vector<AddedToken> special);
 

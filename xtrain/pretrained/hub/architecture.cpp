@@ -61,7 +61,7 @@ class ConfigReader {
     return found->second;
   }
 
-  // For a variant of the architecture that xtrain does not have.
+  // Refuses any value but `usual`, for a key that selects a variant that xtrain lacks.
   void expect(const char* key, const nlohmann::json& usual) const {
     if (find(key, usual) != usual) refuse(key);
   }

@@ -31,8 +31,8 @@ struct Architecture {
   double attention_dropout = 0;
   double activation_dropout = 0;
 
-  int64_t positions = 0;         // How many it can tell apart; 0 if they are relative.
-  int64_t unused_positions = 0;  // Rows at the top of their table.
+  int64_t positions = 0;         // The longest sequence; 0 if positions are relative.
+  int64_t unused_positions = 0;  // Unused rows at the start of the position table.
   int64_t distance_buckets = 0;
   int64_t farthest_distance = 0;
 

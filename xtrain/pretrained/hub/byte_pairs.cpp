@@ -30,8 +30,9 @@ struct ByteAlphabet {
 };
 constexpr ByteAlphabet kByteAlphabet;
 
-// The stretches that merges stay within: an English clitic; letters, numbers or other characters
-// with the space before them; or white space less the last one before a word.
+// The pre-tokenization pattern, within whose matches merges stay: an English clitic; letters,
+// numbers or other characters with the space before them; or white space less the last one before a
+// word.
 const Regex& stretch_pattern() {
   static const Regex pattern(fmt::format(
       "'(?:[stmd]|re|ve|ll)| ?(?:{0}+|{1}+|{2}+)|{3}+(?={3}|\\z)|{3}",
@@ -83,7 +84,7 @@ class BytePairs final : public Splitter {
     int rank;
     Token result;
   };
-  // In a linked list. One that was merged into its left neighbour has no next.
+  // A node of a linked list of symbols. One that was merged into its left neighbour has no next.
   struct Symbol {
     Token id;
     int previous;

@@ -29,7 +29,7 @@ std::string content_of_ref(const Path& ref) {
   return is_present(ref) ? std::string(trim(read_file(ref))) : "";
 }
 
-// False on a file system that has no locks.
+// Waits for a file lock. Returns false on a file system that has no locks.
 bool wait_for_lock(const File& file) {
   for (int tries = 1; flock(file.descriptor(), LOCK_EX | LOCK_NB) != 0; ++tries) {
     if (errno != EWOULDBLOCK) return false;
@@ -40,7 +40,7 @@ bool wait_for_lock(const File& file) {
   return true;
 }
 
-// For notes that only save a later request.
+// Runs `write` and ignores its failure, for cache entries that only save a later request.
 void write_if_possible(const std::function<void()>& write) {
   try {
     write();
@@ -106,7 +106,7 @@ Path Cache::link(const std::string& commit, const std::string& name,
   return is_present(link) ? link : blob;
 }
 
-// Two processes in save_file() would write aside to the same name.
+// Saves a file under a lock, since two processes in save_file() would use the same temporary name.
 void Cache::save_alone(const Path& path, const std::string& lock,
                        const std::function<bool()>& is_done, const Writer& write) const {
   if (is_done()) return;

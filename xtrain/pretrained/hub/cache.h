@@ -28,7 +28,7 @@ class Cache {
 
   const Path& folder() const { return folder_; }
 
-  // Nothing unless some of its files are here.
+  // The commit that a revision names; nothing unless some of its files are cached.
   std::optional<std::string> commit_of(const std::string& revision) const;
   void note_commit(const std::string& revision, const std::string& commit) const;
 

@@ -80,7 +80,7 @@ CharacterMap::CharacterMap(std::string_view bytes) {
   check_links();
 }
 
-// Once this has passed, no walk can leave the trie or the replacements.
+// Validates all offsets, so that no later lookup can read outside the trie or the replacements.
 void CharacterMap::check_links() const {
   for (size_t at = 0; at < units_.size(); ++at) {
     if (at > 0 && (units_[at] & kValueBit) != 0) continue;

@@ -17,14 +17,14 @@ class CharacterMap {
   static CharacterMap from_base64(std::string_view text);
   static CharacterMap from_sentencepiece_model(std::string_view model);
 
-  // As the `tokenizers` library does it, which is not as sentencepiece does: a grapheme of under
-  // six bytes is replaced as a whole if a rule fits its start, and any other character by
-  // character.
+  // Normalises text as the `tokenizers` library does, which differs from sentencepiece: a grapheme
+  // of under six bytes is replaced as a whole if a rule fits its start, and any other is replaced
+  // character by character.
   std::string apply(std::string_view text) const;
 
  private:
   void check_links() const;
-  // By the shortest rule that fits the start of `text`.
+  // The replacement from the shortest rule that matches the start of `text`.
   std::optional<std::string_view> replacement(std::string_view text) const;
 
   std::vector<uint32_t> units_;

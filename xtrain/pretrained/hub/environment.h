@@ -6,7 +6,7 @@
 
 namespace xtrain::hub {
 
-// What the variables of Hugging Face's own tools ask for.
+// The settings in the environment variables that Hugging Face's own tools read.
 struct Environment {
   static Environment read();
 

@@ -30,7 +30,7 @@ struct ConfigKeys {
   std::vector<std::pair<const char*, std::variant<bool, const char*>>> required{};
   ConfigKey<int64_t> vocab_size;
   ConfigKey<int64_t> dim;
-  ConfigKey<int64_t> head_dim{};  // dim / heads without a name.
+  ConfigKey<int64_t> head_dim{};  // dim / heads if the key has no name.
   Stack encoder;
   std::optional<Stack> decoder{};
   ConfigKey<std::string> activation;
@@ -93,7 +93,7 @@ struct Family {
   WeightNames weights;
 };
 
-// All that xtrain can run.
+// All the model families that xtrain can run.
 std::span<const Family> families();
 
 }  // namespace xtrain::hub

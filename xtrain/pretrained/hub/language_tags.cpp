@@ -10,7 +10,7 @@
 namespace xtrain::hub {
 namespace {
 
-// Empty if there is none.
+// The language tag that a text begins with; empty if there is none.
 std::string_view leading_tag(std::string_view text) {
   const size_t end = text.starts_with(">>") ? text.find("<<") : std::string_view::npos;
   return end == std::string_view::npos ? "" : text.substr(0, end + 2);

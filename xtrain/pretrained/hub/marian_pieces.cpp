@@ -46,7 +46,7 @@ std::unique_ptr<Splitter> read_marian_pieces(const TokenizerFiles& files, Side s
   }
   const std::string name = side == Side::source ? "source.spm" : "target.spm";
   auto model = files.with_bytes(name, [&](const std::string& bytes) {
-    CharacterMap::from_sentencepiece_model(bytes);  // The library would follow a damaged one.
+    CharacterMap::from_sentencepiece_model(bytes);  // Validate the map: sentencepiece would not.
     return std::make_unique<SubwordModel>(bytes, files.describe(name));
   });
   return files.with_json("vocab.json", [&](const Json& ids) {

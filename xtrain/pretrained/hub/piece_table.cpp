@@ -5,7 +5,7 @@
 namespace xtrain::hub {
 namespace {
 
-// Far above any published vocabulary. They bound what a damaged file can cost in memory and time.
+// Limits far above any published vocabulary, which bound what a damaged file can cost.
 constexpr uint64_t kMaxTokenId = 4'000'000;
 constexpr size_t kMaxPieceBytes = 4096;
 

@@ -14,7 +14,7 @@ namespace xtrain::hub {
 // A vocabulary's pieces, by id and by spelling.
 class PieceTable {
  public:
-  // An empty piece is an id without a use. Of two that are alike, the later is found.
+  // An empty piece marks an unused id. Lookup finds the later of two equal pieces.
   explicit PieceTable(std::vector<std::string> pieces);
   // From {"piece": id}.
   static PieceTable from_json(const Json& ids);
@@ -24,7 +24,7 @@ class PieceTable {
   const std::string& operator[](Token id) const { return pieces_[id]; }
   std::optional<Token> find(std::string_view piece) const;
   Token require(std::string_view piece) const;
-  // In bytes.
+  // The length of the longest piece, in bytes.
   size_t longest() const { return longest_; }
 
  private:

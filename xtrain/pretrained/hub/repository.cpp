@@ -21,7 +21,7 @@ bool is_hub_name(std::string_view source) {
          });
 }
 
-// Whether it stays inside the folder that it is appended to.
+// Whether a relative path stays inside the folder that it is appended to.
 bool leads_inward(std::string_view path) {
   return path.find('\0') == std::string_view::npos &&
          std::ranges::none_of(split(path, '/'), [](std::string_view part) {

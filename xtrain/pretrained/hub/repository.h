@@ -21,11 +21,11 @@ class Repository {
   std::optional<Path> find(const std::string& name) const;
   // Like find(), but a missing file is an InputError, which says so if only the cache was searched.
   Path require(const std::string& name) const;
-  // Without downloading it.
+  // Whether the model has the file. It downloads nothing.
   bool has(const std::string& name) const;
   // Whether a file may be missing merely because it has never been downloaded.
   bool is_offline() const;
-  // Whether that is so of this file.
+  // Whether this file is neither cached nor known to be absent, and the hub cannot be asked.
   bool is_out_of_reach(const std::string& name) const;
 
  private:

@@ -19,13 +19,14 @@ constexpr int64_t kMegabyte = 1'000'000;
 constexpr int64_t kBigDownload = 5 * kMegabyte;
 constexpr int kTriesBeforeCache = 3;
 
-// The hub redirects to where a big file is stored, and describes the file under other names.
+// Reads the header `linked`, or else `plain`. When the hub redirects to a big file's storage, it
+// describes the file in x-linked-* headers.
 std::string linked_header(const http::Response& response, const std::string& linked,
                           const std::string& plain) {
   return response.header(response.headers.contains(linked) ? linked : plain);
 }
 
-// Empty unless it can be the name of a blob.
+// The response's ETag; empty unless it is safe as a blob's file name.
 std::string etag_of(const http::Response& response) {
   std::string etag = replace_all(linked_header(response, "x-linked-etag", "etag"), "\"", "");
   if (etag.starts_with("W/")) etag.erase(0, 2);
@@ -33,7 +34,8 @@ std::string etag_of(const http::Response& response) {
   return etag.size() <= 128 && std::ranges::all_of(etag, is_plain) ? etag : "";
 }
 
-// Some mirrors answer every HEAD with a length of 0.
+// The file's size, if known. A length of 0 is ignored, since some mirrors answer every HEAD with
+// it.
 std::optional<int64_t> size_of(const http::Response& response) {
   if (response.status / 100 == 3 && !response.headers.contains("x-linked-size"))
     return std::nullopt;
@@ -42,7 +44,7 @@ std::optional<int64_t> size_of(const http::Response& response) {
   return size > 0 ? size : std::nullopt;
 }
 
-// Only this header tells of a bad token or a disabled model.
+// Appends the hub's x-error-message, which alone tells of a bad token or a disabled model.
 std::string with_hubs_words(std::string text, const http::Response& response) {
   std::string words = response.header("x-error-message").substr(0, 500);
   std::erase_if(words, [](unsigned char byte) { return byte < ' '; });
@@ -131,7 +133,8 @@ http::Request Snapshot::request(const std::string& revision, const std::string& 
 http::Response Snapshot::head(const std::string& revision, const std::string& name) const {
   http::Request wish = request(revision, name, environment_.lookup_seconds);
   if (has_cached_copy_) wish.tries = kTriesBeforeCache;
-  // A storage host's address may be signed for GET alone. Mirrors that only forward are followed.
+  // Stop at a redirect to a storage host, whose address may be signed for GET alone. Follow mirrors
+  // that only forward.
   return http::head(wish, [&](const http::Response& redirect) {
     const std::string target = redirect.header("location");
     const bool leaves_hub = target.find("//") <= std::string_view("https:").size() &&
@@ -153,7 +156,8 @@ std::optional<http::Response> Snapshot::look_up(const std::string& name) const {
   if (response.status != 404 || (!code.empty() && code != "EntryNotFound")) {
     fail(response, commit_, name);
   }
-  // A bare 404 may come from a mirror that merely lacks the file, and the note is for ever.
+  // Record absence only if the hub gave an error code: the record is permanent, and a bare 404 may
+  // come from a mirror that merely lacks the file.
   if (!code.empty()) cache_.note_absent(commit_, name);
   return std::nullopt;
 }

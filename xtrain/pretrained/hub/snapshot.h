@@ -16,7 +16,7 @@ class Snapshot {
 
   std::optional<Path> find(const std::string& name) const;
   bool has(const std::string& name) const;
-  // Whether it is neither in the cache nor known to be absent, and the hub is not asked.
+  // Whether the file is neither in the cache nor known to be absent, and the hub is not asked.
   bool is_out_of_reach(const std::string& name) const;
 
   // Why the hub is not asked for files. Empty if it is.
@@ -27,7 +27,7 @@ class Snapshot {
   http::Request request(const std::string& revision, const std::string& name, int patience) const;
   http::Response head(const std::string& revision, const std::string& name) const;
   void fall_back_on_cache(const http::Response& response) const;
-  // Nothing if there is no such file, as far as can be known.
+  // Asks the hub about a file. Nothing if there is no such file, as far as can be known.
   std::optional<http::Response> look_up(const std::string& name) const;
   void download(const std::string& name, const std::string& etag, std::optional<int64_t> size,
                 const File& out) const;
@@ -37,7 +37,7 @@ class Snapshot {
   std::string model_;
   Environment environment_;
   Cache cache_;
-  bool has_cached_copy_ = false;  // From before this object.
+  bool has_cached_copy_ = false;  // Whether the cache already held the model at construction.
   mutable std::string why_offline_;
   std::string commit_;
 };

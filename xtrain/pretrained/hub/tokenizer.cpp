@@ -13,7 +13,7 @@
 namespace xtrain::hub {
 namespace {
 
-// Old files do not name it.
+// The algorithm of a tokenizer.json. Old files do not name it, so there it is inferred.
 std::string algorithm_in(const Json& tokenizer) {
   const Json& model = tokenizer.at("model");
   if (const auto type = json_option<std::string>(model, "type")) return *type;
@@ -33,7 +33,7 @@ std::unique_ptr<Splitter> read_splitter(const TokenizerFiles& files, std::string
                    algorithm);
 }
 
-// One U+FFFD for each stray byte or unfinished character.
+// Replaces each stray byte or unfinished character by one U+FFFD.
 std::string as_valid_utf8(std::string_view bytes) {
   std::string text;
   icu::UnicodeString::fromUTF8(bytes).toUTF8String(text);
@@ -83,7 +83,7 @@ class PublishedTokenizer final : public Tokenizer {
     return word.empty() ? Tokens() : ids_of(fmt::format(" {}", word));
   }
 
-  // A model may have more rows than its tokenizer has ids.
+  // Skips ids that the tokenizer lacks, since a model's table may have spare rows.
   std::string decode(TokenSpan ids) const override {
     std::string bytes;
     for (const Token id : ids) {

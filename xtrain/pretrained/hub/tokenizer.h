@@ -12,7 +12,7 @@
 
 namespace xtrain::hub {
 
-// Contents by name.
+// The contents of a tokenizer's files, by name.
 using Files = std::map<std::string, std::string>;
 
 // A published model's tokenizer, with the model's own ids. Threads may share it.
@@ -20,20 +20,20 @@ class Tokenizer {
  public:
   virtual ~Tokenizer() = default;
 
-  // Without the tokens that frame a sentence.
+  // Encodes a text, without the special tokens around a sentence.
   virtual Tokens encode(std::string_view text) const = 0;
-  // As it would be inside a sentence, after a space. It may give nothing.
+  // Encodes a word as it would be inside a sentence, after a space. The result may be empty.
   virtual Tokens encode_word(std::string_view word) const = 0;
   // Finished text in valid UTF-8, without special tokens or spaces at the ends.
   virtual std::string decode(TokenSpan ids) const = 0;
 
   // One more than the highest id.
   virtual Token size() const = 0;
-  // Whether it was added to the vocabulary that was learnt, as special tokens are.
+  // Whether the token was added to the learnt vocabulary, as special tokens are.
   virtual bool is_added(Token id) const = 0;
-  // As the vocabulary spells it.
+  // The token as the vocabulary spells it.
   virtual const std::string& piece(Token id) const = 0;
-  // The bytes that it adds to a text, with a space first if it begins a word. None if it is
+  // The bytes that a token adds to a text, with a space first if it begins a word. None if it is
   // special.
   virtual std::string text_of(Token id) const = 0;
 
@@ -47,8 +47,8 @@ class Tokenizer {
 // Marian splits its two languages differently.
 enum class Side : uint8_t { source, target };
 
-// The files that make_tokenizer() needs, and no others. `model_type` is that of config.json.
-// It refuses a tokenizer that finds words, or frames a text, otherwise than that type does.
+// Fetches just the files that make_tokenizer() needs. `model_type` is that of config.json. It
+// refuses a tokenizer whose pre-tokenization or special tokens differ from that type's.
 Files fetch_tokenizer_files(const Repository& repository, std::string_view model_type);
 
 // `source` is for messages.

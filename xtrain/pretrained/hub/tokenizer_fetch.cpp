@@ -1,5 +1,5 @@
-// Gathers a tokenizer's files, and refuses those that xtrain would read otherwise than they mean. A
-// saved model keeps its files, and so does not pass through here again.
+// Gathers a tokenizer's files, and refuses those that xtrain would misread. A saved model keeps its
+// files, and so does not pass through here again.
 
 #include <fmt/ranges.h>
 
@@ -15,7 +15,8 @@ namespace {
 
 constexpr const char* kTokenizerConfig = "tokenizer_config.json";
 
-// Such tokenizers read the same files, but find words in other ways: with MeCab, for example.
+// Refuses tokenizer classes that read the same files but find words in other ways, such as with
+// MeCab.
 void refuse_other_classes(const TokenizerFiles& files, const Repository& repository) {
   if (files.has("tokenizer.json")) return;
   std::string named_in = kTokenizerConfig;
@@ -36,7 +37,7 @@ void refuse_other_classes(const TokenizerFiles& files, const Repository& reposit
                    files.describe(named_in), *name);
 }
 
-// The tokens around a text, which is "$A" among them.
+// The template of special tokens around a text, in which "$A" stands for the text.
 using Frame = std::vector<std::string>;
 
 Frame framed_by(const Json& step, Frame inside) {
@@ -105,7 +106,7 @@ Files fetch_tokenizer_files(const Repository& repository, std::string_view model
   if (model_type == "marian" || !fetch("tokenizer.json")) {
     for (const std::string& name : habits.files) files[name] = read_file(repository.require(name));
   }
-  // A newer config holds what two other files used to.
+  // A newer tokenizer_config.json makes special_tokens_map.json and added_tokens.json unnecessary.
   const auto is_complete = [](const Json& config) {
     return config.contains("added_tokens_decoder");
   };
@@ -113,7 +114,8 @@ Files fetch_tokenizer_files(const Repository& repository, std::string_view model
     fetch("special_tokens_map.json");
     if (!files.contains("tokenizer.json")) fetch("added_tokens.json");
   }
-  // Without the file that says so, a cased model would be given lower case.
+  // Offline, tokenizer_config.json may be missing. Infer the casing, or a cased model would get
+  // lower case.
   if (files.contains("vocab.txt") && repository.is_out_of_reach(kTokenizerConfig) &&
       reader.with_bytes("vocab.txt", keeps_case)) {
     files[kTokenizerConfig] = R"({"do_lower_case": false})";

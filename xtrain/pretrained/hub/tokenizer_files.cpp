@@ -8,7 +8,7 @@
 namespace xtrain::hub {
 namespace {
 
-// The library copies and compares values by recursion.
+// Refuses deeply nested JSON, since the JSON library copies and compares values by recursion.
 void limit_nesting(std::string_view json) {
   constexpr int kDeepest = 64;
   bool in_string = false;

@@ -65,7 +65,7 @@ class TokenizerFiles {
 
 Json parse_json_object(std::string_view text);
 
-// Null if there is none.
+// A member of a JSON object; null if there is none.
 const Json& json_member(const Json& object, const char* key);
 
 // Nothing if it is absent or null.
@@ -94,7 +94,7 @@ void expect_usual(const Json& object, const char* key, const Json& usual);
 std::vector<const Json*> steps_of(const Json& tokenizer, const char* stage,
                                   const std::vector<std::string_view>& known);
 
-// Without their ends, which may be LF or CR LF.
+// Splits text into lines, without their LF or CR LF.
 std::vector<std::string_view> lines_of_text(std::string_view bytes);
 
 }  // namespace xtrain::hub

@@ -9,7 +9,7 @@ namespace xtrain::hub {
 // What a type of model uses unless its files say otherwise. An empty token is one that it lacks.
 struct TokenizerHabits {
   std::string algorithm;
-  std::vector<std::string> files;  // Without tokenizer.json. The first has the vocabulary.
+  std::vector<std::string> files;  // Used without tokenizer.json. The first has the vocabulary.
   std::string unknown, opening, closing, padding, mask;
 };
 

@@ -48,7 +48,7 @@ class Unigram final : public Splitter {
   }
 
  private:
-  // The last piece on the best way to a position.
+  // The last piece of the best segmentation up to a position.
   struct Arrival {
     double score = 0;
     size_t from = 0;
@@ -56,7 +56,7 @@ class Unigram final : public Splitter {
   };
 
   void split_word(std::string_view word, Tokens& ids) const {
-    std::vector<size_t> edges{0};  // Of characters.
+    std::vector<size_t> edges{0};  // The characters' byte offsets.
     for (std::string_view rest = word; !rest.empty(); edges.push_back(word.size() - rest.size())) {
       take_character(rest);
     }

@@ -156,7 +156,7 @@ WordPieceOptions word_piece_options(const Json& tokenizer) {
   return options;
 }
 
-// tokenizer_config.json has the last word, as in transformers.
+// Applies tokenizer_config.json, which overrides other settings as it does in transformers.
 WordPieceOptions as_configured(WordPieceOptions options, const TokenizerFiles& files) {
   options.lower_case = files.setting<bool>("do_lower_case").value_or(options.lower_case);
   options.isolate_chinese =

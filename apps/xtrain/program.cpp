@@ -30,7 +30,7 @@ void name_the_command(const CLI::App& app, std::vector<std::string>& arguments) 
   arguments.insert(arguments.begin(), "run");
 }
 
-// Before the rest is parsed, since even the help depends on what is registered.
+// Loads and removes the --plugin options first, since even the help depends on what is registered.
 void take_plugins(std::vector<std::string>& arguments, Registry& registry) {
   constexpr std::string_view kJoined = "--plugin=";
   for (auto at = arguments.begin(); at != arguments.end() && *at != "--";) {
@@ -66,7 +66,7 @@ int dispatch(std::vector<std::string> arguments, void (*add_components)(Registry
   add_schema(app, registry);
 
   name_the_command(app, arguments);
-  std::ranges::reverse(arguments);  // As CLI11 wants them.
+  std::ranges::reverse(arguments);  // CLI11 takes them in reverse.
   try {
     app.parse(arguments);
   } catch (const CLI::RuntimeError& reported) {

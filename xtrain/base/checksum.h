@@ -25,7 +25,7 @@ class Checksum {
   std::unique_ptr<XXH3_state_s, void (*)(XXH3_state_s*)> state_;
 };
 
-// In hex, of the bytes of a file or a named pipe.
+// The checksum of a file or a named pipe, in hex.
 std::string checksum_of_file(const Path& path);
 
 }  // namespace xtrain

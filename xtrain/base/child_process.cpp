@@ -14,7 +14,7 @@
 namespace xtrain {
 namespace {
 
-// Children inherit it, and each process's lock on it is its own.
+// The file that a Turn locks. Children inherit the descriptor, but each process locks for itself.
 int descriptor_for_turns() {
   static const int kDescriptor = memfd_create("turns", MFD_CLOEXEC);
   return kDescriptor;

@@ -9,8 +9,8 @@
 
 namespace xtrain {
 
-// A copy of this process that does some work, and whose standard error is read here. It dies with
-// this object or this process. No thread may be running when one is made.
+// A forked process that does some work, and whose standard error is read here. It dies with this
+// object or this process. No other thread may be running when one is made.
 class ChildProcess {
  public:
   // `work` returns the exit status, and must not throw.
@@ -23,7 +23,8 @@ class ChildProcess {
   std::optional<int> poll();
   // The whole lines that it has written since the last call; once it has ended, the rest too.
   std::vector<std::string> new_lines();
-  // Only the first call sends the signal, since a second would end it unsaved.
+  // Asks the child to stop. Only the first call sends the signal, since a second would end it
+  // unsaved.
   void ask_to_stop();
 
  private:
@@ -34,7 +35,7 @@ class ChildProcess {
   bool asked_ = false;
 };
 
-// While it lives, no other of a process and its ChildProcesses has one.
+// A lock among a process and its ChildProcesses: only one of them holds a Turn at a time.
 class Turn {
  public:
   Turn();

@@ -10,7 +10,7 @@ namespace xtrain {
 std::optional<double> cpu_quota(const Path& membership = "/proc/self/cgroup",
                                 const Path& mount = "/sys/fs/cgroup");
 
-// Likewise, how many bytes of memory.
+// How many bytes of memory this process's control groups allow it, if they set a limit.
 std::optional<double> memory_limit(const Path& membership = "/proc/self/cgroup",
                                    const Path& mount = "/sys/fs/cgroup");
 

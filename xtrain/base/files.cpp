@@ -39,7 +39,7 @@ File copy_to_temporary_file(const Path& pipe) {
   return copy;
 }
 
-// A name that no user's file has.
+// The temporary name under which save_file() writes, chosen so that no user's file has it.
 Path aside_path(const Path& path) {
   return path.parent_path() / ("." + path.filename().string() + ".xtrain-part");
 }

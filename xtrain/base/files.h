@@ -85,12 +85,13 @@ File open_input(const Path& path);
 
 std::string read_file(const Path& path);
 
-// Whether writing to it replaces nothing: a device, a pipe, or a descriptor such as /dev/stdout.
+// Whether `path` is a device, a pipe or a descriptor such as /dev/stdout, where writing replaces
+// nothing.
 bool is_stream(const Path& path);
 
-// The one way in which anything is saved: write aside, sync, rename. Whatever happens, `path`
-// holds either its old content or the whole new one, and keeps its permissions. Streams are written
-// directly. Files that a user names go through replace_output().
+// Saves a file atomically, as everything in xtrain is saved: write a temporary file, sync, rename.
+// Whatever happens, `path` holds either its old content or the whole new one, and keeps its
+// permissions. Streams are written directly. Files that a user names go through replace_output().
 void save_file(const Path& path, const std::function<void(const File&)>& write);
 void save_file(const Path& path, std::string_view bytes);
 
@@ -99,16 +100,16 @@ void expect_writable(const Path& path);
 
 void make_folder(const Path& folder);
 
-// Beside an output, it holds the OutputNotes.
+// The folder, beside an output, that holds the OutputNotes.
 constexpr std::string_view kNotesFolder = ".xtrain";
 
-// Sorted, and without the notes; none if there is no such folder.
+// The files in a folder, sorted and without the notes; none if there is no such folder.
 std::vector<Path> files_in(const Path& folder);
 
 // Absolute, without dots or a final slash: equal for two spellings of a path that need not exist.
 Path normal_form(const Path& path);
 
-// The same with links followed.
+// Like normal_form(), with links followed.
 Path real_path(const Path& path);
 // Whether `path` is `folder` or lies in it. Both are in one of the two forms above.
 bool is_within(const Path& path, const Path& folder);

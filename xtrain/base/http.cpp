@@ -69,7 +69,7 @@ struct Body {
   }
 };
 
-// One try.
+// One attempt at a request.
 class Transfer {
  public:
   // Without `body`, only the headers are asked for.
@@ -119,7 +119,7 @@ class Transfer {
 
   void ask_for_rest() {
     set(CURLOPT_RANGE, fmt::format("{}-", body_->received).c_str());
-    // If the file has changed since, the server sends all of it. A weak tag cannot show that.
+    // With If-Range, the server sends the whole file if it has changed. That needs a strong ETag.
     if (!body_->etag.starts_with('"')) return;
     headers_.reset(curl_slist_append(nullptr, ("If-Range: " + body_->etag).c_str()));
     set(CURLOPT_HTTPHEADER, headers_.get());
@@ -176,7 +176,7 @@ class Transfer {
     }
   }
 
-  // Adds those of the latest answer to those of the redirects before it.
+  // Merges the latest response's headers into those of the redirects before it.
   void note_headers() {
     for (const char* name : {"content-length", "location"}) response_.headers.erase(name);
     for (curl_header* header = nullptr;

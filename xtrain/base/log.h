@@ -11,7 +11,7 @@
 namespace xtrain::log {
 
 enum class Level : uint8_t {
-  progress,  // Left off a terminal, where a bar shows the same.
+  progress,  // Not shown on a terminal, where the progress bar says the same.
   info,
   warning,
   failure,  // For the file alone: the program prints the error as it exits.
@@ -26,7 +26,7 @@ void print(std::string_view text);
 void set_printer(void (*printer)(std::string_view text));
 
 bool on_terminal();
-// On standard error; the file still gets everything.
+// Limits standard error to warnings; the log file still gets everything.
 void show_only_warnings();
 
 template <class... Values>
@@ -39,8 +39,8 @@ void warn(fmt::format_string<Values...> text, Values&&... values) {
   write(Level::warning, fmt::format(text, std::forward<Values>(values)...));
 }
 
-// While it lives, the log is also written down, with times: in memory at first, so that a run
-// which fails to start leaves an earlier run's log alone, and then in a file.
+// While it lives, the log is also recorded, with times: in memory at first, so that a run which
+// fails to start leaves an earlier run's log alone, and then in a file.
 class Transcript {
  public:
   Transcript();

@@ -53,7 +53,7 @@ void expect_replaceable(const Path& path) {
   }
   if (current_writer.overwrite || !holds_something(path)) return;
   if (const std::string objection = objection_to_replacing(path); !objection.empty()) {
-    // For a run that is going on, --overwrite would cost the training so far.
+    // Do not suggest --overwrite to a resumed run: it would discard the training so far.
     throw InputError("{} is not replaced, since {}. {}", path.string(), objection,
                      current_writer.resumes ? "Move it away, or name another file"
                                             : "Name another file, or use --overwrite");

@@ -15,7 +15,7 @@
 // An OutputNote beside each output says who wrote it.
 namespace xtrain {
 
-// Says who is writing, for as long as it lives. A process does one command or run at a time.
+// While it lives, names the command or run that is writing outputs. A process has one at a time.
 class OutputScope {
  public:
   struct Writer {
@@ -25,7 +25,7 @@ class OutputScope {
     bool resumes = false;
     // Files, or folders of them, that the run named as outputs when it last started.
     std::vector<Path> earlier_outputs{};
-    bool left_no_notes = false;  // Those are the run's even if they have no note.
+    bool left_no_notes = false;  // The earlier outputs count as the run's even without a note.
   };
 
   explicit OutputScope(Writer writer);
@@ -39,9 +39,10 @@ class OutputScope {
 
 // Throws an InputError if the rule forbids replacing the file. It changes nothing.
 void expect_replaceable(const Path& path);
-// The same, and fails now, rather than after training, if the file cannot be written.
+// Like expect_replaceable(), and also fails now, rather than after training, if the file cannot be
+// written.
 void prepare_output(const Path& path);
-// save_file() under the rule.
+// Like save_file(), but obeys the rule above and leaves a note.
 void replace_output(const Path& path, const std::function<void(const File&)>& write);
 // Notes a file or folder as the writer's, whatever it holds now or later.
 void claim_output(const Path& path);

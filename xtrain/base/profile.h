@@ -21,7 +21,7 @@ class InPhase {
 };
 
 void restart_profile();
-// A table of the time since then.
+// A table of the time spent in each phase since profiling started.
 std::string describe_profile();
 
 }  // namespace xtrain

@@ -43,7 +43,8 @@ class ShellScanner {
  private:
   static constexpr std::string_view kWordEnds = " \t\n;&|()<>";
 
-  // What no single character closes. Within a `case`, a parenthesis ends a pattern.
+  // Marks for constructs that no single character closes. Within a `case`, a parenthesis ends a
+  // pattern.
   static constexpr char kDocument = 'd';
   static constexpr char kCase = 'c';
 
@@ -78,7 +79,7 @@ class ShellScanner {
     return begins_word_ && rest_.substr(0, rest_.find_first_of(kWordEnds)) == ending;
   }
 
-  // After the word `case`, which may be a mere argument.
+  // Whether an `in` follows, which tells the keyword `case` from a mere argument.
   bool has_its_in() const {
     return rest_.substr(0, rest_.find_first_of(";\n")).find(" in") != std::string_view::npos;
   }
@@ -102,7 +103,7 @@ class ShellScanner {
     documents_.push_back({delimiter, is_literal});
   }
 
-  // If the text ends within one, gives what there is of it.
+  // Skips the pending here-documents. If the text ends inside one, returns what there is of it.
   std::optional<std::string_view> skip_documents() {
     for (std::string_view start = rest_; !documents_.empty();) {
       const std::string_view line = take_until("\n");
@@ -114,7 +115,8 @@ class ShellScanner {
     return std::nullopt;
   }
 
-  // Unless it is literal, it may hold commands with quotes of their own.
+  // Scans inside a here-document, which may hold commands with their own quotes unless it is
+  // literal.
   void enter_document(std::string_view text) {
     if (documents_.front().is_literal) return;
     documents_.clear();

@@ -14,14 +14,14 @@ enum class ShellQuoting : uint8_t {
   literal_document,  // A here-document with a quoted delimiter, in which nothing is expanded.
 };
 
-// At the end of `start`, the beginning of a command.
+// The quoting that is in force at the end of `start`, the beginning of a command.
 ShellQuoting quoting_after(std::string_view start);
 
 // Whether the shell takes `text` as it is, wherever it stands.
 bool is_plain_for_shell(std::string_view text);
 // One word that stands for `text` outside any quotes.
 std::string quote_for_shell(std::string_view text);
-// What gives a variable's value at such a place, whole and as text.
+// Shell text that expands a variable under the given quoting, as one word that is never run.
 std::string use_of_variable(std::string_view name, ShellQuoting quoting);
 
 }  // namespace xtrain

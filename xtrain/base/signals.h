@@ -14,7 +14,7 @@ class DeferredSignals {
   DeferredSignals& operator=(const DeferredSignals&) = delete;
   ~DeferredSignals();
 };
-// For a forked process, which inherits that state without the object.
+// For a forked process, which inherits deferred signals without the DeferredSignals object.
 void stop_deferring_signals();
 
 bool stop_requested();

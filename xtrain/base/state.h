@@ -24,7 +24,8 @@ struct StateTable {
   std::map<std::string, std::function<std::span<const float>()>> distant_arrays{};
 };
 
-// One walk over an object's fields serves both directions, so that they cannot disagree:
+// Saves or restores an object's fields. One function lists them for both directions, so that the
+// two cannot disagree:
 //
 //   void exchange(const State& state) override { state.field("misses", misses_); }
 class State {
@@ -39,7 +40,7 @@ class State {
 
   void field(std::string_view name, std::string& text) const;
   void field(std::string_view name, std::span<float> array) const;
-  // For saving only.
+  // Saves an array that lies on a device. `fetch` copies it only when the state is written.
   void distant_field(std::string_view name, std::function<std::span<const float>()> fetch) const {
     table_->distant_arrays[key(name)] = std::move(fetch);
   }
@@ -75,7 +76,7 @@ class State {
   std::string prefix_;
 };
 
-// Something that a resumed run needs as it was.
+// An object whose state is saved with a run, and restored when the run resumes.
 class Stateful {
  public:
   virtual ~Stateful() = default;

@@ -74,7 +74,8 @@ std::string suggest(std::string_view word, std::span<const std::string> candidat
   size_t least = std::max<size_t>(1, word.size() / 3) + 1;
   for (const std::string& candidate : candidates) {
     size_t distance = typing_distance(word, candidate);
-    // "Adam" for "AdamTrainer", "epochs" for "run_for_epochs": good, unless a typo explains it.
+    // A candidate that contains the word ("Adam" in "AdamTrainer") is near, though a typo may be
+    // nearer.
     if (word.size() >= 4 && candidate.find(word) != std::string::npos) {
       distance = std::min(distance, std::max<size_t>(1, word.size() / 3));
     }

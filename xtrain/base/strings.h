@@ -13,7 +13,7 @@ namespace xtrain {
 // Keeps empty parts: "a..b" has three.
 std::vector<std::string_view> split(std::string_view text, char separator);
 
-// Each followed by LF.
+// Joins lines, with an LF after each.
 std::string join_lines(std::span<const std::string> lines);
 
 // Removes ASCII white space from both ends.

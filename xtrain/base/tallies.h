@@ -21,7 +21,7 @@ struct Tallies {
     for (const auto& [name, ratio] : other.ratios) add(name, ratio.sum, ratio.count);
     return *this;
   }
-  // NaN where nothing was counted.
+  // Each ratio's value; NaN where nothing was counted.
   std::map<std::string, double> values() const;
   void exchange(const State& state);
 

@@ -30,7 +30,8 @@ int default_thread_count(int processes) {
   const int share = std::max(1, usable_cpus() / processes);
   const char* variable = std::getenv("OMP_NUM_THREADS");
   if (variable == nullptr || *variable == '\0') return share;
-  // It may list a count for each level of nesting. OpenMP itself warns of any other value.
+  // The variable may list a count for each level of nesting. OpenMP itself warns of an invalid
+  // value.
   const int asked = parse_number<int>(trim(split(variable, ',').front())).value_or(0);
   return asked > 0 ? std::min(asked, share) : share;
 }

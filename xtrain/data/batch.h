@@ -40,7 +40,7 @@ struct PackedIds {
     }
   }
 
-  // Adds sentence i of another.
+  // Appends sentence i of `other`.
   void add(const PackedIds& other, size_t i) {
     std::vector<Tokens> own;
     for (const Tokens& all : other.factors) {
@@ -75,7 +75,7 @@ struct Batch {
     sentence_ids.push_back(sentence_id);
   }
 
-  // With source i of `sources`, factors included.
+  // Appends a pair whose source is sentence i of `sources`, factors included.
   void add(const PackedIds& sources, size_t i, TokenSpan target, uint64_t sentence_id) {
     src.add(sources, i);
     trg.add(target);

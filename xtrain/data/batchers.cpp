@@ -84,7 +84,7 @@ struct BatcherName {
   std::string_view help;
 };
 
-// By Order.
+// Indexed by Order.
 constexpr std::array<BatcherName, 6> kSentenceBatchers{{
     {"InOrderBatcher", "A fixed number of sentences, in file order."},
     {"SentShuffleBatcher", "A fixed number of random sentences."},

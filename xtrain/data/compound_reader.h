@@ -6,7 +6,7 @@
 
 namespace xtrain {
 
-// To the rest of xtrain it is its first reader, with factors.
+// Reads a source with factors. It behaves as its first reader, and the others supply the factors.
 class CompoundReader final : public Reader {
  public:
   struct Args {

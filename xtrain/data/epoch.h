@@ -9,8 +9,8 @@
 
 namespace xtrain {
 
-// The batches of one pass over the data, in shuffled order. Any of them can be had at once, which
-// is how a resumed run seeks.
+// The batches of one pass over the data, in shuffled order. They are accessed by index, which is
+// how a resumed run seeks.
 class Epoch {
  public:
   Epoch(std::shared_ptr<const TrainingData> data, const Batcher& batcher, Random random);
@@ -20,11 +20,11 @@ class Epoch {
   size_t batch_count() const { return batches_.size(); }
   size_t sentence_count() const { return examples_.size(); }
 
-  // Also starts on the next batch, in another thread.
+  // Returns a batch, and prefetches the next one in another thread.
   Batch batch(size_t index);
-  // A batch of distinct sentences that are drawn afresh, and is none of the above.
+  // Samples a batch of distinct sentences, independently of the epoch's own batches.
   Batch sample(const Batcher& batcher, Random random) const;
-  // The pair with the most tokens, alone.
+  // A batch of just the pair with the most tokens.
   Batch longest_pair() const;
 
  private:
@@ -36,7 +36,7 @@ class Epoch {
   std::vector<Example> examples_;
   std::vector<std::span<Example>> batches_;
   size_t index_ahead_ = 0;
-  std::future<Batch> ahead_;  // Last, so that it is awaited before the rest goes.
+  std::future<Batch> ahead_;  // Declared last, so that it is awaited before the rest is destroyed.
 };
 
 }  // namespace xtrain

@@ -9,7 +9,7 @@
 namespace xtrain {
 namespace {
 
-// About the bytes that it took in its file.
+// Estimates how many bytes a value took in its file.
 size_t size_in_file(const Value& value) {
   constexpr size_t kBytesPerWord = 10;
   if (const auto* text = std::get_if<Text>(&value)) return text->text.size();

@@ -25,7 +25,7 @@ struct InputLines {
   };
 
   static InputLines read(std::span<const InputFile> files);
-  // These read the lines in place.
+  // Sources that read these lines without copying them.
   std::vector<LineSource> sources() const;
 
   std::vector<Column> columns;
@@ -34,7 +34,7 @@ struct InputLines {
 // One thing to predict. A model that reads ids gets a Text, which holds the record of its reader.
 struct Input {
   Value value;
-  int64_t line = 0;  // Where it begins.
+  int64_t line = 0;  // The line on which it begins.
 };
 
 // Consecutive inputs of a source file.
@@ -45,15 +45,16 @@ struct Inputs {
   const Text& text(size_t i) const { return std::get<Text>(items[i].value); }
 
   // Appends input i to `sources`. One of more than `crop` tokens is cut, with a warning that names
-  // what sets the limit. Returns whether it was.
+  // the option `limit`. Returns whether it was cut.
   bool encode(size_t i, const Reader& reader, PackedIds& sources, std::optional<size_t> crop = {},
               std::string_view limit = "crop_src_len") const;
-  // Share `number` of `count` consecutive ones of about equal size. It may be empty.
+  // Divides the inputs into `count` consecutive shares of about equal size, and returns share
+  // `number`, which may be empty.
   Inputs share(size_t number, size_t count) const;
 
-  std::vector<Path> files;  // The source, and then those of its factors.
+  std::vector<Path> files;  // The source file, and then the files of its factors.
   std::vector<Input> items{};
-  int64_t first_index = 0;  // Of the first item in the whole file, from 0.
+  int64_t first_index = 0;  // The first item's index in the whole file, from 0.
 };
 
 // Cuts files into inputs as their lines arrive. It does not own the files.

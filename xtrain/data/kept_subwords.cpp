@@ -23,7 +23,7 @@ std::string with_training_text(const std::string& bytes, const KeptSubwords::Opt
     if (!is_learnt) files.push_back(file.path);
   }
   if (files.empty() && growth.tags.empty()) return bytes;
-  if (is_new) growth.room_for_words = 0;  // Its words were chosen just now.
+  if (is_new) growth.room_for_words = 0;  // A new model's words are already chosen.
   return extend_subwords(bytes, files, growth);
 }
 

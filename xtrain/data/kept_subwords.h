@@ -11,8 +11,8 @@
 
 namespace xtrain {
 
-// How the targets of the reader that is being built are spelled. A new reader that is not about to
-// be trained goes by `own_files`.
+// Learns or loads the Unicode spellings of the targets of the reader that is being built. A new
+// reader that is not about to be trained learns them from `own_files`.
 TaughtSpellings kept_spellings(Context& context, std::span<const InputFile> own_files);
 
 // A reader's sentencepiece model, kept with the trained model. It gains the characters and tags of

@@ -18,7 +18,8 @@ std::optional<char> byte_of_piece(std::string_view piece) {
   return byte == '\n' || byte == '\r' || byte == 0 ? ' ' : static_cast<char>(byte);
 }
 
-// Token by token, so that two underscores of the text are no space.
+// Joins pieces into text. It works token by token, so that two underscores in adjacent tokens do
+// not become a space.
 std::string join_at(std::string_view tokens, std::string_view space_token) {
   std::string text;
   for (const std::string_view token : split(tokens, ' ')) {

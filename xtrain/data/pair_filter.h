@@ -57,10 +57,10 @@ class SkippedPairs {
   Tally too_long_;
 };
 
-// "a and b", or just one if they are the same.
+// Names both files as "a and b", or just one if they are the same.
 std::string name_both(const Path& src_file, const Path& trg_file);
 
-// For files that must match token for token. Lengths count </s>.
+// Throws unless two lines that must match token for token are equally long. Lengths count </s>.
 void expect_aligned(const Path& first, size_t first_len, const Path& second, size_t second_len,
                     int64_t line);
 

@@ -24,10 +24,10 @@ class Tokenizer {
  public:
   virtual ~Tokenizer() = default;
 
-  // 0 for a tokenizer of plain numbers, until fit_to() has told it.
+  // A tokenizer of plain numbers returns 0 until fit_to() has been called.
   virtual Token vocab_size() const = 0;
-  // Says that a model has a table with `size` ids at `path`. Throws an InputError if that is too
-  // few.
+  // Tells the tokenizer that the model's table at `path` has `size` ids. Throws an InputError if
+  // that is too few.
   virtual void fit_to(Token size, std::string_view path);
   // Whether a line is one number, which stands as the id kFirstLabel + number.
   virtual bool reads_labels() const { return false; }
@@ -76,7 +76,7 @@ class Reader : public Component, public Tokenizer {
   struct Parts {
     std::shared_ptr<const RecordFormat> format = std::make_shared<RecordFormat>();
     std::shared_ptr<const TokenAugmenter> token_augmenter{};
-    // It needs keeps_records.
+    // Requires keeps_records.
     std::shared_ptr<const RecordAugmenter> record_augmenter{};
     // Whether batches carry the ids of each record, and whether they carry its text.
     bool has_ids = true;
@@ -88,7 +88,7 @@ class Reader : public Component, public Tokenizer {
 
   // The length by which a record is batched, </s> included. It throws as encode() does.
   virtual size_t count_tokens(std::string_view record) const { return encode(record).size(); }
-  // The readers of further files, each of which has something more to say of each token.
+  // The readers of the factor files, each of which gives one more feature of every token.
   virtual std::span<const std::shared_ptr<Reader>> factor_readers() const { return {}; }
 
  protected:
@@ -99,7 +99,7 @@ class Reader : public Component, public Tokenizer {
   Parts parts_;
 };
 
-// `reader.encode(line)`, its errors headed by the line's place.
+// Calls `reader.encode(line)`, and prefixes any error with the file and line.
 Tokens encode_line(const Reader& reader, std::string_view line, const Path& file, int64_t number);
 
 // Throws an InputError unless the reader takes so many files.

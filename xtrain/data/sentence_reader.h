@@ -25,7 +25,8 @@ class SentenceReader : public Reader, public TrainingFileUser {
   static constexpr std::string_view kind = "reader of annotated sentences";
   static constexpr Trait family_trait = kReadsAnnotatedFiles;
 
-  // A record that is to be annotated. Like the next, it throws a RecordError.
+  // Parses a record that is to be annotated. Both parse functions throw a RecordError for a bad
+  // one.
   virtual Sentence parse_input(std::string_view record) const = 0;
   virtual Sentence parse_gold(std::string_view record) const = 0;
   // Whether the coming lines may be in this format, as opposed to plain text.
@@ -34,9 +35,9 @@ class SentenceReader : public Reader, public TrainingFileUser {
   enum class Fit : uint8_t {
     labelled,   // It is in the format.
     bare,       // It has a word on each line, and nothing else.
-    doubtful,   // What would be its labels are not the model's, but look like labels.
+    doubtful,   // Its labels are unknown to the model, but look like labels.
     ambiguous,  // Each line ends in the same word, which may stand in for the labels.
-    text,       // They are words.
+    text,       // What would be its labels are ordinary words.
   };
   // Whether the model could write `value` in this column beside the word `form`.
   using LabelTest =
@@ -47,8 +48,8 @@ class SentenceReader : public Reader, public TrainingFileUser {
   virtual Sentence from_words(std::span<const std::string_view> words, int64_t id) const = 0;
 
   void fine_tune_on(Context& context) final;
-  // Those of `train_files`, or in fine-tuning those that it is now trained on. Throws an InputError
-  // if the files hold no word.
+  // Visits the sentences of `train_files`, or in fine-tuning those of the new training files.
+  // Throws an InputError if the files hold no word.
   void for_each_training_sentence(const std::function<void(const Sentence&)>& use) const;
 
   size_t count_tokens(std::string_view record) const override {
@@ -59,7 +60,7 @@ class SentenceReader : public Reader, public TrainingFileUser {
   explicit SentenceReader(AnnotatedFiles files);
 
  private:
-  // Its vocabulary is empty.
+  // This reader has no ids, so the Tokenizer methods are stubs.
   Token vocab_size() const final { return 0; }
   Tokens encode(std::string_view /*record*/) const final { return {}; }
   std::string spell(TokenSpan /*ids*/) const final { return ""; }
@@ -67,8 +68,8 @@ class SentenceReader : public Reader, public TrainingFileUser {
   bool is_unknown(Token /*id*/) const final { return true; }
 
   AnnotatedFiles files_;
-  // What parses each file in fine-tuning. A part that was loaded alone brings a copy of its reader,
-  // whose format need not be that of the new files.
+  // The reader that parses each file in fine-tuning. A part that was loaded alone brings a copy of
+  // its reader, whose format need not be that of the new files.
   std::vector<const SentenceReader*> parsers_;
 };
 

@@ -16,7 +16,7 @@ void SourceTags::add(const SourceTags& other) {
 
 void SourceTags::expect_fit(const std::optional<std::string>& tag, const Inputs& inputs,
                             std::string_view option) const {
-  if (tags.empty()) return;  // Its training files may hold tags of their own.
+  if (tags.empty()) return;  // The training files may have had tags in their text.
   if (tag) {
     if (tags.contains(*tag) || has_unknown) return;
     throw InputError("the model was not trained with the tag '{}'; {} takes {}", *tag, option,

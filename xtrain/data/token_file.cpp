@@ -30,7 +30,7 @@ struct Footer {
   uint64_t version;
   uint64_t lines;
   uint64_t elements;  // Ids, or bytes of records.
-  uint64_t checksum;  // Of all before the footer.
+  uint64_t checksum;  // Covers everything before the footer.
 };
 
 // What both kinds of file hold: the entries end to end, and where each begins.
@@ -176,7 +176,7 @@ std::string_view RecordTable::operator[](size_t record) const {
   return entries_.substr(begin, offsets_[record + 1] - begin);
 }
 
-// A stored run knows its files by their keys, so the recipe is the same for all versions.
+// Saved runs find their files by these keys, so the formula must not change between versions.
 std::string TextSource::key() const {
   const std::string recipe =
       fmt::format("1\n{}{}\n{}\n", reader->fingerprint(),
@@ -199,7 +199,7 @@ void write_token_file(const TextSource& source, const Path& path) {
   });
 }
 
-// Each id was 2 plus three bytes, little-endian, and each record ended in </s>.
+// In version 1, each id was 2 plus three bytes, little-endian, and each record ended in </s>.
 void migrate_record_file(const TextSource& source, const Path& path) {
   constexpr Token kFirstId = kEndToken + 1;
   const MappedFile file(path);

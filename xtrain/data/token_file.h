@@ -29,7 +29,7 @@ class TokenTable {
   std::span<const uint64_t> offsets_;
 };
 
-// The text of each record, likewise.
+// The text of each record, in a block of bytes that it does not own.
 class RecordTable {
  public:
   static std::optional<RecordTable> parse(std::string_view bytes);

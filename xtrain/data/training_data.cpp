@@ -243,7 +243,8 @@ std::pair<Tokens, Tokens> TrainingData::pair_at(size_t index, Random epoch) cons
   std::pair pair(variant(*options_.src_reader, src, "source"),
                  variant(*options_.trg_reader, trg, "target"));
   if (options_.limits.accept(pair.first.size(), pair.second.size())) return pair;
-  return {{src.begin(), src.end()}, {trg.begin(), trg.end()}};  // A variant may be too long.
+  // The variant is too long; use the original.
+  return {{src.begin(), src.end()}, {trg.begin(), trg.end()}};
 }
 
 Batch TrainingData::make_batch(std::span<const Example> examples, Random epoch) const {

@@ -19,14 +19,16 @@ struct TrainingDataOptions {
   const Reader* src_reader;
   const Reader* trg_reader;
   LengthLimits limits;
-  std::optional<int64_t> max_sentences;  // Of each corpus.
-  std::optional<int64_t> sample_size;    // Of each epoch.
+  std::optional<int64_t> max_sentences;  // The most pairs to use of each corpus.
+  std::optional<int64_t> sample_size;    // How many pairs each epoch draws.
   Path cache_folder;
   bool aligned = false;  // A target must be as long as its source.
 };
 
-// The tokenised corpora of a task, mapped from a cache folder. Nothing changes after construction:
-// what an epoch sees is a function of its random stream.
+// The training corpora of one task, tokenised once into a cache folder and memory-mapped from
+// there. draw() picks an epoch's pairs, applying corpus weights, sampling and length limits, and
+// make_batch() turns pairs into a Batch. Nothing changes after construction: what an epoch sees is
+// a function of its random stream.
 class TrainingData {
  public:
   using Options = TrainingDataOptions;
@@ -35,7 +37,7 @@ class TrainingData {
   // both sides; each only if its reader has them.
   static std::vector<TextSource> sources_of(const Options& options);
 
-  // The names in the cache of the files as they are now, in that order.
+  // The cache keys of the files as they are now, in the order of sources_of().
   static std::vector<std::string> current_keys(const Options& options);
 
   // Tokenises whatever the cache lacks, provided that the text still has that key.

@@ -26,7 +26,8 @@ std::string join_words(TokenSpan ids, const Vocab& vocab) {
       fmt::join(ids | std::views::transform([&](Token id) { return vocab.word(id); }), " "));
 }
 
-// A word of the vocabulary may hold a no-break space, or any other that is not ASCII.
+// Splits a line into words. A vocabulary word may hold a no-break space, or another non-ASCII
+// space.
 std::vector<std::string_view> words_in(std::string_view line, const Vocab& vocab) {
   std::vector<std::string_view> words = split_words(line);
   const bool has_other_spaces = std::ranges::any_of(words, [&](std::string_view word) {

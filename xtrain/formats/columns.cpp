@@ -35,7 +35,7 @@ struct UsualRow {
   bool is_numbered = false;
 };
 
-// Of a line that begins with #.
+// Whether a line that begins with # is a comment, and not the row of a word.
 bool is_comment(std::string_view line, const UsualRow& usual, bool before_rows) {
   // "# key = value"
   const std::string_view start = line.substr(0, line.find('\t'));
@@ -52,14 +52,15 @@ bool is_comment(std::string_view line, const UsualRow& usual, bool before_rows) 
   const std::string_view last = fields.back();
   const bool ends_in_label = looks_like_label(last) || last == "#" || last == "$";
   if (usual.width == 0) return is_spaced && !has_tabs && !ends_in_label;
-  // As wide as a row: "# O" is one, and "# newdoc" is not if the others differ from it.
+  // A line as wide as the rows: "# O" is a row, but "# newdoc" is a comment if it looks unlike the
+  // rows.
   if (fields.size() == usual.width) {
     if (has_tabs) return is_spaced && !usual.has_tabs;
     if (!before_rows || !is_spaced) return usual.has_tabs && !ends_in_label;
     return (usual.is_numbered && usual.width > 2 && (usual.count > 1 || !ends_in_label)) ||
            (!ends_in_label && (usual.has_tabs || usual.ends_in_label));
   }
-  // Of another width: what ends in a label is a faulty row, which is to be reported.
+  // A line of another width that ends in a label is a faulty row, which is to be reported.
   if (has_tabs) return is_spaced;
   if (is_spaced && fields.size() > usual.width && before_rows) return true;
   return !ends_in_label && (is_spaced || usual.width > 1);
@@ -79,7 +80,7 @@ class RowSplitter {
     if (fields.size() < count_) {
       if (Fields all = with_blank_fields(line, fields); !all.empty()) return all;
     }
-    // Where tabs part the columns, a space is part of the word.
+    // Where tabs separate the columns, a space is part of the word.
     if (among_tabs && !holds_tab(trim(line)) && fewest() == 1 && !looks_like_label(fields.back())) {
       return {trim(line)};
     }
@@ -87,7 +88,7 @@ class RowSplitter {
   }
 
  private:
-  // Nothing unless the line has a place for each column, some of them blank.
+  // The line's fields, blank ones included. Empty unless the line has a field for each column.
   Fields with_blank_fields(std::string_view line, Fields filled) const {
     if (holds_tab(line)) {
       Fields all = split(line, '\t');

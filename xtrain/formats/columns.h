@@ -9,11 +9,11 @@ namespace xtrain {
 
 // Files with a word on each line and its labels beside it, as the CoNLL 2000 to 2003 tasks have.
 
-// The fields that are not blank: at tabs, or at spaces if there is no tab.
+// Splits a line at tabs, or at spaces if it has no tab, and drops blank fields.
 std::vector<std::string_view> split_columns(std::string_view line);
-// "-DOCSTART-", which is no word.
+// Whether the line is a "-DOCSTART-" mark, which is no word.
 bool is_document_mark(std::string_view line);
-// "O", "NNP", "B-person", "_".
+// Whether a field has the shape of a label, as "O", "NNP", "B-person" and "_" have.
 bool looks_like_label(std::string_view field);
 
 // For each line of a sentence, whether it is a word's row, and not a comment or a document mark.

@@ -21,7 +21,7 @@ std::shared_ptr<const Sentence::Columns> conll_columns(size_t count) {
   return count == kShortConllColumns ? kShort : kAll;
 }
 
-// "3-4" or "8.1".
+// Parses an id such as "3-4" or "8.1".
 std::optional<std::pair<size_t, size_t>> parse_id_pair(std::string_view id, char joint) {
   const size_t at = id.find(joint);
   if (at == std::string_view::npos) return std::nullopt;
@@ -106,7 +106,8 @@ class ConllParser {
 
 bool has_space_after(std::string_view misc) { return find_attribute(misc, "SpaceAfter") != "No"; }
 
-// Kana, Han, and their punctuation. Marks that all scripts share, such as ” and …, do not count.
+// Whether a text ends in Kana, Han or their punctuation. Marks that all scripts share, such as ”
+// and …, do not count.
 bool ends_in_unspaced_script(std::string_view text) {
   for (const char32_t last : to_characters(text) | std::views::reverse) {
     if ((last >= 0x3000 && last <= 0x30FF) || (last >= 0x3400 && last <= 0x9FFF) ||
@@ -118,8 +119,8 @@ bool ends_in_unspaced_script(std::string_view text) {
   return false;
 }
 
-// Tokens need not spell the text, as where `` stands for a quotation mark. After such a one, the
-// next is sought a little further on.
+// Sets the tokens' spacing from the text. A token may not occur in it, as where `` stands for a
+// quotation mark; the next token is then sought a little further on.
 void join_as_in_text(std::vector<SurfaceToken>& tokens, std::string_view text) {
   constexpr size_t kFarthestSkip = 32;
   bool is_lost = false;

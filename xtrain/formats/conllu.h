@@ -32,7 +32,8 @@ struct SurfaceToken {
   bool space_after;
 };
 std::vector<SurfaceToken> surface_tokens(const Sentence& sentence);
-// The same, with no space wherever the `text` comment has none, even if SpaceAfter does not say so.
+// The surface tokens, with no space wherever the `text` comment has none, even if SpaceAfter does
+// not say so.
 std::vector<SurfaceToken> spaced_tokens(const Sentence& sentence);
 // Appends a token, and its line if it has several words.
 void add_token(Sentence& sentence, std::string_view form, std::span<const std::string> words,

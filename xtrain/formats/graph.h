@@ -30,7 +30,7 @@ struct Graph {
 
   struct Node {
     Atom variable;
-    Atom label;  // The concept, which is a keyword in C++.
+    Atom label;  // The node's concept (`concept` is a keyword in C++).
     std::vector<Edge> edges;
   };
 
@@ -53,7 +53,7 @@ struct Triple {
   size_t source;
   std::string role;   // Without its colon; empty for an instance.
   std::string value;  // The concept or the constant, as written.
-  size_t target = 0;  // Of a relation.
+  size_t target = 0;  // The target node of a relation.
 
   bool operator==(const Triple&) const = default;
 };

@@ -9,7 +9,7 @@
 namespace xtrain {
 namespace {
 
-// In the order that settles a tie. `none` is for a file without lemmas.
+// The casings, in order of preference. The rule `none` is for a file without lemmas.
 constexpr std::array<std::string_view, 3> kCasings{"lower", "keep", "title"};
 constexpr std::string_view kNoLemmaRule = "none";
 
@@ -20,7 +20,7 @@ std::u32string with_casing(std::string_view casing, std::string_view form, Foldi
   return characters;
 }
 
-// One character for one, so that places in the word stay the same.
+// Folds apostrophes for comparison, one character for one, so that positions stay the same.
 std::u32string as_compared(std::u32string characters, Folding folding) {
   if (folding == Folding::plain) std::ranges::replace(characters, U'’', U'\'');
   return characters;
@@ -32,7 +32,8 @@ struct CommonStem {
   size_t length = 0;
 };
 
-// Only so far into a word, so that a very long one costs little.
+// The longest common substring that starts early in both words, so that a very long word costs
+// little.
 CommonStem longest_common_stem(std::u32string_view form, std::u32string_view lemma) {
   constexpr size_t kLongestPrefix = 32;
   CommonStem best;

@@ -16,7 +16,7 @@ struct NBestEntry {
   size_t index;
   std::string text;
 };
-// Further fields, such as the score that some tools add, are left out.
+// Parses a line of an n-best list. Further fields, such as a score, are left out.
 std::optional<NBestEntry> parse_n_best(std::string_view line);
 
 // The best output for each source; nothing for one that was not decoded.

@@ -72,7 +72,7 @@ class PenmanParser {
     return atom;
   }
 
-  // It comes last, because a variable may be used before it is defined.
+  // Runs after parsing, because a variable may be used before it is defined.
   void find_reentrancies() {
     for (Graph::Node& node : graph_.nodes) {
       for (Graph::Edge& edge : node.edges) {
@@ -84,7 +84,7 @@ class PenmanParser {
     }
   }
 
-  // Gives the text that it leaves behind.
+  // Moves to the next token, and returns the text of the one that was current.
   std::string_view advance() {
     const PenmanToken last = token_;
     for (token_ = lexer_.next(); at(Kind::comment); token_ = lexer_.next()) {

@@ -13,8 +13,8 @@ namespace xtrain {
 // Input to a parser may give a `# ::snt` comment alone, which is read as a graph without nodes.
 enum class Graphs : uint8_t { required, optional };
 
-// The next graph with its comments, or false at the end. Graphs need no blank line between them.
-// Comments that have neither a graph nor a sentence, as a file's header has not, are skipped.
+// Reads the next graph with its comments, or returns false at the end. Graphs need no blank line
+// between them. Comments with neither a graph nor a sentence, such as a file's header, are skipped.
 bool read_graph_block(LineSource& source, Record& record, Graphs graphs = Graphs::required);
 
 // Throws a RecordError. A symbol is a re-entrancy if it is a variable anywhere in the graph.

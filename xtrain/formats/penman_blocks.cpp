@@ -76,7 +76,8 @@ bool read_graph_block(LineSource& source, Record& record, Graphs graphs) {
     const GraphBlock block = complete_graph_block(source, record);
     if (block.has_graph) return true;
     if (!block.has_sentence) continue;
-    // Skipping it would pair each later graph with the wrong one of another file.
+    // A sentence without a graph is not skipped: later graphs would pair up wrongly with another
+    // file's.
     at_record(source.name(), record.line, [&] { parse_penman(record.text, graphs); });
     return true;
   }

@@ -10,7 +10,7 @@ size_t end_of_symbol(std::string_view text, size_t from) {
   return std::min(text.find_first_of(" \t\r\n\v\f\"()/:~", from), text.size());
 }
 
-// Past the closing quote; 0 if the line has none.
+// The offset just past the closing quote; 0 if the line has none.
 size_t end_of_string(std::string_view line) {
   for (size_t at = 1; at < line.size() && line[at] != '\n'; ++at) {
     if (line[at] == '"') return at + 1;
@@ -19,7 +19,7 @@ size_t end_of_string(std::string_view line) {
   return 0;
 }
 
-// "~3", "~e3" or "~e.3,4".
+// Whether the text is an alignment such as "~3", "~e3" or "~e.3,4".
 bool is_alignment(std::string_view text) {
   text.remove_prefix(1);
   if (!text.empty() && text[0] >= 'a' && text[0] <= 'z') {

@@ -42,7 +42,7 @@ bool is_role(std::string_view text);
 bool is_symbol(std::string_view text);
 bool is_quoted(std::string_view text);
 
-// A string cannot span lines, so a line end becomes a space.
+// Makes a PENMAN string. It cannot span lines, so a line end becomes a space.
 std::string quote(std::string_view text);
 // Leaves any other text than a quoted string as it is.
 std::string unquote(std::string_view text);

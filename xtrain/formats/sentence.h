@@ -20,7 +20,7 @@ using ColumnNames = std::set<std::string, std::less<>>;
 template <class Annotation>
 using Layer = std::vector<std::optional<Annotation>>;
 
-// From a word to its head: 0 for the root, else a word's number from 1.
+// A dependency arc. `head` is 0 for the root, and else a word's number from 1.
 struct Arc {
   int32_t head;
   std::optional<std::string_view> relation{};
@@ -71,7 +71,7 @@ struct Sentence {
     std::string text;
   };
   struct MultiwordToken {
-    size_t word_count;  // Of the words that follow it.
+    size_t word_count;  // How many of the following words it covers.
     Word row;
   };
   struct EmptyNode {
@@ -90,16 +90,18 @@ struct Sentence {
   size_t size() const { return words.size(); }
   bool has_column(std::string_view name) const;
 
-  // The values of one column. "_" says that a word is not annotated, but for the lemma of the word
-  // "_", the features of a word that is otherwise tagged, and an attribute in MISC, which a word
-  // may simply lack.
+  // The values of one column. "_" means that a word is not annotated, except as the lemma of the
+  // word "_", as the features of a word that is otherwise tagged, and for an attribute in MISC,
+  // which a word may simply lack.
   Layer<std::string_view> labels(std::string_view column) const;
-  // Throws a RecordError for a head out of range or a cycle. There may be several roots.
+  // Each word's arc. Throws a RecordError for a head out of range or a cycle. There may be several
+  // roots.
   Layer<Arc> arcs() const;
   void set_arc(size_t word, const Arc& arc);
-  // Those that a column of labels such as B-PER marks, in any scheme.
+  // The spans that a column of labels such as B-PER marks, in any scheme.
   std::vector<Span> spans(std::string_view column) const;
-  // Those of words and of empty nodes, or nothing if none is annotated. Throws a RecordError.
+  // The enhanced arcs of words and empty nodes, or nothing if none is annotated. Throws a
+  // RecordError.
   std::optional<std::vector<EnhancedArc>> enhanced_arcs() const;
 
   // One field as it is written. In a table with a `misc` column, any other name stands for an

@@ -12,7 +12,7 @@
 namespace xtrain {
 namespace {
 
-// In a sentence that has features but no tags at all, the features are all that was annotated.
+// Which words have their features annotated. In a sentence with features but no tags, all words do.
 std::vector<bool> words_with_features(const Sentence& sentence) {
   std::vector<bool> annotated(sentence.size());
   bool has_tags = false;

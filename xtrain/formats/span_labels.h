@@ -32,7 +32,7 @@ std::vector<Span> spans_marked_by(const Layer<std::string_view>& labels);
 enum class SpanScheme : uint8_t {
   free,   // Any label may follow any.
   bio,    // Every span has a first word.
-  iob1,   // B only parts two spans of one type.
+  iob1,   // B only separates two adjacent spans of one type.
   bioes,  // Every span has a first and a last word. Also BILOU and BMES.
 };
 constexpr auto names_of(SpanScheme /*unused*/) {
@@ -49,12 +49,12 @@ bool may_follow(SpanScheme scheme, const SpanLabel& before, const SpanLabel& lab
 // Finds the scheme of a column from its labels.
 class SchemeSurvey {
  public:
-  // Nothing stands for a word that is not annotated.
+  // Adds a word's label, or nothing for a word that is not annotated.
   void add(std::optional<std::string_view> label);
   void end_sentence();
 
-  // Nothing if no span has a second word. Annotators slip now and then, so labels that plainly are
-  // those of spans need only obey the scheme in most spans.
+  // The scheme, or nothing if no span has a second word. Annotators make mistakes, so labels that
+  // clearly mark spans need only obey the scheme in most spans.
   std::optional<SpanScheme> scheme() const;
   bool obeys(SpanScheme scheme) const;
   // Whether the words without a label are those outside spans: they share sentences with labels
@@ -70,7 +70,7 @@ class SchemeSurvey {
   bool has_inside_ = false;
   bool has_end_ = false;
   int64_t untyped_ = 0;  // Labels that are neither "O" nor of a typed span.
-  int64_t strays_ = 0;   // Those of them that are of no span at all.
+  int64_t strays_ = 0;   // Those of them that are no span label at all.
   bool has_only_typed_spans_ = true;
   bool sentence_has_gap_ = false;
   bool sentence_has_label_ = false;

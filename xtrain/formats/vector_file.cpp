@@ -15,24 +15,24 @@
 
 namespace xtrain {
 
-// One of the two formats.
+// Reads the entries of a vector file, in the text or the binary format.
 class VectorEntries {
  public:
   virtual ~VectorEntries() = default;
 
   virtual bool next() = 0;
-  // As the file has it.
+  // The current word, as the file has it.
   virtual std::string_view word() const = 0;
   virtual void read_values(std::span<float> values) const = 0;
 
-  std::optional<int64_t> promised;  // By the header.
+  std::optional<int64_t> promised;  // The number of entries that the header states.
 };
 
 namespace {
 
 constexpr std::string_view kVectorBlanks = " \t";
 
-// At ASCII blanks only: these files have words with no-break spaces in them.
+// Splits at ASCII blanks only, since these files have words with no-break spaces in them.
 void split_vector_line(std::string_view line, std::vector<std::string_view>& fields) {
   fields.clear();
   for (size_t begin = 0, end = 0; end <= line.size(); ++end) {
@@ -42,7 +42,7 @@ void split_vector_line(std::string_view line, std::vector<std::string_view>& fie
   }
 }
 
-// Of the numbers that end a line, after its first field.
+// Counts the numbers that end a line, after its first field.
 int64_t width_of_line(std::string_view line) {
   std::vector<std::string_view> fields;
   split_vector_line(line, fields);
@@ -70,14 +70,16 @@ void expect_vector_width(const Path& path, int64_t found, int64_t wanted) {
   throw InputError("{}:1: the vectors are {} wide; set emb_dim to that", path.string(), found);
 }
 
-// "-0.25" does, and the end of "route 66" or "web 2.0" does not.
+// Whether a field looks like a vector component, as "-0.25" does, and not like the end of a word
+// such as "route 66" or "web 2.0".
 bool looks_like_component(std::string_view field) {
   const std::optional<double> value = parse_number<double>(field);
   const size_t point = field.find('.');
   return value && point != std::string_view::npos && (*value < 1 || field.size() - point > 2);
 }
 
-// Tools write all numbers to much the same precision, and people write short ones.
+// Whether the last number seems cut off. Tools write all numbers to much the same precision, while
+// people write short ones.
 bool lacks_last_digits(std::span<const std::string_view> numbers) {
   const auto decimals = [](std::string_view number) {
     return number.size() - std::min(number.find('.'), number.size() - 1) - 1;
@@ -152,7 +154,8 @@ class TextVectors final : public VectorEntries {
     return false;
   }
 
-  // Since words may hold spaces, a line that is too wide could pass for one with a longer word.
+  // Checks the width on the first lines. Later, a line that is too wide could pass for one whose
+  // word holds spaces.
   void check_first_lines() {
     const auto fits = [&](const Line& line) { return width_of_line(line.text) == width_; };
     if (ahead_.empty() || std::ranges::any_of(ahead_, fits)) return;
@@ -244,18 +247,18 @@ class BinaryVectors final : public VectorEntries {
   ByteStream stream_;
   size_t vector_bytes_;
   std::string bytes_;
-  size_t end_;  // Of the present entry.
+  size_t end_;  // Where the current entry ends.
   int64_t number_ = 0;
   bool has_line_feeds_ = false;
   std::string_view word_;
   std::string_view values_;
 };
 
-// Of what follows a header.
+// Whether the bytes after a header are in the binary format.
 bool are_binary_vectors(std::string_view bytes, int64_t width) {
   const std::string_view line = trim(bytes).substr(0, trim(bytes).find_first_of("\r\n"));
   if (width_of_line(line) >= std::min<int64_t>(width, 2)) return false;
-  // A faulty text is still a text, and is best refused by its line.
+  // Only bytes that text cannot hold count, so that a faulty text file is reported with its line.
   const std::string_view values =
       bytes.substr(std::min(bytes.find(' '), bytes.size())).substr(0, 1 + (width * sizeof(float)));
   return std::ranges::any_of(values, [](unsigned char byte) {

@@ -22,11 +22,11 @@ class VectorFile {
   VectorFile& operator=(const VectorFile&) = delete;
   ~VectorFile();
 
-  // False at the end, once the file has proved to be whole. It passes over words that no text can
-  // hold, such as those that word2vec cut inside a character.
+  // Moves to the next word. Returns false at the end, once the file has proved to be complete. It
+  // skips words that no text can hold, such as those that word2vec cut inside a character.
   bool next();
 
-  // In NFC. It may hold spaces.
+  // The current word, in NFC. It may hold spaces.
   const std::string& word() const { return word_; }
   void read_values(std::span<float> values) const;
 
@@ -37,7 +37,7 @@ class VectorFile {
   std::unique_ptr<VectorEntries> entries_;
   std::string word_;
   int64_t count_ = 0;
-  // Of the words that go beyond ASCII.
+  // Counts of the non-ASCII words that are, and are not, valid UTF-8.
   int64_t in_utf8_ = 0;
   int64_t not_in_utf8_ = 0;
 };

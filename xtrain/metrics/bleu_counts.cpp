@@ -13,7 +13,7 @@
 namespace xtrain {
 namespace {
 
-// The shorter on a tie.
+// The length of the reference that is closest to `length`; the shorter on a tie.
 size_t closest_length(std::span<const Symbols> references, size_t length) {
   const auto rank = [&](const Symbols& reference) {
     const size_t size = reference.size();

@@ -9,7 +9,7 @@
 
 namespace xtrain {
 
-// What BLEU (Papineni et al., 2002) needs to know of a corpus.
+// The sufficient statistics of BLEU (Papineni et al., 2002) for a corpus.
 class BleuCounts {
  public:
   enum class Smoothing : uint8_t {
@@ -28,7 +28,7 @@ class BleuCounts {
   // Both must have the same orders.
   BleuCounts& operator+=(const BleuCounts& other);
 
-  // From 0 to 1.
+  // The BLEU score, from 0 to 1.
   double score() const;
 
   // "75.0/50.0/33.3/25.0 (BP = 1.000 ratio = 1.000 hyp_len = 8 ref_len = 8)"

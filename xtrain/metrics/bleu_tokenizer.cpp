@@ -39,7 +39,7 @@ std::string isolate_ascii_punctuation(std::string_view text) {
   return isolate_number_marks(isolate_ascii_symbols(text));
 }
 
-// What is left of the SGML that NIST's scorer read. The order matters: "&amp;lt;" becomes "<".
+// Removes remnants of the SGML that NIST's scorer read. The order matters: "&amp;lt;" becomes "<".
 std::string remove_markup(std::string_view line) {
   static constexpr auto kReplacements =
       std::to_array<std::pair<std::string_view, std::string_view>>({{"<skipped>", ""},

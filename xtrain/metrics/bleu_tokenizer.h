@@ -8,7 +8,7 @@
 namespace xtrain {
 
 enum class BleuTokenizer : uint8_t {
-  v13a,       // That of WMT: splits off ASCII punctuation.
+  v13a,       // WMT's tokenizer, which splits off ASCII punctuation.
   intl,       // Splits off all Unicode punctuation and symbols.
   character,  // Every character is a word.
   zh,         // Every Chinese character is a word; ASCII punctuation is split off.

@@ -11,7 +11,7 @@
 namespace xtrain {
 namespace {
 
-// On one thread: sums are quick, and a plugin's evaluate() need not be safe on several.
+// Runs on one thread: sums are quick, and a plugin's evaluate() need not be thread-safe.
 std::vector<double> resampled_differences(const Measurement& system, const Measurement& baseline,
                                           const BootstrapOptions& options) {
   Random random = Random(options.seed).fork("bootstrap");

@@ -25,8 +25,9 @@ struct SystemComparison {
   std::string describe() const;
 };
 
-// Koehn (2004). The resamples depend only on the options and the number of sentences, so all
-// metrics see the same ones. Those on which a score is undefined are left out.
+// Paired bootstrap resampling (Koehn, 2004). The resamples depend only on the options and the
+// number of sentences, so all metrics see the same ones. Those on which a score is undefined are
+// left out.
 SystemComparison paired_bootstrap(const Measurement& system, const Measurement& baseline,
                                   const BootstrapOptions& options);
 

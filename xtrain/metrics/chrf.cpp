@@ -87,7 +87,7 @@ double chrf_of(const ChrfOverlaps& overlaps, double beta) {
   return 100 * ((1 + weight) * precision * recall / (weight * precision + recall));
 }
 
-// With the first of the references that give the highest score.
+// The overlaps with the reference that gives the highest score; the first one on a tie.
 ChrfOverlaps best_overlaps(const std::string& hypothesis, std::span<const std::string> references,
                            const ChrFEvaluator::Args& args) {
   WordNumbers numbers;

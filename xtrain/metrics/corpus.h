@@ -25,7 +25,7 @@ class LineRefused : public InputError {
   std::string cause;
 };
 
-// For a metric whose work grows faster than a line's length.
+// A limit on line length, for a metric whose work grows faster than linearly.
 struct LengthLimit {
   std::string_view metric;
   size_t most;

@@ -17,7 +17,7 @@ class DocumentEvaluator : public Evaluator {
   bool compares_documents() const final { return true; }
   Score evaluate_documents(const Document& output, const Document& reference) const override = 0;
 
-  // For comparing systems. There is no fallback, since only the metric can find a file's sentences.
+  // Throws unless overridden, since only the metric knows how to divide a file into sentences.
   Measurement measure_documents(const Document& output, const Document& reference) const override {
     throw InputError("'{}' cannot compare systems: it does not say what each sentence counts for",
                      evaluate_documents(output, reference).metric);

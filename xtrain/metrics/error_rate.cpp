@@ -7,7 +7,7 @@
 namespace xtrain {
 namespace {
 
-// Two such lines take about two seconds.
+// Comparing two lines of this length takes about two seconds.
 constexpr size_t kMaxEditedSymbols = 200'000;
 
 size_t length_in_words(std::string_view line) { return split_words(line).size(); }

@@ -49,12 +49,12 @@ class Evaluator : public Component {
   virtual Score evaluate_documents(const Document& output, const Document& reference) const;
   virtual Measurement measure_documents(const Document& output, const Document& reference) const;
 
-  // What it compares, so that a model is not credited with what it was given.
+  // What the metric compares, so that a model is not credited with what it was given as input.
   struct Subject {
     std::vector<std::string> columns{};
-    bool division = false;  // Of the text into sentences, tokens or words.
+    bool division = false;  // Whether it scores segmentation into sentences, tokens or words.
   };
-  // `columns` names those of the reference.
+  // `columns` names the columns of the reference.
   virtual Subject subject(const Document& /*reference*/,
                           std::span<const std::string> /*columns*/) const {
     return {};

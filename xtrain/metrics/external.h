@@ -34,7 +34,7 @@ class ExternalEvaluator final : public Evaluator {
   Score evaluate_with_sources(std::span<const std::string> sources,
                               std::span<const std::string> hypotheses,
                               std::span<const std::vector<std::string>> references) const override;
-  // Refuses.
+  // Always throws: an external command cannot be used to compare systems.
   Measurement measure(std::span<const std::string> sources, std::span<const std::string> hypotheses,
                       std::span<const std::vector<std::string>> references) const override;
 

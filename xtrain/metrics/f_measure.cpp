@@ -24,7 +24,8 @@ FMeasureEvaluator::FMeasureEvaluator(const Args& args)
 // F1 is 2 TP / (2 TP + FP + FN): of the positive labels on both sides, those that are matched.
 SentenceEvaluator::Fraction FMeasureEvaluator::compare(std::string_view hypothesis,
                                                        std::string_view reference) const {
-  // A young model may write anything, which is merely negative, but a reference has no excuse.
+  // An undertrained model may write anything, which counts as negative. A bad reference is an
+  // error.
   if (split_words(reference).size() > 1) {
     throw InputError("fmeasure takes one label on each line, but a reference is '{}'", reference);
   }

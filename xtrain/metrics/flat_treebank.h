@@ -7,7 +7,8 @@
 
 namespace xtrain {
 
-// A treebank laid along its text, so that it can be compared with one that is cut differently.
+// A treebank indexed by offsets into its text, so that it can be compared with one that is
+// segmented differently.
 struct FlatTreebank {
   // Bytes of `text`.
   struct Extent {
@@ -18,7 +19,7 @@ struct FlatTreebank {
   };
 
   struct Word {
-    Extent extent;  // That of its token.
+    Extent extent;  // The extent of its token.
     bool in_multiword;
     int64_t line;
     std::string form, lemma, upos, xpos, deprel;
@@ -40,7 +41,7 @@ struct FlatTreebank {
   std::vector<Word> words{};
 };
 
-// Of CoNLL-U or CoNLL-X.
+// Reads a CoNLL-U or CoNLL-X document.
 FlatTreebank flatten_treebank(const Document& document);
 
 }  // namespace xtrain

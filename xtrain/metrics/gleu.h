@@ -5,7 +5,7 @@
 
 namespace xtrain {
 
-// Wu et al. (2016), section 5.
+// GLEU, from section 5 of Wu et al. (2016).
 class GLEUEvaluator final : public SentenceEvaluator {
  public:
   struct Args {

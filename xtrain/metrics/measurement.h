@@ -36,7 +36,7 @@ Measurement measure_sum(std::vector<Counts> by_sentence, const Counts& zero,
           }};
 }
 
-// Empty if `lines` is, as sources often are.
+// The lines that a sample selects. Empty if `lines` is, as sources often are.
 template <class Lines>
 auto lines_in(SentenceSample sample, const Lines& lines) {
   std::vector<typename Lines::value_type> chosen;

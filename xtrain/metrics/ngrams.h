@@ -18,10 +18,10 @@ class Ngrams {
 
   size_t size() const { return sorted_.size(); }
 
-  // Each n-gram now occurs as often as it does in the one of the two that has more of it.
+  // Gives each n-gram the higher of its two counts.
   void unite(const Ngrams& other);
 
-  // Each n-gram counts as often as it occurs in the one of the two that has less of it.
+  // The clipped matches: the sum, over n-grams, of the lower of their two counts.
   size_t count_shared(const Ngrams& other) const;
 
  private:

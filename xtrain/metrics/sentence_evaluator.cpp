@@ -20,7 +20,7 @@ double share_or_nan(size_t count, size_t total) {
 
 void save_sentence_scores(const Path& path, std::span<const double> scores) {
   std::string yaml = scores.empty() ? "[]\n" : "";
-  // Never with an exponent: readers of YAML 1.1 take "1e-05" for text.
+  // Write no exponent: readers of YAML 1.1 take "1e-05" for text.
   for (const double score : scores) {
     yaml += std::isnan(score) ? "- .nan\n" : fmt::format("- {:.6f}\n", score);
   }
@@ -69,8 +69,7 @@ SentenceEvaluator::Fraction SentenceEvaluator::compare_with_best(
   std::vector<Fraction> fractions;
   for (const std::string& line : references) fractions.push_back(compare(folded, fold(line)));
 
-  // With nothing to count, as between two empty lines, nothing is wrong. An empty reference is the
-  // worst for a line that needs edits.
+  // Pick the best reference. Where the total is 0, a count of 0 is best and any other is worst.
   return std::ranges::min(fractions, {}, [&](const Fraction& fraction) {
     constexpr double kWorst = std::numeric_limits<double>::infinity();
     if (fraction.total == 0) return fraction.count > 0 ? kWorst : -kWorst;

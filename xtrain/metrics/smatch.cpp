@@ -12,7 +12,7 @@ namespace {
 
 // Matching needs memory for the square of this.
 constexpr size_t kMaxSmatchTriples = 3000;
-// By then the relaxation has settled, and only the solver can do more.
+// After this many rounds the relaxation has converged, and only the solver can do more.
 constexpr int kMaxSmatchRounds = 1000;
 
 struct SmatchTotals {

@@ -7,7 +7,7 @@
 namespace xtrain {
 namespace {
 
-// The package reads a string only as far as its first space.
+// Normalises a label as the `smatch` package does, which reads a string only up to its first space.
 std::string smatch_form(std::string_view text) {
   const std::string plain = to_lower(to_composed(unquote(text)));
   const std::vector<std::string_view> words = split_words(plain);
@@ -30,7 +30,7 @@ std::vector<Fact> all_facts(const Graph& graph) {
   return facts;
 }
 
-// The package turns such an attribute round and then loses it, since a constant is no source.
+// Drops inverse attributes, as the `smatch` package does: it turns them round and then loses them.
 void remove_inverse_attributes(Graph& graph) {
   for (Graph::Node& node : graph.nodes) {
     std::erase_if(node.edges, [](const Graph::Edge& edge) {
@@ -85,7 +85,7 @@ std::vector<Fact> smatch_facts(Graph graph, SmatchScore score) {
   remove_inverse_attributes(graph);
   switch (score) {
     case SmatchScore::concepts:
-      return concepts_with_role(graph, "");  // That of an instance.
+      return concepts_with_role(graph, "");  // An instance triple has an empty role.
     case SmatchScore::negation:
       return concepts_with_role(graph, "polarity");
     case SmatchScore::entities:

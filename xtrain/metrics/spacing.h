@@ -11,7 +11,7 @@ namespace xtrain {
 
 std::string isolate_each(std::string_view text, const Regex& wanted);
 
-// ASCII punctuation but for the four marks that occur inside words and numbers: ' , - .
+// Isolates ASCII punctuation, except the four marks that occur inside words and numbers: ' , - .
 std::string isolate_ascii_symbols(std::string_view text);
 
 // Isolates marks, but leaves "3.5" and "1,000" whole. Matches do not overlap, and that shows in
@@ -28,7 +28,7 @@ class MarksOutsideNumbers {
   Regex before_other_;
 };
 
-// Full stops and commas outside numbers, and hyphens after digits.
+// Isolates full stops and commas outside numbers, and hyphens after digits.
 std::string isolate_number_marks(std::string_view text);
 
 }  // namespace xtrain

@@ -94,7 +94,7 @@ ColumnTable read_table(const Document& document) {
 
 bool is_span_label(std::string_view label) { return label == "O" || SpanLabel(label).is_in_span(); }
 
-// The number of the last column with span labels. Nothing stands for the last of each row.
+// The number of the last column with span labels. Nothing means the last field of each row.
 std::optional<int> find_label_column(const ColumnTable& table) {
   if (table.empty()) return std::nullopt;
   const size_t width = table[0][0].fields.size();
@@ -141,7 +141,7 @@ std::vector<LabelledSentence> labels_in(const ColumnTable& table, std::optional<
   return sentences;
 }
 
-// Of the output and of the reference.
+// Reads the labels of the output and of the reference.
 std::array<std::vector<LabelledSentence>, 2> read_labels(const Document& output,
                                                          const Document& reference,
                                                          const SpanF1Evaluator::Args& args) {
@@ -166,7 +166,8 @@ std::vector<Span> spans_of(const LabelledSentence& words, const LabelledSentence
   return spans_marked_by(labels);
 }
 
-// A young model may write anything, which is merely no span, but a reference has no excuse.
+// Refuses a reference with labels that mark no spans. In an output, such labels just count as
+// outside.
 void expect_span_labels(const Path& file, const LabelledSentence& words) {
   for (const LabelledWord& word : words) {
     if (word.label == kNoValue || is_span_label(word.label)) continue;
@@ -239,7 +240,7 @@ SpanF1Evaluator::Subject SpanF1Evaluator::subject(const Document& reference,
                                                   std::span<const std::string> columns) const {
   if (args_.attribute) return {{*args_.attribute}};
   const ColumnTable table = read_table(reference);
-  // The names say nothing of a reference that is laid out otherwise.
+  // The column names do not apply to a reference with another layout.
   if (table.empty() || table[0][0].fields.size() != columns.size()) return {};
   const std::optional<int> column = args_.column ? args_.column : find_label_column(table);
   return {{columns[std::min<size_t>(column.value_or(columns.size()), columns.size()) - 1]}};

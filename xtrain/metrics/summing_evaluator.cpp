@@ -35,7 +35,7 @@ Measurement SummingEvaluator::measure(std::span<const std::string> /*sources*/,
 
   Measurement measurement = measure_lines(lines->hypotheses, lines->references);
   if (spaced_out) measurement.score.text += ", with unspaced text divided into letters";
-  // It may refer to the lines.
+  // Keep the lines alive, since the measurement may refer to them.
   measurement.value_of = [lines, value_of = std::move(measurement.value_of)](
                              SentenceSample sample) { return value_of(sample); };
   return measurement;

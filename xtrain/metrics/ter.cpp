@@ -33,7 +33,7 @@ struct TerCounts {
 struct TerPatterns {
   Regex western_mark{R"([.,?:;!"()])"};
   Regex asian_mark{R"([\x{3008}-\x{3011}\x{3014}-\x{301F}、。・｡｢｣､･．，？：；！＂（）])"};
-  // Kana are not among them: in effect, sacreBLEU never splits those.
+  // Kana are not included: in effect, sacreBLEU never splits them.
   Regex ideograph{R"([\x{2E80}-\x{2EFF}\x{31C0}-\x{31EF}\x{3200}-\x{4DBF}\x{4E00}-\x{9FFF})"
                   R"(\x{F900}-\x{FAFF}\x{FE30}-\x{FE4F}])"};
 };
@@ -47,7 +47,7 @@ std::string split_western_marks(std::string_view line) {
   return isolate_number_marks(replace_all(isolate_ascii_symbols(text), "'s ", " 's "));
 }
 
-// The arguments, with what they leave open decided by how the references are written.
+// TER's tokenizer. Options that the arguments leave open are decided by the references' script.
 class TerTokenizer {
  public:
   TerTokenizer(const TEREvaluator::Args& args, Writing writing)

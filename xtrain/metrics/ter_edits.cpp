@@ -50,7 +50,7 @@ class EditBand {
     return cost(hypothesis.size(), reference_.size());
   }
 
-  // Of the hypothesis last given to distance().
+  // The word alignment of the hypothesis that was last given to distance().
   WordAlignment align(SymbolsView hypothesis) const {
     size_t i = hypothesis.size();
     size_t j = reference_.size();
@@ -143,7 +143,7 @@ size_t count_ter_edits(SymbolsView hypothesis, SymbolsView reference) {
     if (moves.empty() || moves.size() >= budget) return made + distance;
     budget -= moves.size();
 
-    // The fewest edits left, then the longest phrase, then the earliest.
+    // Rank moves by the fewest edits left, then the longest phrase, then the earliest.
     std::vector<std::tuple<size_t, size_t, size_t, size_t>> ranks;
     ranks.reserve(moves.size());
     for (const PhraseMove& move : moves) {

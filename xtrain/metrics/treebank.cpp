@@ -66,7 +66,7 @@ class TreebankComparison {
         reference_(reference),
         partners_(align_treebanks(output, reference)) {}
 
-  // By sentence of the reference.
+  // The matches in each sentence of the reference.
   std::vector<Matches> count() const {
     if (reference_.sentences.empty()) return {};
     if (args_.score == tokens) return match_extents(output_.tokens, reference_.tokens);

@@ -5,7 +5,7 @@
 
 namespace xtrain {
 
-// Those from `uas` on need heads.
+// The scores from `uas` on need heads.
 enum class TreebankScore : uint8_t {
   tokens,
   sentences,

@@ -90,7 +90,7 @@ class TreebankAligner {
     pair_common_forms(first_output, first_reference);
   }
 
-  // By a longest common subsequence.
+  // Aligns the words of a stretch by the longest common subsequence of their forms.
   void pair_common_forms(size_t first_output, size_t first_reference) {
     const std::vector<std::string> found = output_.forms_since(first_output);
     const std::vector<std::string> wanted = reference_.forms_since(first_reference);

@@ -99,7 +99,7 @@ Writing Writing::of(std::span<const std::vector<std::string>> references) {
   Script script = Script::chinese;
   if (matters(counts.kana)) script = Script::japanese;
   if (matters(counts.others)) script = Script::other_unspaced;
-  // Segmented text has three or four such halves in a word, and a list of names about six.
+  // Segmented text has three or four half-words between spaces, and a list of names about six.
   return {.script = script, .is_unsegmented = half_words >= 7 * counts.stretches};
 }
 

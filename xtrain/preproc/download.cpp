@@ -47,7 +47,7 @@ void fetch_checked(const std::string& url, const std::string& expected, const Fi
     const bool is_whole = fetch(url, File::open_for_writing(out.name(), O_TRUNC));
     const std::string found = sha256_of_content(out.name());
     if (found == expected) return;
-    // Without a length, only the sum shows that a connection was cut.
+    // Without a stated length, a wrong checksum may mean a cut connection, so try again.
     if (!is_whole && tries < kTriesWithoutLength) continue;
     throw Error("{} is not the expected file: its SHA-256 should be {}, but got: {}", url, expected,
                 found);

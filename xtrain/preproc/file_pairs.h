@@ -15,7 +15,7 @@ struct FilePairs {
 
   void check(Problems& problems) const;
 
-  // The numbers of the outputs to make. Refuses one that is an input under another name.
+  // The indices of the outputs to make. Refuses an output that is an input under another name.
   std::vector<size_t> to_make(bool overwrite) const;
 };
 

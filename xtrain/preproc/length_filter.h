@@ -17,7 +17,7 @@ class SentenceFiltererLength final : public SentenceFilterer {
     std::vector<int> min_all{};
     std::vector<int> max_all{};
 
-    // For the task to call, since only it knows how many files there are.
+    // Checks the arguments against the number of files, which only the task knows.
     void check_for_files(size_t count, Problems& problems) const;
     size_t fewest_tokens(size_t file) const;
     size_t most_tokens(size_t file) const;

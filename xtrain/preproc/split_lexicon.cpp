@@ -76,7 +76,7 @@ void SplitLexicon::run(bool overwrite) const {
     throw InputError("{} has {}, too few to hold out {}", args_.lexicon_file.path.string(),
                      count_of(entries.size(), "word"), held_out);
   }
-  // Not the experiment's seed: runs that differ in it must still be tested on the same words.
+  // Use a fixed seed, so that runs with different seeds are tested on the same words.
   Random().fork("lexicon").shuffle(std::span(entries));
   write_split(folder / "test", std::span(entries).first(args_.test_words), overwrite);
   write_split(folder / "dev", std::span(entries).subspan(args_.test_words, args_.dev_words),

@@ -17,7 +17,7 @@ bool is_ordinary(std::string_view grapheme) {
          std::string_view::npos;
 }
 
-// White space stands alone, even before a mark.
+// Splits a line into graphemes. White space stands alone, even before a combining mark.
 std::vector<std::string_view> graphemes_and_spaces(std::string_view line) {
   std::vector<std::string_view> parts;
   const auto add_spaces_up_to = [&](const char* end) {

@@ -11,8 +11,8 @@
 namespace xtrain {
 namespace {
 
-// A rank whose device has failed must still take part in the sum, or the others would wait for
-// ever.
+// Copies gradients to the host, or gives NaNs if the device has failed: the rank must still take
+// part in the sum, or the others would wait for ever.
 Tensor on_host_or_nan(const Tensor& gradients) {
   try {
     return gradients.cpu();
@@ -23,8 +23,8 @@ Tensor on_host_or_nan(const Tensor& gradients) {
 
 }  // namespace
 
-// Autograd runs a leaf's node after every operation that uses the leaf, even if those add their
-// gradients in place.
+// Calls back when a parameter's gradient is complete. Autograd runs a leaf's node after every
+// operation that uses the leaf, even if those add their gradients in place.
 class GradientSum::Watcher {
  public:
   Watcher(const Tensor& parameter, std::function<void()> finished)
@@ -65,7 +65,7 @@ GradientSum::GradientSum(Ranks& ranks, const ParameterGroups& groups, int64_t bu
       }
       buckets_.back().gradients = gradients.slice(0, begin, end);
       ++buckets_.back().parameters;
-      // A device may have to repeat the pass, so its buckets wait for the end.
+      // A device may repeat the pass if memory runs out, so its buckets are sent only at the end.
       if (!gradients.is_cpu()) continue;
       watchers_.push_back(std::make_unique<Watcher>(
           parameter.tensor, [this, bucket = buckets_.size() - 1] { note_finished(bucket); }));
@@ -94,7 +94,7 @@ GradientSum::Order GradientSum::during(const std::function<void()>& backward, co
 }
 
 void GradientSum::note_finished(size_t bucket) {
-  if (buckets_[bucket].unfinished == 0) return;  // An earlier pass of the update.
+  if (buckets_[bucket].unfinished == 0) return;  // This is not the update's last pass.
   if (--buckets_[bucket].unfinished > 0) return;
   finished_.push_back(bucket);
   send_whole_buckets();

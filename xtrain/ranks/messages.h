@@ -15,7 +15,8 @@ using Message = nlohmann::json;
 void send_message(Ranks& ranks, int to, const Message& message);
 Message receive_message(Ranks& ranks, int from);
 
-// The exception that is being handled, and the same again on another rank.
+// failure_message() packs the exception that is being handled, and rethrow_any_failure() throws it
+// on the rank that receives it.
 Message failure_message();
 void rethrow_any_failure(const Message& reply, int rank);
 

@@ -27,7 +27,8 @@ void ProcessGroup::copy_weights() {
     const Tensor& weights = group.object->weights();
     const Tensor on_host = weights.cpu();
     ranks_.start_broadcast(span_of(on_host));
-    if (weights.is_cpu() && ranks_.rank() == 0) continue;  // It may read them meanwhile.
+    // Rank 0 can read its weights during the broadcast.
+    if (weights.is_cpu() && ranks_.rank() == 0) continue;
     ranks_.finish();
     if (ranks_.rank() > 0) weights.copy_(on_host);
   }

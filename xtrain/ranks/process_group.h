@@ -10,21 +10,23 @@
 
 namespace xtrain {
 
-// The ranks at work on one experiment. Rank 0 runs it as a single process would. The others have
-// the same components, but no data, files or lasting state: they get weights and a share of some
-// work, and answer. That is why a run can go on with any number of them.
+// Coordinates the ranks (processes) of one data-parallel experiment. Rank 0 runs it as a single
+// process would. The other ranks build the same components, but have no data, files or lasting
+// state: they receive the weights and a share of some SharedWork, and reply. So a run can be
+// resumed with any number of ranks.
 class ProcessGroup {
  public:
   ProcessGroup(Ranks& ranks, ParameterGroups groups) : ranks_(ranks), groups_(std::move(groups)) {}
 
-  // Under the same name on every rank.
+  // Registers shared work, which must have the same name on every rank.
   void add(const std::string& name, SharedWork& work);
   Ranks& ranks() const { return ranks_; }
 
-  // For rank 0. Whatever fails on any rank is thrown here, once all have answered.
+  // Called on rank 0: gives each rank its share and returns the results. A failure on any rank is
+  // thrown here, once all have answered.
   std::vector<Message> share_out(const std::string& name, const std::vector<Message>& shares,
                                  bool send_weights);
-  // For the others: does the share that an order of rank 0 holds, and answers.
+  // Called on the other ranks: does the share in a request from rank 0, and replies.
   void obey(const Message& order);
 
  private:

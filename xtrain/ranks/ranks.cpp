@@ -20,7 +20,8 @@ bool is_in_environment(const char* name) { return std::getenv(name) != nullptr; 
 
 // Without PMIx, Open MPI makes each of srun's tasks rank 0 of 1, and all would start the same run.
 void refuse_lone_task() {
-  // Inside mpirun the step's tasks are its daemons, and of `srun --pty` only one has the terminal.
+  // The task count means nothing inside mpirun, where the tasks are its daemons, or under `srun
+  // --pty`, where only one task has the terminal.
   if (is_in_environment("OMPI_COMM_WORLD_SIZE") || is_in_environment("SLURM_PTY_PORT")) return;
   for (const char* name : kTaskCountVariables) {
     const char* tasks = std::getenv(name);
@@ -37,7 +38,7 @@ std::unique_ptr<Ranks> load_mpi_ranks() {
   Dl_info this_library{};
   dladdr(&kLauncherVariables, &this_library);
   const Path module = Path(this_library.dli_fname).replace_filename(XTRAIN_MPI_MODULE);
-  // Global, because MPI loads modules of its own that look for its symbols.
+  // RTLD_GLOBAL, because MPI loads modules of its own that look for its symbols.
   void* handle = dlopen(module.c_str(), RTLD_NOW | RTLD_GLOBAL);
   void* maker = handle != nullptr ? dlsym(handle, "xtrain_new_mpi_ranks") : nullptr;
   if (maker == nullptr) throw Error("cannot load MPI: {}", dlerror());
@@ -51,7 +52,8 @@ std::unique_ptr<Ranks> join_ranks() {
   if (std::ranges::any_of(kLauncherVariables, is_in_environment)) ranks = load_mpi_ranks();
   if (ranks && ranks->count() == 1) ranks = nullptr;
   if (!ranks) refuse_lone_task();
-  // An xtrain that one of the run's shell commands starts is no rank.
+  // Clear the launcher's variables, so that an xtrain started by a shell command is not taken for a
+  // rank.
   for (const char* name : kLauncherVariables) unsetenv(name);
   for (const char* name : kTaskCountVariables) unsetenv(name);
   return ranks;

@@ -17,7 +17,7 @@ class Ranks {
 
   virtual int rank() const = 0;
   virtual int count() const = 0;
-  // Among the ranks on this machine.
+  // This rank's number among those on the same machine.
   virtual int local_rank() const = 0;
   // How many ranks may run on the same CPUs as this one, itself included.
   virtual int cpu_sharers() const = 0;
@@ -28,15 +28,15 @@ class Ranks {
   // Every rank makes the following calls, in the same order. What they start goes on in the
   // background until finish().
 
-  // From rank 0 to the others.
+  // Copies rank 0's values to the other ranks.
   virtual void start_broadcast(std::span<float> values) = 0;
   // Adds all ranks' values into those of rank 0.
   virtual void start_sum(std::span<float> values) = 0;
   virtual void finish() = 0;
 };
 
-// Null unless mpirun or srun has started several processes. It is an error if MPI does not connect
-// them. Call it once at most.
+// Connects to the other ranks. Returns null unless mpirun or srun has started several processes,
+// and throws if MPI does not connect them. Call it once at most.
 std::unique_ptr<Ranks> join_ranks();
 
 }  // namespace xtrain

@@ -18,9 +18,10 @@ class SharedWork {
   virtual Message do_share(const Message& share) const = 0;
 
  protected:
-  // 1 in a single process.
+  // The number of ranks; 1 in a single process.
   size_t share_count() const;
-  // The shares' results, in order. The others first get the current weights, unless told not to.
+  // Gives each rank its share, and returns the results in order. With `send_weights`, the other
+  // ranks first get the current weights.
   std::vector<Message> share_out(const std::vector<Message>& shares,
                                  bool send_weights = true) const;
 

@@ -56,7 +56,7 @@ Path AttentionReporter::image_file(size_t number) const {
   return args_.folder / fmt::format("img/{}.{}.svg", args_.report_name, number);
 }
 
-// Those of an earlier report would pass for this model's.
+// Removes an earlier report's images, which would be mistaken for this model's.
 void AttentionReporter::remove_stale_images(std::span<const ReportedSentence> shown) const {
   for (const Path& file : files_in(args_.folder / "img")) {
     const std::string stem = file.stem();

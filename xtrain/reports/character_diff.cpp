@@ -57,7 +57,8 @@ CharacterDiff diff_characters(SymbolsView output, SymbolsView reference, size_t 
   const std::vector<CommonPiece> in_order = pieces_in_order(pieces);
   for (const CommonPiece& piece : pieces) {
     const size_t distance = distance_out_of_order(piece, in_order);
-    if (distance > std::exp(piece.size)) continue;  // So short and so far, it is a coincidence.
+    // So short a match so far away is a coincidence.
+    if (distance > std::exp(piece.size)) continue;
     const Fate fate = distance == 0 ? Fate::kept : Fate::moved;
     std::fill_n(diff.output.begin() + piece.in_output, piece.size, fate);
     std::fill_n(diff.reference.begin() + piece.in_reference, piece.size, fate);

@@ -22,7 +22,7 @@ inline constexpr std::tuple kReportFolderRows{
         .shared_by("report_name")
         .may_change()};
 
-// Throws, naming the reporter, if a sentence has none.
+// The sentences' references. Throws, naming the reporter, if a sentence has none.
 std::vector<std::string> references_in(std::span<const ReportedSentence> sentences,
                                        std::string_view reporter);
 

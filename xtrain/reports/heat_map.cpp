@@ -25,7 +25,7 @@ std::vector<std::string> axis_labels(std::span<const std::string> labels, size_t
   return numbers;
 }
 
-// An estimate, since the viewer picks the font.
+// The width of the widest label. It is an estimate, since the viewer picks the font.
 size_t room_for(std::span<const std::string> labels) {
   constexpr char32_t kFirstWide = 0x2E80;  // Where the CJK blocks begin.
   size_t widest = 0;

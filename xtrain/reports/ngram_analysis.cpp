@@ -13,7 +13,7 @@ struct NamedCounts {
   WordCounts counts{};
 };
 
-// The n-grams that `more` has more of, by its smoothed share of them.
+// Lists the n-grams that are more frequent in `more` than in `less`, ranked by smoothed share.
 std::string list_leads(std::string_view title, const NamedCounts& more, const NamedCounts& less,
                        const NgramListing& listing) {
   struct Lead {

@@ -28,7 +28,7 @@ class Reporter : public Component {
  public:
   static constexpr std::string_view kind = "reporter";
 
-  // For how many of the first sentences.
+  // For how many sentences, from the first on, it needs attention weights.
   virtual size_t attention_wanted() const { return 0; }
   virtual bool needs_references() const = 0;
 

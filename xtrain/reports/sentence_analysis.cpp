@@ -14,7 +14,8 @@ namespace {
 
 int64_t word_length(std::string_view line) { return std::ssize(split_words(line)); }
 
-// From 0 to 100. Orders longer than the output are left out, or no short sentence could score.
+// Sentence BLEU, from 0 to 100. Orders longer than the output are left out, or no short sentence
+// could score.
 double sentence_bleu(const std::string& output, const std::string& reference) {
   BleuCounts counts(std::clamp<int64_t>(word_length(output), 1, 4),
                     BleuCounts::Smoothing::exponential);

@@ -9,11 +9,11 @@ namespace xtrain {
 // Appends to a file of TensorBoard events: protocol buffers in TFRecord frames.
 class EventFile {
  public:
-  // A reader that has seen later steps than `step` forgets them.
+  // Opens the file at `step`, which makes TensorBoard discard any later steps that it has seen.
   EventFile(const Path& path, int64_t step);
 
   void add_scalar(std::string_view tag, int64_t step, double value);
-  // It is shown as it is, not as Markdown.
+  // The text is shown verbatim, not as Markdown.
   void add_text(std::string_view tag, int64_t step, std::string_view text);
   // For the table of hyperparameters.
   void add_settings(const std::map<std::string, std::string>& settings);

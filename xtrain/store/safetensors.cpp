@@ -25,8 +25,8 @@ nlohmann::json parse_safetensors_header(std::string_view text, std::string_view 
   if (text.size() > kMaxHeaderBytes) {
     throw unreadable(fmt::format("it is larger than the limit of {} MB", kMaxHeaderBytes >> 20));
   }
-  // The depth is checked in a pass that keeps nothing: with a callback, the library takes quadratic
-  // time over what it keeps.
+  // Check the depth in a separate pass that keeps nothing: with a callback, the JSON library takes
+  // quadratic time over what it keeps.
   const auto limit_depth = [&](int depth, nlohmann::json::parse_event_t, nlohmann::json&) {
     if (depth < kMaxHeaderDepth) return false;
     throw unreadable(fmt::format("the JSON is nested past the limit of {}", kMaxHeaderDepth));
@@ -44,7 +44,8 @@ nlohmann::json parse_safetensors_header(std::string_view text, std::string_view 
   return header;
 }
 
-// Callers size their tables by a shape before they read it. No dtype takes under half a byte.
+// Whether `bytes` could hold a tensor of this shape, since callers allocate by the shape before
+// they read. No dtype takes under half a byte.
 bool shape_can_fit(std::span<const int64_t> shape, size_t bytes) {
   double count = 1;
   for (const int64_t extent : shape) count *= static_cast<double>(extent);
@@ -70,7 +71,7 @@ Safetensors::Entry parse_safetensors_entry(const std::string& name, const nlohma
                     subject, name);
 }
 
-// Of the content rather than the file, so that it survives another library's rewriting.
+// A checksum of the content rather than the file, so that it survives rewriting by another library.
 std::string checksum_of(const TensorTable& table) {
   Checksum checksum;
   const auto add_text = [&](const std::string& text) {

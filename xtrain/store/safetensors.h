@@ -23,7 +23,7 @@ struct Safetensors {
   struct Entry {
     std::string dtype;
     std::vector<int64_t> shape;
-    std::string_view bytes;  // They need not be aligned.
+    std::string_view bytes;  // Not necessarily aligned.
   };
 
   std::string_view header;

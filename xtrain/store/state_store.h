@@ -15,7 +15,7 @@ namespace xtrain {
 
 constexpr Format kStateFormat{"state", 1};
 
-// A field with a name that ends so holds the name of a file in StateStore::files().
+// A state field whose name has this suffix holds the name of a file in StateStore::files().
 constexpr std::string_view kFileFieldSuffix = ".file";
 
 // The resumable states of a run: each one file, written in one step. The last two are kept, with
@@ -31,15 +31,15 @@ class StateStore {
   // has to start from the beginning.
   bool restore(const std::function<void(const State&)>& exchange);
   void save(const StateTable& table);
-  // Leaves files(), of which a new run may want the corpora.
+  // Removes the states, but leaves files(), whose tokenised corpora a new run may reuse.
   void clear() const;
 
  private:
   std::map<int64_t, Path> list() const;
 
   Path folder_;
-  int64_t number_ = 0;                 // Of the state last restored or saved.
-  std::set<std::string> named_files_;  // By that state.
+  int64_t number_ = 0;                 // The number of the state last restored or saved.
+  std::set<std::string> named_files_;  // The files that this state refers to.
 };
 
 }  // namespace xtrain

@@ -18,8 +18,8 @@ constexpr Folding folding_at(int revision) {
 
 std::string folded(std::string_view text, Folding folding);
 
-// `text`, which is composed and was derived from `typed`, with its accents encoded as they are
-// there.
+// Gives `text`, which is in NFC and was derived from `typed`, the encoding of accents that `typed`
+// has.
 std::string accented_like(std::string_view typed, std::string_view text);
 
 }  // namespace xtrain

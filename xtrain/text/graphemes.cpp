@@ -15,7 +15,7 @@ std::vector<std::string_view> graphemes_of(std::string_view text) {
   // An iterator is slow to make, and threads cannot share one.
   thread_local const std::unique_ptr<icu::BreakIterator> breaks(
       icu::BreakIterator::createCharacterInstance(icu::Locale::getRoot(), status));
-  const std::string valid = replace_invalid_utf8(text, "?");  // The offsets stay.
+  const std::string valid = replace_invalid_utf8(text, "?");  // Byte offsets are unchanged.
   UText view = UTEXT_INITIALIZER;
   const icu::LocalUTextPointer closer(
       utext_openUTF8(&view, valid.data(), std::ssize(valid), &status));

@@ -10,7 +10,7 @@
 
 namespace xtrain {
 
-// Stands for a label that training never saw. A loss passes over it.
+// Stands for a label that training never saw. Losses ignore it.
 constexpr Token kUnknownLabel = -100;
 
 // Strings that a component learns from its training data, numbered from 0.
@@ -18,7 +18,7 @@ class LabelSet {
  public:
   using Counts = std::map<std::string, int64_t>;
 
-  // Those seen at least `min_count` times, the most frequent first.
+  // The labels seen at least `min_count` times, the most frequent first.
   static std::vector<std::string> by_frequency(const Counts& counts, int64_t min_count = 1);
 
   explicit LabelSet(std::vector<std::string> labels);
@@ -33,7 +33,7 @@ class LabelSet {
   const std::vector<std::string>& labels() const { return labels_; }
   const std::string& operator[](Token id) const { return labels_.at(id); }
   Token id(std::string_view label) const;
-  // The same for a label that is to be learned. The first unknown one is warned of.
+  // Like id(), for a gold label in training. It warns of the first unknown one.
   Token id_to_learn(std::string_view label) const;
 
  private:

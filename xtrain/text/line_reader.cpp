@@ -74,7 +74,7 @@ bool LineReader::decode_more() {
   return true;
 }
 
-// The text's size if its last line has no end.
+// The offset of the next line end, or the text's size if its last line has none.
 size_t LineReader::find_line_end() {
   for (size_t searched = begin_;;) {
     const size_t end = text_.find(line_end_, searched);

@@ -27,7 +27,7 @@ class LineReader {
   // Whether next() would return without waiting for a writer.
   bool ready() const;
 
-  // Of the line last read.
+  // The number of the line last read.
   int64_t line_number() const { return line_number_; }
   bool had_line_end() const { return had_line_end_; }
 

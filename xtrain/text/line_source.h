@@ -23,7 +23,7 @@ class LineSource {
   const std::string* peek(size_t ahead = 0);
   // Whether next() would return without waiting for a writer.
   bool ready() const { return !reader_ || !ahead_.empty() || reader_->ready(); }
-  // Of the line that next() last gave.
+  // The number of the line that next() last gave.
   int64_t line_number() const { return line_number_; }
   const Path& name() const { return name_; }
 

@@ -15,7 +15,7 @@ struct Record {
 
 // These return false at the end.
 bool read_line(LineSource& source, Record& record);
-// The lines up to a blank one, after any blank ones.
+// Reads the lines up to a blank one, after skipping any blank ones.
 bool read_block(LineSource& source, Record& record);
 
 bool is_blank(std::string_view line);
@@ -30,7 +30,8 @@ class RecordError : public InputError {
   int64_t line_;
 };
 
-// Runs `work`, which reads a record that begins on `line`, and heads its errors with their place.
+// Runs `work`, which reads a record that begins on `line`, and prefixes its errors with file and
+// line.
 template <class Work>
 auto at_record(const Path& file, int64_t line, const Work& work) {
   try {

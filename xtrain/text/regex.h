@@ -14,7 +14,8 @@ class Regex {
   explicit Regex(std::string_view pattern);
   ~Regex();
 
-  // From the left, without overlap. An invalid byte is matched as a question mark is.
+  // Finds all matches from the left, without overlap. An invalid byte is matched as a question mark
+  // is.
   std::vector<std::string_view> find_all(std::string_view text) const;
   // In `replacement`, $0 is the match and $1 its first group. An invalid byte becomes U+FFFD.
   std::string replace_all(std::string_view text, std::string_view replacement) const;

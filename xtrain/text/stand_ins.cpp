@@ -11,9 +11,9 @@ constexpr std::u32string_view kHidden =
     U"▁\t\n\v\f\r\x1C\x1D\x1E\x1F\x85\u00A0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007"
     U"\u2008\u2009\u200A\u2028\u2029\u202F\u205F\u3000";
 constexpr char32_t kFirstStandIn = 0xFDD0;
-// It comes before a noncharacter that stands for itself.
+// Precedes a noncharacter that stands for itself.
 constexpr char32_t kLiteralMark = 0xFDEF;
-constexpr std::string_view kStandInBytes = "\xEF\xB7";  // All of them begin with these.
+constexpr std::string_view kStandInBytes = "\xEF\xB7";  // Every stand-in begins with these.
 
 }  // namespace
 

@@ -8,11 +8,11 @@
 // them.
 namespace xtrain {
 
-// Marks the noncharacters that a text holds itself. It comes before any hiding.
+// Escapes the noncharacters that a text already holds. Call it before hiding anything.
 std::string escape_stand_ins(std::string_view text);
-// The same, and hides ▁: for text that sentencepiece is to segment.
+// Escapes, and also hides ▁, for text that sentencepiece is to segment.
 std::string hide_word_starts(std::string_view text);
-// For one token: all white space but U+0020.
+// Hides all white space in one token, except U+0020.
 std::string hide_spaces(std::string_view token);
 // Undoes all three.
 std::string reveal_hidden(std::string_view text);

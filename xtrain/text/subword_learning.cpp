@@ -33,7 +33,7 @@ std::string_view take_training_line(std::string_view& text) {
 
 struct Sample {
   std::vector<std::string> lines;
-  int unseen_characters = 0;  // Of the files: those that sentencepiece will not learn from it.
+  int unseen_characters = 0;  // Characters of the files that sentencepiece will not learn.
 };
 
 // Reservoir sampling, with our own generator rather than sentencepiece's global one.
@@ -51,7 +51,8 @@ Sample sample_lines(std::span<const Path> files, size_t limit) {
       for (const char* special : {"<s", "</s", "<unk"}) {
         line = replace_all(line, special + std::string(">"), special + std::string(" >"));
       }
-      // It skips a line that holds its own mark for the unknown, which gets a piece afterwards.
+      // sentencepiece skips a line with its own mark for the unknown, so that gets a piece
+      // afterwards.
       line = replace_all(line, "▅", "\t");
       for (std::string_view rest = line; !rest.empty();) {
         const std::string_view part = take_training_line(rest);
@@ -73,7 +74,8 @@ Sample sample_lines(std::span<const Path> files, size_t limit) {
   return {std::move(lines), static_cast<int>(std::ranges::count(is_unseen, 1))};
 }
 
-// It leaves room for the characters that are added afterwards.
+// The vocabulary size to ask of sentencepiece, leaving room for characters that are added
+// afterwards.
 int pieces_to_learn(const Sample& sample, const SubwordOptions& options) {
   constexpr int kFewestPieces = 4;
   const bool merges = options.type == SubwordType::bpe || options.type == SubwordType::unigram;
@@ -90,8 +92,8 @@ std::string as_csv(std::span<const std::string> items) {
   return fmt::format("{}", fmt::join(quoted, ","));
 }
 
-// sentencepiece sees only the sample, passes over tabs, and stops counting characters when their
-// share rounds to 1 or when they fill a model of characters.
+// Adds the characters that sentencepiece missed. It sees only the sample, ignores tabs, and stops
+// counting characters when their share rounds to 1 or when they fill a model of characters.
 std::string with_what_was_missed(const std::string& bytes, std::span<const Path> files,
                                  const SubwordOptions& options) {
   const Token learnt = SubwordModel(bytes, "the learnt model").size();
@@ -127,7 +129,7 @@ std::string learn_subwords(std::span<const Path> files, const SubwordOptions& op
       {"eos_id", "1"},
       {"unk_id", "2"},
       {"unk_surface", options.type == SubwordType::words ? " <unk>" : "<unk>"},
-      {"num_threads", "8"},  // Sums are split by thread, so the machine must not choose.
+      {"num_threads", "8"},  // Fixed, since the result depends on the thread count.
       {"minloglevel", "2"}};
   if (!options.symbols.empty()) settings["user_defined_symbols"] = as_csv(options.symbols);
 

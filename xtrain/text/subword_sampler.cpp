@@ -10,7 +10,7 @@
 namespace xtrain {
 namespace {
 
-// A way to reach a place in the text.
+// The last piece of one segmentation up to a position in the text.
 struct Arrival {
   double score;
   size_t from;
@@ -25,7 +25,7 @@ double log_sum_of(std::span<const Arrival> arrivals) {
   return top + std::log(sum);
 }
 
-// In proportion to exp(score).
+// Draws an arrival with probability proportional to exp(score).
 size_t draw_arrival(std::span<const Arrival> arrivals, Random& random) {
   const double log_total = log_sum_of(arrivals);
   double left = random.uniform();
@@ -140,7 +140,8 @@ void SubwordSampler::sample_from_best(std::string_view text, Random& random, Tok
 void SubwordSampler::merge_with_dropout(std::string_view text, Random& random, Tokens& out) const {
   struct Part {
     std::string_view text;
-    std::optional<float> merge_score;  // With the next part, unless that was skipped.
+    // The score of merging with the next part, unless that merge was dropped.
+    std::optional<float> merge_score;
   };
   std::vector<Part> parts;
   for (std::string_view rest = text; !rest.empty();) {

@@ -56,7 +56,7 @@ std::string SubwordModel::in_known_characters(std::string_view text) const {
   return to_utf8(known);
 }
 
-// Leaves in `text` what was segmented.
+// Encodes `text`, and replaces it by the prepared form that was segmented.
 Tokens SubwordModel::encode_prepared(std::string& text) const {
   if (preparation_ != Preparation::none) text = prepare_for_subwords(text);
   Tokens ids;
@@ -103,7 +103,7 @@ bool SubwordModel::can_spell(std::string_view text) const {
   return std::ranges::find(ids, unknown()) == ids.end();
 }
 
-// Between digits, white space is not stripped and marks do not combine.
+// The text is put between digits, so that white space is not stripped and marks do not combine.
 bool SubwordModel::rewrites(std::string_view text) const {
   const std::string framed = fmt::format("0{}0", text);
   return processor_->Normalize(framed).find(framed) == std::string::npos;

@@ -32,10 +32,10 @@ constexpr std::string_view kWordStart = "▁";
 enum class Preparation : uint8_t {
   none,
   exact,    // prepare_for_subwords()
-  lenient,  // The same, and a character that no piece holds is read in a plainer form.
+  lenient,  // As `exact`, and a character that no piece holds is read in a plainer form.
 };
 
-// In NFC, without white space that an editor would not show at its ends, and with ▁ hidden.
+// Converts a line to NFC, strips invisible white space from its ends, and hides ▁.
 std::string prepare_for_subwords(std::string_view line);
 
 // A sentencepiece model.
@@ -67,7 +67,7 @@ class SubwordModel {
   // Whether its own rules of normalisation change the text.
   bool rewrites(std::string_view text) const;
 
-  // As a .spm or .model file.
+  // The content of a .spm or .model file.
   std::string bytes() const;
   bool is_unigram() const;
   // Unigram and BPE models can segment a text in several ways.
@@ -82,13 +82,13 @@ class SubwordModel {
 
   std::unique_ptr<sentencepiece::SentencePieceProcessor> processor_;
   Preparation preparation_;
-  std::unordered_set<char32_t> alphabet_;  // Only if it is lenient.
+  std::unordered_set<char32_t> alphabet_;  // Filled only for lenient preparation.
   std::string fingerprint_;
 };
 
 struct SubwordOptions {
   SubwordType type = SubwordType::bpe;
-  int vocab_size = 8000;  // At most, but for characters.
+  int vocab_size = 8000;  // An upper bound, except that no character is left out.
   double character_coverage = 1;
   bool byte_fallback = false;
   std::vector<std::string> symbols;
@@ -111,8 +111,8 @@ struct SubwordGrowth {
   std::optional<size_t> room_for_words{};
 };
 
-// The model with the pieces that it lacks to spell the files, after its own. Text that it could
-// spell keeps its ids.
+// Appends to a model the pieces that it lacks to spell the files. Text that it could already spell
+// keeps its ids.
 std::string extend_subwords(const std::string& bytes, std::span<const Path> files,
                             const SubwordGrowth& growth);
 

@@ -14,8 +14,8 @@ namespace xtrain {
 // that their targets most often had.
 class TaughtSpellings {
  public:
-  // The graphemes whose usual spelling is not NFC, one a line. Those of `earlier` stay unless the
-  // files have them.
+  // Lists the graphemes whose usual spelling in the files is not NFC, one a line. Entries of
+  // `earlier` are kept unless the files have that grapheme.
   static std::string learn(std::span<const Path> files, std::string_view earlier = "");
 
   TaughtSpellings() = default;
@@ -32,7 +32,7 @@ class TaughtSpellings {
 // nothing for what is invisible, or else its compatible form (NFKC), which may be itself.
 std::u32string plainer_form(char32_t character);
 
-// With ' for each ’.
+// Replaces each ’ by '.
 std::string with_straight_apostrophes(std::string_view text);
 
 }  // namespace xtrain

@@ -10,7 +10,7 @@ using Token = int32_t;
 using Tokens = std::vector<Token>;
 using TokenSpan = std::span<const Token>;
 
-// The same in every vocabulary. There is no padding token.
+// These ids are the same in every vocabulary. There is no padding token.
 constexpr Token kStartToken = 0;  // <s>
 constexpr Token kEndToken = 1;    // </s>
 

@@ -21,7 +21,7 @@ inline UChar32 decode_at(std::string_view text, size_t& at) {
   return character;
 }
 
-// What `write` gives to its sink. It is one of ICU's functions from UTF-8 to UTF-8.
+// Runs `write`, one of ICU's functions from UTF-8 to UTF-8, and returns its output.
 template <class Write>
 std::string written_by_icu(std::string_view text, const Write& write) {
   std::string result;
@@ -123,7 +123,7 @@ std::string to_lower(std::string_view text) {
 }
 
 std::string to_composed(std::string_view text) {
-  // Nothing below U+0300 changes, and that is the first character to begin with this byte.
+  // Fast path: NFC changes nothing below U+0300, the first character whose UTF-8 begins with 0xCC.
   if (std::ranges::all_of(text, [](unsigned char byte) { return byte < 0xCC; })) {
     return std::string(text);
   }

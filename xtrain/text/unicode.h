@@ -9,7 +9,7 @@ namespace xtrain {
 
 // The offset of the first byte that is not valid UTF-8, or npos.
 size_t find_invalid_utf8(std::string_view bytes);
-// With `replacement` for each such byte.
+// Puts `replacement` in place of each invalid byte.
 std::string replace_invalid_utf8(std::string_view bytes, std::string_view replacement);
 
 // Removes the first character from `text` and returns it. An invalid byte becomes U+FFFD.
@@ -32,7 +32,7 @@ std::string to_lower(std::string_view text);
 std::string to_composed(std::string_view text);
 std::string to_decomposed(std::string_view text);
 std::string to_compatible(std::string_view text);
-// One character for one, whatever stands around it.
+// Simple case mappings: one character for one, regardless of context.
 char32_t lower_case(char32_t character);
 char32_t upper_case(char32_t character);
 

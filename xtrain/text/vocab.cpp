@@ -16,7 +16,7 @@
 namespace xtrain {
 namespace {
 
-// One word a line, from <s> on.
+// Reads a vocabulary file, and returns its words one a line, with <s> and </s> first.
 std::string read_vocab_file(const Path& path, bool from_sentencepiece) {
   std::string words = "<s>\n</s>\n";
   std::unordered_map<std::string, int64_t> first_lines;
@@ -53,7 +53,7 @@ std::vector<std::string> words_of(const Vocab::Args& args, Context& context) {
   return {words.begin(), words.end()};
 }
 
-// The tags, and the words as they are most often spelled.
+// The source tags and new words of the training files, each word in its most frequent spelling.
 std::vector<std::string> find_new_words(const Vocab& vocab, std::span<const TrainingFile> files) {
   std::vector<std::string> words;
   LabelSet::Counts as_written;
@@ -82,7 +82,8 @@ std::vector<std::string> find_new_words(const Vocab& vocab, std::span<const Trai
 
 std::vector<std::string> words_to_gain(const LabelSet::Counts& counts, size_t size,
                                        const std::function<bool(const std::string&)>& is_known) {
-  constexpr size_t kSmallestCut = 1000;  // So few types are labels or phones, and all are needed.
+  // A smaller vocabulary is of labels or phones, all of which are needed.
+  constexpr size_t kSmallestCut = 1000;
   constexpr size_t kUsualRoom = 32'000;
   std::vector<std::string> words = LabelSet::by_frequency(counts);
   const size_t cut = std::max(size, kSmallestCut);

@@ -76,9 +76,9 @@ class Vocab final : public Component {
   Token unknown_;
 };
 
-// The words of a text that a vocabulary of `size` is to gain, the most frequent first. If all that
-// it lacks are too rare for one of its size, it was cut from such text on purpose, and gains only
-// single characters.
+// Chooses the words of a text to add to a vocabulary of `size`, the most frequent first. If all
+// missing words are too rare for a vocabulary of that size, it is taken to have been truncated on
+// purpose, and gains only single characters.
 std::vector<std::string> words_to_gain(const LabelSet::Counts& counts, size_t size,
                                        const std::function<bool(const std::string&)>& is_known);
 

@@ -12,7 +12,7 @@ namespace {
 
 constexpr int kClimbingStarts = 5;
 constexpr int kRoundsPerClimb = 5;
-// About a second's worth, and as much again for a thousand rounds.
+// The step budget: about a second's worth, and as much again for each thousand rounds.
 constexpr size_t kStepsOfClimbing = 400'000'000;
 constexpr size_t kStepsPerRound = 400'000;
 

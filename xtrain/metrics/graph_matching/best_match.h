@@ -6,8 +6,8 @@ namespace xtrain {
 
 // Work is counted, never timed, so that every run gives the same bounds.
 struct MatchEffort {
-  int rounds = 0;        // Of tightening the relaxation.
-  int solver_nodes = 0;  // Of branch and bound.
+  int rounds = 0;        // Rounds of tightening the relaxation.
+  int solver_nodes = 0;  // Nodes of branch and bound.
 };
 
 // Hill climbing, then the relaxation, then the solver, each only while the bounds are open.

@@ -4,8 +4,8 @@
 
 namespace xtrain {
 
-// Swaps the columns of two rows for as long as that gains and the budget lasts. Gives the matches
-// at the top.
+// Hill climbing: swaps the columns of two rows while that gains matches and the budget lasts.
+// Returns the final number of matches.
 int climb(const MatchProblem& problem, VariableMapping mapping, StepBudget& budget);
 
 }  // namespace xtrain

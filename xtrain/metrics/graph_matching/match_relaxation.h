@@ -10,15 +10,15 @@ namespace xtrain {
 // assignment problems. Any sharing gives a bound; subgradient steps look for a low one.
 class MatchRelaxation {
  public:
-  // It notes its steps in the budget, but finishes what it is asked to do.
+  // It charges its steps to the budget, but does not stop when that runs out.
   MatchRelaxation(const MatchProblem& problem, StepBudget& budget);
 
-  // The lowest so far.
+  // The lowest upper bound so far.
   int bound() const;
-  // The best under the present shares, and so a good place from which to climb.
+  // The best mapping under the present shares, and so a good start for hill climbing.
   const VariableMapping& mapping() const { return mapping_; }
 
-  // `known` matches can be reached, so the bound will fall no further than that.
+  // Takes one subgradient step. `known` is a number of matches that some mapping reaches.
   void tighten(int known);
 
  private:

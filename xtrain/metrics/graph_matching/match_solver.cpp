@@ -13,9 +13,8 @@ namespace {
 
 constexpr double kSolverTolerance = 1e-3;
 
-// The node limit counts neither the size of a node nor the work at the first one, so these must.
-// They hold for up to a thousand nodes, and grow in proportion beyond.
-// Nothing can interrupt the first linear program.
+// Limits on size and work, which HiGHS's node limit does not bound. They hold for up to a thousand
+// nodes, and grow in proportion beyond. Nothing can interrupt the first linear program.
 constexpr int64_t kMaxSolverLinks = 4000;
 // Simplex iterations times links, since an iteration takes longer the more links there are.
 constexpr int64_t kSolverWork = 30'000'000;
@@ -46,8 +45,8 @@ void expect_highs(HighsInt status) {
   if (status == kHighsStatusError) throw Error("HiGHS failed on a pair of graphs");
 }
 
-// A 0-1 unknown for each link, and then one for each useful cell. HiGHS minimises, so gains are
-// negative costs.
+// The integer program: a 0-1 variable for each link, and then one for each useful cell. HiGHS
+// minimises, so gains are negative costs.
 class MatchProgram {
  public:
   explicit MatchProgram(const MatchProblem& problem) : problem_(problem) {
@@ -106,8 +105,8 @@ class MatchProgram {
     groups[problem_.size() + problem_.column_of(cell)].push_back(unknown);
   }
 
-  // Of a cell's links to one row or column, one can hold, and only if the cell is chosen. That is
-  // much tighter than a constraint for each link.
+  // At most one of a cell's links to any one row or column can hold, and only if the cell is
+  // chosen. That is much tighter than a constraint for each link.
   void tie_links(size_t cell, HighsInt unknown) {
     Groups rivals;
     for (const size_t link : problem_.links_at(cell)) {

@@ -1,4 +1,4 @@
-// A module of its own: loading MPI takes time that only a run on several ranks should pay.
+// This file is a separate module, so that only a run on several ranks pays for loading MPI.
 
 #include <mpi.h>
 #include <sched.h>
@@ -62,9 +62,9 @@ void warn_of_idle_cpus(std::span<const cpu_set_t> bindings) {
       CPU_COUNT(&used), usable);
 }
 
-// MPI moves data only while it is being called, and waits for ever for a machine that has vanished.
-// So nothing here blocks inside it, and a second thread both keeps sums moving and takes the pulse
-// of the other ranks.
+// Ranks over MPI. MPI moves data only while it is being called, and waits for ever for a machine
+// that has vanished. So nothing here blocks inside MPI, and a second thread keeps transfers moving
+// and exchanges heartbeats with the other ranks.
 class MpiRanks final : public Ranks {
  public:
   MpiRanks() : timeout_(timeout_seconds()) {
@@ -82,7 +82,8 @@ class MpiRanks final : public Ranks {
 
   ~MpiRanks() override {
     background_ = {};
-    // It waits for all ranks, and rank 0 does not know that another is failing.
+    // Skip MPI_Finalize after a failure: it waits for all ranks, and rank 0 may not know of the
+    // failure.
     if (!failure_ && (rank_ == 0 || std::uncaught_exceptions() == 0)) MPI_Finalize();
   }
 
@@ -145,7 +146,8 @@ class MpiRanks final : public Ranks {
  private:
   struct Peer {
     int rank;
-    int missed_pulses = 0;  // Counted, not timed, so that a whole job may be suspended.
+    // Heartbeats are counted, not timed, so that a whole job may be suspended.
+    int missed_pulses = 0;
   };
 
   void meet_neighbours() {
@@ -186,7 +188,8 @@ class MpiRanks final : public Ranks {
         const std::scoped_lock lock(mutex_);
         if (failure_) std::rethrow_exception(failure_);
         if (is_done()) return;
-        // Until then the others may yet answer, and the job end in good order.
+        // Wait a little before honouring a stop: the others may yet answer, and the job end
+        // cleanly.
         if (rank_ == 0 && waited.seconds() > kSecondsOfSpinning) give_up_if_asked_to_stop();
       }
       if (may_sleep && waited.seconds() > kSecondsOfSpinning) {
@@ -234,7 +237,7 @@ class MpiRanks final : public Ranks {
     const OutsideFailure lost("rank {} has been silent for {} (XTRAIN_RANK_TIMEOUT)", peer.rank,
                               count_of(timeout_, "second"));
     failure_ = std::make_exception_ptr(lost);
-    if (rank_ == 0) return;  // It has a state to save.
+    if (rank_ == 0) return;  // Rank 0 must live on to save the state.
     fmt::print(stderr, "error: {}\n", lost.what());
     _exit(lost.exit_status());
   }
@@ -245,10 +248,10 @@ class MpiRanks final : public Ranks {
   int local_rank_ = 0;
   int cpu_sharers_ = 1;
 
-  std::mutex mutex_;  // For MPI, and the next three.
+  std::mutex mutex_;  // Guards MPI calls and the next three members.
   std::vector<Peer> peers_;
   std::vector<MPI_Request> requests_;
-  std::exception_ptr failure_;  // After it MPI is not called again: buffers may be gone.
+  std::exception_ptr failure_;  // Once set, MPI is not called again: buffers may be gone.
   std::condition_variable_any work_has_come_;
   std::jthread background_;
 };

@@ -38,7 +38,7 @@ class Axis {
         from_(from),
         to_(to) {}
 
-  // To a tenth of a unit, which keeps the page small.
+  // A value's coordinate, rounded to a tenth of a unit to keep the page small.
   std::string place(double value) const {
     const double share = (scaled(value) - ticks_.front()) / (ticks_.back() - ticks_.front());
     return fmt::format("{:.1f}", std::lerp(from_, to_, share));

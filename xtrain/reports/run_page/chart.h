@@ -30,7 +30,7 @@ struct Chart {
   bool may_be_logarithmic = false;  // So that one run which blows up does not flatten the others.
 };
 
-// For chart.html. Its size does not grow with the number of points.
+// The data for chart.html. Its size does not grow with the number of points.
 PageData lay_out_chart(const Chart& chart);
 
 // Round numbers, evenly spaced, from at most `low` to at least `high`.

@@ -14,7 +14,7 @@ namespace {
 constexpr size_t kLinesToGuessFrom = 300;
 constexpr size_t kFewestConllColumns = 8;
 
-// "(w / want-01"
+// Whether a line begins a PENMAN graph, as "(w / want-01" does.
 bool opens_graph(std::string_view line) {
   const std::vector<std::string_view> words = split_words(line);
   return words.size() > 2 && words[0].starts_with('(') && words[1] == "/";
@@ -35,7 +35,7 @@ Excerpt::Format guess_format(LineSource& source) {
       widths.insert(width);
     }
   }
-  // Translations may be blank too, but they are not all of one length.
+  // Translations may have blank lines too, but not the same number of words on every other line.
   return blanks > 0 && widths.size() == 1 && *widths.begin() > 1 ? columns : lines;
 }
 

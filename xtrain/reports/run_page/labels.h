@@ -16,7 +16,7 @@ constexpr size_t kLongestNote = 500;
 // Cut off after `most` characters.
 std::string shortened(std::string_view text, size_t most);
 
-// The list of its lines, cut off after `most`, and each shortened.
+// A list of the text's first `most` lines, each shortened.
 PageData first_lines(std::string_view text, size_t most);
 
 // The CSS class that colours the run at this place.

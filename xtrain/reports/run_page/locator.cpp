@@ -27,7 +27,7 @@ Path Locator::expand(std::string_view saved) const {
 Path Locator::locate(std::string_view saved) const {
   const Path path = expand(saved);
   Path here = or_gzipped(normal_form(path));
-  // The place of a model that has a relative path says nothing of an absolute one.
+  // If the model's saved path is relative, its location says nothing about an absolute path.
   if (path.is_absolute() && saved_folder_.is_relative()) return here;
   const Path from_model = normal_form(path).lexically_relative(normal_form(saved_folder_));
   const Path moved = or_gzipped(normal_form(real_folder_ / from_model));

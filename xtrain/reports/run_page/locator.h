@@ -14,7 +14,7 @@ class Locator {
  public:
   Locator(std::string name, std::string_view saved_model_file, const Path& model_file);
 
-  // Relative to the model if there is such a file; else from the working directory.
+  // Looks for the file relative to the model, and then relative to the working directory.
   Path locate(std::string_view saved) const;
   // With {EXP} filled in, and the working directory standing for {EXP_DIR}.
   Path expand(std::string_view saved) const;
@@ -25,7 +25,8 @@ class Locator {
   Path real_folder_;
 };
 
-// Pipes and devices do not count, since reading them might never end.
+// Whether `path` is a regular file. Pipes and devices do not count, since reading them might never
+// end.
 bool is_stored_file(const Path& path);
 
 }  // namespace xtrain

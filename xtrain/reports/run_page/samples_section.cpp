@@ -23,7 +23,7 @@ struct LabelledExcerpt {
   Excerpt excerpt;
 };
 
-// Of a graph's comments, only the sentence is worth its room.
+// Drops a graph's comments, except the sentence.
 std::string without_metadata(std::string_view graph) {
   std::string kept;
   for (const std::string_view line : split(graph, '\n')) {
@@ -59,7 +59,8 @@ std::vector<Sentence> sentences_in(const Excerpt& excerpt) {
   return sentences;
 }
 
-// The one at the same place; but a model that splits the text itself may be out of step.
+// Finds a sentence's gold tree. It is usually at the same index, but a model that segments the text
+// itself may be out of step.
 const Sentence* gold_of(const Sentence& sentence, size_t place, std::span<const Sentence> golds) {
   const auto has_its_words = [&](const Sentence& gold) {
     const auto form = [](const Sentence::Word& word) { return word.fields[1]; };

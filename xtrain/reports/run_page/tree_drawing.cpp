@@ -86,7 +86,7 @@ class TreeDrawing {
             {"is_wrong", tag != kNoValue && gold_tag != kNoValue && tag != gold_tag}};
   }
 
-  // Null if the arc is right, or there is no gold tree.
+  // How a word's arc differs from the gold one. Null if it is right, or there is no gold tree.
   PageData fault_of(size_t word) const {
     if (gold_heads_.empty()) return nullptr;
     const int32_t head = gold_heads_[word];

@@ -56,9 +56,9 @@ TEST_P(UntrainedAmrParser, GivesASentenceTheSameLossInAnyBatchWithDropoutOn) {
 TEST_P(UntrainedAmrParser, HasTheSameLossAndGradientsOnBothPaths) {
   const auto model = build();
   const auto run = [&] { return loss_and_gradients(context, [&] { return loss(*model); }); };
-  const std::map<std::string, Tensor> twins = with_kernels(Kernels::aten, run);
+  const std::map<std::string, Tensor> references = with_kernels(Kernels::aten, run);
   for (const auto& [name, fused] : with_kernels(Kernels::fused, run))
-    EXPECT_TRUE(close_to(fused, twins.at(name), 1e-4)) << name;
+    EXPECT_TRUE(close_to(fused, references.at(name), 1e-4)) << name;
 }
 
 TEST_P(UntrainedAmrParser, DecodesStepByStepAsItTrainsWithProbabilitiesThatSumToOne) {

@@ -159,9 +159,9 @@ TEST_P(EveryAnnotator, HasTheSameLossAndGradientsOnBothPaths) {
     return loss_and_gradients(context,
                               [&] { return loss_in_training(*untrained, toy.batch(*untrained)); });
   };
-  const std::map<std::string, Tensor> twins = with_kernels(Kernels::aten, run);
+  const std::map<std::string, Tensor> references = with_kernels(Kernels::aten, run);
   for (const auto& [name, fused] : with_kernels(Kernels::fused, run)) {
-    EXPECT_TRUE(close_to(fused, twins.at(name), 1e-4)) << name;
+    EXPECT_TRUE(close_to(fused, references.at(name), 1e-4)) << name;
     EXPECT_GT(fused.abs().max().item<double>(), 0) << name << " takes no part";
   }
 }

@@ -4,10 +4,10 @@
 #include <torch/cuda.h>
 #include "test/annotators/kinds.h"
 #include "test/models/zoo.h"
-#include "test/support/courses.h"
 #include "test/support/regimens.h"
 #include "test/support/toy_amr.h"
 #include "test/support/toy_pretrained.h"
+#include "test/support/toy_runs.h"
 
 namespace xtrain::test {
 namespace {
@@ -43,10 +43,10 @@ class OnDevice : public testing::TestWithParam<std::string> {
     for (const Task* task : {&cpu, &exact, &mixed}) task->write("toy.yaml", config);
     ASSERT_THAT(xtrain(cpu, toy_command()), exits(0));
     ASSERT_THAT(xtrain(exact, command({kFloat32})), exits(0));
-    expect_same_course(exact, cpu, 1);
+    expect_same_training(exact, cpu, 1);
     EXPECT_EQ(exact.read("out/toy.hyp"), cpu.read("out/toy.hyp"));
     ASSERT_THAT(xtrain(mixed, command({})), exits(0, "bfloat16"));
-    expect_same_course(mixed, cpu, 1, 0.1);
+    expect_same_training(mixed, cpu, 1, 0.1);
     EXPECT_NE(mixed.records("report")[0]["loss"], exact.records("report")[0]["loss"]);
   }
 };
@@ -153,7 +153,7 @@ TEST_P(OnDevice, TwoRanksFollowOne) {
   const Toy together;
   ASSERT_THAT(xtrain(alone, command(settings)), exits(0));
   ASSERT_THAT(Program(together.path(), on_ranks(2, command(settings))).wait(), exits(0));
-  expect_same_course(together, alone, 12);
+  expect_same_training(together, alone, 12);
 }
 
 TEST(SimulatedDevice, ResumesExactlyWithDropout) {
@@ -174,7 +174,7 @@ TEST(SimulatedDevice, KeepsAnLstmsMaskForTheWholeSentence) {
   const Toy device;
   ASSERT_THAT(xtrain(cpu, toy_command(settings)), exits(0));
   ASSERT_THAT(xtrain(device, toy_command(settings) + on_device("sim")), exits(0));
-  expect_same_course(device, cpu, 2);
+  expect_same_training(device, cpu, 2);
 }
 
 TEST(SimulatedDevice, SavesItsLastUpdateWhenARankIsAskedToStop) {
@@ -220,7 +220,7 @@ TEST(SimulatedDevice, SplitsABatchThatDoesNotFit) {
   const Toy tight;
   const Launch launch{command, "", {fmt::format("SIM_MEMORY={}", bytes * 2 / 3)}};
   ASSERT_THAT(Program(tight.path(), launch).wait(), exits(0, "ran out of memory"));
-  expect_same_course(tight, roomy, 2);
+  expect_same_training(tight, roomy, 2);
 }
 
 TEST(SimulatedDevice, NamesAPairThatDoesNotFit) {
@@ -282,7 +282,7 @@ TEST(SimulatedDevice, UpdatesInSlices) {
   ASSERT_THAT(xtrain(cpu, toy_command(settings)), exits(0));
   // Whole, Adam's update would take 9 times the weights.
   EXPECT_LT(meter_of(xtrain(device, toy_command(settings) + on_device("sim"))).bytes, 7 * kWeights);
-  expect_same_course(device, cpu, 2);
+  expect_same_training(device, cpu, 2);
 }
 
 TEST(SimulatedDevice, CopiesNoWeightOrMaskForEachStepOfAnLstm) {

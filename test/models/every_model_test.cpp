@@ -160,9 +160,9 @@ TEST_P(EveryModel, HasTheSameLossAndGradientsOnBothPaths) {
     return loss_and_gradients(context,
                               [&] { return training_loss(*untrained, trial.batch(*untrained)); });
   };
-  const std::map<std::string, Tensor> twins = with_kernels(Kernels::aten, run);
+  const std::map<std::string, Tensor> references = with_kernels(Kernels::aten, run);
   for (const auto& [name, fused] : with_kernels(Kernels::fused, run)) {
-    EXPECT_TRUE(close_to(fused, twins.at(name), 1e-4)) << name;
+    EXPECT_TRUE(close_to(fused, references.at(name), 1e-4)) << name;
     EXPECT_GT(fused.abs().max().item<double>(), 0) << name << " takes no part";
   }
 }

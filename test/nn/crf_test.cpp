@@ -1,5 +1,5 @@
 #include "xtrain/nn/crf.h"
-#include "test/nn/twins.h"
+#include "test/nn/references.h"
 
 namespace xtrain::test {
 

@@ -1,4 +1,4 @@
-#include "test/nn/twins.h"
+#include "test/nn/references.h"
 #include "xtrain/kernels/attention.h"
 #include "xtrain/nn/op_support.h"
 #include "xtrain/nn/ops.h"

@@ -3,7 +3,7 @@
 #include <ATen/ops/cat.h>
 #include <ATen/ops/lstm.h>
 
-#include "test/nn/twins.h"
+#include "test/nn/references.h"
 #include "test/support/building.h"
 
 namespace xtrain::test {

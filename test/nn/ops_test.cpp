@@ -7,7 +7,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "test/nn/twins.h"
+#include "test/nn/references.h"
 
 namespace xtrain::test {
 namespace {

@@ -3,7 +3,7 @@
 #include <ATen/ops/tensor.h>
 #include <ATen/ops/zeros.h>
 #include <gmock/gmock.h>
-#include "test/nn/twins.h"
+#include "test/nn/references.h"
 #include "xtrain/nn/ops.h"
 #include "xtrain/nn/thread_settings.h"
 

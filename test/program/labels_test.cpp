@@ -16,9 +16,9 @@ const std::string kTinyEncoder =
     "8}]}";
 
 // A folder in which `model` learns the file `train`.
-class Lesson : public Scratch {
+class Training : public Scratch {
  public:
-  Lesson(const std::string& model, std::string_view train) {
+  Training(const std::string& model, std::string_view train) {
     write("train", train);
     write("m.yaml", fmt::format(R"(!Experiment
 name: m
@@ -91,32 +91,32 @@ struct TypedTreebank {
 TEST(Labels, ThatAreMissingTeachNothing) {
   const std::string gold = tabbed("New B-LOC\nYork E-LOC\nsleeps O\n\n");
   for (const char* crf : {"", ", crf: entity"}) {
-    const Lesson lesson(entity_tagger(crf),
-                        gold + repeat(tabbed("New _\nYork _\nsleeps O\n\n"), 4));
-    ASSERT_THAT(lesson.learn(), exits(0));
-    EXPECT_EQ(lesson.predict("New York sleeps\n").out, gold);
+    const Training training(entity_tagger(crf),
+                            gold + repeat(tabbed("New _\nYork _\nsleeps O\n\n"), 4));
+    ASSERT_THAT(training.learn(), exits(0));
+    EXPECT_EQ(training.predict("New York sleeps\n").out, gold);
     // Neither half of the span can stand alone.
-    EXPECT_EQ(lesson.predict("York\n").out, "York\tO\n\n");
+    EXPECT_EQ(training.predict("York\n").out, "York\tO\n\n");
   }
 }
 
 TEST(Labels, ThatAreMissingMeanOutsideInAFileWithoutO) {
   const std::string gold = tabbed("New B-LOC\nYork I-LOC\nsleeps _\n\nwe _\n\n");
-  const Lesson lesson(entity_tagger(), gold);
-  ASSERT_THAT(lesson.learn(), exits(0));
-  EXPECT_EQ(lesson.predict("New York sleeps\nwe\n").out, gold);
+  const Training training(entity_tagger(), gold);
+  ASSERT_THAT(training.learn(), exits(0));
+  EXPECT_EQ(training.predict("New York sleeps\nwe\n").out, gold);
 }
 
 TEST(Labels, OfAColumnThatTrainingLacksAreLeftAlone) {
   const std::string gold = tabbed("1 dogs _ NOUN _ _ _ _ _ _\n2 bark _ VERB _ _ _ _ _ _\n\n");
-  const Lesson lesson(
+  const Training training(
       fmt::format("!Tagger {{reader: !ConlluReader {{}}, {}, columns: [upos, lemma]}}",
                   kTinyEncoder),
       gold);
-  EXPECT_THAT(lesson.learn({"model.columns=lemma"}), exits(2, "has nothing to learn"));
-  ASSERT_THAT(lesson.learn(), exits(0, "'lemma' is not annotated"));
+  EXPECT_THAT(training.learn({"model.columns=lemma"}), exits(2, "has nothing to learn"));
+  ASSERT_THAT(training.learn(), exits(0, "'lemma' is not annotated"));
   const std::string with_lemma = replace_all(gold, "dogs\t_", "dogs\tdog");
-  EXPECT_EQ(lesson.predict(with_lemma).out, with_lemma);
+  EXPECT_EQ(training.predict(with_lemma).out, with_lemma);
 }
 
 TEST(Labels, OfArcsMayBeMissingToo) {
@@ -125,65 +125,66 @@ TEST(Labels, OfArcsMayBeMissingToo) {
   const std::string partial = tabbed("1 dogs _ _ _ _ _ _ _ _\n2 bark _ _ _ _ 0 _ _ _\n\n");
   const std::string train = gold + repeat(unlabelled + partial, 3);
   for (const char* parser : {"BiaffineParser", "TransitionParser"}) {
-    const Lesson lesson(fmt::format("!{} {{reader: !ConlluReader {{}}, {}}}", parser, kTinyEncoder),
-                        train);
-    ASSERT_THAT(lesson.learn(), exits(0));
-    EXPECT_EQ(lesson.predict(partial).out, gold);
-    EXPECT_THAT(lesson.predict(unlabelled).out, HasSubstr("fish\t_\t_\t_\t_\t1\tnsubj"));
+    const Training training(
+        fmt::format("!{} {{reader: !ConlluReader {{}}, {}}}", parser, kTinyEncoder), train);
+    ASSERT_THAT(training.learn(), exits(0));
+    EXPECT_EQ(training.predict(partial).out, gold);
+    EXPECT_THAT(training.predict(unlabelled).out, HasSubstr("fish\t_\t_\t_\t_\t1\tnsubj"));
   }
 }
 
 TEST(Labels, AndLettersThatAreNewAreLearntInFineTuning) {
   const std::string gold = tabbed("\u1ECCy\u1ECD\u0301 B-CITY\nA\u0300ti E-CITY\nsleeps O\n\n");
   for (const char* crf : {"", ", crf: entity"}) {
-    const Lesson lesson(entity_tagger(crf), tabbed("New B-LOC\nYork I-LOC\nsleeps O\n\n"));
-    ASSERT_THAT(lesson.learn(), exits(0));
-    lesson.write("new", repeat(gold, 2));
-    lesson.write("t.yaml",
-                 "t: !LoadSerialized {filename: models/m.mod, overwrite: [{path: train.src_file, "
-                 "val: new}]}");
-    ASSERT_THAT(xtrain(lesson, {"t.yaml", "--threads", "1"}), exits(0, "gains 2 'entity' labels"));
-    EXPECT_EQ(xtrain(lesson, {"predict", "models/t.mod"}, gold).out, gold);
-    EXPECT_EQ(lesson.read("models/t.mod.data/model.entity.scheme"), "BIOES\n");
-    EXPECT_THAT(lesson.read("models/t.mod.data/model.encoder.embedders.1.characters.txt"),
+    const Training training(entity_tagger(crf), tabbed("New B-LOC\nYork I-LOC\nsleeps O\n\n"));
+    ASSERT_THAT(training.learn(), exits(0));
+    training.write("new", repeat(gold, 2));
+    training.write("t.yaml",
+                   "t: !LoadSerialized {filename: models/m.mod, overwrite: [{path: train.src_file, "
+                   "val: new}]}");
+    ASSERT_THAT(xtrain(training, {"t.yaml", "--threads", "1"}),
+                exits(0, "gains 2 'entity' labels"));
+    EXPECT_EQ(xtrain(training, {"predict", "models/t.mod"}, gold).out, gold);
+    EXPECT_EQ(training.read("models/t.mod.data/model.entity.scheme"), "BIOES\n");
+    EXPECT_THAT(training.read("models/t.mod.data/model.encoder.embedders.1.characters.txt"),
                 HasSubstr("\n\u00C0\n"));
     const std::string lone = tabbed("Oslo B-LOC\nsleeps O\n\n");
-    lesson.write("lone", lone);
-    lesson.write("u.yaml",
-                 "u: !LoadSerialized {filename: models/t.mod, overwrite: [{path: train.src_file, "
-                 "val: lone}]}");
-    ASSERT_THAT(xtrain(lesson, {"u.yaml", "--threads", "1"}), exits(0));
-    EXPECT_EQ(xtrain(lesson, {"predict", "models/u.mod"}, "Oslo sleeps\n").out, lone);
+    training.write("lone", lone);
+    training.write("u.yaml",
+                   "u: !LoadSerialized {filename: models/t.mod, overwrite: [{path: train.src_file, "
+                   "val: lone}]}");
+    ASSERT_THAT(xtrain(training, {"u.yaml", "--threads", "1"}), exits(0));
+    EXPECT_EQ(xtrain(training, {"predict", "models/u.mod"}, "Oslo sleeps\n").out, lone);
   }
 }
 
 TEST(Labels, TellColumnsFromShortLines) {
   const std::string gold = "# about Oslo\n# O\n#rain O\n  O\nOslo B-LOC\n\n";
-  const Lesson lesson(entity_tagger(), gold);
-  ASSERT_THAT(lesson.learn(), exits(0));
-  EXPECT_EQ(lesson.predict(gold).out, gold);
+  const Training training(entity_tagger(), gold);
+  ASSERT_THAT(training.learn(), exits(0));
+  EXPECT_EQ(training.predict(gold).out, gold);
   for (const std::string& text :
        Strings{"Visit USA\n", "Ada Lovelace\nNew York\n\nHello world\n",
                repeat("cheap hotels\n", 30), repeat("hotels\n", 30) + "New York\n",
                "Hello\n\nNew York\n", "# 1 is Oslo\n", "a\tstray tab\n", "Yes .\nNo .\n"}) {
     std::string words;
-    const std::string output = lesson.predict(text).out;
+    const std::string output = training.predict(text).out;
     for (const std::string_view line : split(output, '\n')) {
       if (!line.empty()) words.append(line.substr(0, line.find('\t'))).push_back(' ');
     }
     EXPECT_EQ(words,
               replace_all(replace_all(replace_all(text, "\n\n", " "), "\n", " "), "\t", " "));
   }
-  EXPECT_THAT(lesson.predict(gold + "New York\n"), exits(2, ":7: the input began as columns"));
+  EXPECT_THAT(training.predict(gold + "New York\n"), exits(2, ":7: the input began as columns"));
   const std::string plans = "Plan B\nvitamin B\nhepatitis B\n";
-  EXPECT_THAT(lesson.predict(plans), exits(2, ":1: these lines all end in the same word"));
-  EXPECT_THAT(lesson.predict(plans, {"model.inference.input=tokens"}).out, HasSubstr("\nB\t"));
+  EXPECT_THAT(training.predict(plans), exits(2, ":1: these lines all end in the same word"));
+  EXPECT_THAT(training.predict(plans, {"model.inference.input=tokens"}).out, HasSubstr("\nB\t"));
   // Labels that the model lacks.
   for (const std::string& table :
        Strings{"Hà B-GPE\nNội I-GPE\n\n", "we X\ngo X\nhome X\n\nsleeps O\n\n",
                "Hà GPE\n\nsleeps O\n\n"}) {
-    EXPECT_EQ(lesson.predict(table).out,
-              lesson.predict(table, {"model.inference.input=annotated"}).out);
+    EXPECT_EQ(training.predict(table).out,
+              training.predict(table, {"model.inference.input=annotated"}).out);
   }
 }
 
@@ -193,10 +194,10 @@ TEST(TypedText, GivesTheSameTagsAndComesBackAsTyped) {
   const std::string model = fmt::format(
       "!Tagger {{reader: !ConlluReader {{}}, {}, columns: [upos, lemma], hidden_dim: 16}}",
       kTinyEncoder);
-  const Lesson plain(model, train.conllu[0]);
-  const Lesson other(model, train.conllu[1]);
-  for (const Lesson* lesson : {&plain, &other})
-    ASSERT_THAT(lesson->learn({"train.run_for_steps=10"}), exits(0));
+  const Training plain(model, train.conllu[0]);
+  const Training other(model, train.conllu[1]);
+  for (const Training* training : {&plain, &other})
+    ASSERT_THAT(training->learn({"train.run_for_steps=10"}), exits(0));
   const std::string weights = "models/m.mod.data/weights.safetensors";
   EXPECT_TRUE(plain.read(weights) == other.read(weights));
   for (const auto& input : {test.conllu, test.raw}) {
@@ -217,9 +218,9 @@ TEST(TypedText, IsDividedAlikeAndNeverInsideAGrapheme) {
   const std::string model =
       "!Segmenter {reader: !ConlluReader {}, emb_dim: 16, buckets: 1024, transducer: "
       "!BiLSTMSeqTransducer {hidden_dim: 16}}";
-  const Lesson plain(model, train.conllu[0]);
-  const Lesson other(model, train.conllu[1]);
-  const Lesson untrained(model, train.conllu[1]);
+  const Training plain(model, train.conllu[0]);
+  const Training other(model, train.conllu[1]);
+  const Training untrained(model, train.conllu[1]);
   ASSERT_THAT(plain.learn(), exits(0));
   ASSERT_THAT(other.learn(), exits(0));
   ASSERT_THAT(untrained.learn({"train.run_for_steps=0"}), exits(0));
@@ -232,9 +233,9 @@ TEST(TypedText, IsDividedAlikeAndNeverInsideAGrapheme) {
   };
   EXPECT_GT(tokens_in(plain.predict(train.raw[1]).out).size(), 40) << "spaces alone give about 30";
   EXPECT_EQ(folded(other.predict(test.raw[1]).out, Folding::plain), plain.predict(test.raw[0]).out);
-  for (const Lesson* lesson : {&other, &untrained}) {
+  for (const Training* training : {&other, &untrained}) {
     Strings graphemes;
-    for (const std::string& token : tokens_in(lesson->predict(test.raw[1]).out)) {
+    for (const std::string& token : tokens_in(training->predict(test.raw[1]).out)) {
       for (const std::string_view one : graphemes_of(token)) graphemes.emplace_back(one);
     }
     const std::string text = replace_all(replace_all(to_composed(test.raw[1]), " ", ""), "\n", "");
@@ -246,10 +247,10 @@ TEST(Scores, AreOfWhatTheModelPredictsAndNothingElse) {
   const std::string gold = tabbed(
       "1 dogs dog NOUN NNS _ 2 nsubj 2:nsubj NER=O|SpaceAfter=No\n2 bark bark VERB VBP _ 0 root "
       "0:root _\n\n");
-  const Lesson lesson(
+  const Training training(
       fmt::format("!BiaffineParser {{reader: !ConlluReader {{}}, {}}}", kTinyEncoder), gold);
   const auto score = [&](std::string_view metric) {
-    return lesson.learn({fmt::format(
+    return training.learn({fmt::format(
         "evaluate=!AccuracyEvalTask {{src_file: train, hyp_file: hyp, eval_metrics: {}}}",
         metric)});
   };
@@ -258,11 +259,11 @@ TEST(Scores, AreOfWhatTheModelPredictsAndNothingElse) {
   EXPECT_THAT(score("blex"), exits(2, "scores the column 'lemma'"));
   EXPECT_THAT(score("!SpanF1Evaluator {attribute: NER}"), exits(2, "scores the column 'NER'"));
   EXPECT_THAT(score("tokens"), exits(2, "train is divided already"));
-  EXPECT_FALSE(exists(lesson / "models/m.mod"));
+  EXPECT_FALSE(exists(training / "models/m.mod"));
   ASSERT_THAT(score("las"), exits(0, "LAS: 100.00%"));
-  EXPECT_EQ(lesson.read("hyp"),
+  EXPECT_EQ(training.read("hyp"),
             tabbed("1 dogs _ _ _ _ 2 nsubj _ SpaceAfter=No\n2 bark _ _ _ _ 0 root _ _\n\n"));
-  EXPECT_EQ(lesson.predict(gold).out, without_columns(gold, {8}));
+  EXPECT_EQ(training.predict(gold).out, without_columns(gold, {8}));
 }
 
 TEST(Scores, ComeFromNoEncoderThatSeesTheAnswer) {

@@ -1,8 +1,8 @@
 // The options that make a run faster, or tell where its time goes. Nothing here is timed.
 #include <regex>
 
-#include "test/support/courses.h"
 #include "test/support/program.h"
+#include "test/support/toy_runs.h"
 #include "xtrain/base/strings.h"
 #include "xtrain/kernels/panel_product.h"
 
@@ -33,7 +33,7 @@ TEST(Bfloat16, FollowsFloat32AndResumesExactly) {
   const bool is_fast = kernels::has_fast_bfloat16();
   ASSERT_THAT(xtrain(unbroken, toy_command(mixed)),
               exits(0, is_fast ? ", bfloat16," : "training in float32"));
-  expect_same_course(unbroken, exact, 12, 0.05);
+  expect_same_training(unbroken, exact, 12, 0.05);
   EXPECT_EQ(unbroken.weights() != exact.weights(), is_fast);
   ASSERT_THAT(xtrain(resumed, toy_command(mixed + Strings{"train.run_for_epochs=1"})), exits(0));
   ASSERT_THAT(xtrain(resumed, toy_command(mixed)), exits(0, "Resuming"));

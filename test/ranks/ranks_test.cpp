@@ -1,10 +1,10 @@
 #include <csignal>
 
-#include "test/support/courses.h"
 #include "test/support/program.h"
 #include "test/support/regimens.h"
 #include "test/support/toy_amr.h"
 #include "test/support/toy_pretrained.h"
+#include "test/support/toy_runs.h"
 #include "test/support/toy_treebank.h"
 #include "xtrain/base/strings.h"
 
@@ -24,7 +24,7 @@ void expect_ranks_to_follow_one_process(int ranks, const Strings& settings, size
   const Outcome expected = xtrain(alone, toy_command(settings));
   const Outcome found = run_on(ranks, together, toy_command(settings));
   ASSERT_THAT(found, exits(0, fmt::format("{} ranks of 1 thread", ranks)));
-  expect_same_course(together, alone, least_reports);
+  expect_same_training(together, alone, least_reports);
   EXPECT_NEAR(together.results()["dev_score"].template get<double>(),
               alone.results()["dev_score"].template get<double>(), 1e-3);
   EXPECT_EQ(found.out, expected.out);
@@ -97,7 +97,7 @@ TEST(Ranks, ResumeExactlyOnAsManyAndCloselyOnAnyNumber) {
   ASSERT_THAT(run_on(2, changing, epochs(1)), exits(0));
   ASSERT_THAT(xtrain(changing, epochs(2)), exits(0, "began with 2 ranks"));
   ASSERT_THAT(run_on(3, changing, epochs(3)), exits(0, "goes on with 3 ranks"));
-  expect_same_course(changing, unbroken, 18);
+  expect_same_training(changing, unbroken, 18);
 }
 
 TEST(Ranks, OnlyTheFirstTouchesFilesOrRunsCommands) {

@@ -15,7 +15,7 @@ std::string verdicts(const PlateauRules& rules, const std::vector<double>& score
   for (const double score : scores) {
     Plateau plateau(rules);
     plateau.exchange(State::restoring_from(table));
-    const Verdict verdict = plateau.judge(score);
+    const Verdict verdict = plateau.decide(score);
     EXPECT_EQ(plateau.stopped(), verdict == Verdict::stop);
     words += (words.empty() ? "" : " ") +
              std::string(names_of(verdict).at(static_cast<size_t>(verdict)));

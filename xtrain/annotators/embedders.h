@@ -9,7 +9,7 @@
 namespace xtrain {
 
 template <class Args>
-constexpr auto teachers_arg(std::vector<Child<SentenceReader>> Args::* member) {
+constexpr auto readers_arg(std::vector<Child<SentenceReader>> Args::* member) {
   return arg("reader", member,
              "It knows what the `train_files` of this reader, or of several, hold.")
       .or_ref("model.reader")
@@ -28,7 +28,7 @@ class ColumnEmbedder final : public SentenceEncoder, public Weighted {
   };
   static constexpr auto spec = component<SentenceEncoder>(
       "ColumnEmbedder", "A learned vector for each word, or for each value of another column.",
-      teachers_arg(&Args::reader),
+      readers_arg(&Args::reader),
       arg("column", &Args::column, "What to embed. The input, or an earlier step, must give it."),
       arg("emb_dim", &Args::emb_dim, "The width.").at_least(1),
       arg("lowercase", &Args::lowercase, "Ignore letter case."),
@@ -72,7 +72,7 @@ class CharacterEmbedder final : public SentenceEncoder, public Weighted {
   static constexpr auto spec = component<SentenceEncoder>(
       "CharacterEmbedder",
       "The last states of a BiLSTM over a word's characters: the first and last 16 of a long one.",
-      teachers_arg(&Args::reader),
+      readers_arg(&Args::reader),
       arg("char_dim", &Args::char_dim, "A character's width.").at_least(1),
       arg("emb_dim", &Args::emb_dim, "A word's width.").at_least(2),
       arg("dropout", &Args::dropout, "On the LSTM's input and recurrent h.").at_least(0).below(1),

@@ -14,7 +14,8 @@
 namespace xtrain {
 namespace {
 
-// The file that a Turn locks. Children inherit the descriptor, but each process locks for itself.
+// The file that a ProcessLock locks. Children inherit the descriptor, but each process locks for
+// itself.
 int descriptor_for_turns() {
   static const int kDescriptor = memfd_create("turns", MFD_CLOEXEC);
   return kDescriptor;
@@ -75,12 +76,12 @@ void ChildProcess::ask_to_stop() {
   if (!status_ && !std::exchange(asked_, true)) kill(pid_, SIGTERM);
 }
 
-Turn::Turn() {
+ProcessLock::ProcessLock() {
   while (lockf(descriptor_for_turns(), F_LOCK, 0) != 0) {
     if (errno != EINTR) throw Error("cannot wait for the other runs: {}", system_error_text());
   }
 }
 
-Turn::~Turn() { std::ignore = lockf(descriptor_for_turns(), F_ULOCK, 0); }
+ProcessLock::~ProcessLock() { std::ignore = lockf(descriptor_for_turns(), F_ULOCK, 0); }
 
 }  // namespace xtrain

@@ -35,13 +35,13 @@ class ChildProcess {
   bool asked_ = false;
 };
 
-// A lock among a process and its ChildProcesses: only one of them holds a Turn at a time.
-class Turn {
+// A lock among a process and its ChildProcesses: only one of them holds a ProcessLock at a time.
+class ProcessLock {
  public:
-  Turn();
-  Turn(const Turn&) = delete;
-  Turn& operator=(const Turn&) = delete;
-  ~Turn();
+  ProcessLock();
+  ProcessLock(const ProcessLock&) = delete;
+  ProcessLock& operator=(const ProcessLock&) = delete;
+  ~ProcessLock();
 };
 
 }  // namespace xtrain

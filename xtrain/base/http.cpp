@@ -31,7 +31,7 @@ const char* certificate_file() {
   return nullptr;
 }
 
-bool may_pass(CURLcode outcome, int status) {
+bool is_transient(CURLcode outcome, int status) {
   if (outcome == CURLE_HTTP_RETURNED_ERROR) return status == 408 || status == 429 || status >= 500;
   constexpr std::array kOfTheNetwork{CURLE_COULDNT_RESOLVE_PROXY,
                                      CURLE_COULDNT_RESOLVE_HOST,
@@ -89,7 +89,7 @@ class Transfer {
     response_.status = status();
     if (outcome != CURLE_OK) {
       response_.failure = cause[0] != '\0' ? cause.data() : curl_easy_strerror(outcome);
-      response_.may_pass = may_pass(outcome, response_.status);
+      response_.is_transient = is_transient(outcome, response_.status);
     }
     if (has_other_part_ || (resumes && response_.status == 416)) {
       body_->discard();
@@ -114,7 +114,7 @@ class Transfer {
 
   void fail_for_now(std::string cause) {
     response_.failure = std::move(cause);
-    response_.may_pass = true;
+    response_.is_transient = true;
   }
 
   void ask_for_rest() {
@@ -133,9 +133,9 @@ class Transfer {
     set(CURLOPT_FOLLOWLOCATION, 1L);
     set(CURLOPT_FAILONERROR, 1L);
     set(CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
-    set(CURLOPT_CONNECTTIMEOUT, std::min<long>(request.patience, 30));
+    set(CURLOPT_CONNECTTIMEOUT, std::min<long>(request.timeout_seconds, 30));
     set(CURLOPT_LOW_SPEED_LIMIT, 1L);
-    set(CURLOPT_LOW_SPEED_TIME, static_cast<long>(request.patience));
+    set(CURLOPT_LOW_SPEED_TIME, static_cast<long>(request.timeout_seconds));
     if (const char* path = certificate_file()) set(CURLOPT_CAINFO, path);
     if (!request.token.empty()) {
       set(CURLOPT_HTTPAUTH, CURLAUTH_BEARER);
@@ -234,7 +234,7 @@ Response keep_trying(const Request& request, Body* body, const Suffices& suffice
   int64_t furthest = 0;
   for (int failures = 0;;) {
     Response response = Transfer(body, suffices).run(request);
-    if (!response.may_pass) return response;
+    if (!response.is_transient) return response;
     if (body != nullptr && body->received > furthest) {
       furthest = body->received;
       failures = 0;

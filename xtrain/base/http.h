@@ -12,9 +12,9 @@
 namespace xtrain::http {
 
 struct Request {
-  std::string url{};    // https, http or file.
-  std::string token{};  // A bearer token. A redirect to another host goes without it.
-  int patience = 60;    // The timeout: seconds for which the server may be silent.
+  std::string url{};         // https, http or file.
+  std::string token{};       // A bearer token. A redirect to another host goes without it.
+  int timeout_seconds = 60;  // The timeout: seconds for which the server may be silent.
   // How many tries in a row may fail transiently without progress.
   int tries = 6;
   // Seconds before the second try. It doubles, and yields to the server's Retry-After.
@@ -31,7 +31,7 @@ struct Response {
   // Why there was no complete answer, or a status of 400 and above. Empty if all went well.
   std::string failure{};
   // Whether the failure is transient: the network's or a busy server's, rather than the request's.
-  bool may_pass = false;
+  bool is_transient = false;
 
   // Empty if there is none.
   std::string header(const std::string& name) const;

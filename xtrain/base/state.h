@@ -21,7 +21,7 @@ struct StateTable {
   std::map<std::string, std::string> values;
   std::map<std::string, std::span<const float>> arrays;
   // Arrays that must first be copied from a device. A view lasts as long as its function.
-  std::map<std::string, std::function<std::span<const float>()>> distant_arrays{};
+  std::map<std::string, std::function<std::span<const float>()>> device_arrays{};
 };
 
 // Saves or restores an object's fields. One function lists them for both directions, so that the
@@ -41,8 +41,8 @@ class State {
   void field(std::string_view name, std::string& text) const;
   void field(std::string_view name, std::span<float> array) const;
   // Saves an array that lies on a device. `fetch` copies it only when the state is written.
-  void distant_field(std::string_view name, std::function<std::span<const float>()> fetch) const {
-    table_->distant_arrays[key(name)] = std::move(fetch);
+  void device_field(std::string_view name, std::function<std::span<const float>()> fetch) const {
+    table_->device_arrays[key(name)] = std::move(fetch);
   }
 
   template <class Number>

@@ -85,7 +85,7 @@ void serve_rank_zero(Ranks& ranks, const Registry& registry) {
   std::optional<Worker> worker;
   for (Message order; !(order = receive_message(ranks, 0)).is_null();) {
     if (order.contains("work")) {
-      worker.value().process_group().obey(order);
+      worker.value().process_group().handle_request(order);
       continue;
     }
     Message reply;

@@ -19,9 +19,9 @@
 namespace xtrain {
 namespace {
 
-// Computes RunSetup::horizon: a run at any rung follows the learning-rate schedule of the last
-// rung.
-double horizon_of(const CheckedExperiment& run) {
+// Computes RunSetup::schedule_stretch: a run at any rung follows the learning-rate schedule of the
+// last rung.
+double schedule_stretch_of(const CheckedExperiment& run) {
   if (!run.sweep || run.sweep->rules->rungs.empty()) return 1;
   const Sweep::Args& rules = *run.sweep->rules;
   const Node* limit = run.config.find_path(rules.rung_limit);
@@ -69,7 +69,7 @@ class BuiltExperiment {
               .stateful = context_.built<Stateful>(),
               .varied_settings = args.random_search_report,
               .process_group = process_group_.get(),
-              .horizon = horizon_of(experiment)};
+              .schedule_stretch = schedule_stretch_of(experiment)};
     if (sweep) setup_.varied_settings.insert(sweep->values.begin(), sweep->values.end());
     if (sweep && sweep->seed)
       setup_.varied_settings["exp_global.seed"] = std::to_string(*sweep->seed);
@@ -147,7 +147,7 @@ void make_files(const CheckedExperiment& experiment, const Registry& registry,
   const Experiment::Args& args = experiment.args;
   if (!args.initializer && !args.preproc) return;
   const InPhase phase(Phase::data);
-  const Turn turn;  // A lock, since parallel experiments often make the same files.
+  const ProcessLock turn;  // A lock, since parallel experiments often make the same files.
   if (const int status = args.initializer ? BackgroundCommand(*args.initializer).wait() : 0;
       status != 0) {
     throw Error("the initializer failed with status {}: {}", status, *args.initializer);

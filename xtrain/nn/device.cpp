@@ -99,8 +99,7 @@ void exchange_tensor(const State& state, std::string_view name, const Tensor& x)
     state.field(name, span_of(copy));
     x.copy_(copy);
   } else {
-    state.distant_field(name,
-                        [x, copy = Tensor()]() mutable { return span_of(copy = to_host(x)); });
+    state.device_field(name, [x, copy = Tensor()]() mutable { return span_of(copy = to_host(x)); });
   }
 }
 

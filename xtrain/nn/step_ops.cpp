@@ -94,8 +94,8 @@ AttentionStep attention_step(const Tensor& queries, std::span<const int32_t> sen
                              const AttendedSource& source) {
   const int64_t rows = queries.size(0);
   TORCH_CHECK(std::ssize(sentences) == rows && queries.size(1) == source.keys.value().size(1),
-              "glance: queries of sizes ", queries.sizes(), " do not fit ", sentences.size(),
-              " sentences and keys of sizes ", source.keys.value().sizes());
+              "attention_step: queries of sizes ", queries.sizes(), " do not fit ",
+              sentences.size(), " sentences and keys of sizes ", source.keys.value().sizes());
   if (!runs_fused(queries)) return reference_attention_step(queries, sentences, source);
 
   const Tensor context = new_rows(rows, source.values.value().size(1));

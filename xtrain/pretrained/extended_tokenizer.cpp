@@ -82,7 +82,7 @@ bool ExtendedTokenizer::alters(std::string_view character) const {
   return written.find(character) == std::string::npos;
 }
 
-Tokens ExtendedTokenizer::likeness_of(std::string_view character) const {
+Tokens ExtendedTokenizer::tokens_like(std::string_view character) const {
   Tokens ids = encode_stretch(character, true, false, false);
   if (ids.empty()) ids.push_back(unknown());
   return ids;

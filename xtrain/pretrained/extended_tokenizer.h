@@ -41,7 +41,7 @@ class ExtendedTokenizer final : public hub::Tokenizer {
   bool lacks(std::string_view character) const;
   bool alters(std::string_view character) const;
   // The published tokens that come nearest to a character.
-  Tokens likeness_of(std::string_view character) const;
+  Tokens tokens_like(std::string_view character) const;
 
   const Extension& extension() const { return extension_; }
   // One more than the id of the last added character, or 0.

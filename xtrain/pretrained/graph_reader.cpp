@@ -94,7 +94,7 @@ std::string PretrainedGraphReader::spelling_of(Token id) const {
   return is_unknown(id) ? "?" : text_of(id);
 }
 
-Tokens PretrainedGraphReader::likeness_of(Token added) const {
+Tokens PretrainedGraphReader::tokens_like(Token added) const {
   std::string words = piece(added);
   if (const auto number = pointer_number(words)) words = fmt::format("node {}", *number);
   if (is_role(words)) words = replace_all(words.substr(1), "-", " ");

@@ -16,7 +16,7 @@ class PretrainedGraphReader final : public PretrainedTextReader, public GraphRea
   static std::vector<std::string> tokens_to_add(const AmrReader& graphs);
 
   // The published tokens whose embeddings an added one starts from.
-  Tokens likeness_of(Token added) const;
+  Tokens tokens_like(Token added) const;
 
   Token vocab_size() const override { return first_added_ + added_.size(); }
   Tokens encode(std::string_view record) const override;

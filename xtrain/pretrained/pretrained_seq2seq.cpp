@@ -133,7 +133,7 @@ void PretrainedSeq2Seq::start_added_rows(const Tensor& table, Random random) con
   for (Token id = extension_.first_added; id < table.size(0); ++id) {
     const std::optional<std::string_view> character = extension_.character(id);
     const Tokens like =
-        character ? trg_reader_->likeness_of_character(*character) : graphs->likeness_of(id);
+        character ? trg_reader_->tokens_like_character(*character) : graphs->tokens_like(id);
     if (!like.empty()) table[id].copy_(ops::gather_rows(table, like).mean(0));
     if (!character || table.dim() == 1) continue;
     std::vector<float> noise(table.size(1));

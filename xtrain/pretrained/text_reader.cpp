@@ -49,9 +49,9 @@ void PretrainedTextReader::append(TokenSpan published, Tokens& ids) const {
     ids.push_back(numbers_.own(numbers_.own(id) <= kEndToken ? tokenizer_->unknown() : id));
 }
 
-Tokens PretrainedTextReader::likeness_of_character(std::string_view character) const {
+Tokens PretrainedTextReader::tokens_like_character(std::string_view character) const {
   Tokens ids;
-  append(tokenizer_->likeness_of(character), ids);
+  append(tokenizer_->tokens_like(character), ids);
   return ids;
 }
 

@@ -36,7 +36,7 @@ class PretrainedTextReader : public Reader {
   const Renumbering& numbers() const { return numbers_; }
 
   // The published tokens whose embeddings an added character starts from.
-  Tokens likeness_of_character(std::string_view character) const;
+  Tokens tokens_like_character(std::string_view character) const;
 
   Token vocab_size() const override { return size_; }
   Tokens encode(std::string_view record) const override;

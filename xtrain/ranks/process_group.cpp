@@ -60,7 +60,7 @@ std::vector<Message> ProcessGroup::share_out(const std::string& name,
   return results;
 }
 
-void ProcessGroup::obey(const Message& order) {
+void ProcessGroup::handle_request(const Message& order) {
   if (order["weights"].get<bool>()) copy_weights();
   Message reply;
   try {

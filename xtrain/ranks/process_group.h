@@ -27,7 +27,7 @@ class ProcessGroup {
   std::vector<Message> share_out(const std::string& name, const std::vector<Message>& shares,
                                  bool send_weights);
   // Called on the other ranks: does the share in a request from rank 0, and replies.
-  void obey(const Message& order);
+  void handle_request(const Message& order);
 
  private:
   void copy_weights();

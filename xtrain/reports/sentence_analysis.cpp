@@ -65,18 +65,19 @@ std::string analyse_lengths(const AnalysedText& text) {
 
 std::string analyse_sentences(const AnalysedText& text, size_t count) {
   const bool compares = text.systems.size() > 1;
-  std::vector<double> dev_scores;  // The score, or the lead over the other system.
+  std::vector<double> sentence_scores;  // The score, or the lead over the other system.
   for (size_t i = 0; i < text.references.size(); ++i) {
     const auto score = [&](size_t system) {
       return sentence_bleu(text.systems[system].lines[i], text.references[i]);
     };
-    dev_scores.push_back(score(0) - (compares ? score(1) : 0));
+    sentence_scores.push_back(score(0) - (compares ? score(1) : 0));
   }
   const auto list = [&](const std::string& title, int sign) {
-    std::vector<size_t> order(dev_scores.size());
+    std::vector<size_t> order(sentence_scores.size());
     std::iota(order.begin(), order.end(), 0);
-    if (compares) std::erase_if(order, [&](size_t i) { return sign * dev_scores[i] <= 0; });
-    std::ranges::stable_sort(order, std::greater(), [&](size_t i) { return sign * dev_scores[i]; });
+    if (compares) std::erase_if(order, [&](size_t i) { return sign * sentence_scores[i] <= 0; });
+    std::ranges::stable_sort(order, std::greater(),
+                             [&](size_t i) { return sign * sentence_scores[i]; });
     order.resize(std::min(order.size(), count));
     std::string section = fmt::format("\n# {}, by sentence BLEU\n", title);
     for (const size_t i : order) section += show_sentence(text, i);

@@ -62,7 +62,7 @@ bool StateStore::restore(const std::function<void(const State&)>& exchange) {
 void StateStore::save(const StateTable& table) {
   TensorTable tensors{.metadata = table.values};
   auto arrays = table.arrays;
-  for (const auto& [name, fetch] : table.distant_arrays) arrays[name] = fetch();
+  for (const auto& [name, fetch] : table.device_arrays) arrays[name] = fetch();
   for (const auto& [name, array] : arrays) {
     tensors.tensors[name] = {{std::ssize(array)}, array};
   }

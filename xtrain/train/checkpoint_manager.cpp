@@ -11,7 +11,7 @@ namespace xtrain {
 void CheckpointManager::offer(const WeightCopy& weights, const KeptFiles& kept, int64_t step,
                               std::optional<double> dev_score) {
   const double rank =
-      policy_.which == Shelving::best && dev_score ? *dev_score : static_cast<double>(step);
+      policy_.which == KeepWhich::best && dev_score ? *dev_score : static_cast<double>(step);
   const auto place = std::ranges::upper_bound(entries_, rank, std::greater(), &Entry::rank);
   if (!std::isfinite(rank) || place - entries_.begin() >= policy_.count || !weights.is_finite()) {
     return;

@@ -8,16 +8,16 @@
 
 namespace xtrain {
 
-enum class Shelving : uint8_t { last, best };
+enum class KeepWhich : uint8_t { last, best };
 
-constexpr auto names_of(Shelving /*unused*/) { return std::array{"last", "best"}; }
+constexpr auto names_of(KeepWhich /*unused*/) { return std::array{"last", "best"}; }
 
 struct KeepCheckpoints final : Component {
   static constexpr std::string_view kind = "checkpoint policy";
 
   struct Args {
     int count = 5;
-    Shelving which = Shelving::last;
+    KeepWhich which = KeepWhich::last;
     bool average = false;
   };
 

@@ -4,7 +4,7 @@
 
 namespace xtrain {
 
-Verdict Plateau::judge(double score) {
+Verdict Plateau::decide(double score) {
   if (std::isfinite(score) && (!best_ || score > *best_)) {
     best_ = score;
     misses_ = misses_since_best_ = 0;

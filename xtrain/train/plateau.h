@@ -36,7 +36,7 @@ class Plateau final : public Stateful {
   explicit Plateau(const PlateauRules& rules) : rules_(rules) {}
 
   // Higher scores are better. One that is not finite counts as no improvement.
-  Verdict judge(double score);
+  Verdict decide(double score);
 
   bool stopped() const { return stopped_; }
   std::optional<double> best() const { return best_; }

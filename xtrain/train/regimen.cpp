@@ -38,7 +38,7 @@ TrainingRegimen::TrainingRegimen(const RegimenArgs& args, Context& context)
       checkpoint_policy_(context.build(args.keep_checkpoints)) {
   if (!checkpoint_policy_ && args.save_num_checkpoints > 1) {
     checkpoint_policy_ = std::make_shared<KeepCheckpoints>(
-        KeepCheckpoints::Args{args.save_num_checkpoints, Shelving::best});
+        KeepCheckpoints::Args{args.save_num_checkpoints, KeepWhich::best});
   }
   for (const Child<Attachment>& child : args.attachments) {
     attachments_.push_back(
@@ -54,7 +54,7 @@ void check_stage(const RegimenArgs& regimen, const Limits& limits, const DevArgs
   }
   if (!dev.dev_tasks.empty()) return;
   const auto* policy = regimen.keep_checkpoints.args_if<KeepCheckpoints>();
-  if (policy != nullptr && policy->which == Shelving::best) {
+  if (policy != nullptr && policy->which == KeepWhich::best) {
     problems.error("keep_checkpoints",
                    "keeping the best checkpoints needs a dev score; add dev_tasks");
   }

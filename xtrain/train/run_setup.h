@@ -22,7 +22,7 @@ struct RunSetup {
   ProcessGroup* process_group = nullptr;  // Null in a single process.
   // The learning-rate schedule is planned for this multiple of the run's length. It is above 1 at
   // the early rungs of a sweep, from which the run may be promoted.
-  double horizon = 1;
+  double schedule_stretch = 1;
 };
 
 }  // namespace xtrain

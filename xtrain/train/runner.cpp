@@ -98,7 +98,7 @@ void Runner::open(bool resuming, const std::function<void()>& read_others) {
 // resuming changes nothing. With new limits, the rate goes on as if the run had always had them.
 void Runner::plan_schedule() {
   std::optional<int64_t> planned = regimen_.planned_updates();
-  if (planned) planned = std::llround(static_cast<double>(*planned) * setup_.horizon);
+  if (planned) planned = std::llround(static_cast<double>(*planned) * setup_.schedule_stretch);
   const auto runs_out = [&] {
     // Epochs differ in length by a batch or so, hence the margin of 2%.
     const std::optional<int64_t> end = optimizer_.schedule_end();
@@ -299,16 +299,16 @@ void Runner::report(TrainingTask& other_task) {
 
 void Runner::make_checkpoint() {
   catch_up();
-  Validator& judge = stage().validator();
+  Validator& validator = stage().validator();
   Checkpoint checkpoint;
   keeper_.with_evaluated_weights([&] {
-    std::vector<Score> scores = judge.evaluate();
+    std::vector<Score> scores = validator.evaluate();
     saver_.forget();
-    checkpoint = judge.judge(std::move(scores));
+    checkpoint = validator.decide(std::move(scores));
     keeper_.record(progress(), checkpoint);
   });
   checkpoint.steps_made = stage().steps_made();
-  checkpoint.samples = judge.samples();
+  checkpoint.samples = validator.samples();
   stage().note_checkpoint(step_);
   checkpoint_step_ = step_;
   emit(&Attachment::checkpointed, checkpoint);
@@ -318,8 +318,8 @@ void Runner::make_checkpoint() {
     keeper_.revert();
   }
   if (restart || checkpoint.verdict == Verdict::decay) {
-    optimizer_.decay(judge.decay_factor());
-    emit(&Attachment::decayed, judge.decay_factor(), restart);
+    optimizer_.decay(validator.decay_factor());
+    emit(&Attachment::decayed, validator.decay_factor(), restart);
   }
   reach_safe_point(true);
 }

@@ -20,7 +20,7 @@ void StepScheduleMultiTaskTrainingRegimen::Args::check(Problems& problems) const
 
 StepScheduleMultiTaskTrainingRegimen::StepScheduleMultiTaskTrainingRegimen(const Args& args,
                                                                            Context& context)
-    : SelfLedRegimen(args.common, context), args_(args) {
+    : JointRegimen(args.common, context), args_(args) {
   args_.pretrain_steps.resize(task_count());
   for (TrainingTask* own : tasks()) labels_.push_back(label_of(*own));
 }
@@ -75,7 +75,7 @@ std::map<std::string, int64_t> StepScheduleMultiTaskTrainingRegimen::steps_made(
 }
 
 void StepScheduleMultiTaskTrainingRegimen::exchange(const State& state) {
-  SelfLedRegimen::exchange(state);
+  JointRegimen::exchange(state);
   state.field("begun", begun_);
   state.field("ended_after", ended_after_);
   state.field("checked_step", checked_step_);

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "xtrain/train/self_led_regimen.h"
+#include "xtrain/train/joint_regimen.h"
 
 namespace xtrain {
 
 // Gives each task a fixed number of updates. The Runner sees the whole schedule as one epoch.
-class StepScheduleMultiTaskTrainingRegimen final : public SelfLedRegimen {
+class StepScheduleMultiTaskTrainingRegimen final : public JointRegimen {
  public:
   struct Args {
     SelfLedArgs common{};

@@ -37,7 +37,7 @@ std::vector<std::string> temperature_table(std::span<const std::string> names,
 }
 
 void TemperatureMultiTaskTrainingRegimen::prepare() {
-  SelfLedRegimen::prepare();
+  JointRegimen::prepare();
   std::vector<std::string> names;
   for (size_t i = 0; i < task_count(); ++i) {
     if (batches_[i] == 0) batches_[i] = static_cast<int64_t>(task(i).feed().epoch().batch_count());
@@ -82,7 +82,7 @@ Batch TemperatureMultiTaskTrainingRegimen::next_batch(TrainingTask& own) {
 }
 
 void TemperatureMultiTaskTrainingRegimen::exchange(const State& state) {
-  SelfLedRegimen::exchange(state);
+  JointRegimen::exchange(state);
   for (size_t i = 0; i < batches_.size(); ++i)
     state.field(fmt::format("batches_{}", i), batches_[i]);
   state.field("draws", draws_);

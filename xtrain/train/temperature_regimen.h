@@ -1,6 +1,6 @@
 #pragma once
 
-#include "xtrain/train/self_led_regimen.h"
+#include "xtrain/train/joint_regimen.h"
 
 namespace xtrain {
 
@@ -11,7 +11,7 @@ std::vector<double> temperature_weights(std::span<const int64_t> batches, double
 std::vector<std::string> temperature_table(std::span<const std::string> names,
                                            std::span<const int64_t> batches, double tau);
 
-class TemperatureMultiTaskTrainingRegimen final : public SelfLedRegimen {
+class TemperatureMultiTaskTrainingRegimen final : public JointRegimen {
  public:
   struct Args {
     SelfLedArgs common{};
@@ -35,7 +35,7 @@ class TemperatureMultiTaskTrainingRegimen final : public SelfLedRegimen {
       arg("dev_every_epochs", &Args::dev_every_epochs, "Epochs between checkpoints.").at_least(1));
 
   TemperatureMultiTaskTrainingRegimen(const Args& args, Context& context)
-      : SelfLedRegimen(args.common, context), args_(args), batches_(task_count()) {}
+      : JointRegimen(args.common, context), args_(args), batches_(task_count()) {}
 
   void prepare() override;
   std::vector<TrainingTask*> window(int64_t step) override;

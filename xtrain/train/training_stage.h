@@ -10,7 +10,7 @@ namespace xtrain {
 // A phase of training as the Runner sees it: what an epoch is, when checkpoints are due, when to
 // stop, and which dev scores decide about saving, decay and stopping. Most runs have one stage,
 // which follows one task (TaskStage). Serial multi-task training has one for each task, and a
-// SelfLedRegimen is its own stage.
+// JointRegimen is its own stage.
 class TrainingStage {
  public:
   struct Place {

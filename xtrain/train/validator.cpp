@@ -106,7 +106,7 @@ double Validator::dev_score_of(std::span<const Score> scores) const {
   return sum / static_cast<double>(included_.size());
 }
 
-Checkpoint Validator::judge(std::vector<Score> scores) {
+Checkpoint Validator::decide(std::vector<Score> scores) {
   if (score_count() == 0) return {};
   if (scores.size() < score_count())
     throw Error("a dev task gave fewer scores than it had announced");
@@ -114,7 +114,7 @@ Checkpoint Validator::judge(std::vector<Score> scores) {
   if (!std::isfinite(dev_score)) {
     log::warn("the deciding dev score is {}, which counts as a miss", dev_score);
   }
-  return {std::move(scores), dev_score, plateau_.judge(dev_score)};
+  return {std::move(scores), dev_score, plateau_.decide(dev_score)};
 }
 
 void Validator::exchange(const State& state) {

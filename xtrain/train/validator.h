@@ -75,7 +75,7 @@ class Validator final : public Stateful {
   void prepare(bool may_differ);
   // Runs the dev tasks. One that fails gives NaN scores and a warning.
   std::vector<Score> evaluate(std::string_view label = "") const;
-  Checkpoint judge(std::vector<Score> scores);
+  Checkpoint decide(std::vector<Score> scores);
 
   bool stopped() const { return plateau_.stopped(); }
   std::optional<double> best() const { return plateau_.best(); }

@@ -92,7 +92,7 @@ class Halving {
         results_(runs.size()) {
     if (overwrite) std::filesystem::remove(file_);
     record_ = read_rung_record(file_);
-    for (size_t i = 0; i < runs.size() && !overwrite; ++i) take_stock_of(i);
+    for (size_t i = 0; i < runs.size() && !overwrite; ++i) drop_stale_scores(i);
   }
 
   std::vector<Results> run() {
@@ -132,7 +132,7 @@ class Halving {
   }
 
   // Forgets recorded scores of run `i` that did not come from the run now on disk.
-  void take_stock_of(size_t i) {
+  void drop_stale_scores(size_t i) {
     const std::string& name = runs_[i].args.name;
     limits_[i] = stored_limit(runs_[i], scheduler_.registry);
     const bool is_same = limits_[i] && record_.runs[name] == identity_of(runs_[i]);

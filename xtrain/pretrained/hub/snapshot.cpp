@@ -123,11 +123,11 @@ bool Snapshot::is_out_of_reach(const std::string& name) const {
 }
 
 http::Request Snapshot::request(const std::string& revision, const std::string& name,
-                                int patience) const {
+                                int timeout_seconds) const {
   return {.url = fmt::format("{}/{}/resolve/{}/{}", environment_.endpoint, model_,
                              http::escape(revision), replace_all(http::escape(name), "%2F", "/")),
           .token = environment_.token,
-          .patience = patience};
+          .timeout_seconds = timeout_seconds};
 }
 
 http::Response Snapshot::head(const std::string& revision, const std::string& name) const {
@@ -148,7 +148,7 @@ std::optional<http::Response> Snapshot::look_up(const std::string& name) const {
   if (!why_offline_.empty() || cache_.is_absent(commit_, name)) return std::nullopt;
   http::Response response = head(commit_, name);
   if (response.failure.empty()) return response;
-  if (response.may_pass && has_cached_copy_) {
+  if (response.is_transient && has_cached_copy_) {
     fall_back_on_cache(response);
     return std::nullopt;
   }

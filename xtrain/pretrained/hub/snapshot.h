@@ -24,7 +24,8 @@ class Snapshot {
 
  private:
   std::string resolve(const std::string& revision);
-  http::Request request(const std::string& revision, const std::string& name, int patience) const;
+  http::Request request(const std::string& revision, const std::string& name,
+                        int timeout_seconds) const;
   http::Response head(const std::string& revision, const std::string& name) const;
   void fall_back_on_cache(const http::Response& response) const;
   // Asks the hub about a file. Nothing if there is no such file, as far as can be known.

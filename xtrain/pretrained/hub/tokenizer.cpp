@@ -8,7 +8,7 @@
 #include "xtrain/pretrained/hub/language_tags.h"
 #include "xtrain/pretrained/hub/splitter.h"
 #include "xtrain/pretrained/hub/token_finder.h"
-#include "xtrain/pretrained/hub/tokenizer_habits.h"
+#include "xtrain/pretrained/hub/tokenizer_defaults.h"
 
 namespace xtrain::hub {
 namespace {
@@ -42,17 +42,17 @@ std::string as_valid_utf8(std::string_view bytes) {
 
 class PublishedTokenizer final : public Tokenizer {
  public:
-  PublishedTokenizer(const TokenizerFiles& files, const TokenizerHabits& habits,
+  PublishedTokenizer(const TokenizerFiles& files, const TokenizerDefaults& defaults,
                      std::unique_ptr<Splitter> splitter, std::unique_ptr<LanguageTags> tags)
       : splitter_(std::move(splitter)), tags_(std::move(tags)) {
-    const bool framed = !habits.opening.empty();
-    const AddedToken unknown = named_token(files, "unk_token", habits.unknown);
-    const AddedToken opening = named_token(files, "cls_token", habits.opening);
+    const bool framed = !defaults.opening.empty();
+    const AddedToken unknown = named_token(files, "unk_token", defaults.unknown);
+    const AddedToken opening = named_token(files, "cls_token", defaults.opening);
     const AddedToken closing =
-        named_token(files, framed ? "sep_token" : "eos_token", habits.closing);
+        named_token(files, framed ? "sep_token" : "eos_token", defaults.closing);
     std::vector<AddedToken> special{unknown, opening, closing};
-    special.push_back(named_token(files, "pad_token", habits.padding));
-    special.push_back(named_token(files, "mask_token", habits.mask));
+    special.push_back(named_token(files, "pad_token", defaults.padding));
+    special.push_back(named_token(files, "mask_token", defaults.mask));
     for (const char* role : {"bos_token", "eos_token", "sep_token"}) {
       special.push_back(named_token(files, role, ""));
     }
@@ -147,14 +147,15 @@ class PublishedTokenizer final : public Tokenizer {
 
 std::unique_ptr<Tokenizer> make_tokenizer(const Files& files, std::string_view model_type,
                                           Side side, const std::string& source) {
-  const TokenizerHabits habits = tokenizer_habits(model_type, source);
+  const TokenizerDefaults defaults = tokenizer_defaults(model_type, source);
   const TokenizerFiles reader(files, source);
-  return reader.blaming(reader.has("tokenizer.json") ? "tokenizer.json" : habits.files[0], [&] {
-    std::unique_ptr<Splitter> splitter = read_splitter(reader, model_type, side, habits.algorithm);
+  return reader.blaming(reader.has("tokenizer.json") ? "tokenizer.json" : defaults.files[0], [&] {
+    std::unique_ptr<Splitter> splitter =
+        read_splitter(reader, model_type, side, defaults.algorithm);
     auto tags = model_type == "marian" && side == Side::source
                     ? std::make_unique<LanguageTags>(splitter->pieces(), source)
                     : nullptr;
-    return std::make_unique<PublishedTokenizer>(reader, habits, std::move(splitter),
+    return std::make_unique<PublishedTokenizer>(reader, defaults, std::move(splitter),
                                                 std::move(tags));
   });
 }

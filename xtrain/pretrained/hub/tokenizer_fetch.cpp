@@ -7,7 +7,7 @@
 
 #include "xtrain/pretrained/hub/added_tokens.h"
 #include "xtrain/pretrained/hub/tokenizer.h"
-#include "xtrain/pretrained/hub/tokenizer_habits.h"
+#include "xtrain/pretrained/hub/tokenizer_defaults.h"
 #include "xtrain/text/unicode.h"
 
 namespace xtrain::hub {
@@ -67,14 +67,14 @@ Frame framed_by(const Json& step, Frame inside) {
   return frame;
 }
 
-void refuse_other_frames(const TokenizerFiles& files, const TokenizerHabits& habits,
+void refuse_other_frames(const TokenizerFiles& files, const TokenizerDefaults& defaults,
                          std::string_view model_type) {
   if (!files.has("tokenizer.json")) return;
-  const bool has_opening = !habits.opening.empty();
-  Frame usual{"$A",
-              named_token(files, has_opening ? "sep_token" : "eos_token", habits.closing).content};
+  const bool has_opening = !defaults.opening.empty();
+  Frame usual{
+      "$A", named_token(files, has_opening ? "sep_token" : "eos_token", defaults.closing).content};
   if (has_opening) {
-    usual.insert(usual.begin(), named_token(files, "cls_token", habits.opening).content);
+    usual.insert(usual.begin(), named_token(files, "cls_token", defaults.opening).content);
   }
   files.with_json("tokenizer.json", [&](const Json& tokenizer) {
     const Json& step = json_member(tokenizer, "post_processor");
@@ -95,7 +95,7 @@ bool keeps_case(std::string_view vocabulary) {
 }  // namespace
 
 Files fetch_tokenizer_files(const Repository& repository, std::string_view model_type) {
-  const TokenizerHabits habits = tokenizer_habits(model_type, repository.source());
+  const TokenizerDefaults defaults = tokenizer_defaults(model_type, repository.source());
   Files files;
   const TokenizerFiles reader(files, repository.source());
   const auto fetch = [&](const std::string& name) {
@@ -104,7 +104,8 @@ Files fetch_tokenizer_files(const Repository& repository, std::string_view model
     return path.has_value();
   };
   if (model_type == "marian" || !fetch("tokenizer.json")) {
-    for (const std::string& name : habits.files) files[name] = read_file(repository.require(name));
+    for (const std::string& name : defaults.files)
+      files[name] = read_file(repository.require(name));
   }
   // A newer tokenizer_config.json makes special_tokens_map.json and added_tokens.json unnecessary.
   const auto is_complete = [](const Json& config) {
@@ -121,7 +122,7 @@ Files fetch_tokenizer_files(const Repository& repository, std::string_view model
     files[kTokenizerConfig] = R"({"do_lower_case": false})";
   }
   refuse_other_classes(reader, repository);
-  refuse_other_frames(reader, habits, model_type);
+  refuse_other_frames(reader, defaults, model_type);
   return files;
 }
 

@@ -26,8 +26,8 @@ namespace xtrain {
 namespace {
 
 constexpr int kMessageTag = 1;
-constexpr int kPulseTag = 2;
-constexpr int kPulsesPerSecond = 4;
+constexpr int kHeartbeatTag = 2;
+constexpr int kHeartbeatsPerSecond = 4;
 constexpr size_t kMostFloatsPerCall = size_t{1} << 28;
 
 int timeout_seconds() {
@@ -147,7 +147,7 @@ class MpiRanks final : public Ranks {
   struct Peer {
     int rank;
     // Heartbeats are counted, not timed, so that a whole job may be suspended.
-    int missed_pulses = 0;
+    int missed_heartbeats = 0;
   };
 
   void meet_neighbours() {
@@ -209,31 +209,31 @@ class MpiRanks final : public Ranks {
   }
 
   void keep_in_touch(const std::stop_token& stop) {
-    constexpr auto kPulse = std::chrono::milliseconds(1000 / kPulsesPerSecond);
+    constexpr auto kHeartbeat = std::chrono::milliseconds(1000 / kHeartbeatsPerSecond);
     std::unique_lock lock(mutex_);
-    for (Stopwatch since_pulse; !stop.stop_requested() && !failure_;) {
-      if (since_pulse.seconds() * kPulsesPerSecond >= 1) {
-        since_pulse.lap();
-        for (Peer& peer : peers_) exchange_pulses(peer);
+    for (Stopwatch since_heartbeat; !stop.stop_requested() && !failure_;) {
+      if (since_heartbeat.seconds() * kHeartbeatsPerSecond >= 1) {
+        since_heartbeat.lap();
+        for (Peer& peer : peers_) exchange_heartbeats(peer);
       }
       const bool idle = requests_are_done();
-      work_has_come_.wait_for(lock, stop, idle ? kPulse : std::chrono::milliseconds(1),
+      work_has_come_.wait_for(lock, stop, idle ? kHeartbeat : std::chrono::milliseconds(1),
                               [&] { return idle && !requests_.empty(); });
     }
   }
 
-  void exchange_pulses(Peer& peer) {
-    MPI_Request pulse = MPI_REQUEST_NULL;
-    MPI_Isend(nullptr, 0, MPI_CHAR, peer.rank, kPulseTag, MPI_COMM_WORLD, &pulse);
-    MPI_Request_free(&pulse);
-    ++peer.missed_pulses;
+  void exchange_heartbeats(Peer& peer) {
+    MPI_Request heartbeat = MPI_REQUEST_NULL;
+    MPI_Isend(nullptr, 0, MPI_CHAR, peer.rank, kHeartbeatTag, MPI_COMM_WORLD, &heartbeat);
+    MPI_Request_free(&heartbeat);
+    ++peer.missed_heartbeats;
     for (int arrived = 1; arrived != 0;) {
-      MPI_Iprobe(peer.rank, kPulseTag, MPI_COMM_WORLD, &arrived, MPI_STATUS_IGNORE);
+      MPI_Iprobe(peer.rank, kHeartbeatTag, MPI_COMM_WORLD, &arrived, MPI_STATUS_IGNORE);
       if (arrived == 0) break;
-      MPI_Recv(nullptr, 0, MPI_CHAR, peer.rank, kPulseTag, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
-      peer.missed_pulses = 0;
+      MPI_Recv(nullptr, 0, MPI_CHAR, peer.rank, kHeartbeatTag, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+      peer.missed_heartbeats = 0;
     }
-    if (peer.missed_pulses <= timeout_ * kPulsesPerSecond) return;
+    if (peer.missed_heartbeats <= timeout_ * kHeartbeatsPerSecond) return;
     const OutsideFailure lost("rank {} has been silent for {} (XTRAIN_RANK_TIMEOUT)", peer.rank,
                               count_of(timeout_, "second"));
     failure_ = std::make_exception_ptr(lost);

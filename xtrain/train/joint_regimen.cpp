@@ -1,4 +1,4 @@
-#include "xtrain/train/self_led_regimen.h"
+#include "xtrain/train/joint_regimen.h"
 
 #include <algorithm>
 
@@ -30,7 +30,7 @@ void SelfLedArgs::check(Problems& problems) const {
   }
 }
 
-SelfLedRegimen::SelfLedRegimen(const SelfLedArgs& args, Context& context)
+JointRegimen::JointRegimen(const SelfLedArgs& args, Context& context)
     : MultiTaskRegimen(args.multi, context),
       name_(args.name),
       update_every_(args.update_every),
@@ -38,7 +38,7 @@ SelfLedRegimen::SelfLedRegimen(const SelfLedArgs& args, Context& context)
   for (TrainingTask* own : tasks()) validator_.include(own->validator(), label_of(*own));
 }
 
-void SelfLedRegimen::prepare() {
+void JointRegimen::prepare() {
   validator_.prepare(
       std::ranges::any_of(tasks(), [](TrainingTask* own) { return own->feed().reloads(); }));
 }

@@ -8,8 +8,8 @@ inline const std::string kEveryUpdate =
     "train.train_loss_tracker=!TrainLossTracker {report_every: 1}";
 
 // Two runs' logs have the same events, with figures that differ by that share at most.
-inline void expect_same_course(const Toy& found, const Toy& expected, size_t least_reports,
-                               double share = 1e-3) {
+inline void expect_same_training(const Toy& found, const Toy& expected, size_t least_reports,
+                                 double share = 1e-3) {
   const auto own = found.records();
   const auto others = expected.records();
   ASSERT_EQ(own.size(), others.size());

@@ -29,7 +29,7 @@ constexpr std::tuple kSelfLedRows{
     arg("name", &SelfLedArgs::name, "What the log calls it.").may_change()};
 
 // A regimen with epochs and checkpoints of its own, at which all tasks are scored.
-class SelfLedRegimen : public MultiTaskRegimen, public TrainingStage, public Stateful {
+class JointRegimen : public MultiTaskRegimen, public TrainingStage, public Stateful {
  public:
   TrainingStage& stage() final { return *this; }
   void prepare() override;
@@ -41,7 +41,7 @@ class SelfLedRegimen : public MultiTaskRegimen, public TrainingStage, public Sta
   void exchange(const State& state) override { validator_.exchange(state.within("dev")); }
 
  protected:
-  SelfLedRegimen(const SelfLedArgs& args, Context& context);
+  JointRegimen(const SelfLedArgs& args, Context& context);
 
   int64_t update_every() const { return update_every_; }
 

@@ -1,10 +1,10 @@
-#include "xtrain/pretrained/hub/tokenizer_habits.h"
+#include "xtrain/pretrained/hub/tokenizer_defaults.h"
 
 #include "xtrain/base/error.h"
 
 namespace xtrain::hub {
 
-TokenizerHabits tokenizer_habits(std::string_view model_type, const std::string& source) {
+TokenizerDefaults tokenizer_defaults(std::string_view model_type, const std::string& source) {
   if (model_type == "bert") {
     return {"WordPiece", {"vocab.txt"}, "[UNK]", "[CLS]", "[SEP]", "[PAD]", "[MASK]"};
   }

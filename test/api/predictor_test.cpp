@@ -64,7 +64,7 @@ class CountingInference final : public Inference {
   CountingInference(const Args& args, Context& context) : batcher_(context.build(args.batcher)) {}
 
   std::unique_ptr<Prediction> start(const InferenceModel& /*model*/,
-                                    const EvalOptions& /*options*/) const override {
+                                    const PredictionOptions& /*options*/) const override {
     return std::make_unique<Counting>(*batcher_);
   }
 
@@ -182,6 +182,23 @@ TEST(Predictor, AnnotatesTextOrSentences) {
   EXPECT_THAT(predictor.format({&results.at(1), 1}),
               AllOf(HasSubstr("# text = 你好"), HasSubstr("# text = שלום")));
   EXPECT_TRUE(std::get<Sentences>(results.at(2).candidates.at(0).value).empty());
+}
+
+TEST(Predictor, GivesEachValueWhatItGetsAlone) {
+  const Predictor predictor = load("v1-pipeline");
+  const Value text = Text{"Ann barks.\n\nNew York sleeps."};
+  const std::vector<Result> together = predictor.predict(Values{text, Text{"Dogs bark."}, text});
+  EXPECT_EQ(predictor.format({&together.at(2), 1}),
+            predictor.format(predictor.predict({&text, 1})));
+  EXPECT_EQ(together[1].source, "Dogs bark.");
+}
+
+TEST(Predictor, SaysWhatItCanDo) {
+  EXPECT_TRUE(load("v1").abilities().translates);
+  EXPECT_TRUE(load("v1-amr").abilities().writes_graphs);
+  const Abilities pipeline = load("v1-pipeline").abilities();
+  EXPECT_TRUE(pipeline.segments && pipeline.parses && !pipeline.translates);
+  EXPECT_THAT(pipeline.columns, ElementsAre("NER", "deprel", "head", "lemma", "upos"));
 }
 
 TEST(Predictor, ParsesTextIntoAGraph) {

@@ -117,7 +117,7 @@ class AmrInference::Parsing final : public Prediction {
 };
 
 std::unique_ptr<Prediction> AmrInference::start(const InferenceModel& model,
-                                                const EvalOptions& /*options*/) const {
+                                                const PredictionOptions& /*options*/) const {
   return std::make_unique<Parsing>(*this, model);
 }
 

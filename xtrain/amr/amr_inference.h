@@ -38,8 +38,11 @@ class AmrInference final : public Inference {
   AmrInference(const Args& args, Context& context);
 
   OutputKind output_kind() const override { return OutputKind::annotation; }
+  Abilities abilities(const InferenceModel& /*model*/) const override {
+    return {.writes_graphs = true};
+  }
   std::unique_ptr<Prediction> start(const InferenceModel& model,
-                                    const EvalOptions& options) const override;
+                                    const PredictionOptions& options) const override;
   bool can_work_in_parts(const Inputs& /*inputs*/) const override { return true; }
 
  private:

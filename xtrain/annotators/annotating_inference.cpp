@@ -38,6 +38,13 @@ const Annotator& AnnotatingInference::annotator_of(const InferenceModel& model) 
   return *annotator;
 }
 
+Abilities AnnotatingInference::abilities(const InferenceModel& model) const {
+  const Annotator& annotator = annotator_of(model);
+  return {.segments = annotator.segmenter() != nullptr,
+          .parses = annotator.parses(),
+          .columns = annotator.predicted_columns().value_or(ColumnNames())};
+}
+
 // Raw text cannot be split into parts, since a segmenter numbers sentences from the start of the
 // input.
 bool AnnotatingInference::can_work_in_parts(const Inputs& inputs) const {
@@ -99,25 +106,25 @@ Input AnnotatingInference::accept(const InferenceModel& model, const Value& valu
     if (own.ends_with('\r')) own.remove_suffix(1);
     lines.emplace_back(own);
   }
-  LineSource source(name, lines, line - 1);
+  LineSource source(fmt::format("{}:{}", name.string(), line), lines);
   Sentences sentences;
   Text paragraphs;
   Inputs found = read(model, {&source, 1}, tag)->read_all();
   for (Input& input : found.items) {
     if (const auto* paragraph = std::get_if<Text>(&input.value)) {
-      paragraphs.text.append(paragraph->text).push_back('\n');
+      paragraphs.text.append(paragraph->text).append("\n\n");
     } else if (Sentence& sentence = std::get<Sentences>(input.value)[0]; sentence.columns) {
       sentences.push_back(std::move(sentence));
     }
   }
   return {paragraphs.text.empty() ? Value(std::move(sentences)) : Value(std::move(paragraphs)),
-          line};
+          line, text->text};
 }
 
 std::unique_ptr<Prediction> AnnotatingInference::start(const InferenceModel& model,
-                                                       const EvalOptions& options) const {
+                                                       const PredictionOptions& options) const {
   return std::make_unique<AnnotationPrediction>(annotator_of(model), *batcher_, args_.max_words,
-                                                options.hides_gold);
+                                                options);
 }
 
 }  // namespace xtrain

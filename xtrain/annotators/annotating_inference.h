@@ -37,13 +37,14 @@ class AnnotatingInference final : public Inference {
       : args_(args), batcher_(context.build(args.batcher)) {}
 
   OutputKind output_kind() const override { return OutputKind::annotation; }
+  Abilities abilities(const InferenceModel& model) const override;
   std::unique_ptr<InputStream> read(const InferenceModel& model, std::span<LineSource> files,
                                     const std::optional<std::string>& tag) const override;
   Input accept(const InferenceModel& model, const Value& value,
                const std::optional<std::string>& tag, const Path& name,
                int64_t line) const override;
   std::unique_ptr<Prediction> start(const InferenceModel& model,
-                                    const EvalOptions& options) const override;
+                                    const PredictionOptions& options) const override;
 
   // Only checks the model, since read() has checked the inputs.
   void prepare(const InferenceModel& model, const Inputs& /*inputs*/,

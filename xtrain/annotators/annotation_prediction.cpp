@@ -2,11 +2,13 @@
 
 #include <algorithm>
 
+#include <ranges>
 #include "xtrain/annotators/segmenter.h"
 #include "xtrain/base/log.h"
 #include "xtrain/base/strings.h"
 #include "xtrain/formats/annotation.h"
 #include "xtrain/formats/conllu.h"
+#include "xtrain/text/unicode.h"
 
 namespace xtrain {
 namespace {
@@ -46,11 +48,12 @@ void drop_enhanced_arcs(Sentence& sentence) {
 }  // namespace
 
 AnnotationPrediction::AnnotationPrediction(const Annotator& model, const Batcher& batcher,
-                                           int max_words, bool hides_gold)
+                                           int max_words, const PredictionOptions& options)
     : Prediction(batcher),
       model_(model),
       max_words_(max_words),
-      hidden_(hides_gold ? model.predicted_columns() : std::nullopt) {}
+      hidden_(options.hides_gold ? model.predicted_columns() : std::nullopt),
+      numbers_each_input_(options.inputs_are_separate) {}
 
 std::vector<Example> AnnotationPrediction::plan() {
   for (size_t i = 0; i < inputs().size(); ++i) {
@@ -78,12 +81,14 @@ void AnnotationPrediction::segment_texts() {
   std::vector<size_t> owners;
   for (size_t i = 0; i < inputs().size(); ++i) {
     if (!std::holds_alternative<Text>(inputs().items[i].value)) continue;
-    for (const std::string_view paragraph : split(inputs().text(i).text, '\n'))
-      paragraphs.emplace_back(paragraph);
+    const std::string text = to_composed(inputs().text(i).text);
+    for (const auto paragraph : std::views::split(text, std::string_view("\n\n")))
+      paragraphs.emplace_back(paragraph.begin(), paragraph.end());
     owners.resize(paragraphs.size(), i);
   }
   if (paragraphs.empty()) return;
   for (size_t i = 0; Sentences& paragraph : model_.segmenter()->segment(paragraphs)) {
+    if (numbers_each_input_ && sentences_of(owners[i]).empty()) segmented_sentences_ = 0;
     for (bool first = true; Sentence& sentence : paragraph) {
       add_comments(sentence, ++segmented_sentences_, std::exchange(first, false));
       sentences_of(owners[i]).push_back(std::move(sentence));

@@ -1,16 +1,17 @@
 #pragma once
 
 #include "xtrain/annotators/annotator.h"
-#include "xtrain/search/prediction.h"
+#include "xtrain/search/inference.h"
 
 namespace xtrain {
 
-// Fills in an annotator's columns. An input is Sentences, or a Text with a paragraph on each line,
-// which is segmented first. A unit is a sentence, or a piece of one with more than `max_words`.
+// Fills in an annotator's columns. An input is Sentences, or a Text with blank lines between its
+// paragraphs, which is segmented first. A unit is a sentence, or a piece of one with more than
+// `max_words`.
 class AnnotationPrediction final : public Prediction {
  public:
   AnnotationPrediction(const Annotator& model, const Batcher& batcher, int max_words,
-                       bool hides_gold);
+                       const PredictionOptions& options);
 
  private:
   struct Piece {
@@ -37,7 +38,8 @@ class AnnotationPrediction final : public Prediction {
   const Annotator& model_;
   size_t max_words_;
   std::optional<ColumnNames> hidden_;  // The columns whose gold values the model must not see.
-  int64_t segmented_sentences_ = 0;    // Sentence ids run through the whole file.
+  bool numbers_each_input_;  // Or else the segmented sentences are numbered through the file.
+  int64_t segmented_sentences_ = 0;
   std::vector<Piece> pieces_;
 };
 

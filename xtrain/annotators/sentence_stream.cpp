@@ -111,7 +111,7 @@ bool SentenceStream::next_sentence(Placed& placed) {
   const std::string text = to_composed(record.text);
   const std::vector<std::string_view> words = split_words(text);
   placed = {words.empty() ? Sentence{} : model_.reader().from_words(words, record.line),
-            record.line};
+            record.line, record.text};
   return true;
 }
 
@@ -122,7 +122,7 @@ bool SentenceStream::next_paragraph(Record& paragraph) {
       if (is_blank(line.text) && paragraph.line > 0) break;
       if (is_blank(line.text)) continue;
       if (paragraph.line == 0) paragraph.line = line.line;
-      paragraph.text.append(to_composed(line.text)).push_back(' ');
+      paragraph.text.append(paragraph.text.empty() ? "" : "\n").append(line.text);
     }
     return paragraph.line > 0;
   }
@@ -144,12 +144,13 @@ bool SentenceStream::next(Input& input) {
   if (segments_) {
     Record paragraph;
     if (!next_paragraph(paragraph)) return false;
-    input = {Text{std::move(paragraph.text)}, paragraph.line};
+    input = {Text{paragraph.text}, paragraph.line, paragraph.text};
   } else {
     Placed placed;
     if (!next_sentence(placed)) return false;
     input.value.emplace<Sentences>().push_back(std::move(placed.sentence));
     input.line = placed.line;
+    input.source = std::move(placed.source);
   }
   return true;
 }

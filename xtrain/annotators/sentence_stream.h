@@ -26,6 +26,7 @@ class SentenceStream final : public InputStream {
   struct Placed {
     Sentence sentence;
     int64_t line;
+    std::string source{};  // The line, if it was text.
   };
 
   SentenceReader::Fit fit_of(std::string_view record) const;

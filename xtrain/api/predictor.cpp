@@ -70,7 +70,9 @@ class Predictor::Loaded {
 
   const Model& model() const { return *model_; }
   const Inference& inference() const { return model_->inference(); }
-  std::unique_ptr<Prediction> start() const { return inference().start(*model_, {}); }
+  std::unique_ptr<Prediction> start(const PredictionOptions& options = {}) const {
+    return inference().start(*model_, options);
+  }
 
   void expect_tag(const Inputs& inputs, const PredictOptions& options) const {
     model_->expect_tag(options.src_tag, inputs, options.names.src_tag, inference().output_kind());
@@ -104,6 +106,8 @@ Predictor Predictor::load(const Path& model_file, const LoadOptions& options,
 
 OutputKind Predictor::output_kind() const { return loaded_->inference().output_kind(); }
 
+Abilities Predictor::abilities() const { return loaded_->inference().abilities(loaded_->model()); }
+
 std::vector<Result> Predictor::predict(std::span<const Value> values,
                                        const PredictOptions& options) const {
   const Model& model = loaded_->model();
@@ -116,7 +120,8 @@ std::vector<Result> Predictor::predict(std::span<const Value> values,
   }
   loaded_->expect_tag(inputs, options);
   loaded_->inference().expect_source_count(kValuesName, inputs.size());
-  std::vector<Result> results = loaded_->run(*loaded_->start(), std::move(inputs));
+  std::vector<Result> results =
+      loaded_->run(*loaded_->start({.inputs_are_separate = true}), std::move(inputs));
   while (results.size() < values.size())
     results.push_back({.index = std::ssize(results), .status = Result::Status::skipped});
   return results;

@@ -55,9 +55,11 @@ class Predictor {
                         const Registry& registry);
 
   OutputKind output_kind() const;
+  Abilities abilities() const;
 
-  // A result for each value. Every model takes Text. An annotator also takes Sentences, and a model
-  // that reads graphs a Graph. Errors name a value as a line of "<input>", from 1.
+  // A result for each value, as if it were alone. Every model takes Text. An annotator also takes
+  // Sentences, and a model that reads graphs a Graph. Errors name a value as a line of "<input>",
+  // from 1.
   std::vector<Result> predict(std::span<const Value> values,
                               const PredictOptions& options = {}) const;
 

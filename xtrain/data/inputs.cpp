@@ -110,7 +110,7 @@ bool RecordStream::next(Input& input) {
     Record record;
     if (!format_.read(sources()[i], record)) continue;
     ++counts[i];
-    if (i == 0) input.line = record.line;
+    if (i == 0) input = {.line = record.line, .source = record.text};
     (i == 0 ? text.text : text.factors.emplace_back()) = with_tag(tag_, std::move(record.text));
   }
   if (std::ranges::count(counts, counts[0]) != std::ssize(counts)) refuse_unequal_files(counts);

@@ -34,7 +34,8 @@ struct InputLines {
 // One thing to predict. A model that reads ids gets a Text, which holds the record of its reader.
 struct Input {
   Value value;
-  int64_t line = 0;  // The line on which it begins.
+  int64_t line = 0;      // The line on which it begins.
+  std::string source{};  // For Result::source.
 };
 
 // Consecutive inputs of a source file.

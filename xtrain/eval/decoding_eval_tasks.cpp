@@ -93,7 +93,7 @@ void DecodingEvalTask::prepare(Checksum& data) {
 }
 
 DecodingEvalTask::Outputs DecodingEvalTask::predict(Inputs inputs,
-                                                    const EvalOptions& options) const {
+                                                    const PredictionOptions& options) const {
   const std::vector<Result> results = inference().start(*model_, options)->run(std::move(inputs));
   Outputs outputs{inference().lines_of(results)};
   if (inference().output_kind() == OutputKind::text) outputs.best = best_texts(results);

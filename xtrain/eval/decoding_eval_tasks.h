@@ -76,7 +76,7 @@ class DecodingEvalTask final : public EvalTask, public SharedWork {
 
  private:
   Inputs inputs_in(const InputLines& lines) const;
-  Outputs predict(Inputs inputs, const EvalOptions& options) const;
+  Outputs predict(Inputs inputs, const PredictionOptions& options) const;
   Outputs predict_on_all_ranks() const;
 
   Args args_;

@@ -53,7 +53,7 @@ class ScoredLines final : public Prediction {
 }  // namespace
 
 std::unique_ptr<Prediction> LineScoring::start(const InferenceModel& model,
-                                               const EvalOptions& /*options*/) const {
+                                               const PredictionOptions& /*options*/) const {
   static const RunsOfLines batcher;
   return std::make_unique<ScoredLines>(model, batcher);
 }

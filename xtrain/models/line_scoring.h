@@ -9,7 +9,7 @@ class LineScoring final : public Inference {
  public:
   OutputKind output_kind() const override { return OutputKind::scores; }
   std::unique_ptr<Prediction> start(const InferenceModel& model,
-                                    const EvalOptions& options) const override;
+                                    const PredictionOptions& options) const override;
   void write(const Result& result, const LineSink& output) const override;
 };
 

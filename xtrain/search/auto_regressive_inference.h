@@ -27,6 +27,12 @@ class AutoRegressiveInference final : public LineInference {
         constraint_(context.build(args.constraint)),
         random_(context.random()) {}
 
+  Abilities abilities(const InferenceModel& model) const override {
+    const Reader& reader = model.src_reader();
+    const bool reads_text = reader.format().reads_running_text() && reader.factor_readers().empty();
+    return {.translates = reads_text && searches()};
+  }
+
  private:
   Finder finder_for(const InferenceModel& model) const override;
   bool gives_n_best() const override { return strategy_->gives_n_best(); }

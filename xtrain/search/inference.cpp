@@ -37,7 +37,9 @@ Input Inference::accept(const InferenceModel& model, const Value& value,
   };
   return at_record(name, line, [&] {
     Text record{record_of(value)};
+    std::string source;
     if (const auto* text = std::get_if<Text>(&value)) {
+      source = text->text;
       for (const std::string& factor : text->factors)
         record.factors.push_back(record_of(Text{factor}));
     }
@@ -45,7 +47,7 @@ Input Inference::accept(const InferenceModel& model, const Value& value,
       throw InputError("the model reads {} beside the text, but was given {}",
                        count_of(reader.factor_readers().size(), "factor"), record.factors.size());
     }
-    return Input{std::move(record), line};
+    return Input{std::move(record), line, std::move(source)};
   });
 }
 

@@ -14,10 +14,12 @@
 
 namespace xtrain {
 
-// What an eval task asks of a prediction beyond its results.
-struct EvalOptions {
+// What a caller asks of a prediction beyond its results.
+struct PredictionOptions {
   // The input may hold the right answers. None of them is to reach the model or the output.
   bool hides_gold = false;
+  // Each input is a text of its own, whose result must not depend on those before it.
+  bool inputs_are_separate = false;
   bool writes_reports = false;
   std::span<const std::string> references{};  // For the reports. There may be none.
 };
@@ -33,6 +35,7 @@ class Inference : public Component {
   std::vector<std::string> predict(const InferenceModel& model, const InputLines& input) const;
 
   virtual OutputKind output_kind() const { return OutputKind::text; }
+  virtual Abilities abilities(const InferenceModel& /*model*/) const { return {}; }
 
   // By default, the records of the model's source reader, each after `tag`.
   virtual std::unique_ptr<InputStream> read(const InferenceModel& model,
@@ -44,7 +47,7 @@ class Inference : public Component {
                        const std::optional<std::string>& tag, const Path& name, int64_t line) const;
   // Throws an InputError for a model of the wrong kind.
   virtual std::unique_ptr<Prediction> start(const InferenceModel& model,
-                                            const EvalOptions& options) const = 0;
+                                            const PredictionOptions& options) const = 0;
   // By default the best candidate: a line for a Text, and else a block and a blank line.
   virtual void write(const Result& result, const LineSink& output) const;
   std::vector<std::string> lines_of(std::span<const Result> results) const;

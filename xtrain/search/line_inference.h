@@ -66,7 +66,7 @@ class LineInference : public Inference {
     return args_.mode == InferenceMode::score ? OutputKind::scores : OutputKind::text;
   }
   std::unique_ptr<Prediction> start(const InferenceModel& model,
-                                    const EvalOptions& options) const final;
+                                    const PredictionOptions& options) const final;
   void write(const Result& result, const LineSink& output) const final;
 
   std::optional<int64_t> sentence_limit() const final { return args_.max_num_sents; }
@@ -91,6 +91,7 @@ class LineInference : public Inference {
   virtual Finder finder_for(const InferenceModel& model) const = 0;
   virtual bool gives_n_best() const { return false; }
 
+  bool searches() const { return args_.mode == InferenceMode::onebest; }
   std::string text_of(const Reader& reader, TokenSpan ids) const;
 
  private:

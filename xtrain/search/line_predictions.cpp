@@ -48,7 +48,8 @@ std::vector<std::string> spell_each(const Reader& reader, TokenSpan ids) {
 // What the modes share: the sources' ids, their hypotheses, and the reports.
 class LineInference::Lines : public Prediction {
  protected:
-  Lines(const LineInference& inference, const InferenceModel& model, const EvalOptions& options)
+  Lines(const LineInference& inference, const InferenceModel& model,
+        const PredictionOptions& options)
       : Prediction(*inference.batcher_, inference.args_.max_num_sents),
         inference_(inference),
         model_(model),
@@ -92,7 +93,7 @@ class LineInference::Lines : public Prediction {
 
   const LineInference& inference_;
   const InferenceModel& model_;
-  EvalOptions options_;
+  PredictionOptions options_;
   PackedIds sources_;
   SearchResults hypotheses_;  // One for each candidate of each input.
 };
@@ -100,8 +101,8 @@ class LineInference::Lines : public Prediction {
 // Mode onebest. A unit is a source.
 class LineInference::Searching final : public Lines {
  public:
-  Searching(const LineInference& inference, const InferenceModel& model, const EvalOptions& options,
-            Finder finder)
+  Searching(const LineInference& inference, const InferenceModel& model,
+            const PredictionOptions& options, Finder finder)
       : Lines(inference, model, options), finder_(std::move(finder)) {}
 
   bool is_reentrant() const override { return finder_.is_reentrant; }
@@ -159,7 +160,8 @@ class LineInference::Searching final : public Lines {
 // The modes that follow the targets of a ref_file. A unit is a source with one of its targets.
 class LineInference::Following final : public Lines {
  public:
-  Following(const LineInference& inference, const InferenceModel& model, const EvalOptions& options)
+  Following(const LineInference& inference, const InferenceModel& model,
+            const PredictionOptions& options)
       : Lines(inference, model, options), given_(inference.given()) {}
 
  private:
@@ -231,7 +233,7 @@ class LineInference::Following final : public Lines {
 };
 
 std::unique_ptr<Prediction> LineInference::start(const InferenceModel& model,
-                                                 const EvalOptions& options) const {
+                                                 const PredictionOptions& options) const {
   Finder finder = finder_for(model);
   if (args_.mode != InferenceMode::onebest)
     return std::make_unique<Following>(*this, model, options);

@@ -18,7 +18,10 @@ std::vector<Result> Prediction::run(Inputs inputs) {
         std::clamp<int64_t>(*limit_ - inputs_.first_index, 0, std::ssize(inputs_)));
   }
   results_.assign(inputs_.size(), {});
-  for (int64_t index = inputs_.first_index; Result& result : results_) result.index = index++;
+  for (int64_t i = 0; i < std::ssize(results_); ++i) {
+    results_[i].index = inputs_.first_index + i;
+    results_[i].source = std::move(inputs_.items[i].source);
+  }
 
   const InferenceScope scope;
   std::vector<Example> units = plan();

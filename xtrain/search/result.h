@@ -15,6 +15,15 @@ enum class OutputKind : uint8_t {
   scores,      // Only the scores count; the text is what was scored.
 };
 
+// What a model can do, for a front end that offers it.
+struct Abilities {
+  bool translates = false;  // It searches for an output for each sentence of running text.
+  bool writes_graphs = false;
+  bool segments = false;  // It divides raw text into sentences and words.
+  bool parses = false;    // It predicts a dependency tree.
+  ColumnNames columns{};  // Those that it fills in.
+};
+
 struct Candidate {
   Value value;
   std::optional<double> score{};  // The log-probability, if it was computed.
@@ -32,6 +41,7 @@ struct Result {
   int64_t index = 0;  // Of the input, from 0.
   Status status = Status::ok;
   std::vector<Candidate> candidates{};  // Best first.
+  std::string source{};  // The input as it was typed, unless it was annotated already.
 };
 
 }  // namespace xtrain

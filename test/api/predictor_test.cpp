@@ -239,18 +239,24 @@ TEST(Predictor, RunsAPluginsInferenceInBatchesThatFit) {
 }
 
 TEST(Predictor, AnswersAPipeBeforeItEnds) {
-  std::array<int, 2> ends{};
-  ASSERT_EQ(pipe(ends.data()), 0);
-  std::vector<File> files;
-  files.emplace_back(ends[0], "pipe");
-  std::optional<File> writer(std::in_place, ends[1], "pipe");
-  writer->write("a b\n");
-  std::vector<int64_t> indices;
-  load("v1").predict(std::move(files), [&](std::span<const Result> results) {
-    for (const Result& result : results) indices.push_back(result.index);
-    indices.size() < 3 ? writer->write("b a\n") : writer.reset();
-  });
-  EXPECT_THAT(indices, ElementsAre(0, 1, 2));
+  // Without its answer, the writer would wait for ever.
+  const auto converse = [](const Predictor& predictor, const std::string& input) {
+    std::array<int, 2> ends{};
+    ASSERT_EQ(pipe(ends.data()), 0);
+    std::vector<File> files;
+    files.emplace_back(ends[0], "pipe");
+    std::optional<File> writer(std::in_place, ends[1], "pipe");
+    writer->write(input);
+    std::vector<int64_t> indices;
+    predictor.predict(std::move(files), [&](std::span<const Result> results) {
+      for (const Result& result : results) indices.push_back(result.index);
+      indices.size() < 3 ? writer->write(input) : writer.reset();
+    });
+    EXPECT_THAT(indices, ElementsAre(0, 1, 2));
+  };
+  converse(load("v1"), "a b\n");
+  converse(load("v1-pipeline", {.settings = {"model.inference.resegment=false"}}),
+           "Dogs bark.\n\n\n");
 }
 
 TEST(Predictor, LeavesItsHostAsItWas) {

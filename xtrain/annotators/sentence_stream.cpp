@@ -140,6 +140,15 @@ bool SentenceStream::next_paragraph(Record& paragraph) {
   return paragraph.line > 0;
 }
 
+// Spare blank lines between blocks are passed over, since they promise no further block.
+bool SentenceStream::ready() const {
+  if (!lines_.empty()) return true;
+  for (std::string blank; kind_ != InputKind::tokens && source_.ready(); source_.next(blank)) {
+    if (source_.peek() == nullptr || !is_blank(*source_.peek())) return true;
+  }
+  return source_.ready();
+}
+
 bool SentenceStream::next(Input& input) {
   if (segments_) {
     Record paragraph;

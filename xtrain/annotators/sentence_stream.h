@@ -20,7 +20,7 @@ class SentenceStream final : public InputStream {
   SentenceStream(const Annotator& model, LineSource& source, InputKind kind, bool resegment);
 
   bool next(Input& input) override;
-  bool ready() const override { return !lines_.empty() || source_.ready(); }
+  bool ready() const override;
 
  private:
   struct Placed {

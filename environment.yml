@@ -16,6 +16,9 @@ dependencies:
   - pcre2 10.*
   - inja 3.5.*
   - zlib 1.*
+  - libzip 1.*
+  - libxml2-devel 2.*
+  - cpp-httplib 0.43.*
   - indicators 2.*
   - libhwy 1.4.*
   - libcurl 8.*

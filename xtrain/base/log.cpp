@@ -40,6 +40,8 @@ bool on_terminal() { return isatty(STDERR_FILENO) != 0; }
 
 void show_only_warnings() { least_shown = Level::warning; }
 
+void show_nothing() { least_shown = Level::failure; }
+
 void write(Level level, std::string_view line) {
   const std::string_view prefix = level == Level::warning   ? "warning: "
                                   : level == Level::failure ? "error: "

@@ -28,6 +28,7 @@ void set_printer(void (*printer)(std::string_view text));
 bool on_terminal();
 // Limits standard error to warnings; the log file still gets everything.
 void show_only_warnings();
+void show_nothing();
 
 template <class... Values>
 void info(fmt::format_string<Values...> text, Values&&... values) {

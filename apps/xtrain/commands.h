@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "xtrain/api/predictor.h"
 #include "xtrain/experiment/experiment_file.h"
 
 namespace xtrain::app {
@@ -12,6 +13,7 @@ namespace xtrain::app {
 void add_run(CLI::App& app, const Registry& registry);
 void add_check(CLI::App& app, const Registry& registry);
 void add_predict(CLI::App& app, const Registry& registry);
+void add_worker(CLI::App& app, const Registry& registry);
 void add_evaluate(CLI::App& app, const Registry& registry);
 void add_average(CLI::App& app);
 void add_export(CLI::App& app, const Registry& registry);
@@ -44,5 +46,16 @@ void add_overwrite_flag(CLI::App& command, bool& overwrite);
 void add_threads_option(CLI::App& command, int& threads);
 void add_task_option(CLI::App& command, std::optional<std::string>& task);
 void add_device_option(CLI::App& command, std::string& device);
+void add_precision_option(CLI::App& command, WeightPrecision& precision);
+
+// One model to predict with, in a process that is given over to it.
+struct ModelOptions {
+  std::string model_file;
+  LoadOptions load_options;
+  int threads = 1;
+
+  void add_to(CLI::App& command);
+  Predictor load(const Registry& registry) const;
+};
 
 }  // namespace xtrain::app

@@ -1,5 +1,7 @@
 #include "apps/xtrain/commands.h"
 #include "xtrain/base/threads.h"
+#include "xtrain/nn/device.h"
+#include "xtrain/nn/runtime.h"
 
 namespace xtrain::app {
 
@@ -50,6 +52,32 @@ void add_task_option(CLI::App& command, std::optional<std::string>& task) {
 void add_device_option(CLI::App& command, std::string& device) {
   command.add_option("--device", device,
                      "cpu (the default), cuda, or cuda:N for one GPU of several");
+}
+
+void add_precision_option(CLI::App& command, WeightPrecision& precision) {
+  command
+      .add_option_function<std::string>(
+          "--precision",
+          [&precision](const std::string& name) {
+            precision = name == "int8" ? WeightPrecision::int8 : WeightPrecision::float32;
+          },
+          "Of the weights in matrix products: int8 is faster, and changes a few outputs")
+      ->check(CLI::IsMember({"float32", "int8"}));
+}
+
+void ModelOptions::add_to(CLI::App& command) {
+  command.add_option("MODEL", model_file, "The model_file of a run, or a pack")->required();
+  add_task_option(command, load_options.task);
+  add_set_option(command, load_options.settings, "model.inference.search_strategy.beam_size=1");
+  add_precision_option(command, load_options.precision);
+  add_threads_option(command, threads);
+  add_device_option(command, load_options.device);
+}
+
+Predictor ModelOptions::load(const Registry& registry) const {
+  start_runtime(threads);
+  choose_device(load_options.device);
+  return Predictor::load(model_file, load_options, registry);
 }
 
 }  // namespace xtrain::app

@@ -1,8 +1,8 @@
 #include "apps/xtrain/commands.h"
-#include "xtrain/api/predictor.h"
+#include "xtrain/api/answer_json.h"
 #include "xtrain/base/outputs.h"
-#include "xtrain/nn/device.h"
-#include "xtrain/nn/runtime.h"
+#include "xtrain/base/strings.h"
+#include "xtrain/data/inputs.h"
 #include "xtrain/store/run_files.h"
 #include "xtrain/text/line_writer.h"
 
@@ -10,32 +10,67 @@ namespace xtrain::app {
 namespace {
 
 struct PredictCommand {
-  std::string model_file;
+  ModelOptions model;
   std::vector<std::string> inputs{"-"};
   std::string output = "-";
   bool overwrite = false;
-  int threads = 1;
-  LoadOptions load{};
+  bool document = false;
+  bool json = false;
   PredictOptions predict{.names = {.src_tag = "--src-tag", .files = "-i"}};
 };
 
+// Each line of a document is translated as a small document of its own.
+class DocumentLines final : public InputStream {
+ public:
+  using InputStream::InputStream;
+
+  bool next(Input& input) override { return sources()[0].next(input.value.emplace<Text>().text); }
+};
+
+void translate_document(const PredictCommand& options, const Predictor& predictor, File file,
+                        const TextSink& output) {
+  const auto translate = [&](std::span<const Value> sentences) {
+    return predictor.predict(sentences, options.predict);
+  };
+  const auto answer = [&](Inputs block) {
+    std::vector<Value> lines;
+    for (Input& input : block.items) lines.push_back(std::move(input.value));
+    std::vector<Answer> answers = translate_documents(lines, translate);
+    std::vector<std::string> texts;
+    for (Answer& own : answers) {
+      own.result.index += block.first_index;
+      texts.push_back(std::get<Text>(own.result.candidates[0].value).text);
+    }
+    output(join_lines(options.json ? answers_as_json(answers, predictor) : texts));
+  };
+  LineSource source(std::move(file));
+  DocumentLines({&source, 1}).for_each_block({}, answer, [](size_t /*count*/) {});
+}
+
 void predict(const PredictCommand& options, const Registry& registry) {
-  const ModelFiles files{options.model_file};
+  const ModelFiles files{options.model.model_file};
   std::vector<Path> read{files.config, files.data(), files.state(), files.checkpoints()};
   for (const std::string& name : options.inputs)
     read.emplace_back(name == "-" ? "/dev/stdin" : name);
   const OutputScope scope({read, options.overwrite});
   if (options.output != "-") expect_replaceable(options.output);
 
-  start_runtime(options.threads);
-  choose_device(options.load.device);
-  const Predictor predictor = Predictor::load(options.model_file, options.load, registry);
+  const Predictor predictor = options.model.load(registry);
+  if (options.document && !predictor.abilities().translates)
+    throw InputError("--document is for translators of plain text");
+  if (options.document && options.inputs.size() > 1) throw InputError("--document takes one file");
   std::vector<File> inputs;
   for (const std::string& name : options.inputs) {
     inputs.push_back(name == "-" ? standard_input() : File::open_for_reading(name));
   }
   const auto produce = [&](const TextSink& output) {
-    const auto write = [&](std::span<const Result> results) { output(predictor.format(results)); };
+    if (options.document)
+      return translate_document(options, predictor, std::move(inputs[0]), output);
+    const auto write = [&](std::span<const Result> results) {
+      output(options.json ? join_lines(answers_as_json(as_answers({results.begin(), results.end()}),
+                                                       predictor))
+                          : predictor.format(results));
+    };
     predictor.predict(std::move(inputs), write, options.predict);
   };
   if (options.output != "-") return save_output(options.output, produce);
@@ -48,7 +83,7 @@ void predict(const PredictCommand& options, const Registry& registry) {
 void add_predict(CLI::App& app, const Registry& registry) {
   const auto options = std::make_shared<PredictCommand>();
   CLI::App& command = *app.add_subcommand("predict", "Translate, tag or parse with a saved model");
-  command.add_option("MODEL", options->model_file, "The model_file of a run")->required();
+  options->model.add_to(command);
   command
       .add_option("-i,--input", options->inputs,
                   "Instead of standard input; for a source with factors, once for each file")
@@ -58,18 +93,10 @@ void add_predict(CLI::App& app, const Registry& registry) {
   add_overwrite_flag(command, options->overwrite);
   command.add_option("--src-tag", options->predict.src_tag,
                      "Put before each line, as a corpus's src_tag was");
-  add_task_option(command, options->load.task);
-  add_set_option(command, options->load.settings, "model.inference.search_strategy.beam_size=1");
-  command
-      .add_option_function<std::string>(
-          "--precision",
-          [options](const std::string& name) {
-            if (name == "int8") options->load.precision = WeightPrecision::int8;
-          },
-          "Of the weights in matrix products: int8 is faster, and changes a few outputs")
-      ->check(CLI::IsMember({"float32", "int8"}));
-  add_threads_option(command, options->threads);
-  add_device_option(command, options->load.device);
+  command.add_flag("--document", options->document,
+                   "Translate each line sentence by sentence, and keep the layout");
+  command.add_flag("--json", options->json,
+                   "Write a line of JSON for each input, with scores and offsets");
   command.callback([options, &registry] { predict(*options, registry); });
 }
 

@@ -4,6 +4,7 @@
 #include "xtrain/experiment/other_ranks.h"
 #include "xtrain/nn/device.h"
 #include "xtrain/nn/runtime.h"
+#include "xtrain/store/score_json.h"
 
 namespace xtrain::app {
 namespace {
@@ -14,12 +15,31 @@ struct RunOptions : ExperimentOptions {
   std::string device = "cpu";
   std::optional<int> jobs;
   bool profile = false;
+  bool json = false;
   XnmtFlags xnmt;
 
   int threads_of_each(int processes) const {
     return threads_given ? threads : default_thread_count(processes);
   }
 };
+
+// It is one line, and the last, since a task may have printed its outputs before it.
+std::string outcome_as_json(std::span<const CheckedExperiment> experiments,
+                            const FileOutcome& outcome) {
+  Json runs = Json::array();
+  for (size_t i = 0; const Results& results : outcome.results) {
+    runs.push_back(
+        {{"name", results.name},
+         {"model_file",
+          absolute(experiments[i++].args.globals().model_file.path).lexically_normal().string()},
+         {"status", results.status},
+         {"failure", results.status != 0 ? Json(results.failure) : Json()},
+         {"updates", results.updates},
+         {"dev_score", results.dev_score ? Json(*results.dev_score) : Json()},
+         {"scores", scores_as_json(results.scores)}});
+  }
+  return json_text(runs);
+}
 
 void run_experiments(const RunOptions& options, const Registry& registry, Ranks* ranks) {
   if (ranks != nullptr && options.jobs) {
@@ -36,7 +56,7 @@ void run_experiments(const RunOptions& options, const Registry& registry, Ranks*
   const FileOutcome outcome =
       run_file(experiments, {registry, options.jobs, start_process, ranks, options.profile},
                options.request.overwrite);
-  standard_output().write(outcome.tables);
+  standard_output().write(options.json ? outcome_as_json(experiments, outcome) : outcome.tables);
   if (outcome.status != 0) throw CLI::RuntimeError(outcome.status);
 }
 
@@ -75,6 +95,8 @@ void add_run(CLI::App& app, const Registry& registry) {
   command.add_flag("--overwrite", options->request.overwrite,
                    "Discard earlier runs and start again, replacing whatever is at their outputs");
   command.add_flag("--profile", options->profile, "Print where each run's time went");
+  command.add_flag("--json", options->json,
+                   "End with the results as a line of JSON, instead of a table");
   options->xnmt.add_to(command);
   command.callback([options, &registry, &command] {
     options->xnmt.apply(options->request);

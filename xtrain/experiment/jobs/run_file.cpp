@@ -77,7 +77,7 @@ FileOutcome run_file(std::span<const CheckedExperiment> experiments, const Sched
   const std::vector<Results> results = run_in_stages(experiments, scheduler, overwrite);
   const auto failed =
       std::ranges::find_if(results, [](const Results& own) { return own.status != 0; });
-  FileOutcome outcome{.status = failed != results.end() ? failed->status : 0};
+  FileOutcome outcome{.results = results, .status = failed != results.end() ? failed->status : 0};
   if (results.size() == 1 && outcome.status != 0) return outcome;
   std::vector<Results> single;
   for (size_t i = 0; i < experiments.size();) {

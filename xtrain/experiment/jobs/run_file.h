@@ -5,7 +5,8 @@
 namespace xtrain {
 
 struct FileOutcome {
-  std::string tables;
+  std::vector<Results> results;  // Of each experiment, in order.
+  std::string tables{};
   int status = 0;  // The exit status of the first experiment to fail.
 };
 

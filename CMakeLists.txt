@@ -15,7 +15,7 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
 include(cmake/dependencies.cmake)
 include(cmake/folders.cmake)
-include(cmake/templates.cmake)
+include(cmake/embedding.cmake)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -fno-semantic-interposition)
 if(XTRAIN_SANITIZE)
   add_compile_definitions(XTRAIN_SANITIZED _GLIBCXX_ASSERTIONS)
@@ -36,7 +36,8 @@ add_library(xtrain_ground SHARED)
 xtrain_add_folders(xtrain_ground xtrain
   base config text formats data metrics metrics/graph_matching preproc store reports
   reports/run_page pretrained/hub train/expression)
-xtrain_add_templates(xtrain_ground xtrain)
+xtrain_embed_files(xtrain_ground xtrain::template_files xtrain/reports/template_files.h
+  xtrain/*.html xtrain/*.svg xtrain/*.css)
 target_include_directories(xtrain_ground PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 target_compile_features(xtrain_ground PUBLIC cxx_std_20)
 target_link_libraries(xtrain_ground
@@ -44,7 +45,7 @@ target_link_libraries(xtrain_ground
   PRIVATE hwy::hwy indicators::indicators nlohmann_json::nlohmann_json spdlog::spdlog
           yaml-cpp::yaml-cpp highs::highs CURL::libcurl OpenSSL::Crypto ZLIB::ZLIB
           PkgConfig::icu PkgConfig::pcre2 PkgConfig::sentencepiece PkgConfig::xxhash
-          ${CMAKE_DL_LIBS})
+          pantor::inja ${CMAKE_DL_LIBS})
 
 add_library(xtrain_mpi MODULE xtrain/ranks/mpi/mpi_ranks.cpp)
 target_link_libraries(xtrain_mpi PRIVATE xtrain_ground MPI::MPI_C)
@@ -65,8 +66,16 @@ target_link_libraries(xtrain
 
 # The commands are a library too, so that a user's own main can be the whole program.
 add_library(xtrain_commands SHARED)
-xtrain_add_folders(xtrain_commands apps xtrain)
-target_link_libraries(xtrain_commands PUBLIC xtrain PRIVATE CLI11::CLI11)
+xtrain_add_folders(xtrain_commands apps xtrain xtrain/server)
+xtrain_embed_files(xtrain_commands xtrain::server::page_files apps/xtrain/server/page_files.h
+  apps/xtrain/server/page/*)
+target_link_libraries(xtrain_commands
+  PUBLIC xtrain PRIVATE CLI11::CLI11 OpenSSL::Crypto PkgConfig::icu PkgConfig::xml)
+# cpp-httplib is used as a header, without the TLS and compression of its CMake target. By default
+# it would refuse forms of over 8 kB, and connections beyond five at once.
+target_include_directories(xtrain_commands SYSTEM PRIVATE ${XTRAIN_HTTPLIB_FOLDER})
+target_compile_definitions(xtrain_commands PRIVATE
+  CPPHTTPLIB_FORM_URL_ENCODED_PAYLOAD_MAX_LENGTH=16777216 CPPHTTPLIB_LISTEN_BACKLOG=1024)
 add_dependencies(xtrain_commands xtrain_mpi)
 
 add_executable(xtrain_program apps/main.cpp)

@@ -13,6 +13,7 @@ namespace xtrain::app {
 void add_run(CLI::App& app, const Registry& registry);
 void add_check(CLI::App& app, const Registry& registry);
 void add_predict(CLI::App& app, const Registry& registry);
+void add_serve(CLI::App& app, const Registry& registry);
 void add_worker(CLI::App& app, const Registry& registry);
 void add_evaluate(CLI::App& app, const Registry& registry);
 void add_average(CLI::App& app);

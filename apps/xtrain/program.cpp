@@ -58,6 +58,7 @@ int dispatch(std::vector<std::string> arguments, void (*add_components)(Registry
   add_run(app, registry);
   add_check(app, registry);
   add_predict(app, registry);
+  add_serve(app, registry);
   add_worker(app, registry);
   add_evaluate(app, registry);
   add_average(app);

@@ -1,0 +1,128 @@
+#include <map>
+
+#include "apps/xtrain/commands.h"
+#include "apps/xtrain/server/settings.h"
+#include "xtrain/base/log.h"
+#include "xtrain/nn/device.h"
+#include "xtrain/nn/runtime.h"
+
+namespace xtrain::app {
+namespace {
+
+struct ServeCommand {
+  std::vector<std::string> models;
+  std::vector<std::string> tasks;
+  std::vector<std::string> src_tags;
+  LoadOptions load;  // A setting may begin with "NAME:".
+  int threads = 1;
+  server::Settings server;
+};
+
+using NamedValues = std::vector<std::pair<std::string, std::string>>;
+
+NamedValues named_values(std::span<const std::string> arguments, std::string_view form) {
+  NamedValues values;
+  for (const std::string& argument : arguments) {
+    const size_t equals = argument.find('=');
+    if (equals == 0 || equals == std::string::npos)
+      throw InputError("expected {}, got '{}'", form, argument);
+    const std::string name = argument.substr(0, equals);
+    if (std::ranges::count(values, name, &NamedValues::value_type::first) > 0)
+      throw InputError("{}: '{}' is given twice", form, name);
+    values.emplace_back(name, argument.substr(equals + 1));
+  }
+  return values;
+}
+
+std::vector<server::ModelToServe> load_models(const ServeCommand& options,
+                                              const Registry& registry) {
+  const NamedValues files = named_values(options.models, "NAME=MODEL");
+  std::map<std::string, std::pair<LoadOptions, PredictOptions>> own;
+  for (const auto& [name, file] : files)
+    own[name].first = {.device = options.load.device, .precision = options.load.precision};
+  const auto options_of = [&](const std::string& name) -> auto& {
+    if (!own.contains(name)) throw InputError("no model is served under the name '{}'", name);
+    return own[name];
+  };
+  for (const auto& [name, task] : named_values(options.tasks, "--task NAME=TASK"))
+    options_of(name).first.task = task;
+  for (const auto& [name, tag] : named_values(options.src_tags, "--src-tag NAME=TAG"))
+    options_of(name).second.src_tag = tag;
+  for (const std::string& setting : options.load.settings) {
+    if (const size_t colon = setting.find(':'); colon < setting.find('=')) {
+      options_of(setting.substr(0, colon)).first.settings.push_back(setting.substr(colon + 1));
+    } else {
+      for (auto& [name, both] : own) both.first.settings.push_back(setting);
+    }
+  }
+
+  std::vector<server::ModelToServe> models;
+  for (const auto& [name, file] : files) {
+    auto& [load, predict] = own[name];
+    models.push_back({name, Predictor::load(file, load, registry), predict.src_tag});
+    predict.names.src_tag = "--src-tag";
+    models.back().predictor.predict(std::span<const Value>(), predict);  // Refuses a wrong tag now.
+  }
+  return models;
+}
+
+void serve(const ServeCommand& options, const Registry& registry) {
+  if (options.server.api_key == "") throw InputError("the API key is empty");
+  start_runtime(options.threads);
+  choose_device(options.load.device);
+  std::vector<server::ModelToServe> models = load_models(options, registry);
+  log::show_nothing();  // A warning may quote a client's text.
+  server::serve(std::move(models), options.server);
+}
+
+}  // namespace
+
+void add_serve(CLI::App& app, const Registry& registry) {
+  const auto options = std::make_shared<ServeCommand>();
+  server::Settings& settings = options->server;
+  CLI::App& command = *app.add_subcommand(
+      "serve", "Serve models over HTTP, with the APIs of LibreTranslate and UDPipe and a page");
+  command.add_option("MODELS", options->models, "A translator named de-en serves that pair")
+      ->type_name("NAME=MODEL")
+      ->required();
+  command.add_option("--host", settings.host, "The address to listen on; 0.0.0.0 is all")
+      ->capture_default_str();
+  command.add_option("--port", settings.port, "0 takes any that is free")
+      ->capture_default_str()
+      ->check(CLI::Range(0, 65535));
+  command
+      .add_option("--api-key", settings.api_key,
+                  "What clients must send; the variable keeps it out of `ps`")
+      ->envname("XTRAIN_API_KEY");
+  const auto add_list = [&](const std::string& flag, std::vector<std::string>& values,
+                            const std::string& type, const std::string& help) {
+    command.add_option(flag, values, help)->type_name(type)->allow_extra_args(false);
+  };
+  add_list("--allow-host", settings.allowed_hosts, "NAME",
+           "A further name of this server, as behind a proxy");
+  add_list("--allow-origin", settings.allowed_origins, "URL",
+           "A site whose pages may call it, or *");
+  command
+      .add_option("--max-request-bytes", settings.max_request_bytes, "A larger request gets 413")
+      ->capture_default_str()
+      ->check(CLI::Range(1, 16 << 20));
+  command
+      .add_option("--max-queue", settings.max_queue,
+                  "Requests that may wait for a model; more get 503")
+      ->capture_default_str()
+      ->check(CLI::Range(1, 4096));
+  command.add_option("--timeout", settings.timeout, "Seconds until a request gets 504")
+      ->capture_default_str()
+      ->check(CLI::PositiveNumber);
+  add_list("--src-tag", options->src_tags, "NAME=TAG", "Put before each sentence for that model");
+  add_list("--task", options->tasks, "NAME=TASK", "Use the model of that training task");
+  add_set_option(
+      command, options->load.settings,
+      "de-en:model.inference.search_strategy.beam_size=1, or without NAME: for all models");
+  add_precision_option(command, options->load.precision);
+  add_threads_option(command, options->threads);
+  add_device_option(command, options->load.device);
+  command.callback([options, &registry] { serve(*options, registry); });
+}
+
+}  // namespace xtrain::app

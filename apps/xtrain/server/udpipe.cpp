@@ -1,0 +1,177 @@
+// The API of UDPipe: https://lindat.mff.cuni.cz/services/udpipe/api-reference.php
+#include <fmt/ranges.h>
+
+#include <set>
+
+#include "apps/xtrain/server/service.h"
+#include "apps/xtrain/server/udpipe_formats.h"
+#include "xtrain/api/offsets.h"
+#include "xtrain/base/strings.h"
+#include "xtrain/formats/conllu.h"
+
+namespace xtrain::server {
+namespace {
+
+bool is_of_tree(std::string_view column) {
+  return column == "head" || column == "deprel" || column == "deps";
+}
+
+// Those of tokenizer, tagger and parser that a model has.
+std::vector<std::string> components_of(const Abilities& abilities) {
+  std::vector<std::string> components;
+  if (abilities.segments) components.emplace_back("tokenizer");
+  if (!std::ranges::all_of(abilities.columns, is_of_tree)) components.emplace_back("tagger");
+  if (abilities.parses) components.emplace_back("parser");
+  return components;
+}
+
+// The first annotator by default. A name may be cut short at a hyphen.
+ServedModel& annotator_named(Models& models, const std::string& name) {
+  ServedModel* found = nullptr;
+  std::vector<std::string> names;
+  for (ServedModel& model : models) {
+    if (components_of(model.abilities()).empty()) continue;
+    if (model.name() == name) return model;
+    if (found == nullptr && (name.empty() || model.name().starts_with(name + "-"))) found = &model;
+    names.push_back(model.name());
+  }
+  if (found != nullptr) return *found;
+  if (names.empty()) throw InputError("this server has no tagger, parser or segmenter");
+  throw InputError("there is no such model; the server has {}", fmt::join(names, ", "));
+}
+
+// The options of a component, or nothing if the request does not ask for it.
+std::optional<std::set<std::string>> options_of(const std::string& component, const Call& call,
+                                                const ServedModel& model,
+                                                const std::set<std::string>& known = {}) {
+  const nlohmann::json* value = call.find(component);
+  if (value == nullptr || (value->is_boolean() && !value->get<bool>())) return std::nullopt;
+  if (std::ranges::count(components_of(model.abilities()), component) == 0)
+    throw InputError("the model {} has no {}", model.name(), component);
+  const std::string text = value->is_boolean() ? "" : call.required_text(component);
+  std::set<std::string> options;
+  for (const std::string_view option : split(text, ';')) {
+    const std::string name(option.substr(0, option.find('=')));
+    if (std::ranges::count(std::array{"", "1", "true", "yes", "on"}, name) > 0) continue;
+    if (!known.contains(name)) {
+      throw InputError("the {} takes {}", component,
+                       known.empty() ? "no options" : fmt::to_string(fmt::join(known, ", ")));
+    }
+    options.insert(name);
+  }
+  return options;
+}
+
+Sentences sentences_in(std::vector<Answer> answers) {
+  Sentences all;
+  for (Answer& answer : answers)
+    std::ranges::move(std::get<Sentences>(answer.result.candidates.at(0).value),
+                      std::back_inserter(all));
+  return all;
+}
+
+// The model sees sentences on their own, so that they can share batches with those of others.
+Sentences annotated(ServedModel& model, const Sentences& sentences, const Call& call) {
+  std::vector<Value> values;
+  for (const Sentence& sentence : sentences) values.emplace_back(Sentences{sentence});
+  return sentences_in(model.answer(values, call));
+}
+
+// The tokens of each line as one sentence, wherever the segmenter would have ended them.
+Sentences tokenised_lines(ServedModel& model, const std::string& data, const Call& call) {
+  std::vector<Value> lines;
+  for (const std::string_view line : split(data, '\n')) {
+    if (!is_blank(line)) lines.emplace_back(Text{std::string(line)});
+  }
+  Sentences sentences;
+  for (const Answer& answer : model.answer(lines, call)) {
+    Sentence& whole = sentences.emplace_back(empty_conll_sentence());
+    for (const Sentence& part : std::get<Sentences>(answer.result.candidates.at(0).value)) {
+      for (const SurfaceToken& token : surface_tokens(part)) {
+        std::vector<std::string> words;
+        for (size_t i = 0; i < token.word_count; ++i)
+          words.emplace_back(part.get(token.first_word + i, "form"));
+        add_token(whole, token.form, words, token.space_after);
+      }
+    }
+    add_comments(whole, std::ssize(sentences), /*new_paragraph=*/sentences.size() == 1);
+  }
+  return sentences;
+}
+
+// A model predicts all its columns at once. Those that were not asked for get back what was given.
+void restore_columns(const ColumnNames& columns, const Sentences& given, Sentences& sentences) {
+  for (size_t i = 0; i < sentences.size(); ++i) {
+    const bool was_given =
+        given.size() == sentences.size() && given[i].size() == sentences[i].size();
+    for (size_t word = 0; word < sentences[i].size(); ++word) {
+      for (const std::string& column : columns)
+        sentences[i].set(word, column, was_given ? given[i].get(word, column) : kNoValue);
+    }
+  }
+}
+
+void add_token_ranges(const std::string& data, Sentences& sentences) {
+  TokenLocator locator(data);
+  for (Sentence& sentence : sentences) {
+    auto multiword = sentence.asides.begin();
+    for (const SurfaceToken& token : surface_tokens(sentence)) {
+      const std::optional<Extent> extent = locator.next(token.form);
+      if (!extent) return;
+      if (token.word_count > 1) {
+        while (!std::holds_alternative<Sentence::MultiwordToken>(multiword->content)) ++multiword;
+      }
+      std::string& misc =
+          (token.word_count > 1 ? *(multiword++)->row() : sentence.words[token.first_word])
+              .fields.back();
+      misc = fmt::format("{}TokenRange={}:{}", misc == kNoValue ? "" : misc + "|", extent->start,
+                         extent->end);
+    }
+  }
+}
+
+}  // namespace
+
+std::string list_udpipe_models(Models& models, const Call& /*call*/) {
+  nlohmann::json answer{{"models", nlohmann::json::object()}, {"default_model", nullptr}};
+  for (const ServedModel& model : models) {
+    const std::vector<std::string> components = components_of(model.abilities());
+    if (components.empty()) continue;
+    if (answer["models"].empty()) answer["default_model"] = model.name();
+    answer["models"][model.name()] = components;
+  }
+  return as_text(answer);
+}
+
+std::string process(Models& models, const Call& call) {
+  const std::string data = call.required_text("data");
+  ServedModel& model = annotator_named(models, call.text("model").value_or(""));
+  // Spaces are always normalised.
+  const auto tokenizer =
+      options_of("tokenizer", call, model, {"normalized_spaces", "presegmented", "ranges"});
+  const bool tags = options_of("tagger", call, model).has_value();
+  const bool parses = options_of("parser", call, model).has_value();
+  const std::string output = call.text("output").value_or("conllu");
+  write_udpipe_format(output, {});  // So that a wrong name is refused before the work.
+
+  Sentences given;
+  Sentences sentences;
+  if (tokenizer && !tokenizer->contains("presegmented")) {
+    sentences = sentences_in(model.answer(std::vector<Value>{Text{data}}, call));
+  } else {
+    given = tokenizer ? tokenised_lines(model, data, call)
+                      : read_udpipe_format(call.text("input").value_or("conllu"), data);
+    sentences = tags || parses ? annotated(model, given, call) : given;
+  }
+  ColumnNames unwanted = model.abilities().columns;
+  unwanted.insert("deps");
+  std::erase_if(unwanted,
+                [&](const std::string& column) { return is_of_tree(column) ? parses : tags; });
+  restore_columns(unwanted, given, sentences);
+  if (tokenizer && tokenizer->contains("ranges")) add_token_ranges(data, sentences);
+  return as_text({{"model", model.name()},
+                  {"acknowledgements", nlohmann::json::array()},
+                  {"result", write_udpipe_format(output, sentences)}});
+}
+
+}  // namespace xtrain::server

@@ -1,0 +1,1 @@
+"""Train and use translators, taggers and parsers."""

@@ -12,3 +12,12 @@ dependencies:
   - selenium 4.*
   - firefox
   - geckodriver
+  # What Firefox needs of a desktop, with fonts
+  - gtk3
+  - alsa-lib
+  - dbus
+  - xorg-libxcomposite
+  - xorg-libxcursor
+  - xorg-libxdamage
+  - xorg-libxi
+  - xorg-libxrandr

@@ -13,7 +13,7 @@ from typing import Any, Literal
 from ._arguments import StrPath, definitions, one_or_several, options, repeated, settings
 from ._child import Child
 from ._errors import Error, error_for
-from ._failures import last_report, report_of
+from ._failures import last_report
 from ._model import Model, load
 from ._program import find_program
 from ._progress import Progress, progress_for
@@ -138,27 +138,24 @@ def run(
         child.close()
     if relay.outcome is None:
         raise error_for(status or Error.status, last_report(relay.log))
-    runs = _runs_from(json.loads(relay.outcome), relay.log, libraries)
+    runs = _runs_from(json.loads(relay.outcome), libraries)
     if status != 0:
         raise _error_of(runs, status)
     return runs
 
 
-def _runs_from(
-    outcome: Sequence[dict[str, Any]], log: Sequence[str], plugins: tuple[Path, ...]
-) -> list[Run]:
+def _runs_from(outcome: Sequence[dict[str, Any]], plugins: tuple[Path, ...]) -> list[Run]:
     runs = []
     for fields in outcome:
-        name, failure = fields["name"], fields["failure"]
         scores = tuple(map(score_from, fields["scores"]))
         runs.append(
             Run(
-                name=name,
+                name=fields["name"],
                 model_file=Path(fields["model_file"]),
                 scores=by_metric(scores),
                 dev_score=fields["dev_score"],
                 updates=fields["updates"],
-                failure=failure and report_of(name, failure, log, is_last=fields is outcome[-1]),
+                failure=fields["failure"],
                 all_scores=scores,
                 status=fields["status"],
                 plugins=plugins,

@@ -59,8 +59,10 @@ std::string format_table(std::span<const Results> experiments) {
                                   "", width + 1, "");
   for (const Results& results : experiments) {
     if (results.scores.empty()) {
-      table += fmt::format("{:{}} | {}\n", results.name, width,
-                           results.status == 0 ? "Not evaluated" : "Failed: " + results.failure);
+      table += fmt::format(
+          "{:{}} | {}\n", results.name, width,
+          results.status == 0 ? "Not evaluated"
+                              : "Failed: " + results.failure.substr(0, results.failure.find('\n')));
     }
     for (const Score& score : results.scores) {
       table += fmt::format("{:{}} | {}\n", &score == results.scores.data() ? results.name : "",

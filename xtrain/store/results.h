@@ -15,7 +15,7 @@ struct Results {
   std::vector<Score> scores;
   int64_t updates = 0;
   std::optional<double> dev_score{};  // The best deciding one; higher is better.
-  int status = 0;                     // Of a run that failed, with the first line of its error.
+  int status = 0;                     // Of a run that failed, with its error.
   std::string failure{};
 };
 

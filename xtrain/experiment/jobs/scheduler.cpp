@@ -23,8 +23,7 @@ using Experiments = std::span<const CheckedExperiment* const>;
 Results failed_results(const std::string& name, int status, std::string_view report) {
   constexpr std::string_view kPrefix = "error: ";
   if (report.starts_with(kPrefix)) report.remove_prefix(kPrefix.size());
-  return {
-      .name = name, .status = status, .failure = std::string(report.substr(0, report.find('\n')))};
+  return {.name = name, .status = status, .failure = std::string(trim(report))};
 }
 
 // Which earlier experiments each must wait for.
@@ -124,6 +123,7 @@ class Job {
     if (stop_requested()) process_.ask_to_stop();
     const std::optional<int> status = process_.poll();
     for (const std::string& line : process_.new_lines()) {
+      if (error_) *error_ += "\n" + line;
       if (line.starts_with("error: ")) error_ = line;
       board.show(name, line);
     }

@@ -119,7 +119,7 @@ std::string format_sweep(std::span<const SweepResult> runs) {
     text += fmt::format("Best run by dev score: {} ({:.4g})\n", best.name, *best.dev_score);
   for (const SweepResult& run : runs) {
     if (run.results.status != 0)
-      text += fmt::format("{} failed: {}\n", run.results.name, run.results.failure);
+      text += fmt::format("{} failed: {}\n", run.results.name, split(run.results.failure, '\n')[0]);
   }
   return text;
 }

@@ -43,7 +43,9 @@ def compare_batches(model_file: str, inputs: list[str], ending: str, rounds: int
             command = seconds_of(lambda: run_command(text)) - seconds_of(lambda: run_command(""))
             python = seconds_of(run_translator if ending == "\n" else run_python)
             ratios.append(command / python)
-            print(f"inputs/s: command {len(inputs) / command:.1f}, Python {len(inputs) / python:.1f}")
+            print(
+                f"inputs/s: command {len(inputs) / command:.1f}, Python {len(inputs) / python:.1f}"
+            )
     print(f"Python has {statistics.median(ratios):.0%} of the command's speed")
 
 

@@ -1,7 +1,7 @@
 // The process behind a model in Python. It speaks lines of JSON on its standard streams:
 //
 //   first  <- the model, as describe_model() gives it
-//   then   -> {"inputs": [...], "src_tag": null, "document": false}
+//   then   -> {"inputs": [...], "first_index": 0, "src_tag": null, "document": false}
 //          <- {"count": n} and n answers, or {"error": message, "status": exit status}
 //
 // The protocol is private to one release: the module brings its own program.
@@ -22,7 +22,7 @@ std::string line_of(const nlohmann::json& value) {
 
 std::string reply_to(const std::string& line, const Predictor& predictor) try {
   const auto request = nlohmann::json::parse(line);
-  PredictOptions options;
+  PredictOptions options{.first_index = request.at("first_index")};
   if (!request.at("src_tag").is_null()) options.src_tag = request["src_tag"];
   const auto predict = [&](std::span<const Value> values) {
     return predictor.predict(values, options);

@@ -142,3 +142,9 @@ def test_the_worker_outlives_ctrl_c_but_not_python(path):
     assert answer == b"B A\n"
     assert children
     wait_until(lambda: not any(map(is_running, children)))
+
+
+def test_a_limit_on_sentences_counts_through_a_long_call(path):
+    with xtrain.load(path, threads=1, set={"model.inference.max_num_sents": 2}) as model:
+        statuses = [result.status for result in model.predict(["a"] * 2100)]
+    assert statuses == ["ok"] * 2 + ["skipped"] * 2098

@@ -31,8 +31,10 @@ def requests_for(inputs: Iterable[Input], src_tag: str | None, document: bool) -
     if not isinstance(src_tag, str | None):
         raise TypeError(f"src_tag must be a string, got {src_tag!r}")
     options = f'"src_tag":{json.dumps(src_tag)},"document":{json.dumps(bool(document))}'.encode()
+    before = 0
     for chunk in _chunks(inputs):
-        yield b'{"inputs":[%b],%b}\n' % (b",".join(chunk), options)
+        yield b'{"inputs":[%b],"first_index":%d,%b}\n' % (b",".join(chunk), before, options)
+        before += len(chunk)
 
 
 def encoded(text: str, place: str) -> bytes:

@@ -118,12 +118,14 @@ std::vector<Result> Predictor::predict(std::span<const Value> values,
     inputs.items.push_back(
         loaded_->inference().accept(model, value, options.src_tag, kValuesName, line));
   }
+  inputs.first_index = options.first_index;
   loaded_->expect_tag(inputs, options);
   loaded_->inference().expect_source_count(kValuesName, inputs.size());
   std::vector<Result> results =
       loaded_->run(*loaded_->start({.inputs_are_separate = true}), std::move(inputs));
   while (results.size() < values.size())
-    results.push_back({.index = std::ssize(results), .status = Result::Status::skipped});
+    results.push_back(
+        {.index = options.first_index + std::ssize(results), .status = Result::Status::skipped});
   return results;
 }
 

@@ -32,6 +32,10 @@ struct PredictOptions {
   // Put before each source, as a corpus's src_tag was.
   std::optional<std::string> src_tag{};
 
+  // For values that come in several calls: how many came before. max_num_sents counts them, and
+  // samples depend on them.
+  int64_t first_index = 0;
+
   // What errors call things, so that a front end can speak of its own flags.
   struct Names {
     std::string_view src_tag = "src_tag";

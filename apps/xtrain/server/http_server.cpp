@@ -1,10 +1,10 @@
 // HTTP: routes, checks, limits and stopping. The protocols see only a Call.
-#include <httplib.h>
-
 #include <atomic>
 #include <csignal>
+#include <cstdio>
 
 #include "apps/xtrain/server/access.h"
+#include "apps/xtrain/server/listener.h"
 #include "apps/xtrain/server/page_files.h"
 #include "apps/xtrain/server/refusal.h"
 #include "apps/xtrain/server/service.h"
@@ -29,6 +29,9 @@ std::atomic<bool> stop_wanted = false;
 void note_stop(int signal) {
   if (stop_wanted.exchange(true)) _exit(128 + signal);
 }
+
+// Unlike fmt::print, it does not throw if whatever read the log has gone.
+void tell(const std::string& line) { std::fputs((line + "\n").c_str(), stderr); }
 
 // UDPipe gives its errors as plain text, and the others as JSON.
 void refuse(const Request& request, Response& response, int status, const std::string& message) {
@@ -68,7 +71,10 @@ nlohmann::json fields_of(const Request& request) {
 
 class HttpServer {
  public:
-  HttpServer(std::vector<ModelToServe> models, const Settings& settings) : settings_(settings) {
+  HttpServer(std::vector<ModelToServe> models, const Settings& settings)
+      : settings_(settings),
+        http_(kSpareThreads + (settings.max_queue * models.size()),
+              std::max<double>(settings.timeout, Listener::kIdleSeconds)) {
     for (ModelToServe& model : models) models_.emplace_back(std::move(model), settings.max_queue);
     configure();
     add_page();
@@ -106,13 +112,10 @@ class HttpServer {
   using Endpoint = std::string (*)(Models&, const Call&);
 
   void configure() {
-    const size_t threads = kSpareThreads + (settings_.max_queue * models_.size());
-    http_.new_task_queue = [threads] { return new httplib::ThreadPool(/*n=*/8, threads); };
     // The library's default would let a second server share the port, and take half the requests.
     http_.set_socket_options(
         [](socket_t socket) { httplib::set_socket_opt(socket, SOL_SOCKET, SO_REUSEADDR, 1); });
     http_.set_tcp_nodelay(true);
-    http_.set_keep_alive_max_count(10'000);
     http_.set_payload_max_length(settings_.max_request_bytes);
     http_.set_default_headers(
         {{"X-Content-Type-Options", "nosniff"},
@@ -121,9 +124,16 @@ class HttpServer {
           "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'"}});
     http_.set_pre_routing_handler(
         [this](const Request& request, Response& response) { return screen(request, response); });
+    // A client that asks first is refused before it sends the body.
+    http_.set_expect_100_continue_handler([this](const Request& request, Response& response) {
+      Response trial;
+      if (screen(request, trial) == Handled::Unhandled) return 100;
+      screen(request, response);
+      return response.status;
+    });
     http_.set_error_handler([this](const Request& request, Response& response) {
-      if (response.body.empty())
-        refuse(request, response, response.status, explain(response.status));
+      const int status = Listener::was_too_slow() ? 408 : response.status;
+      if (response.body.empty()) refuse(request, response, status, explain(status));
     });
   }
 
@@ -131,6 +141,8 @@ class HttpServer {
     if (status == 413)
       return fmt::format("the request is over the limit of {} bytes (--max-request-bytes)",
                          settings_.max_request_bytes);
+    if (status == 408) return "the request took too long to arrive";
+    if (status == 414) return "the URL is too long; send the text with POST";
     if (status == 404)
       return "there is no such path and method; try POST /predict, /translate or /process";
     return httplib::status_message(status);
@@ -150,6 +162,10 @@ class HttpServer {
       return Handled::Handled;
     }
     if (!origin.empty()) response.set_header("Access-Control-Allow-Origin", origin);
+    if (request.get_header_value_u64("Content-Length") > settings_.max_request_bytes) {
+      refuse(request, response, 413, explain(413));
+      return Handled::Handled;
+    }
     if (request.method != "OPTIONS") return Handled::Unhandled;
     response.status = 204;
     response.set_header("Access-Control-Allow-Methods", "GET, POST");
@@ -185,7 +201,7 @@ class HttpServer {
         refuse(request, response, 400, error.what());
       } catch (const std::exception& error) {
         // The message may quote the text, so only its sender gets it.
-        fmt::print(stderr, "error: a request to {} failed\n", request.matched_route);
+        tell(fmt::format("error: a request to {} failed", request.matched_route));
         refuse(request, response, 500, std::string(split(error.what(), '\n')[0]));
       }
     };
@@ -204,7 +220,7 @@ class HttpServer {
     }
   }
 
-  // A client that trickles its bytes must not keep the process alive.
+  // A client that reads its answer slowly must not keep the process alive.
   void stop_on_signal(const std::stop_token& over) {
     const auto wait_for = [&](const auto& condition) {
       while (!over.stop_requested() && !condition())
@@ -212,16 +228,17 @@ class HttpServer {
       return !over.stop_requested();
     };
     if (!wait_for([&] { return stop_wanted && http_.is_running(); })) return;
-    fmt::print(stderr, "Finishing the requests that were accepted\n");
     http_.stop();
+    tell("Finishing the requests that were accepted");
     const Stopwatch since_stop;
-    if (wait_for([&] { return since_stop.seconds() > settings_.timeout + kSecondsToFinish; }))
-      _exit(0);
+    // A request has the timeout once to arrive, and once more to be answered.
+    const double longest = (2 * settings_.timeout) + kSecondsToFinish;
+    if (wait_for([&] { return since_stop.seconds() > longest; })) _exit(0);
   }
 
   const Settings& settings_;
   Models models_;
-  httplib::Server http_;
+  Listener http_;
 };
 
 }  // namespace

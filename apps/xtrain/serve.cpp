@@ -1,3 +1,4 @@
+#include <cstdlib>
 #include <map>
 
 #include "apps/xtrain/commands.h"
@@ -8,6 +9,8 @@
 
 namespace xtrain::app {
 namespace {
+
+constexpr const char* kKeyVariable = "XTRAIN_API_KEY";
 
 struct ServeCommand {
   std::vector<std::string> models;
@@ -67,7 +70,6 @@ std::vector<server::ModelToServe> load_models(const ServeCommand& options,
 }
 
 void serve(const ServeCommand& options, const Registry& registry) {
-  if (options.server.api_key == "") throw InputError("the API key is empty");
   start_runtime(options.threads);
   choose_device(options.load.device);
   std::vector<server::ModelToServe> models = load_models(options, registry);
@@ -90,10 +92,11 @@ void add_serve(CLI::App& app, const Registry& registry) {
   command.add_option("--port", settings.port, "0 takes any that is free")
       ->capture_default_str()
       ->check(CLI::Range(0, 65535));
-  command
-      .add_option("--api-key", settings.api_key,
-                  "What clients must send; the variable keeps it out of `ps`")
-      ->envname("XTRAIN_API_KEY");
+  const CLI::Option* key =
+      command
+          .add_option("--api-key", settings.api_key,
+                      "What clients must send; the variable keeps it out of `ps`")
+          ->envname(kKeyVariable);
   const auto add_list = [&](const std::string& flag, std::vector<std::string>& values,
                             const std::string& type, const std::string& help) {
     command.add_option(flag, values, help)->type_name(type)->allow_extra_args(false);
@@ -122,7 +125,12 @@ void add_serve(CLI::App& app, const Registry& registry) {
   add_precision_option(command, options->load.precision);
   add_threads_option(command, options->threads);
   add_device_option(command, options->load.device);
-  command.callback([options, &registry] { serve(*options, registry); });
+  command.callback([options, key, &registry] {
+    // CLI11 takes an empty value for none, which would leave the server open.
+    if (!options->server.api_key && (key->count() > 0 || std::getenv(kKeyVariable) != nullptr))
+      throw InputError("the API key is empty");
+    serve(*options, registry);
+  });
 }
 
 }  // namespace xtrain::app

@@ -1,5 +1,6 @@
 // The API of UDPipe: https://lindat.mff.cuni.cz/services/udpipe/api-reference.php
 #include <fmt/ranges.h>
+#include <unicode/locid.h>
 
 #include <set>
 
@@ -8,6 +9,7 @@
 #include "xtrain/api/offsets.h"
 #include "xtrain/base/strings.h"
 #include "xtrain/formats/conllu.h"
+#include "xtrain/text/unicode.h"
 
 namespace xtrain::server {
 namespace {
@@ -25,14 +27,31 @@ std::vector<std::string> components_of(const Abilities& abilities) {
   return components;
 }
 
-// The first annotator by default. A name may be cut short at a hyphen.
+// "czech" for the ISO 639 codes "cs", "ces" and "cze". Any other word stays as it is.
+std::string language_called(const std::string& word) {
+  const auto is_letter = [](char letter) { return letter >= 'a' && letter <= 'z'; };
+  if (word.size() < 2 || word.size() > 3 || !std::ranges::all_of(word, is_letter)) return word;
+  icu::UnicodeString display_name;
+  std::string name;
+  icu::Locale::createCanonical(word.c_str())
+      .getDisplayLanguage(icu::Locale::getEnglish(), display_name)
+      .toUTF8String(name);
+  return replace_all(to_lower(name), " ", "_");
+}
+
+bool is_short_for(const std::string& name, const std::string& whole) {
+  return name.empty() || whole.starts_with(name + "-") ||
+         language_called(name) == language_called(whole.substr(0, whole.find('-')));
+}
+
+// The first annotator by default. A name may be cut short at a hyphen, or be a language's code.
 ServedModel& annotator_named(Models& models, const std::string& name) {
   ServedModel* found = nullptr;
   std::vector<std::string> names;
   for (ServedModel& model : models) {
     if (components_of(model.abilities()).empty()) continue;
     if (model.name() == name) return model;
-    if (found == nullptr && (name.empty() || model.name().starts_with(name + "-"))) found = &model;
+    if (found == nullptr && is_short_for(name, model.name())) found = &model;
     names.push_back(model.name());
   }
   if (found != nullptr) return *found;
@@ -70,18 +89,49 @@ Sentences sentences_in(std::vector<Answer> answers) {
   return all;
 }
 
+// The segmenter numbers the sentences of each value from 1.
+void renumber(Sentences& sentences) {
+  for (size_t id = 0; Sentence& sentence : sentences) {
+    ++id;
+    for (Sentence::Aside& aside : sentence.asides) {
+      auto* comment = std::get_if<Sentence::Comment>(&aside.content);
+      if (comment != nullptr && comment->text.starts_with("# sent_id = "))
+        comment->text = fmt::format("# sent_id = {}", id);
+    }
+  }
+}
+
+// On one line, after a space and without tabs, a text is not taken for columns or for a comment.
+void append_words(std::string_view line, std::string& text) {
+  for (const std::string_view word : split_words(line)) text.append(" ").append(word);
+}
+
+// Each paragraph is a value, so that a long text takes turns with others and can be given up.
+Sentences segmented(ServedModel& model, const std::string& data, const Call& call) {
+  std::vector<Value> values;
+  for (const std::string_view paragraph : paragraphs_in(data))
+    append_words(paragraph, std::get<Text>(values.emplace_back(Text{})).text);
+  Sentences sentences = sentences_in(model.answer(values, call));
+  renumber(sentences);
+  return sentences;
+}
+
 // The model sees sentences on their own, so that they can share batches with those of others.
 Sentences annotated(ServedModel& model, const Sentences& sentences, const Call& call) {
   std::vector<Value> values;
   for (const Sentence& sentence : sentences) values.emplace_back(Sentences{sentence});
-  return sentences_in(model.answer(values, call));
+  Sentences results = sentences_in(model.answer(values, call));
+  // A model with `resegment: true` has divided each anew.
+  const auto id_of = [](const Sentence& sentence) { return sentence.comment("sent_id"); };
+  if (!std::ranges::equal(sentences, results, {}, id_of, id_of)) renumber(results);
+  return results;
 }
 
 // The tokens of each line as one sentence, wherever the segmenter would have ended them.
 Sentences tokenised_lines(ServedModel& model, const std::string& data, const Call& call) {
   std::vector<Value> lines;
   for (const std::string_view line : split(data, '\n')) {
-    if (!is_blank(line)) lines.emplace_back(Text{std::string(line)});
+    if (!is_blank(line)) append_words(line, std::get<Text>(lines.emplace_back(Text{})).text);
   }
   Sentences sentences;
   for (const Answer& answer : model.answer(lines, call)) {
@@ -124,8 +174,8 @@ void add_token_ranges(const std::string& data, Sentences& sentences) {
       std::string& misc =
           (token.word_count > 1 ? *(multiword++)->row() : sentence.words[token.first_word])
               .fields.back();
-      misc = fmt::format("{}TokenRange={}:{}", misc == kNoValue ? "" : misc + "|", extent->start,
-                         extent->end);
+      const std::string range = fmt::format("TokenRange={}:{}", extent->start, extent->end);
+      misc = misc == kNoValue ? range : fmt::format("{}|{}", misc, range);
     }
   }
 }
@@ -157,7 +207,7 @@ std::string process(Models& models, const Call& call) {
   Sentences given;
   Sentences sentences;
   if (tokenizer && !tokenizer->contains("presegmented")) {
-    sentences = sentences_in(model.answer(std::vector<Value>{Text{data}}, call));
+    sentences = segmented(model, data, call);
   } else {
     given = tokenizer ? tokenised_lines(model, data, call)
                       : read_udpipe_format(call.text("input").value_or("conllu"), data);

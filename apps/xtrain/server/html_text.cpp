@@ -8,6 +8,7 @@
 
 #include "xtrain/base/error.h"
 #include "xtrain/text/regex.h"
+#include "xtrain/text/unicode.h"
 
 namespace xtrain::server {
 namespace {
@@ -21,7 +22,7 @@ bool is_left_alone(const xmlNode& element) {
   return std::ranges::count(std::array{"script", "style", "code", "pre", "kbd", "samp", "textarea"},
                             view_of(element.name)) > 0 ||
          (attribute != nullptr && attribute->children != nullptr &&
-          view_of(attribute->children->content) == "no");
+          to_lower(view_of(attribute->children->content)) == "no");
 }
 
 }  // namespace
@@ -46,8 +47,9 @@ struct HtmlText::Tree {
 };
 
 // A fragment is read as the body of a page, so that text at its start is not put in a paragraph.
+// One that closes the body is a page, or what follows would be lost.
 HtmlText::HtmlText(const std::string& html) {
-  static const Regex kPageTag(R"((?i)<(?:!doctype|html|head|body)[\s>])");
+  static const Regex kPageTag(R"((?i)</?(?:!doctype|html|head|body)[\s>])");
   const bool is_page = !kPageTag.find_all(html).empty();
   const std::string page = is_page ? html : "<html><body>" + html;
   xmlDoc* document = htmlReadMemory(

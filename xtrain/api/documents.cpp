@@ -39,7 +39,8 @@ void add_passage(size_t document, std::string_view sentence, std::vector<Passage
 
 void add_passages(size_t document, std::string_view text, std::vector<Passage>& passages) {
   static const Regex kCell(R"([^\t\v]+)");
-  static const Regex kListMark(R"(^(?:(?:[-*+•>]|#+|[0-9]{1,2}[.)]) +)+)");
+  // Without a bound, a long row of marks would overflow the matcher's stack.
+  static const Regex kListMark(R"(^(?:(?:[-*+•>]|#+|[0-9]{1,2}[.)]) +){1,16})");
   for (std::string_view cell : kCell.find_all(text)) {
     cell = strip_spaces(cell);
     if (const auto marks = kListMark.find_all(cell); !marks.empty())

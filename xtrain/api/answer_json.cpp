@@ -136,6 +136,13 @@ void add_sentences(Json& object, const Sentences& sentences, std::string source,
   object["sentences"] = std::move(list);
 }
 
+// A parser of graphs reads a plain line of a file as a comment of PENMAN.
+std::string_view without_sentence_comment(std::string_view source) {
+  constexpr std::string_view kComment = "# ::snt ";
+  const bool was_line = source.starts_with(kComment) && source.find('\n') == std::string_view::npos;
+  return source.substr(was_line ? kComment.size() : 0);
+}
+
 Json graph_as_json(const Graph& graph) {
   Json nodes = Json::array();
   Json edges = Json::array();
@@ -191,7 +198,10 @@ Json answer_as_json(const Answer& answer, const Predictor& predictor,
     if (result.candidates.empty()) return object;
     object["text"] = predictor.format({&result, 1});
     const Value& best = result.candidates[0].value;
-    if (const auto* graph = std::get_if<Graph>(&best)) object["graph"] = graph_as_json(*graph);
+    if (const auto* graph = std::get_if<Graph>(&best)) {
+      object["source"] = without_sentence_comment(result.source);
+      object["graph"] = graph_as_json(*graph);
+    }
     if (const auto* sentences = std::get_if<Sentences>(&best))
       add_sentences(object, *sentences, result.source, predicted);
     return object;

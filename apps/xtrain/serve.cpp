@@ -63,6 +63,11 @@ std::vector<server::ModelToServe> load_models(const ServeCommand& options,
   for (const auto& [name, file] : files) {
     auto& [load, predict] = own[name];
     models.push_back({name, Predictor::load(file, load, registry), predict.src_tag});
+    // A limit that was saved for a run's evaluation would count across the clients of a batch.
+    if (models.back().predictor.sentence_limit()) {
+      load.settings.emplace_back("model.inference.max_num_sents=null");
+      models.back().predictor = Predictor::load(file, load, registry);
+    }
     predict.names.src_tag = "--src-tag";
     models.back().predictor.predict(std::span<const Value>(), predict);  // Refuses a wrong tag now.
   }

@@ -315,3 +315,9 @@ def test_it_ends_well_when_nothing_reads_its_log(serving, translator):
         own.stderr.close()
         own.terminate()
         assert own.wait(PATIENCE) == 0
+
+
+def test_a_saved_limit_on_sentences_does_not_apply(serving, fixtures, translator, command):
+    expected = command("predict", model(fixtures, "v1"), text="a b\nb a\n").splitlines()
+    with serving(translator, "--set", "model.inference.max_num_sents=1") as process:
+        assert translate(process, ["a b", "b a"]) == expected

@@ -106,6 +106,10 @@ Predictor Predictor::load(const Path& model_file, const LoadOptions& options,
 
 OutputKind Predictor::output_kind() const { return loaded_->inference().output_kind(); }
 
+std::optional<int64_t> Predictor::sentence_limit() const {
+  return loaded_->inference().sentence_limit();
+}
+
 Abilities Predictor::abilities() const { return loaded_->inference().abilities(loaded_->model()); }
 
 std::vector<Result> Predictor::predict(std::span<const Value> values,

@@ -60,6 +60,8 @@ class Predictor {
 
   OutputKind output_kind() const;
   Abilities abilities() const;
+  // The max_num_sents of its inference.
+  std::optional<int64_t> sentence_limit() const;
 
   // A result for each value, as if it were alone. Every model takes Text. An annotator also takes
   // Sentences, and a model that reads graphs a Graph. Errors name a value as a line of "<input>",

@@ -45,7 +45,7 @@ target_link_libraries(xtrain_ground
   PRIVATE hwy::hwy indicators::indicators nlohmann_json::nlohmann_json spdlog::spdlog
           yaml-cpp::yaml-cpp highs::highs CURL::libcurl OpenSSL::Crypto ZLIB::ZLIB
           PkgConfig::icu PkgConfig::pcre2 PkgConfig::sentencepiece PkgConfig::xxhash
-          pantor::inja ${CMAKE_DL_LIBS})
+          PkgConfig::zip pantor::inja ${CMAKE_DL_LIBS})
 
 add_library(xtrain_mpi MODULE xtrain/ranks/mpi/mpi_ranks.cpp)
 target_link_libraries(xtrain_mpi PRIVATE xtrain_ground MPI::MPI_C)

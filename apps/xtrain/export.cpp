@@ -13,7 +13,8 @@ void add_export(CLI::App& app, const Registry& registry) {
   };
   const auto options = std::make_shared<Options>();
   CLI::App& command = *app.add_subcommand("export", "Write a Transformer as a CTranslate2 model");
-  command.add_option("MODEL", options->model_file, "The model_file of a run")->required();
+  command.add_option("MODEL", options->model_file, "The model_file of a run, or a pack")
+      ->required();
   command.add_option("-o,--output", options->folder, "A new folder")->required();
   add_task_option(command, options->task);
   command.callback([options, &registry] {

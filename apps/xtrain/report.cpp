@@ -13,7 +13,7 @@ void add_report(CLI::App& app, const Registry& registry) {
   };
   const auto options = std::make_shared<Options>();
   CLI::App& command = *app.add_subcommand("report", "Write an HTML page about one run or many");
-  command.add_option("PATH", options->paths, "Model files, or folders to search for them")
+  command.add_option("PATH", options->paths, "Model files or packs, or folders to search for them")
       ->required();
   command.add_option("-o,--output", options->output, "The page to write")->required();
   add_overwrite_flag(command, options->overwrite);

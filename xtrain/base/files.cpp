@@ -14,6 +14,7 @@
 
 #include "xtrain/base/error.h"
 #include "xtrain/base/outside_failure.h"
+#include "xtrain/base/pack.h"
 #include "xtrain/base/strings.h"
 
 namespace xtrain {
@@ -59,6 +60,7 @@ std::optional<int> descriptor_named(const Path& path) {
 std::string system_error_text() { return std::generic_category().message(errno); }
 
 File File::open_for_reading(const Path& path) {
+  if (const std::optional<Path> pack = pack_around(path)) return open_packed(*pack, path);
   File file(open(path.c_str(), O_RDONLY | O_CLOEXEC), path);
   if (file.descriptor() < 0) {
     throw InputError("cannot read {}: {}", path.string(), system_error_text());

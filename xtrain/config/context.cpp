@@ -2,6 +2,7 @@
 
 #include "xtrain/base/error.h"
 #include "xtrain/base/log.h"
+#include "xtrain/base/pack.h"
 #include "xtrain/base/profile.h"
 #include "xtrain/base/strings.h"
 
@@ -35,7 +36,7 @@ std::optional<Path> Context::stored_path(std::string_view suffix) const {
 bool Context::is_stored(std::string_view suffix) const {
   if (saved_ && saved_->files) return saved_->files->contains(path() + std::string(suffix));
   const std::optional<Path> stored = stored_path(suffix);
-  return stored && exists(*stored);
+  return stored && is_present(*stored);
 }
 
 std::span<const TrainingFile> Context::training_files() const {

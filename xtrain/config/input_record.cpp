@@ -5,6 +5,7 @@
 
 #include "xtrain/base/checksum.h"
 #include "xtrain/base/log.h"
+#include "xtrain/base/pack.h"
 
 namespace xtrain {
 namespace {
@@ -19,7 +20,7 @@ Path InputRecord::path_for(const Path& model_file) {
 
 std::optional<InputRecord> InputRecord::read(const Path& model_file) {
   const Path path = path_for(model_file);
-  if (std::error_code missing; !is_regular_file(path, missing)) return std::nullopt;
+  if (!stored_size(path)) return std::nullopt;
   try {
     const auto object = nlohmann::json::parse(read_file(path));
     if (object.at("format_version") != kInputRecordVersion) {
@@ -37,7 +38,7 @@ std::optional<InputRecord> InputRecord::read(const Path& model_file) {
   }
 }
 
-void InputRecord::save(const Path& model_file) const {
+std::string InputRecord::text() const {
   auto list = nlohmann::json::array();
   for (const auto& [argument, size, checksum] : files) {
     list.push_back({{"argument", argument}, {"size", size}, {"checksum", checksum}});
@@ -47,8 +48,10 @@ void InputRecord::save(const Path& model_file) const {
                               {"run", run},
                               {"keeps_stored_defaults", keeps_stored_defaults},
                               {"files", list}};
-  save_file(path_for(model_file), object.dump(1) + "\n");
+  return object.dump(1) + "\n";
 }
+
+void InputRecord::save(const Path& model_file) const { save_file(path_for(model_file), text()); }
 
 const InputRecord::Entry* InputRecord::find(std::string_view argument) const {
   const auto found = std::ranges::find(files, argument, &Entry::argument);
@@ -71,7 +74,7 @@ Path content_file(const NamedFile& input) {
 
 std::optional<std::string> checksum_of_input(const Path& path, std::span<const NamedFile> outputs) {
   std::error_code missing;
-  if (is_regular_file(path, missing) || is_fifo(path, missing)) return checksum_of_file(path);
+  if (stored_size(path) || is_fifo(path, missing)) return checksum_of_file(path);
   if (!is_directory(path, missing)) return std::nullopt;
   Checksum all;
   for (const Path& file : files_in(path)) {
@@ -94,8 +97,7 @@ std::vector<InputRecord::Entry> record_inputs(std::span<const NamedFile> inputs,
     const auto [known, is_new] = checksums.try_emplace(path);
     if (is_new) known->second = checksum_of_input(path, outputs);
     if (!known->second) continue;
-    entries.push_back(
-        {input.argument, is_regular_file(path) ? file_size(path) : 0, *known->second});
+    entries.push_back({input.argument, stored_size(path).value_or(0), *known->second});
   }
   return entries;
 }

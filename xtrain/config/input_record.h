@@ -26,6 +26,7 @@ struct InputRecord {
 
   static Path path_for(const Path& model_file);
   static std::optional<InputRecord> read(const Path& model_file);
+  std::string text() const;
   void save(const Path& model_file) const;
 
   const Entry* find(std::string_view argument) const;

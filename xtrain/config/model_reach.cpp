@@ -5,6 +5,7 @@
 
 #include <functional>
 #include "xtrain/base/checksum.h"
+#include "xtrain/base/pack.h"
 
 namespace xtrain {
 namespace {
@@ -24,6 +25,7 @@ ModelReach::ModelReach(const Path& model_file)
     : model_file_(model_file), record_(InputRecord::read(model_file)) {}
 
 std::optional<Path> ModelReach::claimed_folder(const Path& saved_as) const {
+  if (is_pack(model_file_)) return std::nullopt;  // No run put it where it is.
   if (record_ && record_->config != checksum_of_file(model_file_)) return std::nullopt;
   // The file's own name does not count, since a model may have been renamed or averaged.
   Path folder = normal_form(model_file_).parent_path();
@@ -92,7 +94,8 @@ bool ModelReach::may_read(const Path& file) const {
   // Resolve links in the parent only: the .data folder itself may be a link to anywhere.
   const Path data = with_suffix(
       real_path(normal_form(model_file_).parent_path()) / model_file_.filename(), ".data");
-  return is_within(real_path(path), data) || is_open(path) ||
+  // A folder of that name beside a pack is not the model's.
+  return (is_within(real_path(path), data) && !is_pack(model_file_)) || is_open(path) ||
          (record_ && record_->has_content_of(path));
 }
 

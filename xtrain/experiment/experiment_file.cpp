@@ -14,6 +14,7 @@
 #include "xtrain/experiment/earlier_run.h"
 #include "xtrain/experiment/file_checks.h"
 #include "xtrain/experiment/loaded_models.h"
+#include "xtrain/experiment/model_files.h"
 #include "xtrain/experiment/partial_inference.h"
 #include "xtrain/experiment/unsupported.h"
 #include "xtrain/store/results.h"
@@ -337,7 +338,7 @@ Experiment::Args load_saved_experiment(const Path& model_file, std::string text,
 
 Node read_saved_config(const Path& model_file, const std::vector<std::string>& settings,
                        const Registry& registry, Diagnostics& diagnostics) {
-  return resolve_saved(model_file, read_text(model_file), settings, registry, diagnostics);
+  return resolve_saved(model_file, read_model_file(model_file), settings, registry, diagnostics);
 }
 
 }  // namespace xtrain

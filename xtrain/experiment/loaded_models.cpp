@@ -2,16 +2,17 @@
 
 #include <algorithm>
 
+#include "xtrain/base/pack.h"
 #include "xtrain/base/strings.h"
 #include "xtrain/config/arguments.h"
 #include "xtrain/config/resolve.h"
 #include "xtrain/config/yaml.h"
 #include "xtrain/experiment/experiment.h"
+#include "xtrain/experiment/model_files.h"
 #include "xtrain/experiment/unsupported.h"
 #include "xtrain/nn/model_weights.h"
 #include "xtrain/reports/reporter.h"
 #include "xtrain/store/run_files.h"
-#include "xtrain/text/line_reader.h"
 
 namespace xtrain {
 namespace {
@@ -58,6 +59,7 @@ Node parse_saved_model(const Path& model_file, std::string text, Diagnostics& di
 }
 
 void expect_no_stray_links(const Path& model_file) {
+  if (is_pack(model_file)) return;
   const ModelFiles files{model_file};
   std::vector<Path> others = files_in(files.data());
   std::erase_if(others, [&](const Path& path) {
@@ -103,7 +105,8 @@ void confine_for_prediction(const Path& model_file, const Node& config, const Na
 }
 
 Node LoadedModels::read(const Path& model_file, const std::optional<std::string>& text) {
-  Node saved = parse_saved_model(model_file, text ? *text : read_text(model_file), diagnostics_);
+  Node saved =
+      parse_saved_model(model_file, text ? *text : read_model_file(model_file), diagnostics_);
   remove_sugar(saved, diagnostics_);
   give_refs_paths(saved, registry_, diagnostics_);
   const auto [entry, is_new] = parents_.try_emplace(model_file.string());

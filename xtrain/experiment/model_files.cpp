@@ -1,7 +1,9 @@
 #include "xtrain/experiment/model_files.h"
 
+#include "xtrain/base/pack.h"
 #include "xtrain/base/strings.h"
 #include "xtrain/config/yaml.h"
+#include "xtrain/text/line_reader.h"
 
 namespace xtrain {
 namespace {
@@ -12,7 +14,10 @@ constexpr std::string_view kModelHeading = "# An xtrain model.";
 
 void expect_weights(const ModelFiles& files) {
   File::open_for_reading(files.config);
-  if (exists(files.weights())) return;
+  if (is_present(files.weights())) return;
+  if (is_pack(files.config)) {
+    throw InputError("{} is damaged: it holds no weights", files.config.string());
+  }
   throw InputError(
       "{} has no weights: {} is missing. A model is the file that model_file names, with its .data "
       "folder, from the first checkpoint on",
@@ -27,13 +32,20 @@ void expect_place_for_additions(const TensorFile& file, const Path& name, const 
   }
 }
 
+std::string model_file_text(const Node& config) {
+  return fmt::format(
+      "{} Its weights and vocabularies are in the .data folder of the same name.\n{}",
+      kModelHeading, write_yaml(config));
+}
+
+std::string read_model_file(const Path& model_file) {
+  return is_pack(model_file) ? read_packed_config(model_file) : read_text(model_file);
+}
+
 void save_model_description(const ModelFiles& files, const Node& config,
                             const KeptFiles& kept_files) {
   for (const auto& [name, bytes] : kept_files) save_file(files.data() / name, bytes);
-  save_file(
-      files.config,
-      fmt::format("{} Its weights and vocabularies are in the .data folder of the same name.\n{}",
-                  kModelHeading, write_yaml(config)));
+  save_file(files.config, model_file_text(config));
 }
 
 bool is_model_file(const Path& path) {

@@ -10,6 +10,11 @@
 // Writing and checking the files of a saved model.
 namespace xtrain {
 
+// What a model file holds for a resolved config.
+std::string model_file_text(const Node& config);
+// The text of a model file, or the config in a pack.
+std::string read_model_file(const Path& model_file);
+
 // Writes all of a model but its weights: the resolved config, vocabularies and subword models.
 void save_model_description(const ModelFiles& files, const Node& config,
                             const std::map<std::string, std::string>& kept_files);

@@ -1,10 +1,11 @@
 #include "xtrain/experiment/model_tags.h"
 
+#include "xtrain/base/pack.h"
 #include "xtrain/base/strings.h"
 #include "xtrain/config/yaml.h"
+#include "xtrain/experiment/model_files.h"
 #include "xtrain/models/model.h"
 #include "xtrain/text/label_set.h"
-#include "xtrain/text/line_reader.h"
 
 namespace xtrain {
 namespace {
@@ -68,7 +69,7 @@ SourceTags tags_of_corpora(const Node& config, const std::string& model) {
 
 SourceTags inherited_tags(const Origin& origin) {
   const ModelFiles parent{origin.model_file};
-  return stored_source_tags(parent, parse_yaml(read_text(parent.config)), origin.path);
+  return stored_source_tags(parent, parse_yaml(read_model_file(parent.config)), origin.path);
 }
 
 }  // namespace
@@ -76,7 +77,7 @@ SourceTags inherited_tags(const Origin& origin) {
 SourceTags stored_source_tags(const ModelFiles& files, const Node& config,
                               const std::string& path) {
   const Path kept = with_suffix(files.data() / path, kSourceTagsSuffix);
-  if (exists(kept)) return tags_of_text(read_file(kept));
+  if (is_present(kept)) return tags_of_text(read_file(kept));
   SourceTags tags = tags_of_corpora(config, path);
   tags.has_unknown = !tags.tags.empty() && config.find_path(join_path(path, kOriginKey)) != nullptr;
   return tags;

@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 #include <algorithm>
 #include "xtrain/base/log.h"
+#include "xtrain/base/pack.h"
 #include "xtrain/base/strings.h"
 #include "xtrain/experiment/experiment_file.h"
 #include "xtrain/experiment/loaded_models.h"
@@ -39,7 +40,9 @@ std::string path_of_model(const Node& config, const std::optional<std::string>& 
                    fmt::join(choices, ", "));
 }
 
-bool is_weights_file(const Path& path) { return path.extension() == ".safetensors"; }
+bool is_weights_file(const Path& path) {
+  return path.extension() == ".safetensors" && !is_pack(path);
+}
 
 // "m.mod.checkpoints/step-1.safetensors" belongs to "m.mod".
 ModelFiles model_of(const Path& input) {
@@ -118,6 +121,10 @@ size_t average_models(const std::vector<Path>& inputs, const Path& output_model_
     weights.push_back(is_weights_file(input) ? input : ModelFiles{input}.weights());
   }
   if (inputs.size() == 1 && !is_weights_file(inputs[0])) {
+    if (is_pack(inputs[0])) {
+      throw InputError("{} is a pack, which holds no checkpoints; name several models",
+                       inputs[0].string());
+    }
     weights = list_checkpoints(source.checkpoints());
   }
   if (weights.empty()) {
@@ -128,8 +135,13 @@ size_t average_models(const std::vector<Path>& inputs, const Path& output_model_
   for (const std::string& name : kept_file_names(TensorFile(target.weights(), kWeightsFormat))) {
     save_file(target.data() / name, read_file(source.data() / name));
   }
-  if (const auto record = InputRecord::read(source.config)) record->save(target.config);
-  save_file(target.config, read_file(source.config));
+  std::optional<InputRecord> record = InputRecord::read(source.config);
+  const bool is_packed = is_pack(source.config);
+  // Without the checksum of its config, the new model cannot claim the folder that it lies in.
+  if (is_packed) record = InputRecord{.files = record.value_or(InputRecord{}).files};
+  if (record) record->save(target.config);
+  save_file(target.config,
+            is_packed ? read_packed_config(source.config) : read_file(source.config));
   return weights.size();
 }
 

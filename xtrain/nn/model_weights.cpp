@@ -7,6 +7,7 @@
 #include <set>
 
 #include "xtrain/base/checksum.h"
+#include "xtrain/base/pack.h"
 #include "xtrain/base/profile.h"
 #include "xtrain/base/strings.h"
 #include "xtrain/nn/device.h"
@@ -144,7 +145,7 @@ std::vector<std::string> kept_file_names(const TensorFile& weights) {
 void verify_kept_files(const TensorFile& weights, const Path& folder) {
   for (const auto& [name, checksum] : kept_checksums(weights.table())) {
     const Path path = folder / name;
-    if (!exists(path)) throw DamagedFile("{} is missing", path.string());
+    if (!is_present(path)) throw DamagedFile("{} is missing", path.string());
     if (Checksum().add_content(File::open_for_reading(path)).hex() != checksum) {
       throw DamagedFile("{} is damaged, or not the one that the model was trained with",
                         path.string());

@@ -6,6 +6,7 @@
 
 #include "xtrain/base/error.h"
 #include "xtrain/base/log.h"
+#include "xtrain/base/pack.h"
 #include "xtrain/reports/run_page/locator.h"
 
 namespace xtrain {
@@ -13,11 +14,12 @@ namespace {
 
 bool is_model_file(const Path& path) {
   std::error_code unknown;
-  return is_stored_file(path) && is_directory(with_suffix(path, ".data"), unknown);
+  return begins_as_pack(path) ||
+         (is_stored_file(path) && is_directory(with_suffix(path, ".data"), unknown));
 }
 
 std::vector<StoredRun> runs_at(const Path& path) {
-  if (is_model_file(path)) return {read_stored_run(normal_form(path))};
+  if (is_model_file(path) || is_pack(path)) return {read_stored_run(normal_form(path))};
   std::set<Path> models;
   std::error_code unreadable;
   for (const auto& entry : std::filesystem::recursive_directory_iterator(

@@ -1,6 +1,7 @@
 #include "xtrain/reports/run_page/stored_run.h"
 
 #include "xtrain/base/output_note.h"
+#include "xtrain/base/pack.h"
 #include "xtrain/config/arguments.h"
 #include "xtrain/config/model_reach.h"
 #include "xtrain/config/yaml.h"
@@ -27,7 +28,8 @@ std::string text_under(const Node& root, const Node& parent, std::string_view ke
 
 Node read_experiment(const Path& model_file) {
   Diagnostics diagnostics;
-  Node config = parse_yaml({model_file.string(), read_file(model_file)}, diagnostics);
+  std::string text = is_pack(model_file) ? read_packed_config(model_file) : read_file(model_file);
+  Node config = parse_yaml({model_file.string(), std::move(text)}, diagnostics);
   if (!config.is_map() || config.tag != "Experiment") {
     throw InputError("{} is not a saved model: it holds no !Experiment", model_file.string());
   }
@@ -56,7 +58,7 @@ void expect_in_reach(const Path& file, const StoredRun& run, const ModelReach& r
 void read_results_into(StoredRun& run) {
   const Path file = ModelFiles{run.model_file}.results();
   run.files.push_back(file);
-  if (is_stored_file(file)) run.results.emplace(parse_results(read_file(file), file));
+  if (stored_size(file)) run.results.emplace(parse_results(read_file(file), file));
 }
 
 void read_log_into(StoredRun& run, const Locator& locator, const ModelReach& reach) {
@@ -107,6 +109,11 @@ StoredRun read_stored_run(const Path& model_file) {
   run.label = run.name = text_under(run.config, run.config, "name");
   run.files = files_in(ModelFiles{model_file}.data());
   run.files.push_back(model_file);
+  if (is_pack(model_file)) {
+    run.notes.emplace_back("this is a pack, which holds no log and no outputs");
+    or_note(run, [&] { read_results_into(run); });
+    return run;
+  }
 
   const std::string saved_as = text_under(run.config, run.config, "exp_global.model_file");
   const Locator locator(run.name, saved_as, model_file);

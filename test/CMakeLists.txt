@@ -34,6 +34,7 @@ xtrain_add_tests(xtrain_ground
 xtrain_add_tests(xtrain
   nn optim search ranks parts models annotators amr pretrained eval train experiment api fuzz)
 target_link_libraries(nn_test PRIVATE hwy::hwy)
+target_link_libraries(program_test PRIVATE PkgConfig::zip)
 
 add_library(faults MODULE faults/faults.cpp)
 target_link_libraries(faults PRIVATE ${CMAKE_DL_LIBS})

@@ -17,6 +17,7 @@ void add_serve(CLI::App& app, const Registry& registry);
 void add_worker(CLI::App& app, const Registry& registry);
 void add_evaluate(CLI::App& app, const Registry& registry);
 void add_average(CLI::App& app);
+void add_pack(CLI::App& app, const Registry& registry);
 void add_export(CLI::App& app, const Registry& registry);
 void add_report(CLI::App& app, const Registry& registry);
 void add_describe(CLI::App& app, const Registry& registry);

@@ -62,6 +62,7 @@ int dispatch(std::vector<std::string> arguments, void (*add_components)(Registry
   add_worker(app, registry);
   add_evaluate(app, registry);
   add_average(app);
+  add_pack(app, registry);
   add_export(app, registry);
   add_report(app, registry);
   add_describe(app, registry);

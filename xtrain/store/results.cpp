@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "xtrain/base/log.h"
+#include "xtrain/store/results_text.h"
 #include "xtrain/store/safetensors.h"
 #include "xtrain/store/score_json.h"
 
@@ -11,14 +12,18 @@ namespace xtrain {
 
 constexpr int kResultsVersion = 1;
 
-void save_results(const ModelFiles& files, const Results& results) {
+std::string results_text(const Results& results) {
   const Json object{{"status", "done"},
                     {"name", results.name},
                     {"scores", scores_as_json(results.scores)},
                     {"updates", results.updates},
                     {"dev_score", results.dev_score ? Json(*results.dev_score) : Json()},
                     {"format_version", kResultsVersion}};
-  save_file(files.results(), json_text(object, 2));
+  return json_text(object, 2);
+}
+
+void save_results(const ModelFiles& files, const Results& results) {
+  save_file(files.results(), results_text(results));
 }
 
 Results parse_results(std::string_view text, const Path& file) {

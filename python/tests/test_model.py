@@ -11,6 +11,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from http_calls import translate as translate_on
 from processes import PYTHON_PATH, children_of, is_running, wait_until
 
 import xtrain
@@ -148,3 +149,12 @@ def test_a_limit_on_sentences_counts_through_a_long_call(path):
     with xtrain.load(path, threads=1, set={"model.inference.max_num_sents": 2}) as model:
         statuses = [result.status for result in model.predict(["a"] * 2100)]
     assert statuses == ["ok"] * 2 + ["skipped"] * 2098
+
+
+def test_a_pack_predicts_as_its_model_does(model, tmp_path, serving):
+    pack = tmp_path / "-è.zip"
+    xtrain.pack(model, pack)
+    expected = model.predict(["a b"])[0].text
+    with xtrain.load(pack, threads=1) as packed, serving(f"de-en={pack}") as server:
+        assert packed.predict(["a b"])[0].text == expected
+        assert translate_on(server, "a b") == expected

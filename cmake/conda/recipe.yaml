@@ -12,6 +12,8 @@ build:
       -DCMAKE_INSTALL_PREFIX="$PREFIX" -DCMAKE_PREFIX_PATH="$PREFIX"
     - cmake --build build-package --parallel "$CPU_COUNT"
     - cmake --install build-package --strip
+    - mkdir -p "$SP_DIR"
+    - cp -r python/xtrain "$SP_DIR/"
 
 requirements:
   build:
@@ -30,6 +32,9 @@ requirements:
     - icu 78.*
     - pcre2 10.*
     - zlib 1.*
+    - libzip 1.*
+    - libxml2-devel 2.*
+    - cpp-httplib 0.43.*
     - indicators 2.*
     - inja 3.5.*
     - libhwy 1.4.*
@@ -40,19 +45,23 @@ requirements:
     - highs 1.15.*
     - openmpi 5.0.*
     - cmudict 1.1.*
+    - python 3.12.*
   run:
+    - python 3.12.*
     - libtorch ==2.14.1 cpu_mkl*
     - libsentencepiece ==0.2.1
     - nlohmann_json 3.*  # The installed headers include it.
   ignore_run_exports:
-    from_package: [cmudict, python]
+    from_package: [cmudict, cpp-httplib]
 
 tests:
   - script:
       - cp -r "$PREFIX/share/xtrain/examples" .
       - xtrain examples/01-minimal.yaml
+      - echo 7 1 3 | xtrain predict examples/models/minimal.mod
+      - python -m xtrain --version
 
 about:
-  summary: Trains translators and taggers from one YAML file
+  summary: Trains translators, taggers and parsers from one YAML file
   license: Apache-2.0
   license_file: LICENSE

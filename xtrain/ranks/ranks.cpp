@@ -38,6 +38,10 @@ std::unique_ptr<Ranks> load_mpi_ranks() {
   Dl_info this_library{};
   dladdr(&kLauncherVariables, &this_library);
   const Path module = Path(this_library.dli_fname).replace_filename(XTRAIN_MPI_MODULE);
+  if (!exists(module))
+    throw InputError(
+        "this xtrain has no MPI, as a wheel has none; for several ranks, use the conda package or "
+        "./dev build");
   // RTLD_GLOBAL, because MPI loads modules of its own that look for its symbols.
   void* handle = dlopen(module.c_str(), RTLD_NOW | RTLD_GLOBAL);
   void* maker = handle != nullptr ? dlsym(handle, "xtrain_new_mpi_ranks") : nullptr;

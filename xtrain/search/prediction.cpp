@@ -10,6 +10,25 @@
 #include "xtrain/nn/thread_settings.h"
 
 namespace xtrain {
+namespace {
+
+// With fewer units each, threads do better to share every operation.
+constexpr int64_t kLeastShare = 8;
+
+// So many batches of about equal work.
+std::vector<std::span<Example>> deal_out(std::vector<Example>& units, size_t count) {
+  std::ranges::stable_sort(units, std::greater(), &Example::src_len);
+  const std::vector<Example> sorted = units;
+  std::vector<std::span<Example>> batches;
+  for (auto next = units.begin(); batches.size() < count;) {
+    const auto first = next;
+    for (size_t i = batches.size(); i < sorted.size(); i += count) *next++ = sorted[i];
+    batches.emplace_back(first, next);
+  }
+  return batches;
+}
+
+}  // namespace
 
 std::vector<Result> Prediction::run(Inputs inputs) {
   inputs_ = std::move(inputs);
@@ -30,7 +49,12 @@ std::vector<Result> Prediction::run(Inputs inputs) {
   std::ranges::stable_sort(batches, std::greater(),
                            [](std::span<Example> batch) { return batch[0].src_len; });
   // A thread with a batch of its own need not wait for the others after each operation.
-  if (std::ssize(batches) >= free_threads() && compute_device().is_cpu() && is_reentrant()) {
+  const bool can_share = compute_device().is_cpu() && is_reentrant();
+  if (can_share && std::ssize(batches) < free_threads() &&
+      std::ssize(units) >= kLeastShare * free_threads()) {
+    batches = deal_out(units, free_threads());
+  }
+  if (can_share && std::ssize(batches) >= free_threads()) {
     for_each_job(std::ssize(batches), [&](int64_t number) {
       if (try_to_predict(batches[number])) batches[number] = {};
     });

@@ -107,17 +107,20 @@ TEST_P(EveryFamily, GivesEightThreadsAtTwoPrecisionsWhatItGivesOne) {
     EXPECT_NE(expected[0].second, expected[1].second);
   }
 
-  // These are new, so that the threads meet in whatever a first call fills in.
-  const std::array shared = both();
-  std::latch start(kThreads);
-  std::vector<std::jthread> threads;
-  for (int thread = 0; thread < kThreads; ++thread) {
-    threads.emplace_back([&, thread] {
-      start.arrive_and_wait();
-      for (int turn = thread; turn < thread + 2; ++turn) {
-        EXPECT_EQ(output_for(shared[turn % 2], GetParam()), expected[turn % 2]);
-      }
-    });
+  // Each round has new predictors, so that the threads meet in whatever a first call fills in. A
+  // tiny model may be done before the next thread has begun, so one round could miss a race.
+  for (int round = 0; round < 5; ++round) {
+    const std::array shared = both();
+    std::latch start(kThreads);
+    std::vector<std::jthread> threads;
+    for (int thread = 0; thread < kThreads; ++thread) {
+      threads.emplace_back([&, thread] {
+        start.arrive_and_wait();
+        for (int turn = thread; turn < thread + 2; ++turn) {
+          EXPECT_EQ(output_for(shared[turn % 2], GetParam()), expected[turn % 2]);
+        }
+      });
+    }
   }
 }
 

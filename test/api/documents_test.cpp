@@ -39,6 +39,10 @@ TEST(Documents, SpaceTheirSentencesAsTheOutputsScriptDoes) {
   EXPECT_EQ(text_in(bracketed("Cats! Dogs!", 100, "。")), "[Cats!。[Dogs!。");
 }
 
+TEST(Documents, ShowTheModelPlainSpaces) {
+  EXPECT_EQ(text_in(bracketed("Ça\u00a0va\u202f?\u00a0Oui.")), "[Ça va ?]\u00a0[Oui.]");
+}
+
 TEST(Documents, SumTheirScoresAndSayWhereEachSentenceWas) {
   const Answer answer = bracketed("Ça va. Oui.");
   EXPECT_EQ(answer.result.index, 1);

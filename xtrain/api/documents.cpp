@@ -50,10 +50,18 @@ void add_passages(size_t document, std::string_view text, std::vector<Passage>& 
   }
 }
 
+// Word processors and web pages put no-break and thin spaces into running text. A model that has
+// seen only a few of them is thrown off by one.
+std::string with_plain_spaces(std::string_view sentence) {
+  std::u32string characters = to_characters(sentence);
+  std::ranges::replace_if(characters, is_space, U' ');
+  return to_utf8(characters);
+}
+
 void translate_the_rest(std::vector<Passage>& passages, const PredictValues& predict) {
   std::vector<Value> sentences;
   for (const Passage& passage : passages) {
-    if (!passage.result) sentences.emplace_back(Text{std::string(passage.source)});
+    if (!passage.result) sentences.emplace_back(Text{with_plain_spaces(passage.source)});
   }
   std::vector<Result> results = predict(sentences);
   for (size_t i = 0; Passage& passage : passages) {

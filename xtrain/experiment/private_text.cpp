@@ -8,6 +8,8 @@
 #include <set>
 #include <vector>
 
+#include "xtrain/base/protobuf.h"
+
 namespace xtrain {
 namespace {
 
@@ -23,73 +25,23 @@ bool starts_path_at(std::string_view text, size_t at) {
          (rest.size() > 1 && rest[0] == '/' && kBlanks.find(rest[1]) == std::string_view::npos);
 }
 
-// One field of a protocol buffer.
-struct WireField {
-  uint64_t number;
-  std::string_view whole;
-  std::optional<std::string_view> content;  // Of a string or a message.
-};
-
-std::optional<uint64_t> take_varint(std::string_view& bytes) {
-  uint64_t value = 0;
-  for (int shift = 0; shift < 64 && !bytes.empty(); shift += 7) {
-    const auto byte = static_cast<uint8_t>(bytes.front());
-    bytes.remove_prefix(1);
-    value |= uint64_t{byte & 0x7fU} << shift;
-    if (byte < 0x80) return value;
-  }
-  return std::nullopt;
-}
-
-void append_varint(std::string& bytes, uint64_t value) {
-  for (; value >= 0x80; value >>= 7) bytes += static_cast<char>(value | 0x80);
-  bytes += static_cast<char>(value);
-}
-
-enum WireType : uint8_t { wire_varint = 0, wire_64_bits = 1, wire_sized = 2, wire_32_bits = 5 };
-
-// Nothing if the bytes are no protocol buffer.
-std::optional<std::vector<WireField>> wire_fields_of(std::string_view bytes) {
-  std::vector<WireField> fields;
-  while (!bytes.empty()) {
-    const std::string_view start = bytes;
-    const std::optional<uint64_t> key = take_varint(bytes);
-    if (!key) return std::nullopt;
-    const uint64_t type = *key & 7;
-    std::optional<uint64_t> size;
-    if (type == wire_varint && take_varint(bytes)) size = 0;
-    if (type == wire_64_bits) size = 8;
-    if (type == wire_32_bits) size = 4;
-    if (type == wire_sized) size = take_varint(bytes);
-    if (!size || *size > bytes.size()) return std::nullopt;
-    const std::string_view content = bytes.substr(0, *size);
-    bytes.remove_prefix(*size);
-    fields.push_back({*key >> 3, start.substr(0, start.size() - bytes.size()),
-                      type == wire_sized ? std::optional(content) : std::nullopt});
-  }
-  return fields;
-}
-
 // The field with the given texts of its message removed.
-std::string without_wire_texts(const WireField& field, const std::set<uint64_t>& numbers) {
-  const auto inner = field.content ? wire_fields_of(*field.content) : std::nullopt;
+std::string without_wire_texts(const protobuf::Field& field, const std::set<uint64_t>& numbers) {
+  const auto inner = field.content ? protobuf::fields_of(*field.content) : std::nullopt;
   if (!inner) return std::string(field.whole);
   std::string content;
-  for (const WireField& own : *inner) {
+  for (const protobuf::Field& own : *inner) {
     if (!numbers.contains(own.number) || own.content.value_or("").empty()) content += own.whole;
   }
-  std::string bytes;
-  append_varint(bytes, field.number << 3 | wire_sized);
-  append_varint(bytes, content.size());
-  return bytes + content;
+  return protobuf::nested(field.number, content);
 }
 
 // The numbers are those of sentencepiece_model.proto. None of these fields affects segmenting.
 std::string without_trainer_notes(std::string model) {
-  const auto fields = wire_fields_of(model);
+  const auto fields = protobuf::fields_of(model);
   if (!fields) return model;
   std::string bytes;
-  for (const WireField& field : *fields) {
+  for (const protobuf::Field& field : *fields) {
     if (field.number == 2) {  // trainer_spec: input, model_prefix and seed_sentencepieces_file.
       bytes += without_wire_texts(field, {1, 2, 54});
     } else if (field.number == 3 || field.number == 5) {  // The normalisers: their rule files.

@@ -4,6 +4,7 @@
 
 #include <cstring>
 
+#include "xtrain/base/protobuf.h"
 #include "xtrain/pretrained/hub/tokenizer_files.h"
 #include "xtrain/text/graphemes.h"
 #include "xtrain/text/unicode.h"
@@ -21,45 +22,13 @@ size_t base_of_node(size_t at, uint32_t unit) {
   return at ^ ((unit >> 10) << ((unit & kLongOffsetBit) != 0 ? 8 : 0));
 }
 
-[[noreturn]] void fail_as_no_model() { throw Malformed("it is not a sentencepiece model"); }
-
-uint64_t take_varint(std::string_view& bytes) {
-  uint64_t value = 0;
-  for (int shift = 0; shift < 64 && !bytes.empty(); shift += 7) {
-    const auto byte = static_cast<unsigned char>(bytes.front());
-    bytes.remove_prefix(1);
-    value |= uint64_t{byte & 0x7FU} << shift;
-    if (byte < 0x80) return value;
-  }
-  fail_as_no_model();
-}
-
 // The bytes of a field in a protocol buffer. None if it is absent.
 std::string_view message_field(std::string_view message, uint64_t number) {
-  enum WireType : uint8_t { varint = 0, fixed64 = 1, sized = 2, fixed32 = 5 };
+  const auto fields = protobuf::fields_of(message);
+  if (!fields) throw Malformed("it is not a sentencepiece model");
   std::string_view found;
-  while (!message.empty()) {
-    const uint64_t tag = take_varint(message);
-    uint64_t size = 0;
-    switch (tag & 7) {
-      case varint:
-        take_varint(message);
-        break;
-      case fixed64:
-        size = 8;
-        break;
-      case sized:
-        size = take_varint(message);
-        break;
-      case fixed32:
-        size = 4;
-        break;
-      default:
-        fail_as_no_model();
-    }
-    if (size > message.size()) fail_as_no_model();
-    if (tag == (number << 3 | sized)) found = message.substr(0, size);
-    message.remove_prefix(size);
+  for (const protobuf::Field& field : *fields) {
+    if (field.number == number && field.content) found = *field.content;
   }
   return found;
 }

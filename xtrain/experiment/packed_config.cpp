@@ -8,6 +8,7 @@
 #include "xtrain/base/strings.h"
 #include "xtrain/config/arguments.h"
 #include "xtrain/experiment/private_text.h"
+#include "xtrain/experiment/task_choices.h"
 #include "xtrain/models/model.h"
 
 namespace xtrain {
@@ -190,14 +191,9 @@ std::vector<OfferedModel> offered_models(const Node& config) {
   if (models.empty()) offer("train.model", "");
   const Node* tasks = config.find_path("train.tasks");
   if (tasks == nullptr) return models;
-  std::vector<std::string> names;
-  for (const Node& task : tasks->children) {
-    names.push_back(task.find("name") != nullptr ? task.find("name")->text : "");
-  }
-  for (size_t i = 0; i < names.size(); ++i) {
-    const bool is_named = !names[i].empty() && std::ranges::count(names, names[i]) == 1;
-    offer(fmt::format("train.tasks.{}.model", i), is_named ? names[i] : std::to_string(i));
-  }
+  const std::vector<std::string> choices = task_choices(*tasks);
+  for (size_t i = 0; i < choices.size(); ++i)
+    offer(fmt::format("train.tasks.{}.model", i), choices[i]);
   return models;
 }
 

@@ -10,6 +10,7 @@
 #include "xtrain/experiment/model_files.h"
 #include "xtrain/experiment/model_tags.h"
 #include "xtrain/experiment/partial_inference.h"
+#include "xtrain/experiment/task_choices.h"
 #include "xtrain/train/checkpoint_manager.h"
 
 namespace xtrain {
@@ -25,13 +26,9 @@ std::string path_of_model(const Node& config, const std::optional<std::string>& 
       throw InputError("--task {}: {} was not trained on several tasks", *task, file.string());
     return config.find_path("train.model") != nullptr ? "train.model" : "model";
   }
-  std::vector<std::string> names;
-  for (const Node& one : tasks->children)
-    names.push_back(one.find("name") != nullptr ? one.find("name")->text : "");
-  std::vector<std::string> choices;
-  for (size_t i = 0; i < names.size(); ++i) {
-    choices.push_back(std::ranges::count(names, names[i]) == 1 ? names[i] : std::to_string(i));
-    if (task == choices.back() || task == std::to_string(i) || (!task && names.size() == 1)) {
+  const std::vector<std::string> choices = task_choices(*tasks);
+  for (size_t i = 0; i < choices.size(); ++i) {
+    if (task == choices[i] || task == std::to_string(i) || (!task && choices.size() == 1)) {
       return fmt::format("train.tasks.{}.model", i);
     }
   }

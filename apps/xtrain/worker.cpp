@@ -12,13 +12,10 @@
 #include "xtrain/api/answer_json.h"
 #include "xtrain/base/strings.h"
 #include "xtrain/experiment/failure.h"
+#include "xtrain/store/score_json.h"
 
 namespace xtrain::app {
 namespace {
-
-std::string line_of(const nlohmann::json& value) {
-  return value.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";
-}
 
 std::string reply_to(const std::string& line, const Predictor& predictor) try {
   const auto request = nlohmann::json::parse(line);
@@ -33,16 +30,16 @@ std::string reply_to(const std::string& line, const Predictor& predictor) try {
     throw InputError("document=True is for translators of plain text");
   const std::vector<Answer> answers =
       document ? translate_documents(values, predict) : as_answers(predict(values));
-  return line_of({{"count", answers.size()}}) + join_lines(answers_as_json(answers, predictor));
+  return json_text({{"count", answers.size()}}) + join_lines(answers_as_json(answers, predictor));
 } catch (...) {
   const Failure failure = current_failure();
-  return line_of({{"error", failure.report}, {"status", failure.status}});
+  return json_text({{"error", failure.report}, {"status", failure.status}});
 }
 
 void work(const ModelOptions& options, const Registry& registry) {
   const Predictor predictor = options.load(registry);
   const File output = standard_output();
-  output.write(line_of(describe_model(predictor)));
+  output.write(json_text(describe_model(predictor)));
   std::ios::sync_with_stdio(false);
   for (std::string line; std::getline(std::cin, line);) output.write(reply_to(line, predictor));
 }

@@ -3,8 +3,8 @@
 #include "test/support/typed_words.h"
 #include "xtrain/base/strings.h"
 #include "xtrain/formats/conllu.h"
+#include "xtrain/text/boundaries.h"
 #include "xtrain/text/folding.h"
-#include "xtrain/text/graphemes.h"
 #include "xtrain/text/unicode.h"
 
 namespace xtrain::test {

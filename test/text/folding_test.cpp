@@ -2,7 +2,7 @@
 
 #include "test/support/scratch.h"
 #include "test/support/typed_words.h"
-#include "xtrain/text/graphemes.h"
+#include "xtrain/text/boundaries.h"
 
 namespace xtrain::test {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include "xtrain/base/strings.h"
-#include "xtrain/text/graphemes.h"
+#include "xtrain/text/boundaries.h"
 #include "xtrain/text/unicode.h"
 
 namespace xtrain {

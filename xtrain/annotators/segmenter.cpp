@@ -6,7 +6,7 @@
 #include "xtrain/base/signals.h"
 #include "xtrain/nn/device.h"
 #include "xtrain/nn/op_support.h"
-#include "xtrain/text/graphemes.h"
+#include "xtrain/text/boundaries.h"
 #include "xtrain/text/label_set.h"
 #include "xtrain/text/unicode.h"
 

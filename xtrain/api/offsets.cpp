@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 #include "xtrain/formats/conllu.h"
-#include "xtrain/text/graphemes.h"
+#include "xtrain/text/boundaries.h"
 #include "xtrain/text/unicode.h"
 
 namespace xtrain {

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "xtrain/base/strings.h"
-#include "xtrain/text/graphemes.h"
+#include "xtrain/text/boundaries.h"
 #include "xtrain/text/stand_ins.h"
 #include "xtrain/text/unicode.h"
 

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "xtrain/text/graphemes.h"
+#include "xtrain/text/boundaries.h"
 #include "xtrain/text/taught_spellings.h"
 #include "xtrain/text/unicode.h"
 

@@ -12,7 +12,7 @@
 
 #include <tuple>
 #include "xtrain/base/error.h"
-#include "xtrain/text/graphemes.h"
+#include "xtrain/text/boundaries.h"
 #include "xtrain/text/unicode.h"
 
 namespace xtrain {

@@ -7,7 +7,7 @@
 
 #include "xtrain/base/signals.h"
 #include "xtrain/base/strings.h"
-#include "xtrain/text/graphemes.h"
+#include "xtrain/text/boundaries.h"
 #include "xtrain/text/line_reader.h"
 #include "xtrain/text/unicode.h"
 

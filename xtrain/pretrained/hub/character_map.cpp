@@ -6,7 +6,7 @@
 
 #include "xtrain/base/protobuf.h"
 #include "xtrain/pretrained/hub/tokenizer_files.h"
-#include "xtrain/text/graphemes.h"
+#include "xtrain/text/boundaries.h"
 #include "xtrain/text/unicode.h"
 
 namespace xtrain::hub {

@@ -34,7 +34,7 @@ endif()
 # The lower layers, which know nothing of LibTorch.
 add_library(xtrain_ground SHARED)
 xtrain_add_folders(xtrain_ground xtrain
-  base config text formats data metrics metrics/graph_matching preproc store reports
+  base config text formats lexicon data metrics metrics/graph_matching preproc store reports
   reports/run_page pretrained/hub train/expression)
 xtrain_embed_files(xtrain_ground xtrain::template_files xtrain/reports/template_files.h
   xtrain/*.html xtrain/*.svg xtrain/*.css)
@@ -45,7 +45,7 @@ target_link_libraries(xtrain_ground
   PRIVATE hwy::hwy indicators::indicators nlohmann_json::nlohmann_json spdlog::spdlog
           yaml-cpp::yaml-cpp highs::highs CURL::libcurl OpenSSL::Crypto ZLIB::ZLIB
           PkgConfig::icu PkgConfig::pcre2 PkgConfig::sentencepiece PkgConfig::xxhash
-          PkgConfig::zip pantor::inja ${CMAKE_DL_LIBS})
+          PkgConfig::xml PkgConfig::zip pantor::inja ${CMAKE_DL_LIBS})
 
 add_library(xtrain_mpi MODULE xtrain/ranks/mpi/mpi_ranks.cpp)
 target_link_libraries(xtrain_mpi PRIVATE xtrain_ground MPI::MPI_C)
@@ -57,7 +57,8 @@ target_sources(xtrain_ground PRIVATE ${kernels})
 
 add_library(xtrain SHARED)
 xtrain_add_folders(xtrain xtrain
-  nn search optim ranks parts models annotators amr eval pretrained train experiment experiment/jobs api)
+  nn search optim ranks parts models annotators amr transducer eval pretrained train experiment experiment/jobs
+  api starter)
 target_compile_definitions(xtrain
   PUBLIC XTRAIN_VERSION="${PROJECT_VERSION}" PRIVATE XTRAIN_MPI_MODULE="libxtrain_mpi.so")
 target_link_libraries(xtrain

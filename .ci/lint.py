@@ -19,7 +19,7 @@ LAYERS = (
     ("base",),
     ("config", "kernels"),
     ("text",),
-    ("formats", "metrics/graph_matching", "train/expression"),
+    ("formats", "lexicon", "metrics/graph_matching", "train/expression"),
     ("data", "metrics", "preproc"),
     ("store",),
     ("reports", "pretrained/hub"),
@@ -28,15 +28,15 @@ LAYERS = (
     ("search", "optim", "ranks"),
     ("parts", "ranks/mpi"),
     ("models",),
-    ("annotators", "amr", "eval"),
+    ("annotators", "amr", "transducer", "eval"),
     ("pretrained",),
     ("train",),
     ("experiment",),
-    ("experiment/jobs", "api"),
+    ("experiment/jobs", "api", "starter"),
 )
 LAYER_OF = {folder: layer for layer, folders in enumerate(LAYERS) for folder in folders}
 # The folders of these families may be included only by each other, and where they are registered.
-FAMILIES = ("annotators", "amr", "pretrained", "pretrained/hub")
+FAMILIES = ("annotators", "amr", "transducer", "pretrained", "pretrained/hub")
 REGISTRATION = "experiment/experiment.cpp"
 INCLUDE = re.compile(r'^#include [<"]([^>"]+)[>"]', re.MULTILINE)
 

@@ -30,9 +30,9 @@ function(xtrain_add_tests library)
 endfunction()
 
 xtrain_add_tests(xtrain_ground
-  base config text formats hub data metrics preproc reports run_page store program arguments recovery gpu)
+  base config text formats lexicon hub data metrics preproc reports run_page store program arguments recovery gpu)
 xtrain_add_tests(xtrain
-  nn optim search ranks parts models annotators amr pretrained eval train experiment api fuzz)
+  nn optim search ranks parts models annotators amr transducer pretrained eval train experiment api fuzz)
 target_link_libraries(nn_test PRIVATE hwy::hwy)
 target_link_libraries(program_test PRIVATE PkgConfig::zip)
 
@@ -56,7 +56,7 @@ add_dependencies(gpu_test xtrain_program simulated_device)
 add_library(fuzz_entry OBJECT fuzz/libfuzzer/entry.cpp)
 target_link_libraries(fuzz_entry PUBLIC xtrain_ground)
 if(XTRAIN_FUZZ)
-  add_executable(xtrain-fuzz fuzz/targets.cpp fuzz/published_files.cpp)
+  add_executable(xtrain-fuzz fuzz/targets.cpp fuzz/published_files.cpp fuzz/tables.cpp)
   target_link_libraries(xtrain-fuzz PRIVATE fuzz_entry test_support xtrain)
   target_link_options(xtrain-fuzz PRIVATE -fsanitize=fuzzer)
 endif()

@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "test/fuzz/published_files.h"
+#include "test/fuzz/tables.h"
 #include "test/hub/tokenizing.h"
 #include "test/support/tiny_models.h"
 #include "test/support/toy.h"
@@ -323,6 +324,7 @@ const std::vector<FuzzTarget>& fuzz_targets() {
       {"published_weights", accepts_published_weights, published_weight_samples},
       {"safetensors", accepts_tensors, tensor_samples},
       {"vectors", accepts_vectors, vector_samples},
+      {"table", accepts_table, table_samples},
       {"token_file", accepts_token_file, token_file_samples},
       {"tokenizer", accepts_tokenizer, tokenizer_samples}};
   return kTargets;

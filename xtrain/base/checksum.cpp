@@ -30,7 +30,7 @@ uint64_t Checksum::value() const { return XXH3_64bits_digest(state_.get()); }
 std::string Checksum::hex() const { return fmt::format("{:016x}", value()); }
 
 std::string checksum_of_file(const Path& path) {
-  return Checksum().add_content(open_input(path)).hex();
+  return Checksum().add(columns_named_in(path).value_or("")).add_content(open_input(path)).hex();
 }
 
 }  // namespace xtrain

@@ -26,6 +26,12 @@ namespace {
 
 Path folder_of(const Path& path) { return path.has_parent_path() ? path.parent_path() : "."; }
 
+bool is_input_there(const Path& path) {
+  std::error_code ignored;
+  return (exists(path, ignored) && !is_directory(path, ignored)) ||
+         exists(with_suffix(path, ".gz"), ignored);
+}
+
 void for_each_block(const File& file, const std::function<void(std::string_view)>& use) {
   std::vector<char> block(size_t{1} << 16);
   while (const size_t size = file.read_some(block.data(), block.size())) use({block.data(), size});
@@ -147,16 +153,29 @@ File standard_input() { return {fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0), "<stand
 
 File standard_output() { return {fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0), "<standard output>"}; }
 
-Path or_gzipped(const Path& path) {
-  std::error_code ignored;
-  const Path packed = with_suffix(path, ".gz");
-  return !exists(path, ignored) && exists(packed, ignored) ? packed : path;
+std::optional<std::string> columns_named_in(const Path& path) {
+  // A column's name may hold a slash or a "#", and so may the file's.
+  const std::string& name = path.native();
+  if (name.find('#') == std::string::npos || is_input_there(path)) return std::nullopt;
+  for (size_t mark = name.find('#'); mark != std::string::npos; mark = name.find('#', mark + 1)) {
+    if (is_input_there(name.substr(0, mark))) return name.substr(mark + 1);
+  }
+  return std::nullopt;
 }
 
-File open_input(const Path& path) {
+Path file_behind(const Path& path) {
+  Path file = path;
+  if (const std::optional<std::string> columns = columns_named_in(path))
+    file = path.native().substr(0, path.native().size() - columns->size() - 1);
   std::error_code ignored;
-  if (!std::filesystem::is_fifo(path, ignored)) return File::open_for_reading(or_gzipped(path));
+  const Path packed = with_suffix(file, ".gz");
+  return !exists(file, ignored) && exists(packed, ignored) ? packed : file;
+}
 
+File open_input(const Path& name) {
+  std::error_code ignored;
+  const Path path = file_behind(name);
+  if (!std::filesystem::is_fifo(path, ignored)) return File::open_for_reading(path);
   static std::mutex mutex;
   static std::map<Path, File> copies;
   const std::scoped_lock lock(mutex);

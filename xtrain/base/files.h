@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -76,12 +77,16 @@ class TemporaryFolder {
 File standard_input();
 File standard_output();
 
-// `path`, or if there is no such file but one with ".gz" added, that one.
-Path or_gzipped(const Path& path);
+// The name of an input may end in "#" and some columns of a table, as in "news.tsv#fr". This gives
+// what follows that "#", and nothing for a file that really has the whole name.
+std::optional<std::string> columns_named_in(const Path& path);
+// The file behind the name of an input. It has no "#" and columns, and if there is no such file but
+// one with ".gz" added, it is that one.
+Path file_behind(const Path& path);
 
 // Opens a user's input. A named pipe can be read only once, so the first call copies it to a
 // temporary file and every call reads that copy.
-File open_input(const Path& path);
+File open_input(const Path& name);
 
 std::string read_file(const Path& path);
 

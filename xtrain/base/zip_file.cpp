@@ -17,6 +17,7 @@ constexpr int64_t kMostZipEntries = 4096;
 // A zip file may unpack to this allowance plus this multiple of its own size.
 constexpr uint64_t kUnpackedAllowance = uint64_t{16} << 20;
 constexpr uint64_t kMostExpansion = 10;
+constexpr uint64_t kMostExpansionOfXml = 200;
 constexpr size_t kZipBlockBytes = size_t{1} << 18;
 constexpr uint16_t kFirstDosDate = (1 << 5) | 1;  // 1 January 1980.
 constexpr int kUnixModeShift = 16;
@@ -60,8 +61,10 @@ bool is_flat_name(std::string_view name) {
          });
 }
 
-ZipReader::ZipReader(Path path) : path_(std::move(path)), archive_(nullptr, zip_discard) {
-  const uint64_t limit = kUnpackedAllowance + kMostExpansion * File::open_for_reading(path_).size();
+ZipReader::ZipReader(Path path, Kind kind)
+    : path_(std::move(path)), archive_(nullptr, zip_discard) {
+  const uint64_t expansion = kind == Kind::pack ? kMostExpansion : kMostExpansionOfXml;
+  const uint64_t limit = kUnpackedAllowance + expansion * File::open_for_reading(path_).size();
   int code = 0;
   archive_.reset(zip_open(path_.c_str(), ZIP_RDONLY, &code));
   if (!archive_) {
@@ -79,7 +82,7 @@ ZipReader::ZipReader(Path path) : path_(std::move(path)), archive_(nullptr, zip_
       throw InputError("{} is damaged: {}", path_.string(), zip_strerror(archive_.get()));
     }
     const std::string name = status.name;
-    if (!is_flat_name(name) || !is_plain_entry(archive_.get(), index)) {
+    if (kind == Kind::pack && (!is_flat_name(name) || !is_plain_entry(archive_.get(), index))) {
       throw InputError("{} holds {:?}, but may hold only plain files, in no folder", path_.string(),
                        name);
     }

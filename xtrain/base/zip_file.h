@@ -22,7 +22,9 @@ bool is_flat_name(std::string_view name);
 // but plain files with flat names, or would unpack to far more than its own size.
 class ZipReader {
  public:
-  explicit ZipReader(Path path);
+  // A workbook has folders, and its XML shrinks far more than a model's files do.
+  enum class Kind : uint8_t { pack, workbook };
+  explicit ZipReader(Path path, Kind kind = Kind::pack);
 
   bool holds(const std::string& name) const { return entries_.contains(name); }
   uint64_t size_of(const std::string& name) const { return entries_.at(name).size; }

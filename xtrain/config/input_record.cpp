@@ -61,7 +61,8 @@ const InputRecord::Entry* InputRecord::find(std::string_view argument) const {
 bool InputRecord::has_content_of(const Path& file) const {
   std::error_code missing;
   // Never match a file of size 0: those in /proc report that size whatever they hold.
-  const uint64_t size = is_regular_file(file, missing) ? file_size(file, missing) : 0;
+  const uint64_t size =
+      is_regular_file(file_behind(file), missing) ? file_size(file_behind(file), missing) : 0;
   return size > 0 && std::ranges::count(files, size, &Entry::size) > 0 &&
          std::ranges::count(files, checksum_of_file(file), &Entry::checksum) > 0;
 }
@@ -69,12 +70,14 @@ bool InputRecord::has_content_of(const Path& file) const {
 Path content_file(const NamedFile& input) {
   return input.argument.ends_with(kOriginKey)
              ? with_suffix(input.path, ".data") / "weights.safetensors"
-             : or_gzipped(input.path);
+         : columns_named_in(input.path) ? input.path
+                                        : file_behind(input.path);
 }
 
 std::optional<std::string> checksum_of_input(const Path& path, std::span<const NamedFile> outputs) {
   std::error_code missing;
-  if (stored_size(path) || is_fifo(path, missing)) return checksum_of_file(path);
+  if (stored_size(path) || is_fifo(path, missing) || columns_named_in(path))
+    return checksum_of_file(path);
   if (!is_directory(path, missing)) return std::nullopt;
   Checksum all;
   for (const Path& file : files_in(path)) {
@@ -97,7 +100,7 @@ std::vector<InputRecord::Entry> record_inputs(std::span<const NamedFile> inputs,
     const auto [known, is_new] = checksums.try_emplace(path);
     if (is_new) known->second = checksum_of_input(path, outputs);
     if (!known->second) continue;
-    entries.push_back({input.argument, stored_size(path).value_or(0), *known->second});
+    entries.push_back({input.argument, stored_size(file_behind(path)).value_or(0), *known->second});
   }
   return entries;
 }

@@ -90,13 +90,13 @@ bool ModelReach::is_open(const Path& file) const {
 }
 
 bool ModelReach::may_read(const Path& file) const {
-  const Path path = or_gzipped(file);
+  const Path path = file_behind(file);
   // Resolve links in the parent only: the .data folder itself may be a link to anywhere.
   const Path data = with_suffix(
       real_path(normal_form(model_file_).parent_path()) / model_file_.filename(), ".data");
   // A folder of that name beside a pack is not the model's.
   return (is_within(real_path(path), data) && !is_pack(model_file_)) || is_open(path) ||
-         (record_ && record_->has_content_of(path));
+         (record_ && record_->has_content_of(file));
 }
 
 }  // namespace xtrain

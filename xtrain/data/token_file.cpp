@@ -181,11 +181,11 @@ std::string TextSource::key() const {
   const std::string recipe =
       fmt::format("1\n{}{}\n{}\n", reader->fingerprint(),
                   content == Content::records ? " as text" : "", tag.value_or(""));
-  return Checksum().add(recipe).add_content(open_input(file)).hex() + ".ids";
+  return Checksum().add(recipe).add_content(open_text(file)).hex() + ".ids";
 }
 
 void write_token_file(const TextSource& source, const Path& path) {
-  File input = open_input(source.file);
+  File input = open_text(source.file);
   const int descriptor = input.descriptor();
   StatusBar bar("Tokenising", "kB", static_cast<int64_t>(input.size() / 1000));
   LineSource lines(std::move(input));

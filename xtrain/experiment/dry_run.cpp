@@ -24,7 +24,7 @@ void DryRun::redirect_task(Node& config, const std::string& path, const NamedFil
   for (const NamedFile& output : files.outputs) {
     if (!is_under(output.argument, path)) continue;
     const std::vector<Path> made = task->files_of(output.path);
-    const auto is_there = [](const Path& file) { return exists(or_gzipped(file)); };
+    const auto is_there = [](const Path& file) { return exists(file_behind(file)); };
     if (task->keeps_its_own_notes() && std::ranges::all_of(made, is_there)) continue;
     for (const Path& file : made) moved_.insert(normal_form(file));
     Node& value = *config.find_path(output.argument);

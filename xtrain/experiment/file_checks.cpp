@@ -85,7 +85,7 @@ void FileChecker::check(const Node& experiment, const NamedFiles& files, bool ne
   const bool reloads = has_reload_command(experiment);
   for (const NamedFile& input : files.inputs) {
     if (will_be_made(input.path)) continue;
-    given_.insert({real_path(input.path), real_path(or_gzipped(input.path))});
+    given_.insert({real_path(input.path), real_path(file_behind(input.path))});
     const bool read_after_reload =
         reloads && (is_under(input.argument, "train") || is_under(input.argument, "evaluate"));
     if (needs_inputs && !read_after_reload) check_input(input);
@@ -119,7 +119,7 @@ void FileChecker::check_preprocessing(const NamedFiles& files) {
 void FileChecker::check_outputs(const Node& experiment, const NamedFiles& files) {
   std::set<Path> inputs;
   for (const NamedFile& input : files.inputs) {
-    inputs.insert({real_path(input.path), real_path(or_gzipped(input.path))});
+    inputs.insert({real_path(input.path), real_path(file_behind(input.path))});
   }
   std::map<Path, ArgumentPlace> own;
   std::set<Path> own_parts;  // The files that belong to the model and the log.
@@ -184,7 +184,7 @@ void FileChecker::check_input(const NamedFile& input) const {
   if (input.path.string().find('{') != std::string::npos && diagnostics_.error_count() > 0) {
     return;  // Most likely a misspelt placeholder, which has been reported.
   }
-  if (access(or_gzipped(input.path).c_str(), R_OK) != 0) {
+  if (access(file_behind(input.path).c_str(), R_OK) != 0) {
     const std::string cause = system_error_text();
     diagnostics_.error(input.mark, fmt::format("cannot read {}: {}", input.path.string(), cause),
                        suggest_neighbour(input.path));

@@ -10,7 +10,7 @@ OutputScope::Writer writer_of_run(const CheckedExperiment& experiment, const Ear
                                   bool overwrite) {
   std::set<Path> inputs{experiment.file};
   for (const NamedFile& input : experiment.inputs) {
-    if (!input.is_folder) inputs.insert(or_gzipped(input.path));
+    if (!input.is_folder) inputs.insert(file_behind(input.path));
     if (!input.argument.ends_with(kOriginKey)) continue;
     const ModelFiles parent{input.path};
     inputs.insert({parent.data(), parent.state(), parent.checkpoints()});

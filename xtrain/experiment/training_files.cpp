@@ -113,7 +113,7 @@ class FileAssigner {
 
   void give(const Blueprint& reader, const TrainingFile& file) {
     // Skip files that a reload command has yet to make. A loaded reader's files exist already.
-    if ((reloads_ && !reader.origin) || !exists(or_gzipped(file.path))) return;
+    if ((reloads_ && !reader.origin) || !exists(file_behind(file.path))) return;
     add(reader, file);
     if (reader.traits.contains(kHasWordVocab)) {
       for (const Part& vocab : parts_named(reader, "vocab")) add(*vocab, file);

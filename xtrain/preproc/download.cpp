@@ -89,7 +89,7 @@ void Download::run(bool overwrite) const {
     const std::optional<OutputNote> note = OutputNote::read(path);
     const bool is_stale = note && !note->recipe.empty() && note->recipe != expected &&
                           exists(path) && note->describes(path);
-    if (!overwrite && !is_stale && exists(or_gzipped(path))) continue;
+    if (!overwrite && !is_stale && exists(file_behind(path))) continue;
     const std::string url = args_.url + (args_.url.ends_with('/') ? "" : "/") + name;
     log::info("Downloading {}", url);
     save_file(path, [&](const File& out) { fetch_checked(url, expected, out); });

@@ -44,6 +44,9 @@ void ByteStream::detect_compression() {
                                std::pair{"PK\x03\x04"sv, "zip"}};
   for (const auto& [magic, format] : kOthers) {
     if (block_.starts_with(magic)) {
+      if (name().extension() == ".xlsx")
+        throw InputError("{0} is a workbook; name one of its columns, as in {0}#1",
+                         name().string());
       throw InputError("{} is a {} file; unpack it, or compress it with gzip", name().string(),
                        format);
     }

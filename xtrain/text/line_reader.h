@@ -8,6 +8,7 @@
 
 #include "xtrain/base/files.h"
 #include "xtrain/text/byte_stream.h"
+#include "xtrain/text/table_column.h"
 
 namespace xtrain {
 
@@ -17,7 +18,7 @@ constexpr size_t kMaxLineBytes = size_t{16} << 20;
 // CRLF line ends; CR ends lines only in a file without any LF. Its lines are valid UTF-8.
 class LineReader {
  public:
-  explicit LineReader(const Path& path) : LineReader(open_input(path)) {}
+  explicit LineReader(const Path& path) : LineReader(open_text(path)) {}
   explicit LineReader(File file) : stream_(std::move(file)) {}
 
   // False at the end.

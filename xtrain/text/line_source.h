@@ -12,7 +12,7 @@ namespace xtrain {
 class LineSource {
  public:
   explicit LineSource(File file);
-  explicit LineSource(const Path& path) : LineSource(open_input(path)) {}
+  explicit LineSource(const Path& path) : LineSource(open_text(path)) {}
   // It does not own `lines`, which follow `lines_before` others in the file `name`.
   LineSource(Path name, std::span<const std::string> lines, int64_t lines_before = 0)
       : name_(std::move(name)), in_memory_(lines), line_number_(lines_before) {}

@@ -26,17 +26,20 @@ Path Locator::expand(std::string_view saved) const {
 
 Path Locator::locate(std::string_view saved) const {
   const Path path = expand(saved);
-  Path here = or_gzipped(normal_form(path));
+  const auto as_stored = [](const Path& name) {
+    return columns_named_in(name) ? name : file_behind(name);
+  };
+  Path here = as_stored(normal_form(path));
   // If the model's saved path is relative, its location says nothing about an absolute path.
   if (path.is_absolute() && saved_folder_.is_relative()) return here;
   const Path from_model = normal_form(path).lexically_relative(normal_form(saved_folder_));
-  const Path moved = or_gzipped(normal_form(real_folder_ / from_model));
+  const Path moved = as_stored(normal_form(real_folder_ / from_model));
   return is_stored_file(moved) ? moved : here;
 }
 
 bool is_stored_file(const Path& path) {
   std::error_code unknown;
-  return is_regular_file(path, unknown);
+  return is_regular_file(file_behind(path), unknown);
 }
 
 }  // namespace xtrain

@@ -78,7 +78,8 @@ void find_outputs_of(StoredRun& run, const Locator& locator, const ModelReach& r
     const auto files_under = [&](std::string_view key) {
       std::vector<Path> files;
       for (const Node* value : values_under(run.config, *task, key)) {
-        const Path& file = run.files.emplace_back(locator.locate(value->text));
+        const Path file = locator.locate(value->text);
+        run.files.push_back(file_behind(file));
         or_note(run, [&] {
           expect_in_reach(file, run, reach);
           files.push_back(file);

@@ -3,7 +3,9 @@
 #include "xtrain/preproc/join_files.h"
 #include "xtrain/preproc/length_filter.h"
 #include "xtrain/preproc/normalizers.h"
+#include "xtrain/preproc/prepare_corpus.h"
 #include "xtrain/preproc/preproc.h"
+#include "xtrain/preproc/recombine_phrases.h"
 #include "xtrain/preproc/sentencepiece_tokenizer.h"
 #include "xtrain/preproc/split_lexicon.h"
 #include "xtrain/preproc/tokenizers.h"
@@ -16,6 +18,8 @@ void register_preprocessing(Registry& registry) {
   registry.add<Download>();
   registry.add<JoinFiles>();
   registry.add<SplitLexicon>();
+  registry.add<PrepareCorpus>();
+  registry.add<RecombinePhrases>();
   registry.add<PreprocTokenize>();
   registry.add<CharacterTokenizer>();
   registry.add<UnicodeTokenizer>();

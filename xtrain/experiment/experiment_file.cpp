@@ -17,6 +17,7 @@
 #include "xtrain/experiment/model_files.h"
 #include "xtrain/experiment/partial_inference.h"
 #include "xtrain/experiment/unsupported.h"
+#include "xtrain/preproc/prepare_corpus.h"
 #include "xtrain/store/results.h"
 #include "xtrain/text/line_reader.h"
 
@@ -245,6 +246,18 @@ class ExperimentChecker {
     checked_.push_back(std::move(*run));
   }
 
+  // The path of the first !PrepareCorpus.
+  std::string task_with_folds(const Node& config, const Mark& place) {
+    const Node* tasks = config.find_path("preproc.tasks");
+    for (size_t i = 0; tasks != nullptr && i < tasks->children.size(); ++i) {
+      if (tasks->children[i].tag == PrepareCorpus::spec.tag)
+        return fmt::format("preproc.tasks.{}", i);
+    }
+    diagnostics_.error(place, "folds needs a !PrepareCorpus in the list preproc.tasks");
+    diagnostics_.settle();
+    return "";
+  }
+
   void add_point(Node config, const SweepPoint& point, const std::vector<std::string>& settings,
                  const Mark& place) {
     const Sweep::Args& rules = *point.rules;
@@ -253,6 +266,11 @@ class ExperimentChecker {
     for (size_t rung = 0; rung < std::max<size_t>(1, rules.rungs.size()); ++rung) {
       std::vector<Assignment> own = point.assignments;
       if (point.seed) own.push_back(number_assignment("exp_global.seed", *point.seed, place));
+      if (point.fold && rules.folds) {
+        const std::string task = task_with_folds(config, place);
+        own.push_back(number_assignment(task + ".folds", *rules.folds, place));
+        own.push_back(number_assignment(task + ".fold", *point.fold, place));
+      }
       if (!rules.rungs.empty()) {
         own.push_back(number_assignment(rules.rung_limit, rules.rungs[rung], place));
       }

@@ -78,7 +78,7 @@ void multiply_points(std::vector<SweepPoint>& points, size_t count,
 }  // namespace
 
 void Sweep::Args::check(Problems& problems) const {
-  double runs = samples.value_or(1) * std::max(1.0, static_cast<double>(seeds.size()));
+  double runs = samples.value_or(1) * static_cast<double>(runs_per_setting());
   std::set<std::string> paths;
   if (!seeds.empty()) paths.insert("exp_global.seed");
   if (!rungs.empty()) paths.insert(rung_limit);
@@ -134,6 +134,11 @@ std::vector<SweepPoint> points_of(const Sweep::Args& rules, const std::string& s
       }
     }
     point.setting = point.name;
+  });
+  multiply_points(points, rules.folds.value_or(1), [&](SweepPoint& point, size_t i) {
+    if (!rules.folds) return;
+    point.fold = static_cast<int>(i) + 1;
+    point.name += fmt::format("-fold={}", i + 1);
   });
   if (rules.seeds.empty()) return points;
   multiply_points(points, rules.seeds.size(), [&](SweepPoint& point, size_t i) {

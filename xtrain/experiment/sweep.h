@@ -31,10 +31,14 @@ struct Sweep final : Component {
     Axes random{};
     std::optional<int> samples{};
     std::vector<int64_t> seeds{};
+    std::optional<int> folds{};
     std::vector<int64_t> rungs{};
     std::string rung_limit = "train.run_for_epochs";
     double keep = 0.5;
 
+    size_t runs_per_setting() const {
+      return std::max<size_t>(1, seeds.size()) * folds.value_or(1);
+    }
     void check(Problems& problems) const;
   };
   static constexpr auto spec = component<Sweep>(
@@ -47,6 +51,11 @@ struct Sweep final : Component {
       arg("samples", &Args::samples, "How many draws of `random`, for each point of the grid.")
           .at_least(1),
       arg("seeds", &Args::seeds, "Each setting is run with each of these."),
+      arg("folds", &Args::folds,
+          "Cross-validation: each setting is run with each of so many parts of the "
+          "`!PrepareCorpus` "
+          "as its test set.")
+          .at_least(2),
       arg("rungs", &Args::rungs,
           "Successive halving: all settings train to the first of these limits, the best go on to "
           "the next, and so on.")
@@ -65,11 +74,12 @@ struct Sweep final : Component {
 struct SweepPoint {
   std::string sweep;  // The experiment's name.
   std::string name;
-  std::string setting;  // The same for runs that differ only in their seed.
+  std::string setting;  // The same for runs that differ only in their seed and fold.
   std::vector<std::pair<std::string, std::string>> values;  // By path, as YAML.
   std::optional<int64_t> seed;
   std::shared_ptr<const Sweep::Args> rules;
   std::vector<Assignment> assignments;  // `values`, as they stand in the file.
+  std::optional<int> fold{};
 };
 
 // Lists the runs of a sweep. A run's name depends only on its own values, and a random draw only on

@@ -60,7 +60,7 @@ const CheckedExperiment* at_rung(const CheckedExperiment& run, size_t rung) {
 std::vector<size_t> promote(std::span<const CheckedExperiment> runs, std::span<const size_t> alive,
                             const std::map<std::string, double>& scores) {
   const Sweep::Args& rules = *runs[0].sweep->rules;
-  const size_t seeds = std::max<size_t>(1, rules.seeds.size());
+  const size_t seeds = rules.runs_per_setting();
   std::vector<std::pair<double, size_t>> settings;  // The sum of the scores, and the first run.
   for (size_t first = 0; first < alive.size(); first += seeds) {
     double sum = 0;

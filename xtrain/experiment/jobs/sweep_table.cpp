@@ -101,7 +101,7 @@ std::string format_sweep(std::span<const SweepResult> runs) {
   }
   rows[0].emplace_back("runs");
   rows[0].insert(rows[0].end(), figures.begin(), figures.end());
-  const size_t seeds = std::max<size_t>(1, runs[0].point->rules->seeds.size());
+  const size_t seeds = runs[0].point->rules->runs_per_setting();
   for (size_t first = 0; first < runs.size(); first += seeds) {
     const std::span<const SweepResult> own = runs.subspan(first, seeds);
     TableRow& row = rows.emplace_back();
@@ -127,12 +127,14 @@ std::string format_sweep(std::span<const SweepResult> runs) {
 std::string sweep_as_csv(std::span<const SweepResult> runs) {
   const TableRow figures = figure_names(runs);
   TableRow header{"name", "status", "seed"};
+  if (runs[0].point->fold) header.emplace_back("fold");
   for (const auto& [path, value] : runs[0].point->values) header.push_back(path);
   header.insert(header.end(), figures.begin(), figures.end());
   std::string text = csv_line(header);
   for (const SweepResult& run : runs) {
     TableRow row{run.results.name, run.results.status == 0 ? "done" : "failed",
                  run.point->seed ? std::to_string(*run.point->seed) : ""};
+    if (run.point->fold) row.push_back(std::to_string(*run.point->fold));
     for (const auto& [path, value] : run.point->values) row.push_back(value);
     for (const std::string& figure : figures)
       row.push_back(fmt::to_string(fmt::join(values_of({&run, 1}, figure), "")));

@@ -2,8 +2,11 @@
 
 #include <algorithm>
 
+#include <map>
+#include <set>
 #include "xtrain/base/strings.h"
 #include "xtrain/text/label_set.h"
+#include "xtrain/text/line_reader.h"
 #include "xtrain/text/unicode.h"
 
 namespace xtrain {
@@ -25,6 +28,32 @@ std::string with_training_text(const std::string& bytes, const KeptSubwords::Opt
   if (files.empty() && growth.tags.empty()) return bytes;
   if (is_new) growth.room_for_words = 0;  // A new model's words are already chosen.
   return extend_subwords(bytes, files, growth);
+}
+
+bool is_special_space(char32_t character) {
+  return character != ' ' && major_category(character) == 'Z';
+}
+
+// Adds the special spaces that at least one training source in twenty has.
+std::string with_common_spaces(const std::string& stored, const Context& context) {
+  constexpr int64_t kMostLines = 100'000;
+  constexpr int64_t kOneIn = 20;
+  std::u32string spaces = to_characters(stored);
+  for (const TrainingFile& file : context.training_files()) {
+    if (file.is_target) continue;
+    std::map<char32_t, int64_t> lines_with;
+    LineReader reader(file.path);
+    for (std::string line; reader.line_number() < kMostLines && reader.next(line);) {
+      std::u32string own = to_characters(line);
+      std::erase_if(own, std::not_fn(is_special_space));
+      for (const char32_t space : std::set(own.begin(), own.end())) ++lines_with[space];
+    }
+    for (const auto& [space, lines] : lines_with) {
+      if (lines * kOneIn >= reader.line_number() && spaces.find(space) == std::u32string::npos)
+        spaces += space;
+    }
+  }
+  return to_utf8(spaces);
 }
 
 }  // namespace
@@ -62,6 +91,20 @@ KeptSubwords::KeptSubwords(Context& context, const std::function<std::string()>&
     }
     return stored;
   }));
+  familiar_spaces_ =
+      to_characters(context.keep_unless_empty(".spaces.txt", [&](const std::string& stored) {
+        return with_common_spaces(stored, context);
+      }));
+}
+
+std::string KeptSubwords::with_familiar_spaces(std::string source) const {
+  if (std::ranges::all_of(source, [](unsigned char byte) { return byte < 0x80; })) return source;
+  std::u32string characters = to_characters(source);
+  const auto is_unfamiliar = [&](char32_t character) {
+    return is_special_space(character) && familiar_spaces_.find(character) == std::u32string::npos;
+  };
+  std::ranges::replace_if(characters, is_unfamiliar, U' ');
+  return to_utf8(characters);
 }
 
 }  // namespace xtrain

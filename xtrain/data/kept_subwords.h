@@ -31,6 +31,9 @@ class KeptSubwords {
 
   const SubwordModel& model() const { return *model_; }
   const TaughtSpellings& spellings() const { return spellings_; }
+  // Puts a plain space for each other kind, such as a no-break space, that few training sources
+  // had. Word processors and web pages are full of them, and one would throw a translator off.
+  std::string with_familiar_spaces(std::string source) const;
   // The tags among the pieces that it has ever gained, which sampling must not split.
   const std::vector<std::string>& tags() const { return tags_; }
   // The pieces from this id on were added just now.
@@ -41,6 +44,7 @@ class KeptSubwords {
   TaughtSpellings spellings_;
   std::vector<std::string> tags_;
   Token first_new_;
+  std::u32string familiar_spaces_;
 };
 
 }  // namespace xtrain

@@ -88,6 +88,8 @@ class Reader : public Component, public Tokenizer {
 
   // The length by which a record is batched, </s> included. It throws as encode() does.
   virtual size_t count_tokens(std::string_view record) const { return encode(record).size(); }
+  // What to encode for a source that a model is to generate from. It throws as encode() does.
+  virtual std::string as_source(std::string record) const { return record; }
   // The readers of the factor files, each of which gives one more feature of every token.
   virtual std::span<const std::shared_ptr<Reader>> factor_readers() const { return {}; }
 

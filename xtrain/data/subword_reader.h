@@ -67,6 +67,9 @@ class SubwordReader final : public Reader {
   Tokens encode(std::string_view line) const override;
   std::string spell(TokenSpan ids) const override;
   std::string decode(TokenSpan ids) const override;
+  std::string as_source(std::string record) const override {
+    return subwords_.with_familiar_spaces(std::move(record));
+  }
   bool is_unknown(Token id) const override { return id == model().unknown(); }
   std::string fingerprint() const override { return model().fingerprint(); }
   const SubwordModel& model() const { return subwords_.model(); }

@@ -90,6 +90,9 @@ class SentencePieceTextReader final : public Reader {
   std::string decode(TokenSpan ids) const override {
     return subwords_.spellings().apply(process_output(processors_, spell(ids)));
   }
+  std::string as_source(std::string record) const override {
+    return subwords_.with_familiar_spaces(std::move(record));
+  }
   bool is_unknown(Token id) const override { return id == vocab_.unknown(); }
   std::string fingerprint() const override {
     return subwords_.model().fingerprint() + vocab_.fingerprint();

@@ -16,7 +16,7 @@ class RecordFormat {
   // What messages call a record.
   virtual std::string_view record_name() const { return "line"; }
   // Whether a record is just a sentence, as opposed to a table or a graph.
-  bool reads_running_text() const { return record_name() == "line"; }
+  virtual bool reads_running_text() const { return record_name() == "line"; }
   // The running text in a record, which an output is compared with.
   virtual std::string text_in(std::string_view record) const { return std::string(record); }
   // The record that a file would hold for a value. Throws an InputError for one of another kind.

@@ -13,6 +13,7 @@ namespace xtrain {
 struct Text {
   std::string text;
   std::vector<std::string> factors{};
+  std::string prefix{};  // For an input: what its translation must begin with.
 };
 
 // One annotated sentence, or all those of a passage.

@@ -51,6 +51,7 @@ class DefaultTranslator final : public EncodingModel, public EncoderDecoder {
     return decoder_->start(encode(sources, {}, pass), *attender_, trg_reader().vocab_size());
   }
 
+  SearchSettings search_settings() const override { return {.rules = {.no_loops = true}}; }
   Trace trace(const Batch& batch, Pass& pass) const override {
     const Sequence source = encode(batch.src, batch.sentence_ids, pass);
     const Tensor hidden = decoder_->follow(source, *attender_, batch, pass);

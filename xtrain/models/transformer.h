@@ -119,6 +119,7 @@ class Transformer final : public Model, public EncoderDecoder, public Weighted {
   Tensor log_probabilities(const Batch& batch, Pass& pass) const override;
   std::unique_ptr<Decoding> start(const PackedIds& sources) const override;
   bool is_reentrant() const override { return true; }
+  SearchSettings search_settings() const override { return {.rules = {.no_loops = true}}; }
   Trace trace(const Batch& batch, Pass& pass) const override;
 
  private:

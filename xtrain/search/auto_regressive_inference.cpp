@@ -1,11 +1,13 @@
 #include "xtrain/search/auto_regressive_inference.h"
 
 #include "xtrain/base/strings.h"
+#include "xtrain/search/controlled_search.h"
+#include "xtrain/search/token_words.h"
 
 namespace xtrain {
 
 const Tokens& AutoRegressiveInference::blank_tokens(const Reader& reader) const {
-  const std::scoped_lock lock(blank_tokens_mutex_);
+  const std::scoped_lock lock(tables_mutex_);
   if (const auto known = blank_tokens_.find(&reader); known != blank_tokens_.end())
     return known->second;
   Tokens& blanks = blank_tokens_[&reader];
@@ -15,16 +17,28 @@ const Tokens& AutoRegressiveInference::blank_tokens(const Reader& reader) const 
   return blanks;
 }
 
-LineInference::Finder AutoRegressiveInference::finder_for(const InferenceModel& model) const {
+const Tokens& AutoRegressiveInference::word_continuations(const Reader& reader) const {
+  const std::scoped_lock lock(tables_mutex_);
+  if (!word_continuations_.contains(&reader))
+    word_continuations_[&reader] = word_continuations_of(reader);
+  return word_continuations_[&reader];
+}
+
+LineInference::Finder AutoRegressiveInference::finder_for(const InferenceModel& model,
+                                                          const OutputControl* control) const {
   const Generator* free = model.as_generator();
   if (free == nullptr)
     throw InputError("!AutoRegressiveInference needs a model that generates token by token");
   const Reader& reader = model.trg_reader();
   const TokenSpan blanks = blank_tokens(reader);
-  const auto find = [this, free, &reader, blanks](const PackedIds& sources,
-                                                  std::span<const uint64_t> indices) {
+  const Random random = control != nullptr && control->seed ? Random(*control->seed) : random_;
+  const auto find = [this, free, &reader, blanks, random, control](
+                        const PackedIds& sources, std::span<const uint64_t> indices,
+                        std::span<const Requirements> requirements) {
+    const TokenSpan continuations = requirements.empty() ? TokenSpan() : word_continuations(reader);
     const auto search = [&](const Generator& generator) {
-      return strategy_->search({generator, sources, blanks, random_, indices});
+      return controlled_search(*strategy_, {generator, sources, blanks, random, indices, &reader,
+                                            control, requirements, continuations});
     };
     return constraint_ ? search(ConstrainedGenerator(*free, reader, *constraint_, *strategy_))
                        : search(*free);

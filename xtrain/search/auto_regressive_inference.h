@@ -30,19 +30,21 @@ class AutoRegressiveInference final : public LineInference {
   Abilities abilities(const InferenceModel& model) const override {
     const Reader& reader = model.src_reader();
     const bool reads_text = reader.format().reads_running_text() && reader.factor_readers().empty();
-    return {.translates = reads_text && searches()};
+    return {.translates = reads_text && searches(), .takes_control = searches() && !constraint_};
   }
 
  private:
-  Finder finder_for(const InferenceModel& model) const override;
+  Finder finder_for(const InferenceModel& model, const OutputControl* control) const override;
   bool gives_n_best() const override { return strategy_->gives_n_best(); }
   const Tokens& blank_tokens(const Reader& reader) const;
+  const Tokens& word_continuations(const Reader& reader) const;
 
   std::shared_ptr<SearchStrategy> strategy_;
   std::shared_ptr<Constraint> constraint_;
   Random random_;
-  mutable std::mutex blank_tokens_mutex_;
+  mutable std::mutex tables_mutex_;
   mutable std::map<const Reader*, Tokens> blank_tokens_;
+  mutable std::map<const Reader*, Tokens> word_continuations_;
 };
 
 }  // namespace xtrain

@@ -6,6 +6,8 @@
 #include <limits>
 #include <tuple>
 
+#include <map>
+#include <ranges>
 #include "xtrain/nn/device.h"
 #include "xtrain/nn/op_support.h"
 #include "xtrain/nn/ops.h"
@@ -32,8 +34,13 @@ Candidates candidates_among(const Tensor& log_probs, int64_t width) {
 // The search for one sentence, which no other sentence of the batch can influence.
 class Beam {
  public:
-  Beam(size_t width, size_t cap, const LengthNormalization& normalization)
-      : width_(width), cap_(cap), normalization_(&normalization) {}
+  Beam(size_t width, size_t cap, const LengthNormalization& normalization,
+       const Requirements& requirements, TokenSpan word_continuations)
+      : width_(width),
+        cap_(cap),
+        normalization_(&normalization),
+        requirements_(&requirements),
+        word_continuations_(word_continuations) {}
 
   const std::vector<Hypothesis>& live() const { return live_; }
   size_t cap() const { return cap_; }
@@ -44,7 +51,9 @@ class Beam {
     std::vector<Hypothesis> grown;
     std::vector<int32_t> rows;
     const auto finished_before = std::ssize(finished_);
-    for (const Extension& extension : best_extensions(best, first_row)) {
+    std::vector<Extension> extensions = best_extensions(best, first_row);
+    if (requirements_->has_terms()) share_among_banks(extensions, best, first_row);
+    for (const Extension& extension : extensions) {
       Hypothesis next = live_[extension.row - first_row];
       next.log_probability = extension.log_probability;
       next.finished = extension.token == kEndToken;
@@ -119,6 +128,41 @@ class Beam {
     return extensions;
   }
 
+  // Dynamic beam allocation (Post and Vilar, 2018). A hypothesis that has paid for a term is less
+  // likely than one that puts it off, so it competes only in the bank of those that have met as
+  // many tokens. `all` has a score for every token.
+  void share_among_banks(std::vector<Extension>& extensions, const Candidates& all,
+                         int32_t first_row) const {
+    for (int32_t row = first_row; const Hypothesis& hypothesis : live_) {
+      const std::span own(ops::read_rows(all.log_probs)[row], all.log_probs.size(1));
+      Tokens tokens = requirements_->progress_of(hypothesis.tokens, word_continuations_).next;
+      tokens.push_back(static_cast<Token>(std::ranges::max_element(own) - own.begin()));
+      for (const Token token : tokens) {
+        const auto is_same = [&](const Extension& one) {
+          return one.row == row && one.token == token;
+        };
+        if (std::isfinite(own[token]) && std::ranges::none_of(extensions, is_same))
+          extensions.push_back({hypothesis.log_probability + own[token], row, token, own[token]});
+      }
+      ++row;
+    }
+    std::ranges::sort(extensions, &Extension::beats);
+    // The best of each bank come first, the most advanced before the others; then the second best.
+    std::map<int64_t, int> bank_sizes;
+    std::map<std::pair<int, int64_t>, Extension> by_turn;
+    for (const Extension& extension : extensions) {
+      Tokens tokens = live_[extension.row - first_row].tokens;
+      tokens.push_back(extension.token);
+      const auto bank =
+          static_cast<int64_t>(requirements_->progress_of(tokens, word_continuations_).tokens_met);
+      by_turn.emplace(std::pair(bank_sizes[bank]++, -bank), extension);
+    }
+    extensions.clear();
+    for (const auto& [turn, extension] : by_turn | std::views::take(width_))
+      extensions.push_back(extension);
+    std::ranges::sort(extensions, &Extension::beats);
+  }
+
   double final_score(const Hypothesis& hypothesis) const {
     return normalization_->normalize(hypothesis.log_probability,
                                      hypothesis.tokens.size() + (hypothesis.finished ? 1 : 0));
@@ -127,6 +171,8 @@ class Beam {
   size_t width_;
   size_t cap_;
   const LengthNormalization* normalization_;
+  const Requirements* requirements_;
+  TokenSpan word_continuations_;
   std::vector<Hypothesis> live_{Hypothesis{}};
   std::vector<Hypothesis> finished_;
   std::vector<Hypothesis> cut_off_;  // Still live at the length cap.
@@ -145,22 +191,29 @@ SearchResults BeamSearch::search_together(const SearchInput& input, int width) c
   const bool leaves_it_open = args_.len_norm.args_if<PublishedNormalization>() != nullptr;
   const LengthNormalization& normalization =
       leaves_it_open && own.normalization ? *own.normalization : *normalization_;
-  Bans bans(input.blank_tokens, args_.rules, own.rules);
+  // The banks need room.
+  constexpr int kLeastWidthForTerms = 10;
+  const bool has_terms = std::ranges::any_of(input.requirements, &Requirements::has_terms);
+  Bans bans(input, args_.rules);
   std::vector<Beam> beams;
   beams.reserve(input.sources.size());
   for (size_t i = 0; i < input.sources.size(); ++i) {
-    beams.emplace_back(width, args_.cap.for_source(input, i, args_.rules), normalization);
+    const Requirements& required = input.requirements_of(i);
+    beams.emplace_back(required.has_terms() ? std::max(width, kLeastWidthForTerms) : width,
+                       args_.cap.for_source(input, i, args_.rules), normalization, required,
+                       input.word_continuations);
   }
   const std::unique_ptr<Decoding> decoding = input.model.start(input.sources);
   for (Tokens last(beams.size(), kStartToken); !last.empty();) {
     const Tensor log_probs = decoding->step(last);
     int32_t row = 0;
-    for (const Beam& beam : beams) {
-      for (const Hypothesis& hypothesis : beam.live())
-        bans.add(row++, hypothesis.tokens, beam.cap());
+    for (size_t i = 0; i < beams.size(); ++i) {
+      for (const Hypothesis& hypothesis : beams[i].live())
+        bans.add(row++, i, hypothesis.tokens, beams[i].cap());
     }
     bans.apply(log_probs);
-    const Candidates best = candidates_among(log_probs, width);
+    const Candidates best =
+        has_terms ? Candidates{to_host(log_probs)} : candidates_among(log_probs, width);
 
     std::vector<int32_t> parents;
     last.clear();

@@ -37,10 +37,14 @@ class BeamSearch final : public SearchStrategy {
 
   BeamSearch(const Args& args, Context& context)
       : args_(args), normalization_(context.build(args.len_norm)) {}
+  // For a search that no config names. It normalises by length.
+  explicit BeamSearch(const LengthCap& cap)
+      : args_{.cap = cap}, normalization_(std::make_shared<PublishedNormalization>()) {}
 
   std::vector<std::vector<Hypothesis>> search(const SearchInput& input) const override;
   bool is_reentrant() const override { return true; }
   size_t longest_output(size_t src_len) const override { return args_.cap.for_source(src_len); }
+  bool places_terms() const override { return true; }
   bool gives_n_best() const override { return !args_.one_best; }
 
  private:

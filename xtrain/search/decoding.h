@@ -25,6 +25,7 @@ constexpr size_t kAnyLength = std::numeric_limits<size_t>::max();
 struct OutputRules {
   std::optional<int> min_len{};
   std::optional<int> no_repeat_ngram_size{};
+  std::optional<bool> no_loops{};
 };
 
 // How a model asks to be searched. It decides what a search's own arguments leave open.

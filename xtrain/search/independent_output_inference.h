@@ -20,7 +20,7 @@ class IndependentOutputInference final : public LineInference {
       : LineInference(args.common, context), scores_wanted_(args.common.write_scores) {}
 
  private:
-  Finder finder_for(const InferenceModel& model) const override {
+  Finder finder_for(const InferenceModel& model, const OutputControl* /*control*/) const override {
     if (model.as_labeler() == nullptr)
       throw InputError("!IndependentOutputInference needs a labeler or a classifier");
     return {.find = std::bind_front(&IndependentOutputInference::find, this, std::cref(model)),
@@ -28,7 +28,8 @@ class IndependentOutputInference final : public LineInference {
   }
 
   SearchResults find(const InferenceModel& model, const PackedIds& sources,
-                     std::span<const uint64_t> indices) const {
+                     std::span<const uint64_t> indices,
+                     std::span<const Requirements> /*none*/) const {
     SearchResults outputs;
     Batch labelled{.src = sources, .sentence_ids = {indices.begin(), indices.end()}};
     for (Tokens& labels : model.as_labeler()->label(sources)) {

@@ -40,6 +40,7 @@ Input Inference::accept(const InferenceModel& model, const Value& value,
     std::string source;
     if (const auto* text = std::get_if<Text>(&value)) {
       source = text->text;
+      record.prefix = text->prefix;
       for (const std::string& factor : text->factors)
         record.factors.push_back(record_of(Text{factor}));
     }

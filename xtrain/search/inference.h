@@ -9,6 +9,7 @@
 #include "xtrain/config/component.h"
 #include "xtrain/metrics/evaluator.h"
 #include "xtrain/search/decoding.h"
+#include "xtrain/search/output_control.h"
 #include "xtrain/search/prediction.h"
 #include "xtrain/text/line_writer.h"
 
@@ -22,6 +23,7 @@ struct PredictionOptions {
   bool inputs_are_separate = false;
   bool writes_reports = false;
   std::span<const std::string> references{};  // For the reports. There may be none.
+  const OutputControl* control = nullptr;     // Only if Abilities::takes_control.
 };
 
 // How a model predicts, in three steps: read() cuts files into inputs, the Prediction that start()

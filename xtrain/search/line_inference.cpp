@@ -4,6 +4,26 @@
 
 namespace xtrain {
 
+namespace {
+
+// The further fields of a line of output. Links are in the Pharaoh format.
+std::string details_of(const Candidate& candidate) {
+  std::string fields;
+  if (candidate.tokens) {
+    fields += " |||";
+    for (const auto& [text, score] : *candidate.tokens)
+      fields += fmt::format(" {} {:.4f}", text, score);
+  }
+  if (candidate.alignment) {
+    fields += " |||";
+    for (const auto& [source, target] : candidate.alignment->links)
+      fields += fmt::format(" {}-{}", source, target);
+  }
+  return fields;
+}
+
+}  // namespace
+
 void InferenceArgs::check(Problems& problems) const {
   if (mode != InferenceMode::onebest && !ref_file) {
     problems.error("mode", "this mode needs a ref_file");
@@ -52,16 +72,16 @@ void LineInference::write(const Result& result, const LineSink& output) const {
   const bool is_scored = args_.write_scores || args_.mode == InferenceMode::score;
   const bool is_indexed =
       is_scored || (args_.mode == InferenceMode::onebest ? gives_n_best() : given().is_n_best());
-  const auto write_line = [&](std::string_view text, std::optional<double> score) {
+  const auto write_line = [&](std::string_view text, const Candidate& candidate) {
     std::string line =
         is_indexed ? fmt::format("{} ||| {}", result.index, text) : std::string(text);
-    if (is_scored) line += fmt::format(" ||| score={:.6f}", score.value_or(0));
-    output(line);
+    if (is_scored) line += fmt::format(" ||| score={:.6f}", candidate.score.value_or(0));
+    output(line + details_of(candidate));
   };
   if (result.status == Result::Status::skipped && result.candidates.empty())
     write_line(kNoDecodingAttempted, {});
   for (const Candidate& candidate : result.candidates)
-    write_line(std::get<Text>(candidate.value).text, candidate.score);
+    write_line(std::get<Text>(candidate.value).text, candidate);
 }
 
 }  // namespace xtrain

@@ -82,13 +82,16 @@ class LineInference : public Inference {
   // Finds the outputs of one model.
   struct Finder {
     // For each source, its outputs, best first. `indices` are the sources' places in their file.
-    std::function<SearchResults(const PackedIds& sources, std::span<const uint64_t> indices)> find;
+    // There are requirements for each source or for none.
+    std::function<SearchResults(const PackedIds& sources, std::span<const uint64_t> indices,
+                                std::span<const Requirements> requirements)>
+        find;
     bool gives_scores = true;
     bool is_reentrant = false;  // Several threads may call `find` at once.
   };
 
   // Throws an InputError for a model of the wrong kind.
-  virtual Finder finder_for(const InferenceModel& model) const = 0;
+  virtual Finder finder_for(const InferenceModel& model, const OutputControl* control) const = 0;
   virtual bool gives_n_best() const { return false; }
 
   bool searches() const { return args_.mode == InferenceMode::onebest; }

@@ -9,32 +9,17 @@
 #include "xtrain/data/pair_filter.h"
 #include "xtrain/formats/n_best.h"
 #include "xtrain/search/line_inference.h"
+#include "xtrain/search/token_details.h"
 
 namespace xtrain {
 namespace {
 
-// A generator's steps along a given output.
-struct Trail {
-  double log_probability = 0;
-  std::vector<std::vector<float>> attention;
-};
-
-std::optional<Trail> retrace(const InferenceModel& model, const PackedIds& sources, size_t i,
-                             TokenSpan target) {
-  const auto* generator = model.as_generator();
-  if (generator == nullptr) return std::nullopt;
-  PackedIds source;
-  source.add(sources, i);
-  const std::unique_ptr<Decoding> decoding = generator->start(source);
-  Trail trail;
-  for (Token last = kStartToken; const Token next : target) {
-    trail.log_probability += decoding->step({&last, 1})[0][next].item<double>();
-    if (auto weights = decoding->attention(0); !weights.empty()) {
-      trail.attention.push_back(std::move(weights));
-    }
-    last = next;
-  }
-  return trail;
+std::optional<Trail> trail_of(const InferenceModel& model, const PackedIds& sources, size_t i,
+                              TokenSpan target) {
+  if (model.as_generator() == nullptr || target.empty()) return std::nullopt;
+  Batch pair;
+  pair.add(sources, i, target, 0);
+  return retrace(*model.as_generator(), pair.src, pair.trg, KeepAttention::yes)[0];
 }
 
 std::vector<std::string> spell_each(const Reader& reader, TokenSpan ids) {
@@ -58,8 +43,14 @@ class LineInference::Lines : public Prediction {
   void encode_sources(size_t crop, size_t positions) {
     sources_ = {};
     hypotheses_.assign(inputs().size(), {});
-    for (size_t i = 0; i < inputs().size(); ++i)
-      encode(i, model_.src_reader(), sources_, crop, positions);
+    for (size_t i = 0; Input& input : inputs().items) {
+      if (model_.as_generator() != nullptr) {
+        std::string& record = std::get<Text>(input.value).text;
+        record = at_record(inputs().file(), input.line,
+                           [&] { return model_.src_reader().as_source(std::move(record)); });
+      }
+      encode(i++, model_.src_reader(), sources_, crop, positions);
+    }
   }
 
   // What is over max_src_len is not decoded, and so need not be cropped.
@@ -85,7 +76,7 @@ class LineInference::Lines : public Prediction {
       sentence.source_tokens = spell_each(model_.src_reader(), sources_[i]);
       sentence.output_tokens = spell_each(model_.trg_reader(), target);
       if (sentences.size() <= attention_wanted) {
-        sentence.attention = retrace(model_, sources_, i, target).value_or(Trail{}).attention;
+        sentence.attention = trail_of(model_, sources_, i, target).value_or(Trail{}).attention;
       }
     }
     for (const auto& reporter : inference_.reporters_) reporter->report(sentences);
@@ -113,12 +104,15 @@ class LineInference::Searching final : public Lines {
     const bool skips_what_has_no_position =
         longest && std::cmp_less_equal(*longest, model_.longest_source());
     encode_sources(crop(), skips_what_has_no_position ? kAnyLength : model_.longest_source());
+    find_requirements();
     std::vector<Example> units;
     for (uint32_t i = 0; i < sources_.size(); ++i) {
       const auto length = static_cast<uint32_t>(sources_.length(i));
       if (length == 1) {
         hypotheses_[i].emplace_back();
-        result(i).candidates.push_back({Text{}});
+        Candidate& empty = result(i).candidates.emplace_back(Text{});
+        if (control().token_scores) empty.tokens.emplace();
+        if (control().alignments) empty.alignment.emplace();
       } else if (longest && std::cmp_greater(length, *longest)) {
         result(i).status = Result::Status::skipped;
       } else {
@@ -128,25 +122,75 @@ class LineInference::Searching final : public Lines {
     return units;
   }
 
+  const OutputControl& control() const {
+    static const OutputControl none;
+    return options_.control != nullptr ? *options_.control : none;
+  }
+
+  void find_requirements() {
+    requirements_.clear();
+    for (size_t i = 0; i < sources_.size(); ++i) {
+      const Text& source = inputs().text(i);
+      requirements_.push_back(at_record(inputs().file(), inputs().items[i].line, [&] {
+        return Requirements(model_.trg_reader(), source.prefix,
+                            control().glossary.terms_in(source.text));
+      }));
+    }
+    if (std::ranges::all_of(requirements_, &Requirements::empty)) requirements_.clear();
+  }
+
   void predict(std::span<const Example> batch) override {
     const auto [sources, indices] = gather(sources_, batch);
-    for (size_t i = 0; std::vector<Hypothesis>& found : finder_.find(sources, indices)) {
+    std::vector<Requirements> requirements;
+    for (const Example& unit : batch) {
+      if (!requirements_.empty()) requirements.push_back(requirements_[unit.index]);
+    }
+    for (size_t i = 0;
+         std::vector<Hypothesis>& found : finder_.find(sources, indices, requirements))
       hypotheses_[batch[i++].index] = std::move(found);
+    for (const Example& unit : batch) make_candidates(unit.index);
+    if (control().token_scores || control().alignments) add_details(batch);
+  }
+
+  void make_candidates(size_t input) {
+    std::vector<Candidate>& candidates = result(input).candidates;
+    candidates.clear();
+    for (const Hypothesis& found : hypotheses_[input]) {
+      candidates.push_back({.value = Text{inference_.text_of(model_.trg_reader(), found.tokens)},
+                            .reached_limit = !found.finished});
+      if (finder_.gives_scores) candidates.back().score = found.log_probability;
+    }
+  }
+
+  // Decodes the outputs once more, since a search keeps nothing of its steps.
+  void add_details(std::span<const Example> batch) {
+    Batch pairs;
+    for (const Example& unit : batch) {
+      for (const Hypothesis& found : hypotheses_[unit.index])
+        pairs.add(sources_, unit.index, found.with_end(), 0);
+    }
+    const std::vector<Trail> trails =
+        retrace(*model_.as_generator(), pairs.src, pairs.trg,
+                control().alignments ? KeepAttention::yes : KeepAttention::no);
+    for (size_t k = 0; const Example& unit : batch) {
+      Result& own = result(unit.index);
+      for (Candidate& candidate : own.candidates) {
+        if (control().token_scores)
+          candidate.tokens = scored_tokens(model_.trg_reader(), pairs.trg[k], trails[k]);
+        if (control().alignments) {
+          candidate.alignment = align_by_attention(
+              {model_.src_reader(), pairs.src[k], inputs().text(unit.index).text}, own.source,
+              {model_.trg_reader(), pairs.trg[k], std::get<Text>(candidate.value).text}, trails[k]);
+        }
+        ++k;
+      }
     }
   }
 
   void finish() override {
     size_t cut_off = 0;
-    for (size_t i = 0; i < sources_.size(); ++i) {
-      std::vector<Candidate>& candidates = result(i).candidates;
-      if (!candidates.empty() || hypotheses_[i].empty()) continue;
-      for (const Hypothesis& found : hypotheses_[i]) {
-        candidates.push_back({.value = Text{inference_.text_of(model_.trg_reader(), found.tokens)},
-                              .reached_limit = !found.finished});
-        if (finder_.gives_scores) candidates.back().score = found.log_probability;
-      }
-      cut_off += candidates[0].reached_limit ? 1 : 0;
-    }
+    for (size_t i = 0; i < sources_.size(); ++i)
+      cut_off += !result(i).candidates.empty() && result(i).candidates[0].reached_limit ? 1 : 0;
     if (cut_off > 0) {
       log::info("{}: {} of {} reached the length limit of the search", inputs().file().string(),
                 cut_off, count_of(sources_.size(), "output"));
@@ -155,6 +199,7 @@ class LineInference::Searching final : public Lines {
   }
 
   Finder finder_;
+  std::vector<Requirements> requirements_;  // None if no source has any.
 };
 
 // The modes that follow the targets of a ref_file. A unit is a source with one of its targets.
@@ -213,10 +258,10 @@ class LineInference::Following final : public Lines {
       const auto score = scores[i].item<double>();
       result(pair.source).candidates[pair.rank].score = score;
       if (inference_.args_.mode != InferenceMode::forceddebug) continue;
-      const std::optional<Trail> trail = retrace(model_, batch.src, i, batch.trg[i]);
-      if (trail && !(std::abs(trail->log_probability - score) <= 1e-3 * std::max(1.0, -score))) {
+      const std::optional<Trail> trail = trail_of(model_, batch.src, i, batch.trg[i]);
+      if (trail && !(std::abs(trail->log_probability() - score) <= 1e-3 * std::max(1.0, -score))) {
         throw Error("{}:{}: decoding scores this line {}, but training {}", given_.file().string(),
-                    pair.line, trail->log_probability, score);
+                    pair.line, trail->log_probability(), score);
       }
     }
   }
@@ -234,7 +279,7 @@ class LineInference::Following final : public Lines {
 
 std::unique_ptr<Prediction> LineInference::start(const InferenceModel& model,
                                                  const PredictionOptions& options) const {
-  Finder finder = finder_for(model);
+  Finder finder = finder_for(model, options.control);
   if (args_.mode != InferenceMode::onebest)
     return std::make_unique<Following>(*this, model, options);
   return std::make_unique<Searching>(*this, model, options, std::move(finder));

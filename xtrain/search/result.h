@@ -19,15 +19,31 @@ enum class OutputKind : uint8_t {
 struct Abilities {
   bool translates = false;  // It searches for an output for each sentence of running text.
   bool writes_graphs = false;
-  bool segments = false;  // It divides raw text into sentences and words.
-  bool parses = false;    // It predicts a dependency tree.
-  ColumnNames columns{};  // Those that it fills in.
+  bool segments = false;       // It divides raw text into sentences and words.
+  bool parses = false;         // It predicts a dependency tree.
+  ColumnNames columns{};       // Those that it fills in.
+  bool takes_control = false;  // It heeds an OutputControl, and the prefix of a Text.
+};
+
+struct ScoredToken {
+  std::string text;
+  double score;  // The log-probability.
+};
+
+// Which source word each word of an output translates.
+struct Alignment {
+  std::vector<std::string> source_words;
+  std::vector<std::string> words;
+  std::vector<std::pair<int, int>> links;  // Indices of a source word and a word.
 };
 
 struct Candidate {
   Value value;
   std::optional<double> score{};  // The log-probability, if it was computed.
   bool reached_limit = false;     // The search stopped it at its greatest length.
+  // If an OutputControl asks for them. The last token is </s>, unless it reached the limit.
+  std::optional<std::vector<ScoredToken>> tokens{};
+  std::optional<Alignment> alignment{};
 };
 
 // What a model made of one input.

@@ -32,9 +32,47 @@ Tokens tokens_at_shares(const Tensor& probabilities, const std::vector<double>& 
   return tokens;
 }
 
+// The weights to draw by, which are zero for the tokens that may not be drawn.
+Tensor chances_under(const Sampling& sampling, const Tensor& log_probs) {
+  const Tensor chances =
+      (sampling.temperature == 1
+           ? log_probs
+           : log_probs.sub(log_probs.amax(1, true)).div_(std::max(sampling.temperature, 1e-30)))
+          .softmax(1);
+  if (!sampling.top_k && !sampling.top_p) return chances;
+  const Tensor kept = to_host(chances);
+  for (int64_t i = 0; i < kept.size(0); ++i) {
+    const std::span<float> row = span_of(kept[i]);
+    Tokens ranked(row.size());
+    std::iota(ranked.begin(), ranked.end(), 0);
+    const auto is_less_likely = [&](Token a, Token b) {
+      return std::pair(row[a], b) < std::pair(row[b], a);
+    };
+    // The tokens are taken from a heap, since few of them are needed in order.
+    std::ranges::make_heap(ranked, is_less_likely);
+    auto rest = ranked.end();
+    const auto take = [&] {
+      std::pop_heap(ranked.begin(), rest--, is_less_likely);
+      return row[*rest];
+    };
+    if (sampling.top_k) {
+      double mass = 0;
+      while (rest != ranked.begin() && ranked.end() - rest < *sampling.top_k) mass += take();
+      for (double left = mass; left - row[*rest] >= mass * sampling.top_p.value_or(2);)
+        left -= row[*rest++];
+    } else {
+      for (double mass = 0; rest != ranked.begin() && mass < *sampling.top_p;) mass += take();
+    }
+    for (const Token token : std::span(ranked.begin(), rest)) row[token] = 0;
+  }
+  return kept;
+}
+
 }  // namespace
 
 std::vector<std::vector<Hypothesis>> SamplingSearch::search(const SearchInput& input) const {
+  const Sampling sampling =
+      input.control != nullptr ? input.control->sampling.value_or(args_.sampling) : args_.sampling;
   SearchResults outputs = search_in_parts(input, args_.sample_size, [&](const SearchInput& part) {
     const auto choose = [&](const Tensor& log_probs, std::span<const Walker> walkers) {
       std::vector<double> shares;
@@ -42,7 +80,7 @@ std::vector<std::vector<Hypothesis>> SamplingSearch::search(const SearchInput& i
         const uint64_t id = part.sentence_ids.empty() ? sentence : part.sentence_ids[sentence];
         shares.push_back(part.random.fork(id).fork(sample).fork(length).uniform());
       }
-      return tokens_at_shares(log_probs.softmax(1), shares);
+      return tokens_at_shares(chances_under(sampling, log_probs), shares);
     };
     return follow_paths(part, args_.cap, args_.sample_size, choose, args_.rules);
   });

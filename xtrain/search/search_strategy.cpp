@@ -6,6 +6,7 @@
 #include <cmath>
 #include <iterator>
 
+#include <numeric>
 #include "xtrain/nn/device.h"
 #include "xtrain/nn/op_support.h"
 #include "xtrain/search/auto_regressive_inference.h"
@@ -13,6 +14,7 @@
 #include "xtrain/search/beam_search.h"
 #include "xtrain/search/greedy_search.h"
 #include "xtrain/search/independent_output_inference.h"
+#include "xtrain/search/mbr_search.h"
 #include "xtrain/search/sampling_search.h"
 
 namespace xtrain {
@@ -27,13 +29,34 @@ size_t cap_for(size_t src_len, const LengthCap& cap, std::optional<int> min_len)
 
 }  // namespace
 
+const Requirements& SearchInput::requirements_of(size_t source) const {
+  static const Requirements none;
+  return requirements.empty() ? none : requirements[source];
+}
+
+SearchResults SearchInput::search_among(
+    std::span<const size_t> places,
+    const std::function<SearchResults(const SearchInput&)>& search) const {
+  PackedIds own_sources;
+  std::vector<uint64_t> ids;
+  std::vector<Requirements> own_requirements;
+  for (const size_t i : places) {
+    own_sources.add(sources, i);
+    ids.push_back(sentence_ids.empty() ? i : sentence_ids[i]);
+    if (!requirements.empty()) own_requirements.push_back(requirements[i]);
+  }
+  return search({model, own_sources, blank_tokens, random, ids, reader, control, own_requirements,
+                 word_continuations});
+}
+
 size_t LengthCap::for_source(size_t src_len) const { return cap_for(src_len, *this, {}); }
 
 size_t LengthCap::for_source(const SearchInput& input, size_t i, const OutputRules& rules) const {
   const SearchSettings own = input.model.search_settings();
-  return std::min(input.model.longest_output(),
-                  cap_for(input.sources[i].size(), {max_len ? max_len : own.max_len, max_len_ratio},
-                          rules.min_len ? rules.min_len : own.rules.min_len));
+  const size_t cap =
+      cap_for(input.sources[i].size(), {max_len ? max_len : own.max_len, max_len_ratio},
+              rules.min_len ? rules.min_len : own.rules.min_len);
+  return std::min(input.model.longest_output(), cap + input.requirements_of(i).token_count());
 }
 
 void LengthCap::check(Problems& problems) const {
@@ -53,7 +76,7 @@ void check_rules(const OutputRules& rules, const LengthCap& cap, Problems& probl
 void forbid_empty_output(const Tensor& log_probs, int64_t row, TokenSpan so_far, size_t cap,
                          TokenSpan blank_tokens) {
   Bans bans(blank_tokens);
-  bans.add(static_cast<int32_t>(row), so_far, cap);
+  bans.add(static_cast<int32_t>(row), 0, so_far, cap);
   bans.apply(log_probs);
 }
 
@@ -65,7 +88,7 @@ std::vector<std::vector<Hypothesis>> follow_paths(const SearchInput& input, cons
   caps.reserve(outputs.size());
   for (size_t i = 0; i < outputs.size(); ++i) caps.push_back(cap.for_source(input, i, rules));
   const auto cap_of = [&](const Walker& walker) { return caps[walker.sentence]; };
-  Bans bans(input.blank_tokens, rules, input.model.search_settings().rules);
+  Bans bans(input, rules);
   std::vector<Walker> walkers;
   std::vector<int32_t> parents;
   for (size_t i = 0; i < outputs.size() * count; ++i) {
@@ -77,7 +100,8 @@ std::vector<std::vector<Hypothesis>> follow_paths(const SearchInput& input, cons
   for (Tokens last(walkers.size(), kStartToken); !walkers.empty();) {
     const Tensor log_probs = decoding->step(last);
     for (int32_t row = 0; const Walker& walker : walkers)
-      bans.add(row++, outputs[walker.sentence][walker.path].tokens, cap_of(walker));
+      bans.add(row++, walker.sentence, outputs[walker.sentence][walker.path].tokens,
+               cap_of(walker));
     bans.apply(log_probs);
     const Tokens chosen = choose(log_probs, walkers);
     const Tensor scores =
@@ -109,14 +133,9 @@ SearchResults search_in_parts(const SearchInput& input, size_t width,
   if (input.sources.size() <= step) return search(input);
   SearchResults results;
   for (size_t first = 0; first < input.sources.size(); first += step) {
-    PackedIds sources;
-    std::vector<uint64_t> ids;
-    for (size_t i = first; i < std::min(first + step, input.sources.size()); ++i) {
-      sources.add(input.sources, i);
-      ids.push_back(input.sentence_ids.empty() ? i : input.sentence_ids[i]);
-    }
-    std::ranges::move(search({input.model, sources, input.blank_tokens, input.random, ids}),
-                      std::back_inserter(results));
+    std::vector<size_t> places(std::min(step, input.sources.size() - first));
+    std::iota(places.begin(), places.end(), first);
+    std::ranges::move(input.search_among(places, search), std::back_inserter(results));
   }
   return results;
 }
@@ -132,6 +151,7 @@ void register_search(Registry& registry) {
   registry.add<BeamSearch>();
   registry.add<GreedySearch>();
   registry.add<SamplingSearch>();
+  registry.add<MbrSearch>();
   registry.add<IndependentOutputInference>();
   registry.add<NoNormalization>();
   registry.add<PolynomialNormalization>();

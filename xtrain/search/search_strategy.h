@@ -8,6 +8,8 @@
 
 #include "xtrain/config/component.h"
 #include "xtrain/search/decoding.h"
+#include "xtrain/search/output_control.h"
+#include "xtrain/search/requirements.h"
 
 namespace xtrain {
 
@@ -33,6 +35,19 @@ struct SearchInput {
   // Random choices for a source come from `random.fork(its id)`; without ids, its place serves.
   Random random = Random();
   std::span<const uint64_t> sentence_ids = {};
+  const Tokenizer* reader = nullptr;  // The target's, for a search that compares texts.
+
+  // What a caller has asked for. A search may leave it aside: an output that then fails its
+  // requirements is searched for again, with a beam.
+  const OutputControl* control = nullptr;
+  std::span<const Requirements> requirements = {};  // None, or one for each source.
+  TokenSpan word_continuations = {};
+
+  const Requirements& requirements_of(size_t source) const;
+  // Runs a search on just these sources.
+  std::vector<std::vector<Hypothesis>> search_among(
+      std::span<const size_t> places,
+      const std::function<std::vector<std::vector<Hypothesis>>(const SearchInput&)>& search) const;
 };
 
 // For each source, its hypotheses.
@@ -48,6 +63,10 @@ class SearchStrategy : public Component {
   virtual bool gives_n_best() const { return false; }
   // Whether several threads may search with it at once.
   virtual bool is_reentrant() const { return false; }
+  // Whether it draws its outputs, and so can take a caller's Sampling; and whether it can work the
+  // terms of Requirements into them.
+  virtual bool samples() const { return false; }
+  virtual bool places_terms() const { return false; }
   // The most tokens that it gives an output, </s> included. A constraint ends the output in time.
   virtual size_t longest_output(size_t /*src_len*/) const { return 1024; }
 };
@@ -81,7 +100,10 @@ constexpr std::tuple kOutputRuleRows{
     arg("no_repeat_ngram_size", &OutputRules::no_repeat_ngram_size,
         "No run of this many tokens comes twice in an output; 0 allows any. By default a published "
         "model's own, or else 0.")
-        .at_least(0)};
+        .at_least(0),
+    arg("no_loops", &OutputRules::no_loops,
+        "No run of tokens comes three times in a row, over eight tokens or more, unless the source "
+        "repeats itself too. By default true, except for a published model.")};
 
 void check_rules(const OutputRules& rules, const LengthCap& cap, Problems& problems);
 

@@ -1,13 +1,73 @@
 #include "apps/xtrain/commands.h"
 #include "xtrain/api/answer_json.h"
+#include "xtrain/api/control_json.h"
 #include "xtrain/base/outputs.h"
 #include "xtrain/base/strings.h"
 #include "xtrain/data/inputs.h"
 #include "xtrain/store/run_files.h"
+#include "xtrain/text/line_reader.h"
 #include "xtrain/text/line_writer.h"
+#include "xtrain/text/unicode.h"
 
 namespace xtrain::app {
 namespace {
+
+// The flags that become an OutputControl and prefixes.
+struct ControlFlags {
+  void add_to(CLI::App& command, OutputControl& control) {
+    const std::string group = "Control of the output";
+    const auto add = [&](const std::string& name, auto& value, const std::string& help) {
+      return command.add_option(name, value, help)->group(group);
+    };
+    add("--glossary", glossary, "A table of terms and the translations that they must get");
+    CLI::Option* one = add("--prefix", prefix, "Begin every output with this");
+    add("--prefix-file", prefix_file, "Or with its line of this file")->excludes(one);
+    add("--temperature", temperature, "Sample; below 1 is more cautious, above 1 more varied");
+    add("--top-k", top_k, "Sample among so many of the likeliest tokens");
+    add("--top-p", top_p, "Sample among the likeliest tokens that have this share");
+    add("--seed", control.seed, "Decides the samples");
+    add("--no-repeat-ngram-size", control.no_repeat_ngram_size, "Repeat no run of so many tokens");
+    command
+        .add_flag("--token-scores", control.token_scores,
+                  "Add ||| and each token's log-probability")
+        ->group(group);
+    command
+        .add_flag("--alignments", control.alignments, "Add ||| and links such as 0-1 between words")
+        ->group(group);
+  }
+
+  void apply(PredictOptions& options) {
+    options.control.sampling = sampling_if_any(temperature, top_k, top_p);
+    options.control.check();
+    if (glossary) options.control.glossary = Glossary::read(*glossary);
+    if (prefix) {
+      if (find_invalid_utf8(*prefix) != std::string::npos)
+        throw InputError("--prefix is not UTF-8");
+      options.prefix_of = [text = *prefix](int64_t /*index*/) { return text; };
+    }
+    if (!prefix_file) return;
+    prefixes = read_lines(*prefix_file);
+    options.prefix_of = [this](int64_t index) {
+      if (index >= std::ssize(prefixes)) refuse_prefixes("more");
+      prefixes_used = index + 1;
+      return prefixes[index];
+    };
+  }
+
+  [[noreturn]] void refuse_prefixes(std::string_view input) const {
+    throw InputError("{} has {}, but the input has {}", prefix_file.value_or(""),
+                     count_of(prefixes.size(), "line"), input);
+  }
+
+  std::vector<std::string> prefixes;
+  int64_t prefixes_used = 0;
+  std::optional<std::string> glossary;
+  std::optional<std::string> prefix;
+  std::optional<std::string> prefix_file;
+  std::optional<double> temperature;
+  std::optional<int> top_k;
+  std::optional<double> top_p;
+};
 
 struct PredictCommand {
   ModelOptions model;
@@ -16,6 +76,7 @@ struct PredictCommand {
   bool overwrite = false;
   bool document = false;
   bool json = false;
+  ControlFlags flags;
   PredictOptions predict{.names = {.src_tag = "--src-tag", .files = "-i"}};
 };
 
@@ -34,7 +95,11 @@ void translate_document(const PredictCommand& options, const Predictor& predicto
   };
   const auto answer = [&](Inputs block) {
     std::vector<Value> lines;
-    for (Input& input : block.items) lines.push_back(std::move(input.value));
+    for (int64_t index = block.first_index; Input& input : block.items) {
+      if (options.predict.prefix_of)
+        std::get<Text>(input.value).prefix = options.predict.prefix_of(index++);
+      lines.push_back(std::move(input.value));
+    }
     std::vector<Answer> answers = translate_documents(lines, translate);
     std::vector<std::string> texts;
     for (Answer& own : answers) {
@@ -47,11 +112,18 @@ void translate_document(const PredictCommand& options, const Predictor& predicto
   DocumentLines({&source, 1}).for_each_block({}, answer, [](size_t /*count*/) {});
 }
 
-void predict(const PredictCommand& options, const Registry& registry) {
+void predict(PredictCommand options, const Registry& registry) {
+  options.flags.apply(options.predict);
+  const OutputControl& control = options.predict.control;
+  if (options.document && !options.json && (control.token_scores || control.alignments))
+    throw InputError("with --document, token scores and alignments need --json");
   const ModelFiles files{options.model.model_file};
   std::vector<Path> read{files.config, files.data(), files.state(), files.checkpoints()};
   for (const std::string& name : options.inputs)
-    read.emplace_back(name == "-" ? "/dev/stdin" : name);
+    read.emplace_back(name == "-" ? "/dev/stdin" : file_behind(name));
+  for (const auto& name : {options.flags.glossary, options.flags.prefix_file}) {
+    if (name) read.push_back(file_behind(*name));
+  }
   const OutputScope scope({read, options.overwrite});
   if (options.output != "-") expect_replaceable(options.output);
 
@@ -61,17 +133,21 @@ void predict(const PredictCommand& options, const Registry& registry) {
   if (options.document && options.inputs.size() > 1) throw InputError("--document takes one file");
   std::vector<File> inputs;
   for (const std::string& name : options.inputs) {
-    inputs.push_back(name == "-" ? standard_input() : File::open_for_reading(name));
+    inputs.push_back(name == "-"              ? standard_input()
+                     : columns_named_in(name) ? open_text(name)
+                                              : File::open_for_reading(name));
   }
   const auto produce = [&](const TextSink& output) {
-    if (options.document)
-      return translate_document(options, predictor, std::move(inputs[0]), output);
     const auto write = [&](std::span<const Result> results) {
       output(options.json ? join_lines(answers_as_json(as_answers({results.begin(), results.end()}),
                                                        predictor))
                           : predictor.format(results));
     };
-    predictor.predict(std::move(inputs), write, options.predict);
+    options.document ? translate_document(options, predictor, std::move(inputs[0]), output)
+                     : predictor.predict(std::move(inputs), write, options.predict);
+    if (options.flags.prefixes_used < std::ssize(options.flags.prefixes) &&
+        !predictor.sentence_limit())
+      options.flags.refuse_prefixes("fewer");
   };
   if (options.output != "-") return save_output(options.output, produce);
   const File output = standard_output();
@@ -97,6 +173,7 @@ void add_predict(CLI::App& app, const Registry& registry) {
                    "Translate each line sentence by sentence, and keep the layout");
   command.add_flag("--json", options->json,
                    "Write a line of JSON for each input, with scores and offsets");
+  options->flags.add_to(command, options->predict.control);
   command.callback([options, &registry] { predict(*options, registry); });
 }
 

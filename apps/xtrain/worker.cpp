@@ -1,7 +1,8 @@
 // The process behind a model in Python. It speaks lines of JSON on its standard streams:
 //
 //   first  <- the model, as describe_model() gives it
-//   then   -> {"inputs": [...], "first_index": 0, "src_tag": null, "document": false}
+//   then   -> {"inputs": [...], "first_index": 0, "src_tag": null, "document": false,
+//              "glossary_file": null}, with any of kControlFields
 //          <- {"count": n} and n answers, or {"error": message, "status": exit status}
 //
 // The protocol is private to one release: the module brings its own program.
@@ -10,6 +11,7 @@
 
 #include "apps/xtrain/commands.h"
 #include "xtrain/api/answer_json.h"
+#include "xtrain/api/control_json.h"
 #include "xtrain/base/strings.h"
 #include "xtrain/experiment/failure.h"
 #include "xtrain/store/score_json.h"
@@ -21,6 +23,9 @@ std::string reply_to(const std::string& line, const Predictor& predictor) try {
   const auto request = nlohmann::json::parse(line);
   PredictOptions options{.first_index = request.at("first_index")};
   if (!request.at("src_tag").is_null()) options.src_tag = request["src_tag"];
+  options.control = control_from_json(request);
+  if (!request.at("glossary_file").is_null())
+    options.control.glossary = Glossary::read(request["glossary_file"].get<std::string>());
   const auto predict = [&](std::span<const Value> values) {
     return predictor.predict(values, options);
   };

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from ._model import Model as Model
     from ._model import load as load
     from ._pack import pack as pack
+    from ._results import Alignment as Alignment
     from ._results import Attribute as Attribute
     from ._results import Candidate as Candidate
     from ._results import Document as Document
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
     from ._results import Node as Node
     from ._results import Result as Result
     from ._results import Segment as Segment
+    from ._results import Token as Token
     from ._results import Translation as Translation
     from ._run import Run as Run
     from ._run import run as run
@@ -50,7 +52,8 @@ else:
             "_inputs": "FactoredText",
             "_model": "Model load",
             "_pack": "pack",
-            "_results": "Attribute Candidate Document Edge Graph Node Result Segment Translation",
+            "_results": "Alignment Attribute Candidate Document Edge Graph Node Result Segment "
+            "Token Translation",
             "_run": "Run run",
             "_scores": "Score",
             "_sentences": "Entity Sentence Word",

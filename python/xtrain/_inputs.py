@@ -3,7 +3,9 @@
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
+from ._arguments import StrPath
 from ._errors import InputError
 
 # A request ends at either limit. The engine sorts it by length, so small ones waste padding.
@@ -22,19 +24,32 @@ class FactoredText:
 
 
 Input = str | Sequence[str] | FactoredText
+Glossary = Mapping[str, str | Sequence[str]] | StrPath
 
 
-def requests_for(inputs: Iterable[Input], src_tag: str | None, document: bool) -> Iterator[bytes]:
+def requests_for(
+    inputs: Iterable[Input], prefix: str | Iterable[str] | None, options: Mapping[str, object]
+) -> Iterator[bytes]:
     """The lines to send. Inputs are taken only as they are needed."""
     if isinstance(inputs, str | bytes | FactoredText):
         raise TypeError("predict takes a list of inputs; for one, write predict([text])[0]")
-    if not isinstance(src_tag, str | None):
-        raise TypeError(f"src_tag must be a string, got {src_tag!r}")
-    options = f'"src_tag":{json.dumps(src_tag)},"document":{json.dumps(bool(document))}'.encode()
+    if not isinstance(options["src_tag"], str | None):
+        raise TypeError(f"src_tag must be a string, got {options['src_tag']!r}")
+    try:
+        fields = encoded(json.dumps(options, ensure_ascii=False, allow_nan=False), "an option")
+    except ValueError:
+        raise InputError("temperature and top_p must be finite") from None
     before = 0
-    for chunk in _chunks(inputs):
-        yield b'{"inputs":[%b],"first_index":%d,%b}\n' % (b",".join(chunk), before, options)
+    for chunk in _chunks(_with_prefixes(inputs, prefix)):
+        yield b'{"inputs":[%b],"first_index":%d,%b\n' % (b",".join(chunk), before, fields[1:])
         before += len(chunk)
+
+
+def glossary_fields(glossary: Glossary | None) -> dict[str, object]:
+    """A mapping is sent whole. The worker reads a file itself."""
+    if glossary is None or isinstance(glossary, Mapping):
+        return {"glossary": None if glossary is None else dict(glossary), "glossary_file": None}
+    return {"glossary_file": str(Path(glossary).absolute())}
 
 
 def encoded(text: str, place: str) -> bytes:
@@ -48,12 +63,26 @@ def encoded(text: str, place: str) -> bytes:
         ) from None
 
 
-def _chunks(inputs: Iterable[Input]) -> Iterator[list[bytes]]:
+def _with_prefixes(
+    inputs: Iterable[Input], prefix: str | Iterable[str] | None
+) -> Iterator[tuple[Input, str]]:
+    if prefix is None or isinstance(prefix, str):
+        return ((item, prefix or "") for item in inputs)
+    items, prefixes = list(inputs), list(prefix)
+    if len(items) != len(prefixes):
+        raise InputError(f"there are {len(items)} inputs, but {len(prefixes)} prefixes")
+    return zip(items, prefixes, strict=True)
+
+
+def _chunks(inputs: Iterable[tuple[Input, str]]) -> Iterator[list[bytes]]:
     chunk: list[bytes] = []
     characters = 0
-    for number, item in enumerate(inputs, 1):
+    for number, (item, prefix) in enumerate(inputs, 1):
         place = f"<input>:{number}"
-        text = _to_json(_value_of(item, place))
+        value = _value_of(item, place)
+        if prefix:
+            value = {**({"text": value} if isinstance(value, str) else value), "prefix": prefix}
+        text = _to_json(value)
         chunk.append(encoded(text, place))
         characters += len(text)
         if len(chunk) == MOST_INPUTS or characters >= MOST_CHARACTERS:
@@ -63,7 +92,7 @@ def _chunks(inputs: Iterable[Input]) -> Iterator[list[bytes]]:
         yield chunk
 
 
-def _value_of(item: object, place: str) -> object:
+def _value_of(item: object, place: str) -> str | dict[str, object]:
     if isinstance(item, str):
         return item
     if isinstance(item, FactoredText):

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from ._arguments import StrPath, options, repeated, settings
-from ._inputs import Input, requests_for
+from ._inputs import Glossary, Input, glossary_fields, requests_for
 from ._results import Document, Graph, Result, Translation
 from ._worker import Worker
 
@@ -28,15 +28,44 @@ class Model:
         weakref.finalize(self, self._worker.close)
 
     def predict(
-        self, inputs: Iterable[Input], *, src_tag: str | None = None, document: bool = False
+        self,
+        inputs: Iterable[Input],
+        *,
+        src_tag: str | None = None,
+        document: bool = False,
+        glossary: Glossary | None = None,
+        prefix: str | Iterable[str] | None = None,
+        temperature: float | None = None,
+        top_k: int | None = None,
+        top_p: float | None = None,
+        seed: int | None = None,
+        no_repeat_ngram_size: int | None = None,
+        token_scores: bool = False,
+        alignments: bool = False,
     ) -> list[Result]:
         """Gives a Translation, a Document or a Graph for each input, in order.
 
         An input is a string, a list of words, or a FactoredText. `src_tag` goes before each, as a
         corpus's did. With `document`, each is translated sentence by sentence and keeps its layout.
+
+        The other arguments control a translator's output, as the flags of `xtrain predict` do.
+        `glossary` maps terms to their translations, or names a table of them. `prefix` is one for
+        all inputs, or one for each.
         """
+        fields = {
+            "src_tag": src_tag,
+            "document": bool(document),
+            **glossary_fields(glossary),
+            "temperature": temperature,
+            "top_k": top_k,
+            "top_p": top_p,
+            "seed": seed,
+            "no_repeat_ngram_size": no_repeat_ngram_size,
+            "token_scores": bool(token_scores),
+            "alignments": bool(alignments),
+        }
         answers: list[bytes] = []
-        for request in requests_for(inputs, src_tag, document):
+        for request in requests_for(inputs, prefix, fields):
             answers += self._worker.ask(request, inputs_before=len(answers))
         result_type = _RESULT_TYPES.get(self._worker.description()["output"], Translation)
         return list(map(result_type, answers))

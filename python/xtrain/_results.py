@@ -16,6 +16,22 @@ if TYPE_CHECKING:
 Status = Literal["ok", "cropped", "skipped"]
 
 
+class Token(NamedTuple):
+    """A token of an output, and its log-probability."""
+
+    text: str
+    score: float
+
+
+@dataclass(frozen=True, slots=True)
+class Alignment:
+    """Each link is the index of a source word, and that of the word which translates it."""
+
+    source_words: tuple[str, ...]
+    words: tuple[str, ...]
+    links: tuple[tuple[int, int], ...]
+
+
 @dataclass(frozen=True, slots=True)
 class Candidate:
     """An entry of an n-best list. `reached_limit` says that the search cut it off."""
@@ -23,6 +39,18 @@ class Candidate:
     text: str
     score: float | None
     reached_limit: bool
+    tokens: tuple[Token, ...] | None = None
+    alignment: Alignment | None = None
+
+
+def _candidate_from(fields: dict[str, Any]) -> Candidate:
+    own = dict(fields)
+    if "tokens" in own:
+        own["tokens"] = tuple(Token(**token) for token in own["tokens"])
+    if found := own.get("alignment"):
+        links = tuple((source, target) for source, target in found["links"])
+        own["alignment"] = Alignment(tuple(found["source_words"]), tuple(found["words"]), links)
+    return Candidate(**own)
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +93,10 @@ class Result:
         def nbest(self) -> list[Candidate]: ...
         @property
         def segments(self) -> list[Segment]: ...
+        @property
+        def tokens(self) -> tuple[Token, ...] | None: ...
+        @property
+        def alignment(self) -> Alignment | None: ...
         @property
         def conllu(self) -> str: ...
         @property
@@ -140,7 +172,17 @@ class Translation(Result):
     @cached_property
     def candidates(self) -> list[Candidate]:
         """Best first. There are several if the search has `one_best: false`."""
-        return [Candidate(**fields) for fields in self._fields["candidates"]]
+        return list(map(_candidate_from, self._fields["candidates"]))
+
+    @property
+    def tokens(self) -> tuple[Token, ...] | None:
+        """Of the best candidate. None without `token_scores=True`."""
+        return self.candidates[0].tokens if self.candidates else None
+
+    @property
+    def alignment(self) -> Alignment | None:
+        """Of the best candidate. None without `alignments=True`."""
+        return self.candidates[0].alignment if self.candidates else None
 
     @property
     def nbest(self) -> list[Candidate]:

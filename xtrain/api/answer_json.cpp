@@ -184,6 +184,23 @@ Json segments_as_json(std::span<const Segment> segments, std::string_view source
   return list;
 }
 
+Json candidate_as_json(const Candidate& candidate) {
+  Json object{{"text", std::get<Text>(candidate.value).text},
+              {"score", or_null(candidate.score)},
+              {"reached_limit", candidate.reached_limit}};
+  if (candidate.tokens) {
+    Json& tokens = object["tokens"] = Json::array();
+    for (const auto& [text, score] : *candidate.tokens)
+      tokens.push_back({{"text", text}, {"score", score}});
+  }
+  if (candidate.alignment) {
+    object["alignment"] = {{"source_words", candidate.alignment->source_words},
+                           {"words", candidate.alignment->words},
+                           {"links", candidate.alignment->links}};
+  }
+  return object;
+}
+
 Json answer_as_json(const Answer& answer, const Predictor& predictor,
                     const ColumnNames& predicted) {
   constexpr std::array kStatuses{"ok", "cropped", "skipped"};
@@ -207,11 +224,8 @@ Json answer_as_json(const Answer& answer, const Predictor& predictor,
     return object;
   }
   Json candidates = Json::array();
-  for (const Candidate& candidate : result.candidates) {
-    candidates.push_back({{"text", std::get<Text>(candidate.value).text},
-                          {"score", or_null(candidate.score)},
-                          {"reached_limit", candidate.reached_limit}});
-  }
+  for (const Candidate& candidate : result.candidates)
+    candidates.push_back(candidate_as_json(candidate));
   if (!candidates.empty()) object["text"] = candidates[0]["text"];
   object["candidates"] = std::move(candidates);
   if (answer.segments) object["segments"] = segments_as_json(*answer.segments, result.source);
@@ -231,12 +245,16 @@ Value value_from_json(const nlohmann::json& input) {
     const std::vector<std::string> words = strings_under(input, "words");
     return Sentences{conllu_from_words(words, 1)};
   }
-  if (input.contains("text") && input["text"].is_string() && input.contains("factors") &&
-      input.size() == 2) {
-    return Text{input["text"], strings_under(input, "factors")};
+  const bool has_factors = input.contains("factors");
+  const bool has_prefix = input.contains("prefix") && input["prefix"].is_string();
+  if (input.contains("text") && input["text"].is_string() &&
+      input.size() == size_t{1} + (has_factors ? 1 : 0) + (has_prefix ? 1 : 0)) {
+    return Text{input["text"],
+                has_factors ? strings_under(input, "factors") : std::vector<std::string>(),
+                input.value("prefix", "")};
   }
   throw InputError(
-      R"(an input is a string, {{"words": [...]}} or {{"text": ..., "factors": [...]}})");
+      R"(an input is a string, {{"words": [...]}}, or {{"text": ...}} with "factors" or a "prefix")");
 }
 
 }  // namespace

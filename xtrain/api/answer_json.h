@@ -19,7 +19,7 @@ std::vector<std::string> answers_as_json(std::span<const Answer> answers,
 // What a model predicts and can do.
 nlohmann::json describe_model(const Predictor& predictor);
 
-// Reads a list of strings, of {"text", "factors"} and of {"words"}. Throws an InputError.
+// Reads a list of strings, of {"text", "factors", "prefix"} and of {"words"}. Throws an InputError.
 std::vector<Value> values_from_json(const nlohmann::json& inputs);
 
 }  // namespace xtrain

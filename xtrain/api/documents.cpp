@@ -17,6 +17,7 @@ constexpr int kMostHalvings = 6;
 struct Passage {
   size_t document;
   std::string_view source;
+  std::string_view prefix{};
   std::optional<Result> result{};
 };
 
@@ -61,7 +62,9 @@ std::string with_plain_spaces(std::string_view sentence) {
 void translate_the_rest(std::vector<Passage>& passages, const PredictValues& predict) {
   std::vector<Value> sentences;
   for (const Passage& passage : passages) {
-    if (!passage.result) sentences.emplace_back(Text{with_plain_spaces(passage.source)});
+    if (!passage.result)
+      sentences.emplace_back(
+          Text{with_plain_spaces(passage.source), {}, std::string(passage.prefix)});
   }
   std::vector<Result> results = predict(sentences);
   for (size_t i = 0; Passage& passage : passages) {
@@ -75,7 +78,8 @@ bool halve_the_too_long(std::vector<Passage>& passages) {
   for (Passage& passage : passages) {
     if (passage.result->status != Result::Status::ok) {
       if (const auto [first, second] = split_in_half(passage.source); !second.empty()) {
-        halved.insert(halved.end(), {{passage.document, first}, {passage.document, second}});
+        halved.insert(halved.end(),
+                      {{passage.document, first, passage.prefix}, {passage.document, second}});
         continue;
       }
     }
@@ -102,6 +106,19 @@ Candidate candidate_of(const Passage& passage, size_t rank) {
   return candidates[std::min(rank, candidates.size() - 1)];
 }
 
+void append_details(const Candidate& part, Candidate& whole) {
+  const auto append = [](const auto& items, auto& all) {
+    all.insert(all.end(), items.begin(), items.end());
+  };
+  if (part.tokens) append(*part.tokens, whole.tokens ? *whole.tokens : whole.tokens.emplace());
+  if (!part.alignment) return;
+  Alignment& all = whole.alignment ? *whole.alignment : whole.alignment.emplace();
+  for (const auto& [source, target] : part.alignment->links)
+    all.links.emplace_back(source + all.source_words.size(), target + all.words.size());
+  append(part.alignment->source_words, all.source_words);
+  append(part.alignment->words, all.words);
+}
+
 Candidate joined(std::string_view source, std::span<const Passage> passages, size_t rank) {
   Candidate whole;
   std::string text;
@@ -114,6 +131,7 @@ Candidate joined(std::string_view source, std::span<const Passage> passages, siz
     done = passage.source.data() + passage.source.size();
     if (own.score) whole.score = whole.score.value_or(0) + *own.score;
     whole.reached_limit |= own.reached_limit;
+    append_details(own, whole);
   }
   whole.value = Text{text.append(done, source.data() + source.size())};
   return whole;
@@ -147,7 +165,9 @@ std::vector<Answer> translate_documents(std::span<const Value> documents,
       if (!text->factors.empty()) throw InputError("a document has no factors");
       if (find_invalid_utf8(text->text) != std::string::npos)
         throw InputError("the text is not valid UTF-8");
+      const size_t first = passages.size();
       add_passages(i, text->text, passages);
+      if (first < passages.size()) passages[first].prefix = text->prefix;
     });
   }
   translate_the_rest(passages, predict);

@@ -28,7 +28,8 @@ using PredictValues = std::function<std::vector<Result>(std::span<const Value>)>
 
 // Translates each Text sentence by sentence. Line breaks, tabs, indents and the marks of lists stay
 // where they are. A sentence that is too long for the model is translated in parts. The score is
-// the sum of the sentences', and candidate k joins their k-th best.
+// the sum of the sentences', and candidate k joins their k-th best. A prefix is for the first
+// sentence.
 std::vector<Answer> translate_documents(std::span<const Value> documents,
                                         const PredictValues& predict);
 

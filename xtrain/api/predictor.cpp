@@ -24,7 +24,7 @@ std::vector<std::string> strings_in(const Value& value) {
   std::vector<std::string> strings;
   if (const auto* text = std::get_if<Text>(&value)) {
     strings = text->factors;
-    strings.push_back(text->text);
+    strings.insert(strings.end(), {text->text, text->prefix});
     return strings;
   }
   for (const Sentence& sentence : std::get<Sentences>(value)) {
@@ -78,6 +78,16 @@ class Predictor::Loaded {
     model_->expect_tag(options.src_tag, inputs, options.names.src_tag, inference().output_kind());
   }
 
+  // Null if nothing is asked for, or an InputError if the model cannot do it.
+  const OutputControl* control_in(const PredictOptions& options, bool has_prefixes) const {
+    if (options.control == OutputControl() && !has_prefixes) return nullptr;
+    options.control.check();
+    if (inference().abilities(*model_).takes_control) return &options.control;
+    throw InputError(
+        "a glossary, a prefix, sampling, a ban on repeats, token scores and alignments are for "
+        "models that search freely for a line of text");
+  }
+
   std::vector<Result> run(Prediction& prediction, Inputs inputs) const {
     std::unique_lock turn(turn_, std::defer_lock);
     if (!prediction.is_reentrant()) turn.lock();
@@ -125,8 +135,12 @@ std::vector<Result> Predictor::predict(std::span<const Value> values,
   inputs.first_index = options.first_index;
   loaded_->expect_tag(inputs, options);
   loaded_->inference().expect_source_count(kValuesName, inputs.size());
-  std::vector<Result> results =
-      loaded_->run(*loaded_->start({.inputs_are_separate = true}), std::move(inputs));
+  const bool has_prefixes = std::ranges::any_of(values, [](const Value& value) {
+    return std::holds_alternative<Text>(value) && !std::get<Text>(value).prefix.empty();
+  });
+  const std::unique_ptr<Prediction> prediction = loaded_->start(
+      {.inputs_are_separate = true, .control = loaded_->control_in(options, has_prefixes)});
+  std::vector<Result> results = loaded_->run(*prediction, std::move(inputs));
   while (results.size() < values.size())
     results.push_back(
         {.index = options.first_index + std::ssize(results), .status = Result::Status::skipped});
@@ -141,9 +155,13 @@ void Predictor::predict(std::vector<File> files,
   expect_file_count(loaded_->model().src_reader(), files.size(), options.names.files);
   std::vector<LineSource> sources;
   for (File& file : files) sources.emplace_back(std::move(file));
-  const std::unique_ptr<Prediction> prediction = loaded_->start();
+  const std::unique_ptr<Prediction> prediction =
+      loaded_->start({.control = loaded_->control_in(options, options.prefix_of != nullptr)});
   const auto answer = [&](Inputs block) {
     loaded_->expect_tag(block, options);
+    for (int64_t index = block.first_index; Input& input : block.items) {
+      if (options.prefix_of) std::get<Text>(input.value).prefix = options.prefix_of(index++);
+    }
     use(loaded_->run(*prediction, std::move(block)));
   };
   const auto at_end = [&](size_t count) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "xtrain/base/files.h"
+#include "xtrain/search/output_control.h"
 #include "xtrain/search/result.h"
 
 namespace xtrain {
@@ -41,6 +42,9 @@ struct PredictOptions {
     std::string_view src_tag = "src_tag";
     std::string_view files = "the input";
   } names{};
+  OutputControl control{};
+  // For files: what each line's translation must begin with. A Text has its own.
+  std::function<std::string(int64_t index)> prefix_of{};
 };
 
 // A saved model, ready to translate, tag, parse or score.

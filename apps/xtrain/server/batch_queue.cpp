@@ -30,11 +30,11 @@ BatchQueue::BatchQueue(Predictor predictor, size_t most_waiting)
       worker_([this](const std::stop_token& stop) { work(stop); }) {}
 
 std::vector<Result> BatchQueue::predict(std::span<const Value> values,
-                                        const std::optional<std::string>& src_tag,
+                                        const PredictOptions& options,
                                         const std::function<void()>& check) {
   constexpr auto kCheckEvery = std::chrono::milliseconds(50);
   if (values.empty()) return {};
-  const auto job = std::make_shared<Job>(std::vector(values.begin(), values.end()), src_tag);
+  const auto job = std::make_shared<Job>(std::vector(values.begin(), values.end()), options);
   std::unique_lock lock(mutex_);
   if (jobs_.size() >= most_waiting_)
     throw Refusal(503, "the queue is full (--max-queue); try again soon");
@@ -70,11 +70,16 @@ void BatchQueue::work(const std::stop_token& stop) {
   }
 }
 
-// A call has one source tag, so jobs with another than the first's wait for a later round.
+// A call has one set of options, so jobs with other ones than the first's wait for a later round. A
+// job that samples has its rounds to itself, since a sample depends on its place in the call.
 std::vector<BatchQueue::Share> BatchQueue::take_shares() {
   std::vector<Share> shares;
   for (const std::shared_ptr<Job>& job : jobs_) {
-    if (job->src_tag != jobs_.front()->src_tag) continue;
+    const PredictOptions& first = jobs_.front()->options;
+    if (job != jobs_.front() && (first.control.sampling || job->options.src_tag != first.src_tag ||
+                                 job->options.control != first.control)) {
+      continue;
+    }
     const auto rest = std::span(job->values).subspan(job->results.size());
     size_t count = 1;
     size_t bytes = bytes_in(rest[0]);
@@ -92,7 +97,10 @@ void BatchQueue::run(std::span<Share> shares) const {
     std::vector<Value> values;
     for (const Share& share : shares)
       values.insert(values.end(), share.values.begin(), share.values.end());
-    std::vector<Result> results = predictor_.predict(values, {.src_tag = shares[0].job->src_tag});
+    Job& first = *shares[0].job;
+    if (first.options.control.sampling)
+      first.options.first_index = shares[0].values.data() - first.values.data();
+    std::vector<Result> results = predictor_.predict(values, first.options);
     for (auto next = std::make_move_iterator(results.begin()); Share& share : shares) {
       share.results.assign(next, next + std::ssize(share.values));
       next += std::ssize(share.values);

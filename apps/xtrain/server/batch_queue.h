@@ -23,8 +23,7 @@ class BatchQueue {
 
   // Waits for the results, and calls `check` now and then, which may throw to give up. Throws a
   // Refusal if the queue is full.
-  std::vector<Result> predict(std::span<const Value> values,
-                              const std::optional<std::string>& src_tag,
+  std::vector<Result> predict(std::span<const Value> values, const PredictOptions& options,
                               const std::function<void()>& check);
 
  private:
@@ -32,7 +31,7 @@ class BatchQueue {
 
   struct Job {
     std::vector<Value> values;
-    std::optional<std::string> src_tag;
+    PredictOptions options;
     std::vector<Result> results{};
     std::exception_ptr failure{};
     std::condition_variable finished{};

@@ -4,6 +4,7 @@
 
 #include "apps/xtrain/server/refusal.h"
 #include "xtrain/api/answer_json.h"
+#include "xtrain/api/control_json.h"
 
 namespace xtrain::server {
 namespace {
@@ -37,9 +38,10 @@ std::string Call::required_text(const std::string& name) const {
 }
 
 std::vector<Answer> ServedModel::answer(std::span<const Value> values, const Call& call,
-                                        const std::optional<std::string>& src_tag) {
+                                        PredictOptions options) {
+  if (!options.src_tag) options.src_tag = model_.src_tag;
   const auto predict = [&](std::span<const Value> own) {
-    return queue_.predict(own, src_tag ? src_tag : model_.src_tag, call.check);
+    return queue_.predict(own, options, call.check);
   };
   return abilities_.translates ? translate_documents(values, predict) : as_answers(predict(values));
 }
@@ -55,17 +57,21 @@ std::string list_models(Models& models, const Call& /*call*/) {
 
 std::string predict_any(Models& models, const Call& call) {
   for (const auto& field : call.fields.items()) {
-    if (std::ranges::count(std::array{"model", "inputs", "src_tag", "api_key"}, field.key()) > 0)
+    constexpr std::array kFields{"model", "inputs", "src_tag", "api_key"};
+    if (std::ranges::count(kFields, field.key()) + std::ranges::count(kControlFields, field.key()) >
+        0)
       continue;
-    throw InputError(
-        "the request has an unknown field; it takes model, inputs, src_tag and api_key");
+    throw InputError("the request has an unknown field; it takes {}, {}", fmt::join(kFields, ", "),
+                     fmt::join(kControlFields, ", "));
   }
   ServedModel& model = model_named(models, call.text("model"));
   const nlohmann::json* inputs = call.find("inputs");
   if (inputs == nullptr) throw InputError("the request has no 'inputs'");
-  const std::vector<Value> values =
+  std::vector<Value> values =
       inputs->is_string() ? std::vector<Value>{Text{*inputs}} : values_from_json(*inputs);
-  const std::vector<Answer> answers = model.answer(values, call, call.text("src_tag"));
+  add_prefix_from_json(call.fields, values);
+  const std::vector<Answer> answers = model.answer(
+      values, call, {.src_tag = call.text("src_tag"), .control = control_from_json(call.fields)});
   return fmt::format(R"({{"model":{},"results":[{}]}})", as_text(model.name()),
                      fmt::join(answers_as_json(answers, model.predictor()), ","));
 }

@@ -36,7 +36,7 @@ class ServedModel {
 
   // A translator takes each value for a document.
   std::vector<Answer> answer(std::span<const Value> values, const Call& call,
-                             const std::optional<std::string>& src_tag = {});
+                             PredictOptions options = {});
 
  private:
   ModelToServe model_;

@@ -32,6 +32,7 @@ struct TrainingFile {
   std::shared_ptr<const Blueprint> reader;  // The reader that reads it in training.
   bool is_target = false;
   std::optional<std::string> tag{};  // The source tag that is put before each line.
+  Path source{};  // For a model that learns from pairs: the target's source file.
 };
 
 // The training files of each component that learns from them: readers, vocabularies and their

@@ -18,6 +18,7 @@ class Corpus final : public Component {
     InputFile trg_file{};
     std::optional<double> weight{};
     std::optional<std::string> src_tag{};
+    bool is_made_up = false;
   };
 
   static constexpr auto spec = component<Corpus>(
@@ -28,7 +29,9 @@ class Corpus final : public Component {
           "Its share of each epoch, relative to the others' weights. Give it for all corpora or "
           "for none, which takes each one whole.")
           .above(0),
-      arg("src_tag", &Args::src_tag, "Put before each source sentence, such as `<2de>`."));
+      arg("src_tag", &Args::src_tag, "Put before each source sentence, such as `<2de>`."),
+      arg("is_made_up", &Args::is_made_up,
+          "A program wrote it, so it is trained on, but no phrases or edits are counted in it."));
 
   explicit Corpus(Args args) : args_(std::move(args)) {}
 

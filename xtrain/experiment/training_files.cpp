@@ -105,6 +105,9 @@ class FileAssigner {
     for (const Part& reader : parts_named(model, "trg_reader")) {
       give(*reader, {corpus.trg_file.path, reader, true});
     }
+    if (model.traits.contains(kLearnsFromPairs) && !corpus.is_made_up)
+      give(model,
+           {corpus.trg_file.path, nullptr, true, corpus.src_tag, corpus.src_file.at(0).path});
     if (model.traits.contains(kHasOwnTokenizer)) {
       give(model, {corpus.src_file.at(0).path, nullptr, false, corpus.src_tag});
       give(model, {corpus.trg_file.path, nullptr, true});
@@ -123,7 +126,8 @@ class FileAssigner {
   void add(const Blueprint& part, const TrainingFile& file) {
     std::vector<TrainingFile>& own = files_[&part];
     const auto same = [&](const TrainingFile& other) {
-      return other.path == file.path && other.is_target == file.is_target && other.tag == file.tag;
+      return other.path == file.path && other.is_target == file.is_target &&
+             other.tag == file.tag && other.source == file.source;
     };
     if (std::ranges::none_of(own, same)) own.push_back(file);
   }

@@ -5,6 +5,7 @@
 #include "xtrain/models/ensemble.h"
 #include "xtrain/models/labelers.h"
 #include "xtrain/models/language_model.h"
+#include "xtrain/models/lexical_translator.h"
 #include "xtrain/models/loss_calculator.h"
 #include "xtrain/models/min_risk_loss.h"
 #include "xtrain/models/transformer.h"
@@ -28,6 +29,7 @@ void register_models(Registry& registry) {
   registry.add<SequenceClassifier>();
   registry.add<LanguageModel>();
   registry.add<EnsembleTranslator>();
+  registry.add<LexicalTranslator>();
   registry.add<MLELoss>();
   registry.add<MinRiskLoss>();
   registry.add<CompositeLoss>();

@@ -19,6 +19,8 @@ constexpr Trait kScoresItsSource{"scores its source"};
 constexpr Trait kNeedsWarmup{"needs a warmup"};
 // A model that tokenises the training files itself, and so must be told of them.
 constexpr Trait kHasOwnTokenizer{"has its own tokenizer"};
+// A model that counts something in its training pairs when it is built. See training_pairs().
+constexpr Trait kLearnsFromPairs{"learns from pairs"};
 
 // What an experiment trains: an InferenceModel that also has a loss, and names the Inference that
 // predicts with it.

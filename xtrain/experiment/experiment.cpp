@@ -10,6 +10,7 @@
 #include "xtrain/reports/reporter.h"
 #include "xtrain/search/search_strategy.h"
 #include "xtrain/train/regimen.h"
+#include "xtrain/transducer/register.h"
 
 namespace xtrain {
 
@@ -41,6 +42,7 @@ Registry builtin_registry() {
   register_models(registry);
   register_annotators(registry);
   register_amr(registry);
+  register_transducer(registry);
   register_pretrained(registry);
   register_eval_tasks(registry);
   register_training(registry);

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include "xtrain/nn/side_by_side.h"
 
 namespace xtrain {
 namespace {
@@ -53,6 +54,7 @@ class GradientSum::Watcher {
 
 GradientSum::GradientSum(Ranks& ranks, const ParameterGroups& groups, int64_t bucket_floats)
     : ranks_(ranks) {
+  ops::keep_backward_passes_on_one_thread();
   for (const Named<ParameterGroup>& group : groups) {
     if (group.object->frozen()) continue;
     const Tensor& gradients = group.object->gradients();

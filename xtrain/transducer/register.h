@@ -1,0 +1,9 @@
+#pragma once
+
+namespace xtrain {
+
+class Registry;
+
+void register_transducer(Registry& registry);
+
+}  // namespace xtrain

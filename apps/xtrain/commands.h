@@ -10,6 +10,7 @@
 namespace xtrain::app {
 
 // Each adds a subcommand that runs when it is chosen.
+void add_new(CLI::App& app, const Registry& registry);
 void add_run(CLI::App& app, const Registry& registry);
 void add_check(CLI::App& app, const Registry& registry);
 void add_predict(CLI::App& app, const Registry& registry);

@@ -55,6 +55,7 @@ int dispatch(std::vector<std::string> arguments, void (*add_components)(Registry
   app.set_version_flag("--version", "xtrain " XTRAIN_VERSION);
   app.require_subcommand(1);
   app.footer("Every command takes --plugin LIBRARY, which adds that library's components.");
+  add_new(app, registry);
   add_run(app, registry);
   add_check(app, registry);
   add_predict(app, registry);

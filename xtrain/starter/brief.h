@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <array>
+#include <span>
+#include "xtrain/base/files.h"
+
+namespace xtrain::starter {
+
+enum class Task : uint8_t { translation, inflection, g2p };
+constexpr std::array kTaskNames{"translation", "inflection", "g2p"};
+
+// What `xtrain new` is asked for.
+struct Brief {
+  Task task = Task::translation;
+  // Each set is one table, or a file of sources and a file of targets.
+  std::vector<Path> train{};
+  std::vector<Path> dev{};
+  std::vector<Path> test{};
+  std::optional<double> minutes{};
+  int threads = 1;
+  Path file{};  // Where the experiment is to be saved.
+};
+
+}  // namespace xtrain::starter

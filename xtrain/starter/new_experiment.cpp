@@ -1,0 +1,168 @@
+#include "xtrain/starter/new_experiment.h"
+
+#include <nlohmann/json.hpp>
+
+#include "xtrain/base/strings.h"
+#include "xtrain/nn/runtime.h"
+#include "xtrain/starter/column_choice.h"
+#include "xtrain/starter/plan.h"
+#include "xtrain/text/records.h"
+#include "xtrain/text/unicode.h"
+
+namespace xtrain::starter {
+namespace {
+
+constexpr size_t kFewestPairs = 10;
+
+constexpr std::string_view kExperimentTemplate =
+    R"(# Written by `xtrain new {task}`. `xtrain describe TAG` explains each component.
+!Experiment
+name: {name}
+exp_global: !ExpGlobal
+  loss_comb_method: token
+  placeholders: {{DATA: "{{EXP_DIR}}/models/{{EXP}}.corpus"}}
+preproc: !PreprocRunner
+  tasks:
+    - !PrepareCorpus  # Cleans the training pairs, and says what it removes.
+{corpus}      folder: "{{DATA}}"
+{tasks}model: {model}train: !SimpleTrainingRegimen
+{training}  run_for_steps: {updates}  # The run takes about {minutes:.3g} minutes with {threads}, where this was written.
+  train_loss_tracker: !TrainLossTracker {{report_every: {report_every}}}
+  dev_every: {dev_every}  # The checkpoint with the best dev score is kept.
+  dev_tasks: {dev_task}
+evaluate: !AccuracyEvalTask
+  eval_metrics: {metrics}
+  src_file: "{{DATA}}/{scored}.src"
+  ref_file: "{{DATA}}/{scored}.trg"
+  hyp_file: "{{EXP_DIR}}/models/{{EXP}}.{scored}.hyp"
+  desc: {scored}
+)";
+
+// JSON's strings are YAML's too.
+std::string yaml_string(const std::string& text) {
+  if (find_invalid_utf8(text) != std::string::npos || text.find_first_of("{}") != std::string::npos)
+    throw InputError("an experiment file cannot name {:?}; rename it without braces, in UTF-8",
+                     text);
+  return nlohmann::json(text).dump();
+}
+
+// Relative to the experiment file if it was typed as a relative path, so that both can be moved.
+std::string file_in_yaml(const Path& name, const Path& experiment) {
+  const std::optional<std::string> columns = columns_named_in(name);
+  const Path file = file_behind(name);
+  if (is_stream(file))
+    throw InputError("{} is no file that an experiment could read again", file.string());
+  const std::string ending = columns ? "#" + *columns : "";
+  if (file.is_absolute()) return yaml_string(file.string() + ending);
+  const Path relative = (real_path(file.parent_path()) / file.filename())
+                            .lexically_relative(real_path(experiment.parent_path()));
+  return yaml_string(relative.string() + ending).insert(1, "{EXP_DIR}/");
+}
+
+std::string corpus_yaml(const PrepareCorpus::Args& corpus, const Path& experiment) {
+  std::string text;
+  for (const auto& [name, files] :
+       {std::pair("train", &corpus.train), std::pair("dev", &corpus.dev),
+        std::pair("test", &corpus.test)}) {
+    if (files->empty()) continue;
+    text += fmt::format("      {}: [{}, {}]\n", name, file_in_yaml(files->front().path, experiment),
+                        file_in_yaml(files->back().path, experiment));
+  }
+  if (corpus.dev_size > 0)
+    text += fmt::format("      dev_size: {}  # These pairs are not trained on.\n", corpus.dev_size);
+  if (!corpus.cleaning.remove_copies) text += "      remove_copies: false\n";
+  if (!corpus.cleaning.max_length_ratio) text += "      max_length_ratio: null\n";
+  return text;
+}
+
+// Finds a wrong column before any time is spent on it.
+void expect_rows_of(Task task, const Sides& sides) {
+  if (task == Task::translation) return;
+  const LinePairs pairs = read_pairs(sides.sources, sides.targets);
+  const std::string_view wanted =
+      task == Task::inflection ? "a lemma, a tab and features" : "one word";
+  for (int64_t line = 1; const auto& [source, target] : pairs) {
+    const bool has_tab = trim(source).find('\t') != std::string::npos;
+    if (!is_blank(source) && !is_blank(target) && has_tab != (task == Task::inflection)) {
+      throw InputError("{}, entry {}: expected {}, got {:?}", sides.sources.string(), line, wanted,
+                       source);
+    }
+    ++line;
+  }
+}
+
+PrepareCorpus::Args find_corpus(const Brief& brief, const Say& say) {
+  PrepareCorpus::Args corpus;
+  std::optional<Sides> training;
+  const auto find = [&](std::string_view name, const std::vector<Path>& files) {
+    if (files.empty()) return std::vector<InputFile>();
+    const Sides sides = find_sides(brief.task, files, training ? &*training : nullptr);
+    expect_rows_of(brief.task, sides);
+    say(fmt::format("{} set: {}", name, sides.description));
+    if (!training) training = sides;
+    return std::vector<InputFile>{{sides.sources}, {sides.targets}};
+  };
+  corpus.train = find("Training", brief.train);
+  corpus.dev = find("Dev", brief.dev);
+  corpus.test = find("Test", brief.test);
+  // A word may well be its own pronunciation, and a short lemma have a long form.
+  if (brief.task != Task::translation)
+    corpus.cleaning = {.remove_copies = false, .max_length_ratio = std::nullopt};
+  const size_t pairs = PrepareCorpus(corpus).splits().train.size();
+  if (pairs < kFewestPairs) {
+    throw InputError("{} has {} to train on, and a model needs at least {}",
+                     brief.train[0].string(), count_of(pairs, "pair"), kFewestPairs);
+  }
+  // Enough to tell checkpoints apart, but a small corpus cannot spare many.
+  constexpr size_t kLargestDevSet = 1000;
+  if (corpus.dev.empty())
+    corpus.dev_size = static_cast<double>(std::clamp<size_t>(pairs / 15, 2, kLargestDevSet));
+  return corpus;
+}
+
+double usual_minutes(Task task, size_t pairs) {
+  constexpr size_t kFewWords = 2000;
+  if (task == Task::translation) return 30;
+  return pairs < kFewWords ? 5 : 10;
+}
+
+}  // namespace
+
+std::string new_experiment(const Brief& brief, const Registry& registry, const Say& say) {
+  const std::string name = yaml_string(brief.file.stem());
+  const PrepareCorpus::Args corpus = find_corpus(brief, say);
+  const std::string corpus_lines = corpus_yaml(corpus, brief.file);
+  const PrepareCorpus::Splits data = PrepareCorpus(corpus).splits();
+  say(fmt::format("Pairs: {} to train on, {} for dev{}, {} to test on. Removed: {}",
+                  data.train.size(), data.dev.size(), corpus.dev.empty() ? " (split off)" : "",
+                  data.test.size(), data.removed.describe()));
+  say(fmt::format("First pair: {} → {}", data.train[0].source, data.train[0].target));
+  say("Machine: " + describe_platform());
+
+  const double minutes = brief.minutes.value_or(usual_minutes(brief.task, data.train.size()));
+  const Situation situation{data, 60 * minutes, brief.threads, registry};
+  const Plan plan = brief.task == Task::translation ? plan_translation(situation)
+                                                    : plan_words(brief.task, situation);
+  say("Model: " + plan.summary);
+  say(fmt::format("Time: {}, in about {:.3g} minutes{}", count_of(plan.updates, "update"),
+                  plan.seconds / 60,
+                  plan.seconds > 1.2 * situation.seconds
+                      ? ", since reading and scoring these files leaves too little of the time"
+                      : ""));
+  if (plan.pace.was_crowded) {
+    say("Warning: other programs were using the CPUs, so this plan is for a slow machine. For more "
+        "updates, repeat the command when it is idle, or with fewer --threads");
+  }
+  using fmt::literals::operator""_a;
+  return fmt::format(
+      kExperimentTemplate, "task"_a = kTaskNames.at(static_cast<size_t>(brief.task)),
+      "name"_a = name, "corpus"_a = corpus_lines, "tasks"_a = plan.sketch.tasks,
+      "model"_a = plan.sketch.model, "training"_a = plan.sketch.training,
+      "updates"_a = plan.updates, "minutes"_a = plan.seconds / 60,
+      "threads"_a = count_of(brief.threads, "thread"),
+      "report_every"_a = round_count(static_cast<double>(plan.sentences_between_checkpoints) / 10),
+      "dev_every"_a = plan.sentences_between_checkpoints, "dev_task"_a = plan.dev_task,
+      "metrics"_a = plan.metrics, "scored"_a = data.test.empty() ? "dev" : "test");
+}
+
+}  // namespace xtrain::starter

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "xtrain/config/registry.h"
+#include "xtrain/preproc/parallel_corpus.h"
+
+namespace xtrain::starter {
+
+// How fast this machine trains some model.
+struct Pace {
+  double seconds;  // For an update.
+  double pairs;    // In an update.
+  double target_tokens;
+  double setup_seconds;      // Before the first update, for the whole corpus.
+  bool was_crowded = false;  // Other programs took a share of the CPUs.
+};
+
+// The parts of an experiment that decide its speed, as YAML. Its corpus is {DATA}/train.src and
+// .trg.
+struct Sketch {
+  std::string tasks;     // Items of preproc.tasks, if any.
+  std::string model;     // The value of `model`.
+  std::string training;  // Arguments of a !SimpleTrainingRegimen.
+};
+
+// Trains for a few seconds on a sample of the pairs.
+//
+// No two timings agree, but the same request should give the same experiment. So a timing on a
+// quiet machine is remembered in the user's cache folder.
+Pace measure_pace(const Sketch& sketch, std::span<const LinePair> pairs, const Registry& registry);
+
+}  // namespace xtrain::starter

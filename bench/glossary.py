@@ -78,7 +78,9 @@ def main() -> None:
             met = sum(len(own & words_in(line)) for own, line in zip(wanted, lines, strict=True))
             scoring = ("--metric", "sacrebleu", "--hyp", "-", "--ref", f"{stem}.en.gz", "--json")
             bleu = json.loads(run("evaluate", *scoring, text=output))["sacrebleu"]
-            rows.append([name, f"{met} of {sum(map(len, wanted))}", f"{bleu:.2f}", f"{seconds:.1f}"])
+            rows.append(
+                [name, f"{met} of {sum(map(len, wanted))}", f"{bleu:.2f}", f"{seconds:.1f}"]
+            )
     print(*table([[f"{len(glossary)} entries", "Terms", "sacreBLEU", "Seconds"], *rows]), sep="\n")
 
 

@@ -55,7 +55,9 @@ SUITES = {
         {
             "bam": [[f"mafand/fr-bam/{split}.tsv"] for split in SPLITS],
             "wol": [[f"mafand/fr-wol/{split}.json"] for split in SPLITS],
-            "lug": [[f"mafand/en-lug/{split}.{side}" for side in ("en", "lug")] for split in SPLITS],
+            "lug": [
+                [f"mafand/en-lug/{split}.{side}" for side in ("en", "lug")] for split in SPLITS
+            ],
         },
     ),
 }

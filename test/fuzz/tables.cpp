@@ -23,13 +23,15 @@ bool accepts_table(const std::string& bytes) {
 }
 
 std::vector<std::string> table_samples() {
+  const std::string memory =
+      "<tmx><tu><tuv lang='a'><seg>b<ph>c</ph></seg></tuv><tuv lang='d'><seg/></tuv></tu></tmx>";
+  const std::string sheet =
+      "<row r='2'><c r='B2' t='s'><v>0</v></c><c r='C2'><v>1.5</v></c></row>"
+      "<row><c/><c t='str'><v>_x0041_</v></c><c t='b'><v>1</v></c></row>";
   return {".tsv\nTitle\n\nfr\tbm\n\"Il dit \"\"oui\"\".\"\tƆwɔ.\nNon.\t\n",
           ".csv\nsep=;\n;fr;bm\n;\"a;\nb.\";c.\n;d.;e.\n",
           ".json\n{\"t\": {\"fr\": \"a\", \"bm\": [\"b\", 1]}}\n{\"t\": {\"fr\": null}}\n",
-          ".tmx\n<tmx><tu><tuv lang='a'><seg>b<ph>c</ph></seg></tuv><tuv "
-          "lang='d'><seg/></tuv></tu></tmx>",
-          ".xlsx\n<row r='2'><c r='B2' t='s'><v>0</v></c><c r='C2'><v>1.5</v></c></row>"
-          "<row><c/><c t='str'><v>_x0041_</v></c><c t='b'><v>1</v></c></row>"};
+          ".tmx\n" + memory, ".xlsx\n" + sheet};
 }
 
 }  // namespace xtrain::test

@@ -112,9 +112,11 @@ INSTANTIATE_TEST_SUITE_P(, EveryModel, testing::ValuesIn(specimen_names()),
 
 TEST(Zoo, HasEveryKindOfModel) {
   for (const std::string& tag : Trial::registry().tags(Model::kind)) {
-    // The others have theirs in test/annotators, test/amr and test/pretrained.
-    if (Trial::registry().find(tag)->find_arg("reader") != nullptr || tag == "AmrParser" ||
-        tag == "PretrainedSeq2Seq")
+    // The others have theirs in test/annotators, test/amr, test/pretrained and test/program.
+    constexpr std::array kOthers{"AmrParser", "PretrainedSeq2Seq", "EditTransducer",
+                                 "LexicalTranslator"};
+    if (Trial::registry().find(tag)->find_arg("reader") != nullptr ||
+        std::ranges::count(kOthers, tag) > 0)
       continue;
     EXPECT_TRUE(std::ranges::any_of(kZoo, [&](const auto& entry) {
       return entry.second.tag == "!" + tag;

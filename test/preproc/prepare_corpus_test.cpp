@@ -28,6 +28,9 @@ TEST_F(Preproc, CleaningCountsEachPairUnderItsFirstReason) {
       "none, remove_duplicates: false, remove_copies: false, max_length_ratio: null, "
       "remove_held_out: false}");
   EXPECT_EQ(read_lines("none/train.src").size(), 7);
+  run("!PrepareCorpus {train: [a.tsv#fr, a.tsv#bm], dev: [test.tsv#1, test.tsv#2], folder: other}");
+  EXPECT_EQ(scratch.read("other/dev.trg"), "D.\nKayes !\n");
+  EXPECT_EQ(scratch.read("other/train.trg"), scratch.read("all/train.trg"));
 }
 
 TEST(CleanPairs, JudgesLengthByTheLanguagesOwnRatio) {

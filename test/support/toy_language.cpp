@@ -41,9 +41,10 @@ Grid toy_inflections(int count, uint64_t seed) {
     const std::string harmony = vowel < 3 ? "a" : "e";
     const bool is_plural = random.below(2) == 0;
     const bool is_locative = random.below(2) == 0;
-    rows.push_back(
-        {lemma, lemma + (is_plural ? "l" + harmony + "r" : "") + (is_locative ? "d" + harmony : ""),
-         fmt::format("N;{};{}", is_locative ? "LOC" : "NOM", is_plural ? "PL" : "SG")});
+    rows.push_back({lemma,
+                    fmt::format("{}{}{}", lemma, is_plural ? "l" + harmony + "r" : "",
+                                is_locative ? "d" + harmony : ""),
+                    fmt::format("N;{};{}", is_locative ? "LOC" : "NOM", is_plural ? "PL" : "SG")});
   }
   return rows;
 }

@@ -111,7 +111,8 @@ TEST(Table, NamesWhatIsAmbiguousOrBroken) {
 TEST(Table, ReadsNestedJsonWithKeysInAnyOrder) {
   const std::string first = R"({"id": 1, "translation": {"fr": "Oui.", "wol": "Waaw."}})";
   const std::string second = R"({"translation": {"wol": ["D\u00e9", "déet."], "fr": null}})";
-  for (const std::string& saved : {first + "\n\n" + second, "[\n" + first + ",\n" + second + "\n]"})
+  for (const std::string& saved :
+       {fmt::format("{}\n\n{}", first, second), fmt::format("[\n{},\n{}\n]", first, second)})
     EXPECT_THAT(column_of("a.json#fr,translation.wol", saved),
                 ElementsAre("Oui.\tWaaw.", "\tDé déet."));
 }
@@ -145,7 +146,9 @@ TEST(Table, ReadsAWorkbookAsItIsShown) {
       <row r="3"><c r="B3" t="s"><v>1</v></c><c r="C3" t="s"><v>2</v></c></row>
       <row r="4"><c r="B4" t="s"><v>3</v></c><c r="C4" t="s"><v>4</v></c></row>
       <row r="6"><c r="B6"><f>1+1</f><v>0.30000000000000004</v></c><c r="C6" t="b"><v>1</v></c></row>)";
-  const Path book = write_workbook(folder, "a.xlsx", {{"Empty", ""}, {"Words", rows}}, strings);
+  const Path book = write_workbook(
+      folder, "a.xlsx", {{"Empty", ""}, {"Notes", "<row><c><v>1</v></c></row>"}, {"Words", rows}},
+      strings);
   EXPECT_THAT(read_lines(with_suffix(book, "#1,en")), ElementsAre("東京\ta b_x0041_", "0.3\tTRUE"));
 
   const std::string dated =

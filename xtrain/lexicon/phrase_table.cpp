@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include <cmath>
 #include "xtrain/base/error.h"
 #include "xtrain/base/strings.h"
 #include "xtrain/text/label_set.h"
@@ -116,12 +117,11 @@ class PhraseCounter {
   void count_with_neighbours(const WordPair& pair, const PhraseSpan& span,
                              std::span<const int> owners) {
     count(pair, span, 1);
-    PhraseSpan earlier = span;
-    if (--earlier.target_begin >= 0 && owners[earlier.target_begin] < 0)
-      count(pair, earlier, kWiderCount);
-    PhraseSpan later = span;
-    if (++later.target_end <= std::ssize(owners) && owners[span.target_end] < 0)
-      count(pair, later, kWiderCount);
+    const auto [source_begin, source_end, begin, end] = span;
+    if (begin > 0 && owners[begin - 1] < 0)
+      count(pair, {source_begin, source_end, begin - 1, end}, kWiderCount);
+    if (end < std::ssize(owners) && owners[end] < 0)
+      count(pair, {source_begin, source_end, begin, end + 1}, kWiderCount);
   }
 
   void count(const WordPair& pair, const PhraseSpan& span, double amount) {
@@ -155,7 +155,8 @@ PhraseTable::PhraseTable(std::string_view learnt) {
   for (const std::string& line : kept_lines(learnt)) {
     const std::vector<std::string_view> fields = split(line, '\t');
     const std::optional<double> count = parse_number<double>(fields.back());
-    if (fields.size() != 4 || fields[2].size() != 2 || !count || !(*count > 0 && *count < 1e12))
+    if (fields.size() != 4 || fields[2].size() != 2 || !count || !std::isnormal(*count) ||
+        *count < 0)
       throw InputError("the model's table of phrases is damaged");
     entries_[std::string(fields[0])].push_back(
         {{std::string(fields[1]), fields[2][0] == '1', fields[2][1] == '1'}, *count});

@@ -34,7 +34,7 @@ Tensor sum_side_by_side(int64_t count, const std::function<Tensor(int64_t)>& los
     if (current_matmul_precision() != precision) mixed.emplace();
     losses[i] = loss_of(i);
   });
-  const Tensor sum = at::stack(losses).sum().detach();
+  Tensor sum = at::stack(losses).sum().detach();
   if (!losses[0].requires_grad()) return sum;
   // The networks' graphs are not joined to the result's, which gets a leaf of its own instead.
   return with_gradient(sum, {at::zeros({}).requires_grad_()}, [losses](const Tensor& d_sum) {

@@ -26,11 +26,10 @@ bool begins_with_a_word(std::string_view text) {
 }
 
 void append_phrase(std::string& line, std::string_view phrase) {
-  const bool needs_space =
-      !line.empty() &&
-      !(is_of_unspaced_script(to_characters(phrase).front()) &&
-        line.find(' ') == std::string::npos && is_of_unspaced_script(to_characters(line).back()));
-  line.append(needs_space ? " " : "").append(phrase);
+  const bool runs_on = line.empty() || (line.find(' ') == std::string::npos &&
+                                        is_of_unspaced_script(to_characters(line).back()) &&
+                                        is_of_unspaced_script(to_characters(phrase).front()));
+  line.append(runs_on ? "" : " ").append(phrase);
 }
 
 class PhraseStock {

@@ -64,7 +64,10 @@ void Bans::add(int32_t row, size_t source, TokenSpan so_far, size_t cap) {
           ? input_->requirements_of(source).progress_of(so_far, input_->word_continuations)
           : Requirements::Progress();
   const bool must_pay = progress.tokens_owed > 0 && so_far.size() + progress.tokens_owed + 1 >= cap;
-  if (progress.is_in_prefix || must_pay) return forced_.push_back({row, progress.next[0]});
+  if (progress.is_in_prefix || must_pay) {
+    forced_.emplace_back(row, progress.next[0]);
+    return;
+  }
 
   const auto first_own = std::ssize(tokens_);
   ban_repeats(source, so_far);

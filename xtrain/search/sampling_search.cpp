@@ -34,7 +34,7 @@ Tokens tokens_at_shares(const Tensor& probabilities, const std::vector<double>& 
 
 // The weights to draw by, which are zero for the tokens that may not be drawn.
 Tensor chances_under(const Sampling& sampling, const Tensor& log_probs) {
-  const Tensor chances =
+  Tensor chances =
       (sampling.temperature == 1
            ? log_probs
            : log_probs.sub(log_probs.amax(1, true)).div_(std::max(sampling.temperature, 1e-30)))

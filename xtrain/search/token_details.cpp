@@ -25,6 +25,13 @@ std::vector<int> word_of_each_token(const TokenizedText& tokenized) {
   return words_of_tokens(tokenized.reader, tokenized.ids, words_to_align(composed));
 }
 
+// A full stop at a word's end should not decide what the word translates.
+float say_of(const Reader& reader, Token token) {
+  constexpr float kSayOfAMark = 0.1F;
+  const auto is_mark = [](char32_t one) { return major_category(one) == 'P'; };
+  return std::ranges::all_of(to_characters(reader.decode({&token, 1})), is_mark) ? kSayOfAMark : 1;
+}
+
 }  // namespace
 
 std::vector<ScoredToken> scored_tokens(const Reader& reader, TokenSpan output, const Trail& trail) {
@@ -47,13 +54,14 @@ Alignment align_by_attention(const TokenizedText& source, std::string_view typed
 
   std::vector weights(words.size(), std::vector<float>(source_words.size()));
   for (size_t step = 0; step < of_output.size(); ++step) {
+    if (of_output[step] == std::ssize(words)) break;
     const std::vector<float>& attention = trail.attention[step];
-    for (size_t place = 0; of_output[step] < std::ssize(words) && place < attention.size();
-         ++place) {
+    const float say = say_of(output.reader, output.ids[step]);
+    for (size_t place = 0; place < attention.size(); ++place) {
       // An encoder may have shortened the source.
       const int64_t word = of_source[place * of_source.size() / attention.size()] - tag_words;
       if (word >= 0 && word < std::ssize(source_words))
-        weights[of_output[step]][word] += attention[place];
+        weights[of_output[step]][word] += say * attention[place];
     }
   }
   Alignment alignment{{source_words.begin(), source_words.end()}, {words.begin(), words.end()}, {}};

@@ -84,14 +84,14 @@ std::vector<size_t> one_for_each(size_t roles, const Table& table, const Fits& f
 std::vector<size_t> guess_columns(const Table& table, std::span<const Role> roles,
                                   const Sides* training) {
   if (training != nullptr && !training->names.empty()) {
-    const auto same = one_for_each(roles.size(), table, [&](size_t role, const std::string& name) {
+    auto same = one_for_each(roles.size(), table, [&](size_t role, const std::string& name) {
       return name == to_lower(training->names[role]);
     });
     if (!same.empty()) return same;
   }
   if (training != nullptr && table.names().empty() && table.width() == training->width)
     return training->columns;
-  const auto named = one_for_each(roles.size(), table, [&](size_t role, const std::string& name) {
+  auto named = one_for_each(roles.size(), table, [&](size_t role, const std::string& name) {
     return !Regex(roles[role].labels).find_all(name).empty();
   });
   if (!named.empty()) return named;

@@ -11,7 +11,7 @@ namespace {
 constexpr int kMostMembers = 16;  // More would gain little, and make predictions slower.
 constexpr size_t kFewExamples = 2000;
 // What it costs to predict a word, in words of training.
-constexpr double kPredictionCost = 1.2;
+constexpr double kPredictionCost = 0.8;
 
 struct WordSettings {
   int dim;
@@ -65,29 +65,37 @@ Sketch word_sketch(Task task, const LinePairs& train, int members) {
                                         : "!MuonTrainer {alpha: 0.01, newton_schulz_steps: 3")};
 }
 
+double prediction_seconds(const Situation& situation, const Pace& pace) {
+  const auto words = static_cast<double>(situation.data.dev.size() + situation.scored().size());
+  return kPredictionCost * words / pace.pairs * pace.seconds;
+}
+
+// Each thread trains a member of its own, so members come in rounds of that many.
+int members_in_time(Task task, const Situation& situation) {
+  const LinePairs& train = situation.data.train;
+  const int round = std::min(situation.threads, kMostMembers);
+  const Pace pace = measure_pace(word_sketch(task, train, round), train, situation.registry);
+  const double updates =
+      settings_for(task, train.size()).passes * static_cast<double>(train.size()) / pace.pairs;
+  const double seconds = (updates * pace.seconds) + prediction_seconds(situation, pace);
+  const int64_t rounds = std::llround(situation.seconds / seconds);
+  return round * static_cast<int>(std::clamp<int64_t>(rounds, 1, kMostMembers / round));
+}
+
 }  // namespace
 
 Plan plan_words(Task task, const Situation& situation) {
   const LinePairs& train = situation.data.train;
-  // Each thread trains a member of its own, so members come in rounds of that many.
-  const int round = std::min(situation.threads, kMostMembers);
-  const Pace pace = measure_pace(word_sketch(task, train, round), train, situation.registry);
-  const double predicted =
-      static_cast<double>(situation.data.dev.size() + situation.scored().size());
-  const double prediction_seconds = kPredictionCost * predicted / pace.pairs * pace.seconds;
-  const double wanted_updates =
-      settings_for(task, train.size()).passes * static_cast<double>(train.size()) / pace.pairs;
-  const double round_seconds = (wanted_updates * pace.seconds) + prediction_seconds;
-  const double rounds = std::clamp<double>(std::round(situation.seconds / round_seconds), 1,
-                                           std::floor(1.0 * kMostMembers / round));
-  const int members = round * static_cast<int>(rounds);
-  const double other_seconds = pace.setup_seconds + (rounds * prediction_seconds);
-  const int64_t updates =
-      round_count(situation.updates_in_time(rounds * pace.seconds, other_seconds));
+  const int members = members_in_time(task, situation);
+  // The members share some of the work, so they are timed again together.
+  const Sketch sketch = word_sketch(task, train, members);
+  const Pace pace = measure_pace(sketch, train, situation.registry);
+  const double other_seconds = pace.setup_seconds + prediction_seconds(situation, pace);
+  const int64_t updates = round_count(situation.updates_in_time(pace.seconds, other_seconds));
   const double words = static_cast<double>(updates) * pace.pairs;
   constexpr std::string_view kAccuracy = "!SequenceAccuracyEvaluator {case_sensitive: true}";
   return {
-      word_sketch(task, train, members), updates,
+      sketch, updates,
       // The rate falls to zero, so the end is best, and a small dev set could only mislead.
       round_count(1.2 * words),
       fmt::format("!AccuracyEvalTask\n    eval_metrics: {}\n    src_file: \"{{DATA}}/dev.src\"\n"
@@ -97,7 +105,7 @@ Plan plan_words(Task task, const Situation& situation) {
       fmt::format("an edit transducer with {} of width {}, for {:.3g} passes over the corpus",
                   count_of(members, "member"), settings_for(task, train.size()).dim,
                   words / static_cast<double>(train.size())),
-      other_seconds + (static_cast<double>(updates) * rounds * pace.seconds), pace};
+      other_seconds + (static_cast<double>(updates) * pace.seconds), pace};
 }
 
 }  // namespace xtrain::starter

@@ -50,7 +50,7 @@ std::unique_ptr<RowSource> delimited_rows(const Path& file, bool is_csv);
 std::unique_ptr<RowSource> json_rows(const Path& file);
 // A translation memory, with a column for each language.
 std::unique_ptr<RowSource> tmx_rows(const Path& file);
-// The sheet of that name, or else the only one that is neither hidden nor empty.
+// The sheet of that name, or else the only one that is shown and holds a table.
 std::unique_ptr<RowSource> workbook_rows(const Path& file, const std::optional<std::string>& sheet);
 
 }  // namespace xtrain

@@ -4,6 +4,8 @@
 
 namespace xtrain {
 
+class TableSurvey;
+
 // The rows of data in a TSV, CSV, JSON lines, TMX or XLSX file: without its title, its header and
 // its empty rows. The format goes by the name's ending; any other is taken for TSV or CSV.
 class Table {
@@ -25,10 +27,9 @@ class Table {
                     const std::function<void(std::span<const std::string>)>& take) const;
 
  private:
-  struct Survey;
-
-  void find_header(const Survey& survey, std::span<const std::string> wanted);
-  bool is_header(const CellRow& row, const Survey& survey) const;
+  void find_header(const TableSurvey& survey, std::span<const std::string> wanted);
+  void take_header(const CellRow& header);
+  bool is_header(const CellRow& row, const TableSurvey& survey) const;
   void expect_width(const CellRow& row) const;
 
   Path file_;

@@ -8,6 +8,7 @@
 #include "xtrain/base/zip_file.h"
 #include "xtrain/text/regex.h"
 #include "xtrain/text/row_source.h"
+#include "xtrain/text/table_survey.h"
 #include "xtrain/text/unicode.h"
 #include "xtrain/text/xml_events.h"
 
@@ -164,7 +165,7 @@ class WorkbookRows final : public RowSource {
               fitting[all.back()] = parts_[attributes["id"]];
           }});
     if (fitting.size() > 1)
-      std::erase_if(fitting, [&](const auto& one) { return is_empty(one.second); });
+      std::erase_if(fitting, [&](const auto& one) { return !is_a_table(one.second); });
     if (fitting.size() == 1) {
       sheet_ = fitting.begin()->second;
       return;
@@ -174,11 +175,12 @@ class WorkbookRows final : public RowSource {
                      all.empty() ? "" : all[0]);
   }
 
-  bool is_empty(const std::string& part) {
+  // As opposed to an empty sheet, or one of notes.
+  bool is_a_table(const std::string& part) {
     sheet_ = part;
-    bool has_cells = false;
-    scan([&](CellRow& row) { has_cells |= !row.cells.empty(); });
-    return !has_cells;
+    int64_t wide_rows = 0;
+    scan([&](CellRow& row) { wide_rows += filled_cells(row) > 1 ? 1 : 0; });
+    return wide_rows > 1;
   }
 
   void add_cell(CellRow& row, size_t column, XmlEvents::Attributes& cell, std::string text,

@@ -5,6 +5,7 @@
 #include <limits>
 #include <map>
 
+#include <ranges>
 #include "xtrain/base/error.h"
 #include "xtrain/base/signals.h"
 #include "xtrain/base/strings.h"
@@ -85,7 +86,7 @@ std::vector<EditAligner::Edge> EditAligner::lattice_of(const SymbolPair& pair) c
             edges.back().probability *= kResumedCopying;
         };
         // A replaced stretch is always skipped first and written afterwards.
-        if (!at_end && !(copies && last == kWritten)) add(state(i + 1, j, kSkipped), kSkip);
+        if (!at_end && (!copies || last != kWritten)) add(state(i + 1, j, kSkipped), kSkip);
         if (j == target.size()) {
           if (at_end) add(state(i, j, kLastActions), kStop);
           continue;
@@ -106,12 +107,12 @@ void EditAligner::count_expected_edits(const SymbolPair& pair, EditAligner& next
   for (const Edge& edge : edges) forward[edge.to] += forward[edge.from] * edge.probability;
   if (!std::isnormal(forward.back())) return;
   backward.back() = 1 / forward.back();
-  for (auto edge = edges.rbegin(); edge != edges.rend(); ++edge) {
-    const double onwards = edge->probability * backward[edge->to];
-    backward[edge->from] += onwards;
+  for (const Edge& edge : std::views::reverse(edges)) {
+    const double onwards = edge.probability * backward[edge.to];
+    backward[edge.from] += onwards;
     constexpr double kNegligible = 1e-4;
-    if (const double share = forward[edge->from] * onwards; share > kNegligible)
-      next.count(edge->symbol, edge->before, edge->action, share);
+    if (const double share = forward[edge.from] * onwards; share > kNegligible)
+      next.count(edge.symbol, edge.before, edge.action, share);
   }
 }
 
@@ -162,7 +163,7 @@ EditAligner::EditAligner(std::string_view text, Copying copying) : copying_(copy
     const std::vector<std::string_view> fields = split(line, ' ');
     const auto key = parse_number<uint64_t>(fields.front());
     const auto amount = parse_number<double>(fields.back());
-    if (fields.size() != 2 || !key || !amount || !(*amount >= 0 && *amount < 1e12))
+    if (fields.size() != 2 || !key || !amount || !std::isfinite(*amount) || *amount < 0)
       throw InputError("the model's counts of edits are damaged");
     counts_[*key] = *amount;
   }

@@ -145,4 +145,32 @@ train: !SimpleTrainingRegimen
               Not(HasSubstr("\nchat\tso\t")));
 }
 
+TEST(GuidanceTuningTask, LeavesTheModelWithTheGuidanceThatScoresBest) {
+  const TableRun folder;
+  ASSERT_THAT(folder.run(), exits(0));
+  // The phrases are those of a wrong corpus, and strong enough to mislead at all but the least.
+  folder.write("wrong", replace_all(column_text(toy_translations(100, 1), 1), "wulu", "so"));
+  folder.write("t.yaml", R"(!Experiment
+name: guided
+model: !LexicalTranslator
+  {translator: !LoadSerialized {filename: models/t.mod, path: model}, lexicon_weight: 1.5}
+train: !SimpleTrainingRegimen
+  src_file: a.tsv#1
+  trg_file: wrong
+  trainer: !SimpleSGDTrainer {e0: 0}
+  run_for_steps: 1
+)");
+  const auto guided = [&] {
+    return xtrain(folder, {"predict", "models/guided.mod"}, "chien voit noir chat.\n").out;
+  };
+  ASSERT_THAT(folder.run(), exits(0));
+  EXPECT_EQ(guided(), "so ye jakuma finman.\n");
+  const std::string task =
+      "!GuidanceTuningTask {src_file: a.tsv#1, ref_file: a.tsv#2, max_num_sents: 40}";
+  EXPECT_THAT(folder.run({"evaluate=" + task}), exits(2, "belongs among the dev_tasks"));
+  ASSERT_THAT(xtrain(folder, {"t.yaml", "--overwrite", "--set", "train.dev_tasks=" + task}),
+              exits(0));
+  EXPECT_EQ(guided(), "wulu ye jakuma finman.\n");
+}
+
 }  // namespace xtrain::test

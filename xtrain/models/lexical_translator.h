@@ -2,10 +2,11 @@
 
 #include "xtrain/lexicon/phrase_table.h"
 #include "xtrain/models/model.h"
+#include "xtrain/nn/parameters.h"
 
 namespace xtrain {
 
-class LexicalTranslator final : public Model, public Generator {
+class LexicalTranslator final : public Model, public Generator, public Weighted {
  public:
   struct Args {
     Child<Model> translator{};
@@ -44,6 +45,10 @@ class LexicalTranslator final : public Model, public Generator {
   size_t longest_output() const override { return generator().longest_output(); }
   SearchSettings search_settings() const override { return generator().search_settings(); }
 
+  // From 1, at which the two weights count as they are given, to 0, at which the translator decides
+  // alone. It is saved with the weights, but no gradient moves it.
+  void set_guidance(double guidance) const;
+
  private:
   class Hypotheses;
 
@@ -54,6 +59,7 @@ class LexicalTranslator final : public Model, public Generator {
   std::shared_ptr<Inference> inference_;
   PhraseTable phrases_;
   Tokens word_continuations_;
+  Tensor guidance_;
 };
 
 }  // namespace xtrain

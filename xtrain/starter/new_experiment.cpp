@@ -29,7 +29,8 @@ preproc: !PreprocRunner
 {training}  run_for_steps: {updates}  # The run takes about {minutes:.3g} minutes with {threads}, where this was written.
   train_loss_tracker: !TrainLossTracker {{report_every: {report_every}}}
   dev_every: {dev_every}  # The checkpoint with the best dev score is kept.
-  dev_tasks: {dev_task}
+  dev_tasks:
+{dev_tasks}
 evaluate: !AccuracyEvalTask
   eval_metrics: {metrics}
   src_file: "{{DATA}}/{scored}.src"
@@ -161,7 +162,7 @@ std::string new_experiment(const Brief& brief, const Registry& registry, const S
       "updates"_a = plan.updates, "minutes"_a = plan.seconds / 60,
       "threads"_a = count_of(brief.threads, "thread"),
       "report_every"_a = round_count(static_cast<double>(plan.sentences_between_checkpoints) / 10),
-      "dev_every"_a = plan.sentences_between_checkpoints, "dev_task"_a = plan.dev_task,
+      "dev_every"_a = plan.sentences_between_checkpoints, "dev_tasks"_a = plan.dev_tasks,
       "metrics"_a = plan.metrics, "scored"_a = data.test.empty() ? "dev" : "test");
 }
 

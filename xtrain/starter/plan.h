@@ -27,7 +27,7 @@ struct Plan {
   Sketch sketch;
   int64_t updates;
   int64_t sentences_between_checkpoints;
-  std::string dev_task;
+  std::string dev_tasks;  // Items of a YAML list.
   std::string metrics;
   std::string summary;  // For the user.
   double seconds;       // That the run is expected to take.

@@ -12,9 +12,10 @@ namespace {
 // Above this, the network has seen enough to do without the phrases.
 constexpr size_t kMostPairsWithPhrases = 20'000;
 constexpr int kMadeUpForEachRealPair = 4;
-constexpr int kTranslationCheckpoints = 8;
-// What it costs to translate a character, in target tokens of training.
+constexpr int kTranslationCheckpoints = 4;
+// What it costs to translate a character, and to find its loss, in target tokens of training.
 constexpr double kSearchCost = 1.1;
+constexpr double kLossCost = 0.12;
 
 struct TextFacts {
   explicit TextFacts(const LinePairs& pairs) {
@@ -124,6 +125,35 @@ Sketch sketch_with_phrases(const Situation& situation, const TextFacts& text, do
                   (1 + kMadeUpForEachRealPair) * situation.data.train.size(), kTranslationTrainer)};
 }
 
+// In target tokens of training.
+double cost_of_tuning_on_a_pair(const Situation& situation) {
+  constexpr double kSearchesAtACheckpoint = 2.5;
+  const LinePairs& dev = situation.data.dev;
+  return kTranslationCheckpoints * kSearchesAtACheckpoint * kSearchCost *
+         TextFacts(dev).target_characters / static_cast<double>(dev.size());
+}
+
+double cost_of_scoring(const Situation& situation, int64_t tuning_pairs) {
+  return (kSearchCost * TextFacts(situation.scored()).target_characters) +
+         (kLossCost * kTranslationCheckpoints * TextFacts(situation.data.dev).target_characters) +
+         (cost_of_tuning_on_a_pair(situation) * static_cast<double>(tuning_pairs));
+}
+
+int64_t pairs_to_tune_on(const Situation& situation, double token_seconds) {
+  constexpr double kShareOfTheTime = 0.1;
+  const double affordable =
+      kShareOfTheTime * situation.seconds / (token_seconds * cost_of_tuning_on_a_pair(situation));
+  return std::min(round_count(std::clamp(affordable, 30.0, 500.0)), std::ssize(situation.data.dev));
+}
+
+std::string dev_tasks_yaml(int64_t tuning_pairs) {
+  constexpr std::string_view kFiles = R"(src_file: "{DATA}/dev.src", ref_file: "{DATA}/dev.trg")";
+  std::string tasks = fmt::format("    - !LossEvalTask {{{}}}", kFiles);
+  if (tuning_pairs == 0) return tasks;
+  return tasks +
+         fmt::format("\n    - !GuidanceTuningTask {{{}, max_num_sents: {}}}", kFiles, tuning_pairs);
+}
+
 }  // namespace
 
 Plan plan_translation(const Situation& situation) {
@@ -139,11 +169,9 @@ Plan plan_translation(const Situation& situation) {
       measure_pace(sketch(0.1, kMadeUpForEachRealPair * pairs), train, situation.registry);
 
   const double token_seconds = pace.seconds / pace.target_tokens;
-  const double other_seconds =
-      ((has_phrases ? 2 : 1) * pace.setup_seconds) +
-      (token_seconds * kSearchCost * TextFacts(situation.scored()).target_characters) +
-      (token_seconds * kTranslationCheckpoints * TextFacts(situation.data.dev).target_characters /
-       9);
+  const int64_t tuning_pairs = has_phrases ? pairs_to_tune_on(situation, token_seconds) : 0;
+  const double other_seconds = ((has_phrases ? 2 : 1) * pace.setup_seconds) +
+                               (token_seconds * cost_of_scoring(situation, tuning_pairs));
   const int64_t updates = round_count(situation.updates_in_time(pace.seconds, other_seconds));
   const double sentences = static_cast<double>(updates) * pace.pairs;
   const double passes = sentences / pairs / (has_phrases ? 1 + kMadeUpForEachRealPair : 1);
@@ -151,14 +179,13 @@ Plan plan_translation(const Situation& situation) {
 
   Plan plan{sketch(dropout, std::max(kMadeUpForEachRealPair * pairs, std::min(sentences / 2, 3e5))),
             updates,
-            round_count(sentences / kTranslationCheckpoints),
-            R"(!LossEvalTask {src_file: "{DATA}/dev.src", ref_file: "{DATA}/dev.trg"})",
+            // A little over a share, so that the last falls on the end.
+            round_count(1.1 * sentences / kTranslationCheckpoints), dev_tasks_yaml(tuning_pairs),
             "chrf,sacrebleu",
             fmt::format("a Transformer of width {}{}, for {:.3g} passes over the corpus",
                         size_for(situation).dim,
                         has_phrases ? ", guided by the corpus's phrases" : "", passes),
-            other_seconds + (static_cast<double>(updates) * pace.seconds),
-            pace};
+            other_seconds + (static_cast<double>(updates) * pace.seconds), pace};
   if (has_phrases) {
     const std::string inner = transformer_yaml(situation, text, dropout, "model.translator");
     plan.sketch.model =

@@ -94,18 +94,19 @@ Plan plan_words(Task task, const Situation& situation) {
   const int64_t updates = round_count(situation.updates_in_time(pace.seconds, other_seconds));
   const double words = static_cast<double>(updates) * pace.pairs;
   constexpr std::string_view kAccuracy = "!SequenceAccuracyEvaluator {case_sensitive: true}";
-  return {
-      sketch, updates,
-      // The rate falls to zero, so the end is best, and a small dev set could only mislead.
-      round_count(1.2 * words),
-      fmt::format("!AccuracyEvalTask\n    eval_metrics: {}\n    src_file: \"{{DATA}}/dev.src\"\n"
-                  "    ref_file: \"{{DATA}}/dev.trg\"",
-                  kAccuracy),
-      std::string(kAccuracy),
-      fmt::format("an edit transducer with {} of width {}, for {:.3g} passes over the corpus",
-                  count_of(members, "member"), settings_for(task, train.size()).dim,
-                  words / static_cast<double>(train.size())),
-      other_seconds + (static_cast<double>(updates) * pace.seconds), pace};
+  return {sketch, updates,
+          // The rate falls to zero, so the end is best, and a small dev set could only mislead.
+          round_count(1.2 * words),
+          fmt::format(R"(    - !AccuracyEvalTask
+      eval_metrics: {}
+      src_file: "{{DATA}}/dev.src"
+      ref_file: "{{DATA}}/dev.trg")",
+                      kAccuracy),
+          std::string(kAccuracy),
+          fmt::format("an edit transducer with {} of width {}, for {:.3g} passes over the corpus",
+                      count_of(members, "member"), settings_for(task, train.size()).dim,
+                      words / static_cast<double>(train.size())),
+          other_seconds + (static_cast<double>(updates) * pace.seconds), pace};
 }
 
 }  // namespace xtrain::starter

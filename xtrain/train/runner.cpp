@@ -376,7 +376,8 @@ void Runner::warn_of_untrained_parts() const {
   if (std::ranges::all_of(optimizer_.slots(), untrained)) return;  // A restart resets all counts.
   std::vector<std::string> paths;
   for (const Optimizer::Slot& slot : optimizer_.slots() | std::views::reverse) {
-    if (untrained(slot) && !slot.group.origin) paths.push_back(slot.group.path);
+    const bool is_to_learn = !slot.group.origin && slot.group.object->rate_factor() > 0;
+    if (untrained(slot) && is_to_learn) paths.push_back(slot.group.path);
   }
   if (!paths.empty()) log::warn("no task has trained {}", fmt::join(paths, ", "));
 }

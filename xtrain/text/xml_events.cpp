@@ -14,6 +14,12 @@ namespace {
 
 std::string_view xml_text(const xmlChar* text) { return reinterpret_cast<const char*>(text); }
 
+// The library keeps a file's declarations of entities in a document, which it leaves to its caller.
+void free_xml_context(xmlParserCtxt* context) {
+  xmlFreeDoc(context->myDoc);
+  xmlFreeParserCtxt(context);
+}
+
 class XmlParser {
  public:
   XmlParser(const std::string& name, const XmlEvents& events) : name_(name), events_(events) {
@@ -88,7 +94,7 @@ class XmlParser {
 
   const std::string& name_;
   const XmlEvents& events_;
-  std::unique_ptr<xmlParserCtxt, void (*)(xmlParserCtxt*)> context_{nullptr, xmlFreeParserCtxt};
+  std::unique_ptr<xmlParserCtxt, void (*)(xmlParserCtxt*)> context_{nullptr, free_xml_context};
   std::exception_ptr failure_;
 };
 

@@ -1,8 +1,32 @@
 #include "xtrain/formats/span_labels.h"
 
+#include <algorithm>
+
+#include "xtrain/base/error.h"
+#include "xtrain/base/strings.h"
 #include "xtrain/formats/sentence.h"
 
 namespace xtrain {
+namespace {
+
+bool is_one_span_label(std::string_view label) {
+  return label == "O" || SpanLabel(label).is_in_span();
+}
+
+// A bar divides two labels only if a label follows it. Any other is part of a type.
+std::vector<std::string_view> labels_in_stack(std::string_view stack) {
+  std::vector<std::string_view> labels;
+  for (const std::string_view part : split(stack, '|')) {
+    if (labels.empty() || is_one_span_label(part)) {
+      labels.push_back(part);
+    } else {
+      labels.back() = {labels.back().data(), labels.back().size() + 1 + part.size()};
+    }
+  }
+  return std::ranges::all_of(labels, is_one_span_label) ? labels : std::vector{stack};
+}
+
+}  // namespace
 
 SpanLabel::SpanLabel(std::string_view label) {
   if (label.empty() || (label.size() > 1 && label[1] != '-' && label[1] != '_')) return;
@@ -73,19 +97,53 @@ std::optional<SpanScheme> SchemeSurvey::scheme() const {
   return obeys(best) ? best : free;
 }
 
+bool is_span_label(std::string_view label) {
+  return !label.empty() && is_one_span_label(labels_in_stack(label).front());
+}
+
 std::vector<Span> spans_marked_by(const Layer<std::string_view>& labels) {
   std::vector<Span> spans;
-  bool open = false;
+  std::vector<std::optional<size_t>> open;  // At each depth, the span that may go on.
   for (size_t i = 0; i < labels.size(); ++i) {
-    const SpanLabel label(labels[i].value_or(kNoValue));
-    if (label.is_in_span()) {
-      const bool continues = open && label.continues() && spans.back().type == label.type;
-      if (!continues) spans.push_back({i, i, label.type});
-      ++spans.back().end;
+    const std::vector<std::string_view> stack = labels_in_stack(labels[i].value_or(kNoValue));
+    open.resize(stack.size());
+    for (size_t depth = 0; depth < stack.size(); ++depth) {
+      const SpanLabel label(stack[depth]);
+      std::optional<size_t>& span = open[depth];
+      if (label.is_in_span()) {
+        if (!span || !label.continues() || spans[*span].type != label.type) {
+          span = spans.size();
+          spans.push_back({i, i, label.type});
+        }
+        ++spans[*span].end;
+      }
+      if (!label.is_open()) span.reset();
     }
-    open = label.is_open();
   }
+  std::ranges::sort(spans);
   return spans;
+}
+
+std::vector<std::string> stacked_labels(std::span<const Span> spans, size_t words) {
+  std::vector<Span> outer_first(spans.begin(), spans.end());
+  std::ranges::stable_sort(outer_first, [](const Span& a, const Span& b) {
+    return a.begin != b.begin ? a.begin < b.begin : a.end > b.end;
+  });
+  std::vector<std::string> labels(words);
+  std::vector<size_t> ends;  // Those of the spans around the present one.
+  for (const auto& [begin, end, type] : outer_first) {
+    while (!ends.empty() && ends.back() <= begin) ends.pop_back();
+    if (end > (ends.empty() ? words : ends.back())) {
+      throw Error("the span [{}, {}) crosses another or the end of its sentence", begin, end);
+    }
+    for (size_t i = begin; i < end; ++i) {
+      labels[i] += fmt::format("{}{}{}{}", ends.empty() ? "" : "|", i == begin ? 'B' : 'I',
+                               type.empty() ? "" : "-", type);
+    }
+    ends.push_back(end);
+  }
+  std::ranges::replace(labels, std::string(), std::string("O"));
+  return labels;
 }
 
 }  // namespace xtrain

@@ -3,8 +3,10 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 #include "xtrain/formats/sentence.h"
 
 namespace xtrain {
@@ -26,8 +28,17 @@ struct SpanLabel {
   std::string_view type;
 };
 
-// Any label that cannot continue a span begins one, which is why all schemes are read alike.
+// Whether it is "O", a word's place in a span, or a stack of these such as "I-ORG|B-LOC".
+bool is_span_label(std::string_view label);
+
+// The spans, sorted. Any label that cannot continue a span begins one, which is why all schemes are
+// read alike. Nested spans are written as stacks, outermost first: each depth is read by itself,
+// and a word with a lower stack is outside there.
 std::vector<Span> spans_marked_by(const Layer<std::string_view>& labels);
+
+// The stacks of BIO labels that mark these spans, which may come in any order. Of spans with the
+// same words, the earlier is the outer. Throws if two spans cross.
+std::vector<std::string> stacked_labels(std::span<const Span> spans, size_t words);
 
 enum class SpanScheme : uint8_t {
   free,   // Any label may follow any.

@@ -92,8 +92,6 @@ ColumnTable read_table(const Document& document) {
   return table;
 }
 
-bool is_span_label(std::string_view label) { return label == "O" || SpanLabel(label).is_in_span(); }
-
 // The number of the last column with span labels. Nothing means the last field of each row.
 std::optional<int> find_label_column(const ColumnTable& table) {
   if (table.empty()) return std::nullopt;

@@ -36,6 +36,7 @@ constexpr std::string_view kOwls = R"(1 The the DET DT Definite=Def 2 det
 std::string scores_hurt_by(std::string_view from, std::string_view to) {
   std::string hurt;
   for (const char* name : names_of(TreebankScore{})) {
+    if (std::string_view(name).starts_with('e')) continue;  // These need DEPS.
     References reference;
     for (const std::string& line : treebank(kOwls)) reference.push_back({line});
     const Score result = score(name, treebank(replace_all(kOwls, from, to)), reference);
@@ -69,6 +70,62 @@ TEST(Treebank, IgnoresWhatTheOfficialScorerIgnores) {
   EXPECT_EQ(scores_hurt_by("nsubj:outer", "nsubj"), "");
   EXPECT_EQ(scores_hurt_by("2 owls", "2 ow~\u00A0ls"), "");
   EXPECT_EQ(scores_hurt_by("1 The", "#alone\n\n\n#comment\n0.1 nothing\n1 The"), "");
+}
+
+// Rows of "id form deps".
+std::string graph_rows(std::string_view rows) {
+  std::string text;
+  for (const std::string_view row : split(rows, '\n')) {
+    const size_t last = row.rfind(' ');
+    if (!row.empty())
+      text += fmt::format("{} _ _ _ _ _ _{}", row.substr(0, last), row.substr(last));
+    text += '\n';
+  }
+  return text;
+}
+
+std::string graph_score(const TreebankEvaluator::Args& args, std::string_view output,
+                        std::string_view reference) {
+  return compare_trees(args, graph_rows(output), graph_rows(reference)).text;
+}
+
+TEST(EnhancedGraphs, CountEachArcWithOrWithoutItsSubtype) {
+  const char* gold = "1 owls 2:nsubj|3:nsubj\n2 eat 0:root\n3 hoot 2:conj:and\n4 ! 2:punct";
+  const char* output = "1 owls 2:nsubj\n2 eat 0:root\n3 hoot 2:conj:or\n4 ! 3:punct";
+  EXPECT_EQ(graph_score({elas}, output, gold), "ELAS: 44.44% (P 50.00% = 2 / 4, R 40.00% = 2 / 5)");
+  EXPECT_EQ(graph_score({eulas}, output, gold),
+            "EULAS: 66.67% (P 75.00% = 3 / 4, R 60.00% = 3 / 5)");
+  EXPECT_EQ(graph_score({.score = eulas, .punctuation = false}, output, gold),
+            "EULAS: 85.71% (P 100.00% = 3 / 3, R 75.00% = 3 / 4)");
+  EXPECT_THAT(build_evaluator("elas")->subject({}, {}).columns, test::ElementsAre("deps"));
+}
+
+TEST(EnhancedGraphs, HaveTheOddsAndEndsOfTheOfficialScorer) {
+  EXPECT_EQ(graph_score({elas}, "1 a 0:root\n2 b _", "1 a 0:root\n1.1 x 1:conj\n2 b 1.1:obj"),
+            "ELAS: 100.00% (1 / 1 arc)");
+  EXPECT_EQ(graph_score({eulas}, "1 a 0:conj>obl:in\n2 b 0:conj:or>obj",
+                        "1 a 0:conj:or>obl\n2 b 0:conj:or>nsubj"),
+            "EULAS: 50.00% (1 / 2 arcs)");
+  const char* twice = "1 a 0:obl:in|0:obl:on";
+  EXPECT_EQ(graph_score({eulas}, twice, twice), "EULAS: 200.00% (4 / 2 arcs)");
+}
+
+TEST(EnhancedGraphs, NeedBothEndsOfAnArcAligned) {
+  EXPECT_EQ(graph_score({elas}, "1 ab 2:x\n2 c 0:root\n3 d 2:y|1:z",
+                        "1 a 3:x\n2 b 3:x\n3 c 0:root\n4 d 3:y|1:z"),
+            "ELAS: 44.44% (P 50.00% = 2 / 4, R 40.00% = 2 / 5)");
+}
+
+TEST(EnhancedGraphs, LeaveOutSentencesWithoutDepsAndRefuseAFileOfThem) {
+  EXPECT_EQ(graph_score({elas}, "1 a 0:root\n\n1 b 0:root\n2 c 1:x", "1 a 0:root\n\n1 bc _"),
+            "ELAS: 100.00% (1 / 1 arc)");
+  EXPECT_EQ(test::error_of([] { compare_trees({elas}, kOwls, kOwls); }),
+            "ref:1: elas needs a reference with enhanced arcs in DEPS, but this file has none");
+  EXPECT_THAT(test::error_of([] { graph_score({elas}, "1 a 7:x", "1 a 0:root"); }),
+              test::HasSubstr("out:1: expected a node and a relation in DEPS"));
+  EXPECT_THAT(
+      test::error_of([] { build_evaluator("!TreebankEvaluator {score: eulas, subtypes: true}"); }),
+      test::HasSubstr("eulas never does"));
 }
 
 TEST(Treebank, LeavesOutWhatTheReferenceDoesNotAnnotate) {

@@ -63,9 +63,33 @@ void attach_words(FlatTreebank& treebank, int64_t first_word, const Layer<Arc>& 
   }
 }
 
+void add_enhanced_arcs(FlatTreebank& treebank, int64_t first_word, const Sentence& sentence) {
+  const std::optional<std::vector<EnhancedArc>> arcs = sentence.enhanced_arcs();
+  if (!arcs) return;
+  const std::span<FlatTreebank::Word> words = std::span(treebank.words).subspan(first_word);
+  for (FlatTreebank::Word& word : words) word.has_graph = true;
+  for (const auto& [dependent, head, relation] : *arcs) {
+    const bool is_of_word = dependent.empty == 0 && dependent.word - 1 < words.size();
+    if (!is_of_word || head.empty != 0) continue;
+    const auto number = static_cast<int64_t>(head.word);
+    words[dependent.word - 1].enhanced.push_back(
+        {number == 0 ? FlatTreebank::kRoot : first_word + number - 1, to_composed(relation)});
+  }
+}
+
 }  // namespace
 
-FlatTreebank flatten_treebank(const Document& document) {
+size_t FlatTreebank::sentence_at(Extent extent) const {
+  return std::ranges::upper_bound(sentences, extent.begin, {}, &Extent::begin) - sentences.begin() -
+         1;
+}
+
+const FlatTreebank::Word& FlatTreebank::word_at(Extent extent) const {
+  const auto begin_of = [](const Word& word) { return word.extent.begin; };
+  return *std::prev(std::ranges::upper_bound(words, extent.begin, {}, begin_of));
+}
+
+FlatTreebank flatten_treebank(const Document& document, bool with_graphs) {
   FlatTreebank treebank{document.file};
   treebank.words.reserve(document.lines.size());
   LineSource source = document.source();
@@ -77,6 +101,7 @@ FlatTreebank flatten_treebank(const Document& document) {
       const int64_t first_word = std::ssize(treebank.words);
       lay_words(treebank, sentence, record.line);
       attach_words(treebank, first_word, sentence.arcs());
+      if (with_graphs) add_enhanced_arcs(treebank, first_word, sentence);
       treebank.sentences.push_back({begin, treebank.text.size()});
     });
   }

@@ -18,7 +18,17 @@ struct FlatTreebank {
     auto operator<=>(const Extent&) const = default;
   };
 
+  struct GraphArc {
+    int64_t head;  // An index into `words`, or kRoot.
+    std::string relation;
+  };
+
   struct Word {
+    // Without its subtype.
+    std::string_view relation() const {
+      return std::string_view(deprel).substr(0, deprel.find(':'));
+    }
+
     Extent extent;  // The extent of its token.
     bool in_multiword;
     int64_t line;
@@ -29,10 +39,16 @@ struct FlatTreebank {
     // Whether these are annotated, which "_" does not always tell.
     bool has_lemma = false;
     bool has_feats = false;
+    bool has_graph = false;  // Whether its sentence has any enhanced arc.
+    std::vector<GraphArc> enhanced{};
   };
 
   static constexpr int64_t kRoot = -1;
   static constexpr int64_t kNoHead = -2;
+
+  // The index of the sentence, and the word, in which an extent begins.
+  size_t sentence_at(Extent extent) const;
+  const Word& word_at(Extent extent) const;
 
   Path file;
   std::string text{};  // The tokens, composed, and without any white space.
@@ -41,7 +57,8 @@ struct FlatTreebank {
   std::vector<Word> words{};
 };
 
-// Reads a CoNLL-U or CoNLL-X document.
-FlatTreebank flatten_treebank(const Document& document);
+// Reads a CoNLL-U or CoNLL-X document. DEPS is read only on request, since CoNLL-X has something
+// else there. Arcs from and to empty nodes are dropped, as the official scorer drops them.
+FlatTreebank flatten_treebank(const Document& document, bool with_graphs = false);
 
 }  // namespace xtrain

@@ -12,9 +12,9 @@
 namespace xtrain {
 namespace {
 
-constexpr std::array kTreebankTitles{"Tokens", "Sentences", "Words",   "UPOS",   "XPOS",
-                                     "UFeats", "UFeats",    "AllTags", "Lemmas", "UAS",
-                                     "LAS",    "CLAS",      "MLAS",    "BLEX"};
+constexpr std::array kTreebankTitles{"Tokens", "Sentences", "Words",  "UPOS", "XPOS", "UFeats",
+                                     "UFeats", "AllTags",   "Lemmas", "UAS",  "LAS",  "ELAS",
+                                     "EULAS",  "CLAS",      "MLAS",   "BLEX"};
 static_assert(kTreebankTitles.size() == names_of(TreebankScore{}).size());
 
 constexpr auto kContentRelations = std::to_array<std::string_view>(
@@ -26,12 +26,8 @@ constexpr auto kContentRelations = std::to_array<std::string_view>(
 constexpr auto kFunctionRelations =
     std::to_array<std::string_view>({"aux", "case", "cc", "clf", "cop", "det", "mark"});
 
-std::string_view relation_of(const FlatTreebank::Word& word) {
-  return std::string_view(word.deprel).substr(0, word.deprel.find(':'));
-}
-
 bool has_relation(const FlatTreebank::Word& word, std::span<const std::string_view> relations) {
-  return std::ranges::find(relations, relation_of(word)) != relations.end();
+  return std::ranges::find(relations, word.relation()) != relations.end();
 }
 
 bool is_punctuation_word(const FlatTreebank::Word& word) {
@@ -46,6 +42,12 @@ auto function_words_of(const FlatTreebank& treebank, const FlatTreebank::Word& w
          });
 }
 
+// Where empty nodes were collapsed, a relation is a path such as "conj:and>obl:in".
+bool same_but_for_subtypes(std::string_view path, std::string_view other) {
+  const auto universal = [](std::string_view step) { return step.substr(0, step.find(':')); };
+  return std::ranges::equal(split(path, '>'), split(other, '>'), {}, universal, universal);
+}
+
 bool is_annotated(TreebankScore score, const FlatTreebank::Word& gold) {
   using enum TreebankScore;
   if (score == upos) return gold.upos != kNoValue;
@@ -53,6 +55,7 @@ bool is_annotated(TreebankScore score, const FlatTreebank::Word& gold) {
   if (score == feats || score == ufeats) return gold.has_feats;
   if (score == alltags) return gold.upos != kNoValue || gold.xpos != kNoValue || gold.has_feats;
   if (score == lemmas) return gold.has_lemma;
+  if (is_enhanced(score)) return gold.has_graph;
   return score < uas ||
          (gold.head != FlatTreebank::kNoHead && (score == uas || gold.deprel != kNoValue));
 }
@@ -80,15 +83,7 @@ class TreebankComparison {
   using enum TreebankScore;
 
   // What crosses the end of a sentence belongs to the one in which it begins.
-  size_t sentence_of(Extent extent) const {
-    const std::vector<Extent>& all = reference_.sentences;
-    return std::ranges::upper_bound(all, extent.begin, {}, &Extent::begin) - all.begin() - 1;
-  }
-
-  const Word& gold_at(Extent extent) const {
-    const auto begin_of = [](const Word& word) { return word.extent.begin; };
-    return *std::prev(std::ranges::upper_bound(reference_.words, extent.begin, {}, begin_of));
-  }
+  size_t sentence_of(Extent extent) const { return reference_.sentence_at(extent); }
 
   std::vector<Matches> match_extents(std::span<const Extent> found,
                                      std::span<const Extent> wanted) const {
@@ -106,19 +101,38 @@ class TreebankComparison {
     std::vector<Matches> matches(reference_.sentences.size());
     for (const Word& gold : reference_.words) {
       if (is_annotated(args_.score, gold) && is_counted(gold, gold))
-        ++matches[sentence_of(gold.extent)].in_reference;
+        matches[sentence_of(gold.extent)].in_reference += units_in(gold);
     }
     for (size_t i = 0; i < output_.words.size(); ++i) {
       const Word& word = output_.words[i];
       const bool aligned = partners_[i] != kUnaligned;
       const Word& gold = aligned ? reference_.words[partners_[i]] : word;
-      if (!is_annotated(args_.score, aligned ? gold : gold_at(word.extent))) continue;
+      if (!is_annotated(args_.score, aligned ? gold : reference_.word_at(word.extent))) continue;
       if (!is_counted(word, gold)) continue;
       Matches& own = matches[sentence_of(gold.extent)];
-      ++own.in_output;
-      if (aligned && is_right(word, gold)) ++own.correct;
+      own.in_output += units_in(word);
+      if (!aligned) continue;
+      own.correct += is_enhanced(args_.score) ? common_arcs(word, gold) : is_right(word, gold);
     }
     return matches;
+  }
+
+  size_t units_in(const Word& word) const {
+    return is_enhanced(args_.score) ? word.enhanced.size() : 1;
+  }
+
+  // Every pair that agrees counts, as in the official scorer, even if it shares an arc with
+  // another.
+  size_t common_arcs(const Word& word, const Word& gold) const {
+    size_t count = 0;
+    for (const auto& [head, relation] : word.enhanced) {
+      for (const FlatTreebank::GraphArc& wanted : gold.enhanced) {
+        if (partner_of(head) != wanted.head) continue;
+        count += args_.score == elas ? relation == wanted.relation
+                                     : same_but_for_subtypes(relation, wanted.relation);
+      }
+    }
+    return count;
   }
 
   // The reference says what is punctuation, so that a tagger's mistakes do not change the total.
@@ -165,12 +179,13 @@ class TreebankComparison {
   static bool same_lemma(const Word& word, const Word& gold) {
     return !gold.has_lemma || word.lemma == gold.lemma;
   }
+  int64_t partner_of(int64_t head) const { return head < 0 ? head : partners_[head]; }
   bool same_head(const Word& word, const Word& gold) const {
-    return (word.head < 0 ? word.head : partners_[word.head]) == gold.head;
+    return partner_of(word.head) == gold.head;
   }
   bool same_arc(const Word& word, const Word& gold) const {
     return same_head(word, gold) &&
-           (args_.subtypes ? word.deprel == gold.deprel : relation_of(word) == relation_of(gold));
+           (args_.subtypes ? word.deprel == gold.deprel : word.relation() == gold.relation());
   }
   bool same_function_words(const Word& word, const Word& gold) const {
     return std::ranges::equal(function_words_of(output_, word), function_words_of(reference_, gold),
@@ -188,16 +203,21 @@ class TreebankComparison {
   std::vector<int64_t> partners_;
 };
 
-void expect_heads(const FlatTreebank& reference, std::string_view metric) {
-  const auto has_head = [](const auto& word) { return word.head != FlatTreebank::kNoHead; };
-  if (reference.words.empty() || std::ranges::any_of(reference.words, has_head)) return;
-  throw InputError("{}:{}: {} needs a reference with heads, but this file has none",
-                   reference.file.string(), reference.words[0].line, metric);
+void expect_arcs(const FlatTreebank& reference, TreebankScore score) {
+  const auto has_arc = [&](const FlatTreebank::Word& word) {
+    return is_enhanced(score) ? word.has_graph : word.head != FlatTreebank::kNoHead;
+  };
+  if (reference.words.empty() || std::ranges::any_of(reference.words, has_arc)) return;
+  throw InputError("{}:{}: {} needs a reference with {}, but this file has none",
+                   reference.file.string(), reference.words[0].line,
+                   names_of(score).at(static_cast<size_t>(score)),
+                   is_enhanced(score) ? "enhanced arcs in DEPS" : "heads");
 }
 
 std::string_view unit_of(TreebankScore score) {
   if (score == TreebankScore::tokens) return "token";
   if (score == TreebankScore::sentences) return "sentence";
+  if (is_enhanced(score)) return "arc";
   return score >= TreebankScore::clas ? "content word" : "word";
 }
 
@@ -217,13 +237,12 @@ Score treebank_score(const Matches& matches, TreebankScore score) {
 
 Measurement TreebankEvaluator::measure_documents(const Document& output,
                                                  const Document& reference) const {
-  const FlatTreebank gold = flatten_treebank(reference);
-  if (args_.score >= TreebankScore::uas) {
-    expect_heads(gold, names_of(args_.score).at(static_cast<size_t>(args_.score)));
-  }
+  const bool with_graphs = is_enhanced(args_.score);
+  const FlatTreebank gold = flatten_treebank(reference, with_graphs);
+  if (args_.score >= TreebankScore::uas) expect_arcs(gold, args_.score);
   Measurement measured =
-      measure_sum(TreebankComparison(args_, flatten_treebank(output), gold).count(), {},
-                  [this](const Matches& sum) { return treebank_score(sum, args_.score); });
+      measure_sum(TreebankComparison(args_, flatten_treebank(output, with_graphs), gold).count(),
+                  {}, [this](const Matches& sum) { return treebank_score(sum, args_.score); });
   const auto counts = [&](const auto& word) { return is_annotated(args_.score, word); };
   if (!gold.words.empty() && std::ranges::none_of(gold.words, counts)) {
     measured.score.text = fmt::format("{}: not annotated in the reference",
@@ -262,6 +281,9 @@ TreebankEvaluator::Subject TreebankEvaluator::subject(
     case las:
     case clas:
       return {{"head", "deprel"}};
+    case elas:
+    case eulas:
+      return {{"deps"}};
     case mlas:
       return with_annotated({{"head", "deprel"}}, {upos, feats});
     case blex:

@@ -5,7 +5,7 @@
 
 namespace xtrain {
 
-// The scores from `uas` on need heads.
+// The scores from `uas` on are of arcs, and those from `clas` on of content words.
 enum class TreebankScore : uint8_t {
   tokens,
   sentences,
@@ -18,14 +18,20 @@ enum class TreebankScore : uint8_t {
   lemmas,
   uas,
   las,
+  elas,
+  eulas,
   clas,
   mlas,
   blex,
 };
 
 constexpr auto names_of(TreebankScore /*unused*/) {
-  return std::array{"tokens",  "sentences", "words", "upos", "xpos", "feats", "ufeats",
-                    "alltags", "lemmas",    "uas",   "las",  "clas", "mlas",  "blex"};
+  return std::array{"tokens", "sentences", "words", "upos", "xpos",  "feats", "ufeats", "alltags",
+                    "lemmas", "uas",       "las",   "elas", "eulas", "clas",  "mlas",   "blex"};
+}
+
+constexpr bool is_enhanced(TreebankScore score) {
+  return score == TreebankScore::elas || score == TreebankScore::eulas;
 }
 
 class TreebankEvaluator final : public DocumentEvaluator {
@@ -34,14 +40,20 @@ class TreebankEvaluator final : public DocumentEvaluator {
     TreebankScore score = TreebankScore::las;
     bool subtypes = false;
     bool punctuation = true;
+
+    void check(Problems& problems) const {
+      if (subtypes && is_enhanced(score))
+        problems.error("subtypes", "elas always compares subtypes, and eulas never does");
+    }
   };
 
   static constexpr auto spec = component<Evaluator>(
       "TreebankEvaluator",
-      "An F1 of the CoNLL 2018 shared task, for CoNLL-U or CoNLL-X files of the same text.",
+      "An F1 of the CoNLL 2018 or IWPT 2020 shared task, for CoNLL-U or CoNLL-X files of the same "
+      "text.",
       arg("score", &Args::score, "What must be right; feats and ufeats are the same."),
       arg("subtypes", &Args::subtypes, "Compare whole labels, so that nmod:poss is not nmod."),
-      arg("punctuation", &Args::punctuation, "Count punctuation in uas and las."));
+      arg("punctuation", &Args::punctuation, "Count punctuation in uas, las, elas and eulas."));
 
   explicit TreebankEvaluator(const Args& args) : args_(args) {}
 

@@ -22,8 +22,8 @@ _SKIPPED = "@@NO_DECODING_ATTEMPTED@@"
 _LINE_BREAK = re.compile(r"\r\n?|\n")
 # The metrics for which an item is a block of lines.
 _OF_ANNOTATION = re.compile(
-    r"\s*(tokens|sentences|words|[ux]pos|u?feats|alltags|lemmas|(c|m|e|eu)?las|uas|blex|span_f1"
-    r"|smatch\w*|!(Treebank|SpanF1|Smatch)Evaluator)\b"
+    r"\s*(tokens|sentences|words|[ux]pos|u?feats|alltags|lemmas|(c|m|e|eu)?las|uas|blex"
+    r"|span_f1\w*|smatch\w*|!(Treebank|SpanF1|Smatch)Evaluator)\b"
 )
 
 

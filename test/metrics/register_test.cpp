@@ -13,6 +13,7 @@ Lines metric_names() {
   Lines names = registry().short_names(Evaluator::kind);
   std::erase(names, "fmeasure");  // It takes labels, not sentences.
   std::erase(names, "span_f1");   // These take tables.
+  std::erase(names, "span_f1_by_type");
   for (const char* name : names_of(TreebankScore{})) std::erase(names, name);
   std::erase_if(names, [](const std::string& name) { return name.starts_with("smatch"); });
   return names;

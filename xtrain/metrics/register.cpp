@@ -45,6 +45,7 @@ void register_metrics(Registry& registry) {
     registry.add_short_name(name, fmt::format("!TreebankEvaluator {{score: {}}}", name));
   }
   registry.add_short_name("span_f1", "!SpanF1Evaluator {}");
+  registry.add_short_name("span_f1_by_type", "!SpanF1Evaluator {by_type: true}");
   registry.add_short_name("smatch", "!SmatchEvaluator {}");
   registry.add_short_name("smatch_fast", "!SmatchEvaluator {fast: true}");
   registry.add_short_name("smatch_concepts", "!SmatchEvaluator {score: concepts}");

@@ -38,6 +38,16 @@ std::string with_attribute(std::string_view attributes, std::string_view name,
   return kept.empty() ? std::string(kNoValue) : fmt::to_string(fmt::join(kept, "|"));
 }
 
+std::optional<std::string_view> value_of_comment(const Sentence::Aside& aside,
+                                                 std::string_view key) {
+  const auto* comment = std::get_if<Sentence::Comment>(&aside.content);
+  if (comment == nullptr || !comment->text.starts_with('#')) return std::nullopt;
+  const std::string_view body = std::string_view(comment->text).substr(1);
+  const size_t equals = std::min(body.find('='), body.size());
+  if (trim(body.substr(0, equals)) != key) return std::nullopt;
+  return trim(body.substr(std::min(equals + 1, body.size())));
+}
+
 }  // namespace
 
 std::string_view trim_label(std::string_view label) {
@@ -87,14 +97,16 @@ void Sentence::add_word(std::string_view form) {
 
 std::optional<std::string_view> Sentence::comment(std::string_view key) const {
   for (const Aside& aside : asides) {
-    const auto* own = std::get_if<Comment>(&aside.content);
-    if (own == nullptr || !own->text.starts_with('#')) continue;
-    const std::string_view body = std::string_view(own->text).substr(1);
-    const size_t equals = std::min(body.find('='), body.size());
-    if (trim(body.substr(0, equals)) != key) continue;
-    return trim(body.substr(std::min(equals + 1, body.size())));
+    if (const std::optional<std::string_view> value = value_of_comment(aside, key)) return value;
   }
   return std::nullopt;
+}
+
+void Sentence::set_comment(std::string_view key, std::string_view value) {
+  std::erase_if(asides, [&](const Aside& one) { return value_of_comment(one, key).has_value(); });
+  const auto place = std::ranges::find_if(
+      asides, [](const Aside& one) { return one.words_before > 0 || one.row() != nullptr; });
+  asides.insert(place, {0, Comment{fmt::format("# {} = {}", key, value)}});
 }
 
 RecordError Sentence::error(int64_t line, std::string_view cause) const {

@@ -113,6 +113,8 @@ struct Sentence {
 
   // What follows "# key = ", or "# key" at the end of the line.
   std::optional<std::string_view> comment(std::string_view key) const;
+  // Replaces the comment with this key, or adds one after those before the first word.
+  void set_comment(std::string_view key, std::string_view value);
   // An error on one of its lines, which names the sentence if that has an id.
   RecordError error(int64_t line, std::string_view cause) const;
   // Its lines in a file, without the blank one that ends it.
@@ -122,6 +124,7 @@ struct Sentence {
   std::vector<Word> words{};
   std::vector<Aside> asides{};
   char separator = '\t';
+  bool is_bracketed = false;  // Whether it is written as a tree in brackets, and not as a table.
 };
 
 // The label without white space of any kind at its ends, such as a stray no-break space.

@@ -17,6 +17,7 @@
 #include "xtrain/data/token_file.h"
 #include "xtrain/data/vocab_readers.h"
 #include "xtrain/experiment/experiment.h"
+#include "xtrain/formats/brackets.h"
 #include "xtrain/formats/columns.h"
 #include "xtrain/formats/conllu.h"
 #include "xtrain/formats/penman.h"
@@ -246,6 +247,36 @@ Strings column_samples() {
           "# text = a\n# a b c\n \tB-A\n#a\tM-A\u00A0\n\tE-A\n\n  O\n# _\n"};
 }
 
+// A tree that is read can be written, directly or by way of its phrases, and read again.
+void check_tree(Sentence tree) {
+  const std::string line = bracketed(tree);
+  const Sentence again = parse_tree(line);
+  require(again.size() == tree.size(), "a written tree has the same words");
+  require(constituents(again) == constituents(tree), "a written tree has the same phrases");
+  set_constituents(tree, constituents(tree));
+  require(bracketed(tree) == line, "the phrases give the tree back");
+}
+
+bool accepts_trees(const std::string& bytes) {
+  const std::vector<std::string_view> pieces = split(bytes, '\n');
+  const Strings lines(pieces.begin(), pieces.end());
+  const Document document{"fuzz", lines};
+  std::vector<Sentence> trees;
+  try {
+    LineSource source = document.source();
+    for (Record record; read_tree(source, record);) trees.push_back(parse_tree(record.text));
+  } catch (const InputError&) {
+    return false;
+  }
+  for (const Sentence& tree : trees) check_tree(tree);
+  return true;
+}
+
+Strings tree_samples() {
+  return {"# a\n( (S (NP-SBJ=1 (-NONE- *T*))\n  (VP (V hoc sinh) (-LRB- -LRB-a))) )\n\n(())\n",
+          "<s>\n(ROOT (NP (N a) (. .))) (N b)\n(S* (A (B (C c))) (D {))\n"};
+}
+
 // Plain words change nothing about the quotes that are open.
 bool accepts_command(const std::string& bytes) {
   const ShellQuoting quoting = quoting_after(bytes + "a");
@@ -313,6 +344,7 @@ Strings tokenizer_samples() {
 const std::vector<FuzzTarget>& fuzz_targets() {
   static const std::vector<FuzzTarget> kTargets{
       {"architecture", accepts_architecture, architecture_samples},
+      {"brackets", accepts_trees, tree_samples},
       {"character_map", accepts_character_map, character_map_samples},
       {"columns", accepts_columns, column_samples},
       {"command", accepts_command, command_samples},

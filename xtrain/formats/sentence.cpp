@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <utility>
 #include "xtrain/base/strings.h"
+#include "xtrain/formats/brackets.h"
 #include "xtrain/text/unicode.h"
 
 namespace xtrain {
@@ -115,6 +116,7 @@ RecordError Sentence::error(int64_t line, std::string_view cause) const {
 }
 
 std::vector<std::string> Sentence::lines() const {
+  if (is_bracketed) return {bracketed(*this)};
   const auto line_of = [&](const Word& row) {
     return fmt::to_string(fmt::join(row.fields, std::string_view(&separator, 1)));
   };

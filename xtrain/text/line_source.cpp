@@ -19,8 +19,16 @@ bool LineSource::next(std::string& line) {
   return true;
 }
 
+void LineSource::put_back(std::string rest) {
+  ahead_.push_front(std::move(rest));
+  --line_number_;
+}
+
 const std::string* LineSource::peek(size_t ahead) {
-  if (!reader_) return ahead < in_memory_.size() ? &in_memory_[ahead] : nullptr;
+  if (!reader_ && ahead >= ahead_.size()) {
+    ahead -= ahead_.size();
+    return ahead < in_memory_.size() ? &in_memory_[ahead] : nullptr;
+  }
   for (std::string line; ahead_.size() <= ahead && reader_->next(line);) ahead_.push_back(line);
   return ahead < ahead_.size() ? &ahead_[ahead] : nullptr;
 }

@@ -19,6 +19,8 @@ class LineSource {
 
   // False at the end.
   bool next(std::string& line);
+  // Makes `rest`, the unread end of the last line, the next line, with the same number.
+  void put_back(std::string rest);
   // A line that is still to come, or null past the end.
   const std::string* peek(size_t ahead = 0);
   // Whether next() would return without waiting for a writer.

@@ -24,6 +24,20 @@ TEST(ExternalEvaluator, DecidesWhichCheckpointIsBestByItsDirection) {
   trials.run();
 }
 
+TEST(BracketEvaluator, CountsWhatItsArgumentsSay) {
+  const auto f1 = [](const std::string& arguments) {
+    return scoring::value("!BracketEvaluator {" + arguments + "}",
+                          "(ROOT (S (NP (N a)) (NP (V b) (PUN .))))",
+                          {"(ROOT (S (NP (N a)) (VP (V b)) (PUN .)))"});
+  };
+  EXPECT_DOUBLE_EQ(f1(""), 2.0 / 3);
+  EXPECT_DOUBLE_EQ(f1("labelled: false"), 2.0 / 3);
+  EXPECT_DOUBLE_EQ(f1("labelled: true, deleted_tags: [PUN]"), 2.0 / 3);
+  EXPECT_DOUBLE_EQ(f1("labelled: false, deleted_tags: [PUN]"), 1);
+  EXPECT_DOUBLE_EQ(f1("deleted_labels: []"), 3.0 / 4);
+  EXPECT_DOUBLE_EQ(f1("deleted_labels: [ROOT, S]"), 1.0 / 2);
+}
+
 // These are one graph, with its two branches in either order, so the true score is 1. All nodes
 // look alike, and the climb ends at a mapping that no swap of two variables improves.
 TEST(SmatchEvaluator, MayMissMatchesIfItIsFast) {

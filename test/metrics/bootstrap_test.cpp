@@ -162,6 +162,8 @@ TEST(Bootstrap, TreebanksAreSampledByTheReferencesSentences) {
 TEST(Bootstrap, SpansAndGraphsAreSampledBySentence) {
   expect_samples_score_as_files("span_f1", {"a,B-X|b,I-X|", "c,B-X|d,B-Y|", "e,O|"},
                                 {"a,B-X|b,I-X|", "c,B-X|d,O|", "e,B-Y|"});
+  expect_samples_score_as_files("brackets", {"(S (A (T a)))|", "(S (T b))|", "(S (B (T c)))|"},
+                                {"(S (A (T a)))|", "(S (A (T b)))|", "(X (C (T c)))|"});
   expect_samples_score_as_files("smatch", {"(a / cat)|", "(a / go :ARG0 (b / boy))|", "(a / dog)|"},
                                 {"(a / cat)|", "(a / go :ARG1 (b / boy))|", "(a / owl :quant 2)|"});
 }

@@ -15,7 +15,9 @@ Lines metric_names() {
   std::erase(names, "span_f1");   // These take tables.
   std::erase(names, "span_f1_by_type");
   for (const char* name : names_of(TreebankScore{})) std::erase(names, name);
-  std::erase_if(names, [](const std::string& name) { return name.starts_with("smatch"); });
+  std::erase_if(names, [](const std::string& name) {
+    return name.starts_with("smatch") || name.starts_with("brackets");
+  });
   return names;
 }
 

@@ -40,6 +40,7 @@ void lay_words(FlatTreebank& treebank, const Sentence& sentence, int64_t first_l
       treebank.words.push_back({.extent = treebank.tokens.back(),
                                 .in_multiword = multiword,
                                 .line = first_line + sentence.words[i].line,
+                                .spelling = std::string(sentence.get(i, "form")),
                                 .form = multiword ? field("form") : treebank.text.substr(begin),
                                 .lemma = field("lemma"),
                                 .upos = field("upos"),
@@ -99,6 +100,8 @@ FlatTreebank flatten_treebank(const Document& document, bool with_graphs) {
       if (sentence.size() == 0) return;
       const size_t begin = treebank.text.size();
       const int64_t first_word = std::ssize(treebank.words);
+      treebank.entries.push_back({treebank.words.size(), sentence.size(),
+                                  std::string(sentence.comment("sent_id").value_or(""))});
       lay_words(treebank, sentence, record.line);
       attach_words(treebank, first_word, sentence.arcs());
       if (with_graphs) add_enhanced_arcs(treebank, first_word, sentence);

@@ -32,6 +32,7 @@ struct FlatTreebank {
     Extent extent;  // The extent of its token.
     bool in_multiword;
     int64_t line;
+    std::string spelling;  // Its form as it is written, with any spaces.
     std::string form, lemma, upos, xpos, deprel;
     std::string feats;  // The universal ones, sorted.
     int64_t head;       // An index into `words`, kRoot or kNoHead.
@@ -41,6 +42,13 @@ struct FlatTreebank {
     bool has_feats = false;
     bool has_graph = false;  // Whether its sentence has any enhanced arc.
     std::vector<GraphArc> enhanced{};
+  };
+
+  // What a report needs of a sentence.
+  struct Entry {
+    size_t first_word;
+    size_t word_count;
+    std::string id;  // Empty if it has no `sent_id`.
   };
 
   static constexpr int64_t kRoot = -1;
@@ -53,6 +61,7 @@ struct FlatTreebank {
   Path file;
   std::string text{};  // The tokens, composed, and without any white space.
   std::vector<Extent> sentences{};
+  std::vector<Entry> entries{};  // One for each sentence.
   std::vector<Extent> tokens{};
   std::vector<Word> words{};
 };

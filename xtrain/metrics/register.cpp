@@ -1,5 +1,6 @@
 #include "xtrain/metrics/accuracy.h"
 #include "xtrain/metrics/bleu.h"
+#include "xtrain/metrics/bracket_f1.h"
 #include "xtrain/metrics/chrf.h"
 #include "xtrain/metrics/error_rate.h"
 #include "xtrain/metrics/evaluator.h"
@@ -30,6 +31,7 @@ void register_metrics(Registry& registry) {
   registry.add<ExternalEvaluator>();
   registry.add<TreebankEvaluator>();
   registry.add<SpanF1Evaluator>();
+  registry.add<BracketEvaluator>();
 
   registry.add_short_name("bleu", "!BLEUEvaluator {}");
   registry.add_short_name("sacrebleu", "!SacreBLEUEvaluator {}");
@@ -46,6 +48,8 @@ void register_metrics(Registry& registry) {
   }
   registry.add_short_name("span_f1", "!SpanF1Evaluator {}");
   registry.add_short_name("span_f1_by_type", "!SpanF1Evaluator {by_type: true}");
+  registry.add_short_name("brackets", "!BracketEvaluator {}");
+  registry.add_short_name("brackets_unlabelled", "!BracketEvaluator {labelled: false}");
   registry.add_short_name("smatch", "!SmatchEvaluator {}");
   registry.add_short_name("smatch_fast", "!SmatchEvaluator {fast: true}");
   registry.add_short_name("smatch_concepts", "!SmatchEvaluator {score: concepts}");

@@ -12,44 +12,45 @@
 namespace xtrain {
 namespace {
 
-using MatchesByType = std::map<std::string_view, Matches>;
+using MatchesByType = std::map<std::string, Matches>;
 
 // Where the reference is not annotated, there is no span.
-std::vector<Span> spans_of(const LabelledSentence& words, const LabelledSentence& gold) {
+void add_marked_spans(JudgedSentence& sentence, const LabelledSentence& words,
+                      const LabelledSentence& gold) {
   Layer<std::string_view> labels(words.size());
   for (size_t i = 0; i < words.size(); ++i) {
     if (gold[i].label != kNoValue) labels[i] = words[i].label;
   }
-  return spans_marked_by(labels);
+  for (const auto& [begin, end, type] : spans_marked_by(labels))
+    sentence.spans.push_back({begin, end, std::string(type), {begin, end, std::string(type)}});
+}
+
+JudgedSentence forms_of(const LabelledSentence& words) {
+  JudgedSentence sentence{words[0].line};
+  for (const LabelledWord& word : words) sentence.words.push_back({word.form});
+  return sentence;
 }
 
 // A span may be in another column or at another depth than its partner.
-MatchesByType match_spans(std::span<const LabelledFiles> columns, size_t sentence) {
-  MatchesByType matches;
-  std::multiset<Span> unmatched;
+JudgedPair pooled_spans(std::span<const LabelledFiles> columns, size_t sentence) {
+  JudgedPair pair{forms_of(columns[0].output[sentence]), forms_of(columns[0].reference[sentence])};
   for (const auto& [output, reference] : columns) {
-    for (const Span& span : spans_of(reference[sentence], reference[sentence])) {
-      ++matches[span.type].in_reference;
-      unmatched.insert(span);
-    }
+    add_marked_spans(pair.output, output[sentence], reference[sentence]);
+    add_marked_spans(pair.reference, reference[sentence], reference[sentence]);
   }
-  for (const auto& [output, reference] : columns) {
-    for (const Span& span : spans_of(output[sentence], reference[sentence])) {
-      ++matches[span.type].in_output;
-      if (!unmatched.extract(span).empty()) ++matches[span.type].correct;
-    }
-  }
-  return matches;
+  return pair;
 }
 
 std::string_view span_type_name(std::string_view type) { return type.empty() ? "(none)" : type; }
 
-void expect_span_type(const Path& reference, const MatchesByType& totals, std::string_view wanted) {
-  std::vector<std::string_view> types;
-  for (const auto& [type, matches] : totals) {
-    if (matches.in_reference == 0) continue;
-    if (type == wanted) return;
-    types.push_back(span_type_name(type));
+void expect_span_type(const Path& reference, std::span<const JudgedPair> pairs,
+                      std::string_view wanted) {
+  std::set<std::string_view> types;
+  for (const JudgedPair& pair : pairs) {
+    for (const JudgedSpan& span : pair.reference.spans) {
+      if (span.label == wanted) return;
+      types.insert(span_type_name(span.label));
+    }
   }
   throw InputError("{} has no span of the type '{}'; {}", reference.string(), wanted,
                    types.empty() ? "it has no spans at all"
@@ -81,21 +82,37 @@ void SpanF1Evaluator::Args::check(Problems& problems) const {
   if (type && by_type) problems.error("by_type", "give either 'type' or 'by_type'");
 }
 
-Measurement SpanF1Evaluator::measure_documents(const Document& output,
+std::vector<JudgedPair> SpanF1Evaluator::judge(const Document& output,
                                                const Document& reference) const {
   const std::vector<LabelledFiles> columns =
       args_.attribute ? std::vector{read_label_attribute(output, reference, *args_.attribute)}
                       : read_label_columns(output, reference, args_.column);
   const std::string only = to_composed(args_.type.value_or(""));
-  std::vector<Matches> by_sentence(columns[0].reference.size());
+  std::vector<JudgedPair> pairs;
+  for (size_t i = 0; i < columns[0].reference.size(); ++i) {
+    JudgedPair& pair = pairs.emplace_back(pooled_spans(columns, i));
+    for (JudgedSentence* sentence : {&pair.output, &pair.reference}) {
+      for (JudgedSpan& span : sentence->spans) {
+        if (args_.type && span.label != only) span.judgement = Judgement::left_out;
+      }
+    }
+    pair.match_spans();
+  }
+  if (args_.type) expect_span_type(reference.file, pairs, only);
+  return pairs;
+}
+
+Measurement SpanF1Evaluator::measure_documents(const Document& output,
+                                               const Document& reference) const {
+  std::vector<Matches> by_sentence;
   MatchesByType totals;
-  for (size_t i = 0; i < by_sentence.size(); ++i) {
-    for (const auto& [type, matches] : match_spans(columns, i)) {
+  for (const JudgedPair& pair : judge(output, reference)) {
+    Matches& own = by_sentence.emplace_back();
+    for (const auto& [type, matches] : pair.matches_by_type()) {
       totals[type] += matches;
-      if (!args_.type || type == only) by_sentence[i] += matches;
+      own += matches;
     }
   }
-  if (args_.type) expect_span_type(reference.file, totals, only);
   Measurement measured =
       measure_sum(std::move(by_sentence), {}, [this](const Matches& sum) -> Score {
         return {

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include "xtrain/metrics/document_evaluator.h"
+#include "xtrain/metrics/judged_spans.h"
 
 namespace xtrain {
 
@@ -38,6 +39,9 @@ class SpanF1Evaluator final : public DocumentEvaluator {
   }
   Measurement measure_documents(const Document& output, const Document& reference) const override;
   Subject subject(const Document& reference, std::span<const std::string> columns) const override;
+
+  // Each sentence in both files, with its spans.
+  std::vector<JudgedPair> judge(const Document& output, const Document& reference) const;
 
  private:
   Args args_;

@@ -63,11 +63,8 @@ bool is_annotated(TreebankScore score, const FlatTreebank::Word& gold) {
 class TreebankComparison {
  public:
   TreebankComparison(const TreebankEvaluator::Args& args, const FlatTreebank& output,
-                     const FlatTreebank& reference)
-      : args_(args),
-        output_(output),
-        reference_(reference),
-        partners_(align_treebanks(output, reference)) {}
+                     const FlatTreebank& reference, std::vector<int64_t> partners)
+      : args_(args), output_(output), reference_(reference), partners_(std::move(partners)) {}
 
   // The matches in each sentence of the reference.
   std::vector<Matches> count() const {
@@ -75,6 +72,20 @@ class TreebankComparison {
     if (args_.score == tokens) return match_extents(output_.tokens, reference_.tokens);
     if (args_.score == sentences) return match_extents(output_.sentences, reference_.sentences);
     return match_words();
+  }
+
+  WordJudgements judge() const {
+    using enum Judgement;
+    WordJudgements all;
+    for (const Word& gold : reference_.words)
+      all.reference.push_back(counts_in_reference(gold) ? wrong : left_out);
+    for (size_t i = 0; i < output_.words.size(); ++i) {
+      all.output.push_back(counts_in_output(i) ? wrong : left_out);
+      if (all.output[i] == left_out || partners_[i] == kUnaligned) continue;
+      if (is_right(output_.words[i], reference_.words[partners_[i]]))
+        all.output[i] = all.reference[partners_[i]] = right;
+    }
+    return all;
   }
 
  private:
@@ -100,21 +111,32 @@ class TreebankComparison {
   std::vector<Matches> match_words() const {
     std::vector<Matches> matches(reference_.sentences.size());
     for (const Word& gold : reference_.words) {
-      if (is_annotated(args_.score, gold) && is_counted(gold, gold))
+      if (counts_in_reference(gold))
         matches[sentence_of(gold.extent)].in_reference += units_in(gold);
     }
     for (size_t i = 0; i < output_.words.size(); ++i) {
       const Word& word = output_.words[i];
       const bool aligned = partners_[i] != kUnaligned;
       const Word& gold = aligned ? reference_.words[partners_[i]] : word;
-      if (!is_annotated(args_.score, aligned ? gold : reference_.word_at(word.extent))) continue;
-      if (!is_counted(word, gold)) continue;
+      if (!counts_in_output(i)) continue;
       Matches& own = matches[sentence_of(gold.extent)];
       own.in_output += units_in(word);
       if (!aligned) continue;
       own.correct += is_enhanced(args_.score) ? common_arcs(word, gold) : is_right(word, gold);
     }
     return matches;
+  }
+
+  bool counts_in_reference(const Word& gold) const {
+    return is_annotated(args_.score, gold) && is_counted(gold, gold);
+  }
+
+  bool counts_in_output(size_t index) const {
+    const Word& word = output_.words[index];
+    const bool aligned = partners_[index] != kUnaligned;
+    const Word& gold =
+        aligned ? reference_.words[partners_[index]] : reference_.word_at(word.extent);
+    return is_annotated(args_.score, gold) && is_counted(word, aligned ? gold : word);
   }
 
   size_t units_in(const Word& word) const {
@@ -235,14 +257,20 @@ Score treebank_score(const Matches& matches, TreebankScore score) {
 
 }  // namespace
 
+WordJudgements judge_words(const TreebankEvaluator::Args& args, const FlatTreebank& output,
+                           const FlatTreebank& reference, std::vector<int64_t> partners) {
+  return TreebankComparison(args, output, reference, std::move(partners)).judge();
+}
+
 Measurement TreebankEvaluator::measure_documents(const Document& output,
                                                  const Document& reference) const {
   const bool with_graphs = is_enhanced(args_.score);
   const FlatTreebank gold = flatten_treebank(reference, with_graphs);
   if (args_.score >= TreebankScore::uas) expect_arcs(gold, args_.score);
+  const FlatTreebank found = flatten_treebank(output, with_graphs);
   Measurement measured =
-      measure_sum(TreebankComparison(args_, flatten_treebank(output, with_graphs), gold).count(),
-                  {}, [this](const Matches& sum) { return treebank_score(sum, args_.score); });
+      measure_sum(TreebankComparison(args_, found, gold, align_treebanks(found, gold)).count(), {},
+                  [this](const Matches& sum) { return treebank_score(sum, args_.score); });
   const auto counts = [&](const auto& word) { return is_annotated(args_.score, word); };
   if (!gold.words.empty() && std::ranges::none_of(gold.words, counts)) {
     measured.score.text = fmt::format("{}: not annotated in the reference",

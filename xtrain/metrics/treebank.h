@@ -2,6 +2,8 @@
 
 #include <array>
 #include "xtrain/metrics/document_evaluator.h"
+#include "xtrain/metrics/flat_treebank.h"
+#include "xtrain/metrics/judgement.h"
 
 namespace xtrain {
 
@@ -62,9 +64,20 @@ class TreebankEvaluator final : public DocumentEvaluator {
   }
   Measurement measure_documents(const Document& output, const Document& reference) const override;
   Subject subject(const Document& reference, std::span<const std::string> columns) const override;
+  const Args& args() const { return args_; }
 
  private:
   Args args_;
 };
+
+struct WordJudgements {
+  std::vector<Judgement> output;
+  std::vector<Judgement> reference;
+};
+
+// How each word fares in a score that counts words, such as upos or las. `partners` is from
+// align_treebanks().
+WordJudgements judge_words(const TreebankEvaluator::Args& args, const FlatTreebank& output,
+                           const FlatTreebank& reference, std::vector<int64_t> partners);
 
 }  // namespace xtrain

@@ -35,7 +35,7 @@ endif()
 add_library(xtrain_ground SHARED)
 xtrain_add_folders(xtrain_ground xtrain
   base config text formats lexicon data metrics metrics/graph_matching preproc store reports
-  reports/run_page pretrained/hub train/expression)
+  reports/run_page reports/error_page pretrained/hub train/expression)
 xtrain_embed_files(xtrain_ground xtrain::template_files xtrain/reports/template_files.h
   xtrain/*.html xtrain/*.svg xtrain/*.css)
 target_include_directories(xtrain_ground PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)

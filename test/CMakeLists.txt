@@ -30,7 +30,8 @@ function(xtrain_add_tests library)
 endfunction()
 
 xtrain_add_tests(xtrain_ground
-  base config text formats lexicon hub data metrics preproc reports run_page store program arguments recovery gpu)
+  base config text formats lexicon hub data metrics preproc reports run_page error_page store
+  program arguments recovery gpu)
 xtrain_add_tests(xtrain
   nn optim search ranks parts models annotators amr transducer pretrained eval train experiment api fuzz)
 target_link_libraries(nn_test PRIVATE hwy::hwy)

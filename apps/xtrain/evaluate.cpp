@@ -1,11 +1,14 @@
 #include <fmt/ranges.h>
 
 #include "apps/xtrain/commands.h"
+#include "xtrain/base/outputs.h"
 #include "xtrain/base/strings.h"
 #include "xtrain/data/pair_filter.h"
 #include "xtrain/eval/references.h"
+#include "xtrain/reports/error_page/error_page.h"
 #include "xtrain/store/score_json.h"
 #include "xtrain/text/line_reader.h"
+#include "xtrain/text/line_writer.h"
 
 namespace xtrain::app {
 namespace {
@@ -18,6 +21,8 @@ struct EvaluateOptions {
   std::optional<std::string> baseline;
   BootstrapOptions bootstrap;
   bool json = false;
+  std::optional<std::string> page;
+  bool overwrite = false;
 };
 
 // Short names joined by commas, or one tagged evaluator.
@@ -50,6 +55,15 @@ Json comparison_as_json(const SystemComparison& comparison) {
           {"p", comparison.p}};
 }
 
+std::vector<Path> files_read_by(const EvaluateOptions& options, const Path& hypotheses) {
+  std::vector<Path> files{file_behind(hypotheses)};
+  for (const std::string& name : options.references) files.push_back(file_behind(name));
+  for (const auto& name : {options.sources, options.baseline}) {
+    if (name) files.push_back(file_behind(*name));
+  }
+  return files;
+}
+
 void evaluate(const EvaluateOptions& options, const Registry& registry) {
   Context context;
   std::vector<std::shared_ptr<Evaluator>> evaluators;
@@ -60,6 +74,12 @@ void evaluate(const EvaluateOptions& options, const Registry& registry) {
   }
   const References references({options.references.begin(), options.references.end()});
   const Path hypotheses = options.hypotheses == "-" ? "/dev/stdin" : options.hypotheses;
+  std::optional<OutputScope> scope;
+  if (options.page) {
+    expect_metric_with_page(evaluators);
+    scope.emplace(OutputScope::Writer{files_read_by(options, hypotheses), options.overwrite});
+    prepare_output(*options.page);
+  }
   std::vector<std::string> sources;
   if (options.sources) {
     sources = read_lines(*options.sources);
@@ -86,6 +106,12 @@ void evaluate(const EvaluateOptions& options, const Registry& registry) {
     for (const Score& score : references.score(outputs, hypotheses, evaluators, sources)) {
       report(score.metric, score.value, score.describe());
     }
+  }
+  if (options.page) {
+    std::vector<std::string> reference;
+    for (const std::vector<std::string>& own : references.lines()) reference.push_back(own[0]);
+    save_output(*options.page, error_page({hypotheses, outputs},
+                                          {references.first_file(), reference}, evaluators, text));
   }
   standard_output().write(options.json ? json_text(object) : text);
 }
@@ -118,6 +144,12 @@ void add_evaluate(CLI::App& app, const Registry& registry) {
       ->needs(baseline);
   command.add_flag("--json", options->json,
                    "Print {\"<metric>\": number, ...}; with --baseline, an object for each");
+  CLI::Option* page = command.add_option(
+      "--report", options->page, "Write an HTML page on the errors in trees, tags or entities");
+  command
+      .add_flag("--overwrite", options->overwrite,
+                "Let --report replace a run's file, or one that xtrain did not write as it is")
+      ->needs(page);
   command.callback([options, &registry] { evaluate(*options, registry); });
 }
 

@@ -39,6 +39,17 @@ def test_annotation_as_strings():
     assert xtrain.evaluate(outputs, references, ["upos", "uas"]) == {"upos": 0.75, "uas": 1}
 
 
+def test_trees_with_a_report(tmp_path):
+    outputs, references = ["(S (NP (N a)) (V b))"], ["(S (N a)\n  (VP (V b)))"]
+    page = tmp_path / "errors.html"
+    page.write_text("mine")
+    with pytest.raises(xtrain.InputError, match="overwrite"):
+        xtrain.evaluate(outputs, references, "brackets", report=page)
+    scores = xtrain.evaluate(outputs, references, "brackets", report=page, overwrite=True)
+    assert scores == {"brackets": 0.5}
+    assert "Bracket F1: 50.00%" in page.read_text()
+
+
 def test_documents_against_a_treebank(fixtures, tmp_path, command):
     treebank = fixtures / "v1-pipeline" / "text.src"
     texts = [line[9:] for line in treebank.read_text().splitlines() if line.startswith("# text = ")]

@@ -23,7 +23,7 @@ _LINE_BREAK = re.compile(r"\r\n?|\n")
 # The metrics for which an item is a block of lines.
 _OF_ANNOTATION = re.compile(
     r"\s*(tokens|sentences|words|[ux]pos|u?feats|alltags|lemmas|(c|m|e|eu)?las|uas|blex"
-    r"|span_f1\w*|smatch\w*|!(Treebank|SpanF1|Smatch)Evaluator)\b"
+    r"|span_f1\w*|brackets\w*|smatch\w*|!(Treebank|SpanF1|Bracket|Smatch)Evaluator)\b"
 )
 
 
@@ -33,12 +33,15 @@ def evaluate(
     metrics: str | Iterable[str] | None = None,
     *,
     sources: Texts | None = None,
+    report: StrPath | None = None,
+    overwrite: bool = False,
     plugins: StrPath | Iterable[StrPath] = (),
 ) -> dict[str, float]:
     """Gives each metric's score, as `xtrain evaluate` does.
 
     Each side is a path, or a list of strings or results. Several references are a list of such
     lists, or of Path objects. A metric is a name or a component; text has sacrebleu by default.
+    For trees, tags and entities, `report` names an HTML page to write on the errors.
     """
     outputs = _listed(hypotheses)
     is_annotation = isinstance(outputs, list) and any(
@@ -61,6 +64,10 @@ def evaluate(
             arguments.append(f"--ref={file_of(texts, name)}")
         if sources is not None:
             arguments.append(f"--src={file_of(sources, 'sources')}")
+        if report is not None:
+            arguments.append(f"--report={Path(report).absolute()}")
+        if overwrite:
+            arguments.append("--overwrite")
         arguments += repeated("metric", names) + repeated("plugin", plugins)
         try:
             output = output_of(["evaluate", "--json", *arguments])

@@ -21,6 +21,7 @@
 #include "xtrain/formats/columns.h"
 #include "xtrain/formats/conllu.h"
 #include "xtrain/formats/penman.h"
+#include "xtrain/metrics/bracket_f1.h"
 #include "xtrain/metrics/span_f1.h"
 #include "xtrain/metrics/treebank.h"
 #include "xtrain/pretrained/generation_config.h"
@@ -265,6 +266,8 @@ bool accepts_trees(const std::string& bytes) {
   try {
     LineSource source = document.source();
     for (Record record; read_tree(source, record);) trees.push_back(parse_tree(record.text));
+    const double value = BracketEvaluator({}).evaluate_documents(document, document).value;
+    require(value == 1 || value == 0, "trees match themselves, unless they have nothing to count");
   } catch (const InputError&) {
     return false;
   }

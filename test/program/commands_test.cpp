@@ -83,4 +83,25 @@ TEST(Evaluate, ComparesWithABaseline) {
               exits(2, "requires --baseline"));
 }
 
+TEST(Evaluate, WritesAReportButReplacesNoFileOfTheUser) {
+  const Scratch scratch;
+  scratch.write("hyp", "(S (NP (N a)) (V b))\n");
+  scratch.write("ref", "(S (N a) (VP (V b)))\n");
+  scratch.write("mine.html", "mine");
+  const Strings files{"evaluate", "--hyp", "hyp", "--ref", "ref"};
+  const auto report = [&](const Strings& more) {
+    return xtrain(scratch, files + Strings{"--metric", "brackets", "--report"} + more);
+  };
+  for (int time = 0; time < 2; ++time)
+    EXPECT_THAT(report({"errors.html"}).out, HasSubstr("Bracket F1: 50.00%"));
+  EXPECT_THAT(scratch.read("errors.html"),
+              AllOf(HasSubstr("Bracket F1: 50.00%"), HasSubstr("<svg")));
+  EXPECT_THAT(report({"ref", "--overwrite"}), exits(2));
+  EXPECT_THAT(report({"mine.html"}), exits(2, "--overwrite"));
+  EXPECT_EQ(scratch.read("mine.html"), "mine");
+  EXPECT_THAT(report({"mine.html", "--overwrite"}), exits(0));
+  EXPECT_THAT(xtrain(scratch, files + Strings{"--metric", "wer", "--report", "errors.html"}),
+              exits(2, "such as las, upos, brackets or span_f1"));
+}
+
 }  // namespace xtrain::test

@@ -1,5 +1,6 @@
 #include "xtrain/annotators/trees.h"
 #include <algorithm>
+#include <cmath>
 #include <functional>
 #include <numeric>
 #include "test/support/scratch.h"
@@ -91,6 +92,36 @@ TEST(TreeDecoders, EqualBruteForce) {
   }
 }
 
+TEST(TreeDecoders, EqualBruteForceAmongTheTreesWithGivenHeads) {
+  Random random(4);
+  for (int32_t words = 1; words <= 5; ++words) {
+    const std::vector<Heads> trees = all_trees(words);
+    for (int trial = 0; trial < 100; ++trial) {
+      Heads given = trees[random.below(trees.size())];
+      for (int32_t& head : given) {
+        if (random.below(3) > 0)
+          head = head > 0 && random.below(3) == 0 ? kAnyHeadButRoot : kAnyHead;
+      }
+      const std::vector<float> scores = random_scores((words + 1) * (words + 1), 100, random);
+      const auto decoder = trial % 2 == 0 ? TreeDecoder::mst : TreeDecoder::eisner;
+      const auto merit = [&](const Heads& heads) {
+        const bool obeys = std::ranges::equal(given, heads, [](int32_t wanted, int32_t head) {
+          return wanted == head || wanted == kAnyHead || (wanted == kAnyHeadButRoot && head > 0);
+        });
+        float sum = 0;
+        for (int32_t word = 1; word <= words; ++word)
+          sum += scores[(word * (words + 1)) + heads[word - 1]];
+        return std::tuple(obeys, decoder == TreeDecoder::mst || !has_crossing_arcs(heads), sum);
+      };
+      std::vector<float> changed = scores;
+      const Heads found =
+          best_tree_with(given, {changed.data(), static_cast<size_t>(words + 1)}, decoder);
+      ASSERT_TRUE(is_single_tree(found));
+      ASSERT_EQ(merit(found), merit(std::ranges::max(trees, {}, merit)));
+    }
+  }
+}
+
 TEST(TreeDecoders, GiveATreeForScoresThatAreNoNumbers) {
   for (const float value : {NAN, INFINITY, -INFINITY}) {
     const std::vector<float> scores(31 * 31, value);
@@ -152,7 +183,18 @@ TEST(Viterbi, EqualsBruteForce) {
     };
     float best = -1e9;
     for_each_list(rows, 3, [&](const Tokens& labels) { best = std::max(best, total(labels)); });
-    EXPECT_EQ(total(best_labels({scores.data(), 3}, rows, {transitions.data(), 4}, 3)), best);
+    const Tokens path = best_labels({scores.data(), 3}, rows, {transitions.data(), 4}, 3);
+    EXPECT_EQ(total(path), best);
+    double all = 0;
+    std::vector<double> agreeing(rows);
+    for_each_list(rows, 3, [&](const Tokens& labels) {
+      const double weight = std::exp(static_cast<double>(total(labels) - best));
+      all += weight;
+      for (size_t i = 0; i < rows; ++i) agreeing[i] += labels[i] == path[i] ? weight : 0;
+    });
+    for (size_t i = 0; const double log_prob :
+                       marginal_log_probs({scores.data(), 3}, path, {transitions.data(), 4}, 3))
+      EXPECT_NEAR(log_prob, std::log(agreeing[i++] / all), 1e-6);
   }
 }
 

@@ -9,10 +9,10 @@ namespace xtrain {
 namespace {
 
 constexpr double kNoArc = -std::numeric_limits<double>::infinity();
+constexpr float kBound = 1e6;
 
 // An arc's score, clamped and never NaN, so that even a diverged model gives a tree.
 double arc_score(kernels::ConstRows scores, int32_t dependent, int32_t head) {
-  constexpr float kBound = 1e6;
   const float score = scores[dependent][head];
   return std::isnan(score) ? -kBound : std::clamp(score, -kBound, kBound);
 }
@@ -185,6 +185,29 @@ std::vector<int32_t> best_spanning_tree(kernels::ConstRows scores, int32_t words
 
 std::vector<int32_t> best_projective_tree(kernels::ConstRows scores, int32_t words) {
   return words > 0 ? EisnerChart(scores, words).heads() : std::vector<int32_t>();
+}
+
+std::vector<int32_t> best_tree_with(std::span<const int32_t> given, kernels::Rows scores,
+                                    TreeDecoder decoder) {
+  const auto words = static_cast<int32_t>(given.size());
+  const auto allows = [](int32_t wanted, int32_t head) {
+    return wanted == kAnyHead || wanted == head || (wanted == kAnyHeadButRoot && head > 0);
+  };
+  for (int32_t word = 1; word <= words; ++word) {
+    const int32_t wanted = given[word - 1];
+    if (wanted == kAnyHead) continue;
+    for (int32_t head = 0; head <= words; ++head) {
+      // Where every open word is barred from the root, one of them gives way, and no given arc.
+      if (!allows(wanted, head)) scores[word][head] = wanted < 0 ? -kBound / 2 : -kBound;
+    }
+    if (wanted >= 0) scores[word][wanted] = 0;
+  }
+  const kernels::ConstRows barred{scores.data, scores.stride};
+  if (decoder == TreeDecoder::eisner) {
+    std::vector<int32_t> heads = best_projective_tree(barred, words);
+    if (std::ranges::equal(given, heads, allows)) return heads;
+  }
+  return best_spanning_tree(barred, words);
 }
 
 }  // namespace xtrain

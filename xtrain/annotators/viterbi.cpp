@@ -1,10 +1,23 @@
 #include "xtrain/annotators/viterbi.h"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <map>
 
 namespace xtrain {
+namespace {
+
+template <class Term>
+double log_sum_over(Token labels, const Term& term) {
+  double largest = term(0);
+  for (Token label = 1; label < labels; ++label) largest = std::max<double>(largest, term(label));
+  double sum = 0;
+  for (Token label = 0; label < labels; ++label) sum += std::exp(term(label) - largest);
+  return largest + std::log(sum);
+}
+
+}  // namespace
 
 Tokens best_labels(kernels::ConstRows scores, size_t rows, kernels::ConstRows transitions,
                    Token labels) {
@@ -26,6 +39,34 @@ Tokens best_labels(kernels::ConstRows scores, size_t rows, kernels::ConstRows tr
   auto label = static_cast<Token>(std::ranges::max_element(totals) - totals.begin());
   for (size_t row = rows; row-- > 0; label = before[row][label]) path[row] = label;
   return path;
+}
+
+// The forward-backward algorithm. Neither table counts the score of its own row.
+std::vector<double> marginal_log_probs(kernels::ConstRows scores, TokenSpan path,
+                                       kernels::ConstRows transitions, Token labels) {
+  const size_t rows = path.size();
+  std::vector before(rows, std::vector<double>(labels));
+  std::vector after(rows, std::vector<double>(labels));
+  for (size_t row = 0, back = rows - 1; row < rows; ++row, --back) {
+    for (Token label = 0; label < labels; ++label) {
+      const auto from = [&](Token other) {
+        return before[row - 1][other] + scores[row - 1][other] + transitions[other][label];
+      };
+      const auto to = [&](Token other) {
+        return after[back + 1][other] + scores[back + 1][other] + transitions[label][other];
+      };
+      before[row][label] = row == 0 ? transitions[labels][label] : log_sum_over(labels, from);
+      after[back][label] = row == 0 ? transitions[label][labels] : log_sum_over(labels, to);
+    }
+  }
+  std::vector<double> marginals;
+  for (size_t row = 0; row < rows; ++row) {
+    const auto through = [&](Token label) {
+      return before[row][label] + scores[row][label] + after[row][label];
+    };
+    marginals.push_back(through(path[row]) - log_sum_over(labels, through));
+  }
+  return marginals;
 }
 
 SpanConstraint::SpanConstraint(SpanScheme scheme, std::span<const std::string> labels) {

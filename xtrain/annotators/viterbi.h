@@ -15,6 +15,10 @@ namespace xtrain {
 Tokens best_labels(kernels::ConstRows scores, size_t rows, kernels::ConstRows transitions,
                    Token labels);
 
+// The log-probability of each row's label in `path`, summed over the labels of the other rows.
+std::vector<double> marginal_log_probs(kernels::ConstRows scores, TokenSpan path,
+                                       kernels::ConstRows transitions, Token labels);
+
 // The score of a forbidden label or transition. It is finite, so that there is a best path even
 // where the labels allow no valid one.
 constexpr float kForbidden = -1e9;

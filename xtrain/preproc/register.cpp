@@ -4,6 +4,7 @@
 #include "xtrain/preproc/length_filter.h"
 #include "xtrain/preproc/normalizers.h"
 #include "xtrain/preproc/prepare_corpus.h"
+#include "xtrain/preproc/prepare_treebank.h"
 #include "xtrain/preproc/preproc.h"
 #include "xtrain/preproc/recombine_phrases.h"
 #include "xtrain/preproc/sentencepiece_tokenizer.h"
@@ -19,6 +20,7 @@ void register_preprocessing(Registry& registry) {
   registry.add<JoinFiles>();
   registry.add<SplitLexicon>();
   registry.add<PrepareCorpus>();
+  registry.add<PrepareTreebank>();
   registry.add<RecombinePhrases>();
   registry.add<PreprocTokenize>();
   registry.add<CharacterTokenizer>();

@@ -4,6 +4,7 @@
 #include "xtrain/base/outputs.h"
 #include "xtrain/base/strings.h"
 #include "xtrain/data/inputs.h"
+#include "xtrain/formats/confidence.h"
 #include "xtrain/store/run_files.h"
 #include "xtrain/text/line_reader.h"
 #include "xtrain/text/line_writer.h"
@@ -69,6 +70,22 @@ struct ControlFlags {
   std::optional<double> top_p;
 };
 
+void add_annotation_flags(CLI::App& command, AnnotationControl& control,
+                          bool& least_certain_first) {
+  const std::string group = "For taggers and parsers";
+  const auto add = [&](const std::string& name, bool& value, const std::string& help) {
+    return command.add_flag(name, value, help)->group(group);
+  };
+  add("--keep-given", control.keep_given,
+      "Keep the input's annotation, and fill in only what is _");
+  add("--confidence", control.confidence, "Say of each word how likely it is to be right");
+  add("--least-certain-first", least_certain_first, "The same, and sort the sentences by it")
+      ->excludes("--json");
+  add("--token-ranges", control.token_ranges, "Say where each token stands in the raw text");
+  command.add_option("--treebank", control.treebank, "Of a model of several, the one to follow")
+      ->group(group);
+}
+
 struct PredictCommand {
   ModelOptions model;
   std::vector<std::string> inputs{"-"};
@@ -76,6 +93,7 @@ struct PredictCommand {
   bool overwrite = false;
   bool document = false;
   bool json = false;
+  bool least_certain_first = false;
   ControlFlags flags;
   PredictOptions predict{.names = {.src_tag = "--src-tag", .files = "-i"}};
 };
@@ -112,7 +130,23 @@ void translate_document(const PredictCommand& options, const Predictor& predicto
   DocumentLines({&source, 1}).for_each_block({}, answer, [](size_t /*count*/) {});
 }
 
+std::string annotate_least_certain_first(const Predictor& predictor, std::vector<File> inputs,
+                                         const PredictOptions& options) {
+  Sentences all;
+  const auto keep = [&](std::span<const Result> results) {
+    for (const Result& result : results)
+      std::ranges::copy(std::get<Sentences>(result.candidates.at(0).value),
+                        std::back_inserter(all));
+  };
+  predictor.predict(std::move(inputs), keep, options);
+  sort_least_certain_first(all);
+  Result sorted;
+  sorted.candidates.emplace_back().value = std::move(all);
+  return predictor.format({&sorted, 1});
+}
+
 void predict(PredictCommand options, const Registry& registry) {
+  options.predict.control.annotation.confidence |= options.least_certain_first;
   options.flags.apply(options.predict);
   const OutputControl& control = options.predict.control;
   if (options.document && !options.json && (control.token_scores || control.alignments))
@@ -143,6 +177,8 @@ void predict(PredictCommand options, const Registry& registry) {
                                                        predictor))
                           : predictor.format(results));
     };
+    if (options.least_certain_first)
+      return output(annotate_least_certain_first(predictor, std::move(inputs), options.predict));
     options.document ? translate_document(options, predictor, std::move(inputs[0]), output)
                      : predictor.predict(std::move(inputs), write, options.predict);
     if (options.flags.prefixes_used < std::ssize(options.flags.prefixes) &&
@@ -174,6 +210,7 @@ void add_predict(CLI::App& app, const Registry& registry) {
   command.add_flag("--json", options->json,
                    "Write a line of JSON for each input, with scores and offsets");
   options->flags.add_to(command, options->predict.control);
+  add_annotation_flags(command, options->predict.control.annotation, options->least_certain_first);
   command.callback([options, &registry] { predict(*options, registry); });
 }
 

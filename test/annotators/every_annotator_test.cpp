@@ -6,8 +6,10 @@
 #include "xtrain/data/inputs.h"
 #include "xtrain/experiment/run_experiment.h"
 #include "xtrain/experiment/saved_model.h"
+#include "xtrain/formats/brackets.h"
 #include "xtrain/formats/conllu.h"
 #include "xtrain/nn/runtime.h"
+#include "xtrain/text/regex.h"
 
 namespace xtrain::test {
 namespace {
@@ -19,7 +21,7 @@ const Registry& annotator_registry() {
 
 class Trained : public TreebankWithVectors {
  public:
-  explicit Trained(Strings settings) : settings_(std::move(settings)) {}
+  explicit Trained(const Kind& kind) : TreebankWithVectors(kind.layer), settings_(kind.settings) {}
 
   CheckedExperiment load(int epochs) const {
     const Request request{.settings =
@@ -62,7 +64,7 @@ class EveryAnnotator : public testing::TestWithParam<std::string> {
   void SetUp() override { start_runtime(1); }
 
   const Kind& kind = kKinds.at(GetParam());
-  const Trained toy{kind.settings};
+  const Trained toy{kind};
   Context context;
   const std::shared_ptr<Model> untrained = context.build(toy.load(0).args.model);
 };
@@ -111,7 +113,7 @@ TEST(Annotators, AreAllTried) {
 TEST(Annotators, RunASharedEncoderOnceForEachBatch) {
   Registry registry = builtin_registry();
   registry.add<CountingEncoder>();
-  const Trained toy({});
+  const Trained toy(kKinds.at("Pipeline"));
   const Request request{
       .settings = {"model.encoder=!CountingEncoder {}", "model.steps.1.reads=!Ref model.steps.0"}};
   Context context;
@@ -126,12 +128,16 @@ TEST(Annotators, RunASharedEncoderOnceForEachBatch) {
 TEST_P(EveryAnnotator, OverfitsAndPredictsWithoutItsFilesOrTheGoldColumns) {
   toy.train(60);
   const std::string gold = toy.read("dev.conllu");
-  for (const char* file : {"train.conllu", "vectors"}) remove(toy / file);
+  for (const char* file : {"train.conllu", "vectors", "lexicon"}) remove(toy / file);
   if (kind.tag == "Segmenter") {
     const auto model =
         load_model(toy / "out/toy.mod", {"model.inference.resegment=true"}, annotator_registry());
     const std::vector<size_t> labels{2, 3, 5, 6, 7, 9};
     EXPECT_EQ(without_columns(predict_text(*model, gold), labels), without_columns(gold, labels));
+  } else if (kind.layer == ToyTreebank::Layer::phrases) {
+    const std::string words = Regex(R"(\(\S+ |\))").replace_all(gold, "");
+    EXPECT_EQ(predict_text(*load_model(toy / "out/toy.mod", {}, annotator_registry()), trim(words)),
+              gold);
   } else {
     const auto model = load_model(toy / "out/toy.mod", {}, annotator_registry());
     EXPECT_EQ(predict_text(*model, without_columns(gold, kind.columns)), gold);
@@ -140,7 +146,7 @@ TEST_P(EveryAnnotator, OverfitsAndPredictsWithoutItsFilesOrTheGoldColumns) {
 
 TEST_P(EveryAnnotator, ResumesExactly) {
   toy.train(3);
-  const Trained resumed(kind.settings);
+  const Trained resumed(kind);
   resumed.train(1);
   resumed.train(3);
   EXPECT_TRUE(resumed.weights() == toy.weights());
@@ -179,6 +185,8 @@ TEST_P(EveryAnnotator, GivesWellFormedOutputEvenUntrainedAndPastItsLengthLimit) 
   const Strings lines(views.begin(), views.end());
   LineSource source("output", lines);
   std::string text;
+  for (Record record; kind.layer == ToyTreebank::Layer::phrases && read_tree(source, record);)
+    text += running_text(parse_tree(record.text));
   for (Record record; read_block(source, record);) {
     const Sentence sentence = parse_conll(record.text);
     text += running_text(sentence);

@@ -11,6 +11,7 @@ struct Kind {
   std::string tag;
   Strings settings;
   std::vector<size_t> columns;
+  ToyTreebank::Layer layer = ToyTreebank::Layer::basic;
 };
 
 inline const std::string kToyReader =
@@ -40,7 +41,7 @@ inline const std::map<std::string, Kind> kKinds{
     {"Biaffine",
      {"BiaffineParser",
       {"model=!BiaffineParser {" + kToyReader + ", " + kSmallEncoder +
-           ", arc_dim: 16, label_dim: 8}",
+           ", arc_dim: 16, label_dim: 8, distances: true}",
        "evaluate.0.eval_metrics=las"},
       {6, 7}}},
     {"GreedyTransition",
@@ -48,17 +49,53 @@ inline const std::map<std::string, Kind> kKinds{
       {"model=!TransitionParser {" + kToyReader + ", " + kSmallEncoder + ", hidden_dim: 16}",
        "evaluate.0.eval_metrics=las"},
       {6, 7}}},
+    {"LemmatizerOnFeatures",
+     {"Lemmatizer",
+      {R"(model.encoder.embedders=[!NgramEmbedder {emb_dim: 16}, !TreebankEmbedder {emb_dim: 2},
+            !LexiconEmbedder {emb_dim: 4, lexicon: !Lexicon {filename: "{EXP_DIR}/lexicon"}}])",
+       "model.steps=[!Tagger {columns: [upos, feats], features: feats, hidden_dim: 24}, "
+       "!Lemmatizer {hidden_dim: 8}]",
+       "evaluate.0.eval_metrics=lemmas"},
+      {2, 3, 5}}},
+    {"Enhanced",
+     {"EnhancedParser",
+      {"model.steps=[!Tagger {columns: [upos, feats, lemma], hidden_dim: 24}, !BiaffineParser "
+       "{arc_dim: 16, "
+       "label_dim: 8}, !EnhancedParser {hidden_dim: 8}]",
+       "evaluate.0.eval_metrics=elas"},
+      {2, 3, 5, 6, 7, 8},
+      ToyTreebank::Layer::enhanced}},
+    {"NestedSpans",
+     {"SpanTagger",
+      {"model.steps=[!SpanTagger {column: xpos, span_dim: 16, label_dim: 16}]",
+       "evaluate.0.eval_metrics=xpos"},
+      {4},
+      ToyTreebank::Layer::nested}},
+    {"Constituency",
+     {"ConstituencyParser",
+      {R"(model.reader=!BracketReader {train_files: "{EXP_DIR}/train.conllu"})",
+       "model.steps=[!Tagger {columns: xpos, hidden_dim: 24}, !ConstituencyParser {span_dim: 16, "
+       "label_dim: 16}]",
+       "evaluate.0.eval_metrics=brackets"},
+      {},
+      ToyTreebank::Layer::phrases}},
     {"Segmenter",
      {"Segmenter",
       {"model=!Segmenter {" + kToyReader +
-           ", emb_dim: 8, buckets: 512, transducer: !BiLSTMSeqTransducer {hidden_dim: 16}}",
+           ", emb_dim: 8, buckets: 512, splitter_dim: 8, transducer: !BiLSTMSeqTransducer "
+           "{hidden_dim: 16}}",
        "train.batcher.batch_size=3", "evaluate.0.eval_metrics=words",
        "evaluate.0.inference=!AnnotatingInference {resegment: true}"},
       {}}}};
 
-// With the file of word vectors that one of them reads.
+// With the word vectors and the lexicon that some of them read.
 struct TreebankWithVectors : ToyTreebank {
-  TreebankWithVectors() { write("vectors", "3 2\ndog 1 0\nthe 0 1\nunseen 1 1\n"); }
+  explicit TreebankWithVectors(Layer layer = Layer::basic) {
+    write("vectors", "3 2\ndog 1 0\nthe 0 1\nunseen 1 1\n");
+    write("lexicon", "dogs\tdog\tN\ncats\tcat\tN\n");
+    write("train.conllu", draw(kSentences, 1, layer));
+    write("dev.conllu", draw(kDevPairs, 1, layer));
+  }
 };
 
 }  // namespace xtrain::test

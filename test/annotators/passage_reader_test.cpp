@@ -2,13 +2,15 @@
 
 #include "test/support/scratch.h"
 #include "test/support/typed_words.h"
+#include "xtrain/annotators/conll_readers.h"
 #include "xtrain/base/strings.h"
 #include "xtrain/text/unicode.h"
 
 namespace xtrain::test {
 
 TEST(PassageReader, ReadsAnyScriptFoldedAndSpacedAsItsText) {
-  const PassageReader reader(100, Folding::plain);
+  const ConlluReader conllu({});
+  const PassageReader reader(conllu, 100, Folding::plain);
   Random random(1);
   for (int trial = 0; trial < 200; ++trial) {
     std::string plain;

@@ -101,7 +101,7 @@ TEST(Dropout, OfAnnotators) {
                  "actions.bias"},
                 {tagged("Segmenter", {kTrees, "buckets: 9, dropout: RATE",
                                       "transducer: !BiLSTMSeqTransducer {hidden_dim: 4}"}),
-                 "features", "transducer.0.forward.0.input.bias"},
+                 "boundary_features", "transducer.0.forward.0.input.bias"},
                 {tagger_reading("!CharacterEmbedder {dropout: RATE}"), "encoder\\..*weight",
                  "encoder.forward.0.input.bias"},
                 {tagger_reading("!WordEncoder {embedder_dropout: RATE, dim: 4, transducer: "

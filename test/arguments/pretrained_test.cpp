@@ -36,7 +36,7 @@ class PublishedWeights : public testing::Test {
   // The weights that match keep their bytes, and all others move.
   void expect_frozen(const Update& update, const std::string& pattern) {
     trials.then(pattern, [=] {
-      const std::regex frozen(pattern);
+      const std::regex frozen(pattern + "|calibration");
       const Weights after = update.after.weights();
       for (const auto& [name, weight] : update.before.weights()) {
         EXPECT_EQ(weight == after.at(name), std::regex_search(name, frozen)) << name;

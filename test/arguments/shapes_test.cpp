@@ -178,18 +178,19 @@ TEST(Shapes, OfAnnotators) {
   expect_shapes(trials, on_trees("Pipeline", R"(steps: [
       !Tagger {hidden_dim: 3},
       !Tagger {columns: lemma, hidden_dim: 5, reads: !Ref model.steps.0, crf: lemma},
-      !BiaffineParser {arc_dim: 6, label_dim: 2, reads: !Ref model.steps.0},
+      !BiaffineParser {arc_dim: 6, label_dim: 2, distances: true, reads: !Ref model.steps.0},
       !TransitionParser {hidden_dim: 7, reads: !Ref model.steps.0}])"),
                 {{"steps.0.hidden.weight", {3, 8}},
                  {"steps.1.hidden.weight", {5, 11}},
                  {"steps.1.lemma.transitions", {2 + 1, 2 + 1}},
                  {"steps.2.arc_roles.weight", {2 * 6, 11}},
+                 {"steps.2.distances.weight", {2 * 21, 2 * 6}},
                  {"steps.2.label_roles.weight", {2 * 2, 11}},
                  {"steps.3.places.weight", {8 * 7, 11}}});
   expect_shapes(trials,
                 tagged("Segmenter", {kTrees, "emb_dim: 6, buckets: 9",
                                      "transducer: !BiLSTMSeqTransducer {hidden_dim: 4}"}),
-                {{"features", {9, 6}}, {"ends.weight", {5, 4}}});
+                {{"boundary_features", {9 + 1, 6}}, {"ends.weight", {5, 4}}});
   expect_shapes(trials,
                 "!AmrParser {pointer_dim: 3, src_reader: !AmrSentenceReader {train_files: graphs}, "
                 "trg_reader: !AmrReader {train_files: graphs}}",

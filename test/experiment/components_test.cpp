@@ -17,8 +17,9 @@ std::multiset<std::string> further_problems(const std::string& tag) {
     return {missing("AmrReader", "train_files"), missing("AmrSentenceReader", "train_files"),
             missing("DefaultTranslator", "src_reader"), missing("DefaultTranslator", "trg_reader")};
   }
-  if (std::set<std::string>{"WordEncoder", "Tagger", "BiaffineParser", "TransitionParser"}.contains(
-          tag)) {
+  if (std::set<std::string>{"WordEncoder", "Tagger", "BiaffineParser", "TransitionParser",
+                            "Lemmatizer", "ConstituencyParser", "SpanTagger"}
+          .contains(tag)) {
     return {missing("CharacterEmbedder", "reader"), missing("ColumnEmbedder", "reader")};
   }
   if (tag.starts_with("WordSrc") || tag.starts_with("WordTrg"))

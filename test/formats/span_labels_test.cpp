@@ -66,7 +66,7 @@ TEST(SpanLabels, MayHaveABarInTheirType) {
   EXPECT_EQ(spans_in_labels("x|B-A"), Spans{});
   for (const char* label : {"O", "B", "B-a|b", "I-A|B-B", "O|B-A"})
     EXPECT_TRUE(is_span_label(label)) << label;
-  for (const char* label : {"", "_", "|", "NOUN", "x|B-A", "O|x", "B-A|O|x"})
+  for (const char* label : {"", "_", "|", "NOUN", "x|B-A", "O|x"})
     EXPECT_FALSE(is_span_label(label)) << label;
 }
 

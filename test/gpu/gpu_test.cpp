@@ -32,10 +32,10 @@ class OnDevice : public testing::TestWithParam<std::string> {
 
   // In float32 it matches the CPU; in bfloat16 it comes close.
   template <class Task>
-  static void expect_to_follow_the_cpu(const Strings& settings) {
-    const Task cpu;
-    const Task exact;
-    const Task mixed;
+  static void expect_to_follow_the_cpu(const Strings& settings, const auto&... arguments) {
+    const Task cpu(arguments...);
+    const Task exact(arguments...);
+    const Task mixed(arguments...);
     // A device draws other masks.
     const std::string config = std::regex_replace(
         xtrain(cpu, Strings{"check", "toy.yaml", "--print"} + set(settings)).out,
@@ -94,8 +94,8 @@ TEST_P(OnDevice, EveryModelFollowsTheCpu) {
 TEST_P(OnDevice, EveryAnnotatorFollowsTheCpu) {
   for (const auto& [name, kind] : kKinds) {
     SCOPED_TRACE(name);
-    expect_to_follow_the_cpu<TreebankWithVectors>(kind.settings +
-                                                  Strings{"train.run_for_epochs=1"});
+    expect_to_follow_the_cpu<TreebankWithVectors>(kind.settings + Strings{"train.run_for_epochs=1"},
+                                                  kind.layer);
   }
 }
 

@@ -41,8 +41,15 @@ TEST(Annotate, TakesRawTextToFullConllu) {
   const auto sentence = [&](int id) {
     return replace_all(comments, "{}", std::to_string(id)) + kOwnerSentence;
   };
-  EXPECT_EQ(annotate("\nAnn's  dogs\nwatched. Ann's dogs watched.\n \nAnn's dogs watched.").out,
-            "# newpar\n" + sentence(1) + sentence(2) + "# newpar\n" + sentence(3));
+  const std::string first = replace_all(
+      replace_all(sentence(1), "\t_\n1\t", "\tSpacesBefore=\\n|SpacesAfter=\\s\\s\n1\t"),
+      "nsubj\t_\t", "nsubj\t_\tSpacesAfter=\\n|");
+  const auto ending_in = [&](int id, const std::string& spaces) {
+    return replace_all(sentence(id), "punct\t_\t", "punct\t_\tSpacesAfter=" + spaces + "|");
+  };
+  EXPECT_EQ(
+      annotate("\nAnn's  dogs\nwatched. Ann's dogs watched.\n \nAnn's dogs watched.").out,
+      "# newpar\n" + first + ending_in(2, R"(\n\s\n)") + "# newpar\n" + ending_in(3, R"(\n)"));
   EXPECT_THAT(annotate("Ann's dogs watched.", {"--task", "cut"}).out,
               HasSubstr("2\t's\t_\t_\t_\t_\t_\t_\t_\t_\n"));
   EXPECT_THAT(annotate("Ann's", {"--task", "cut", "--set", "model.inference.input=tokens"}).out,

@@ -40,11 +40,13 @@ auto with_kernels(Kernels kernels, const Work& work) {
   return work();
 }
 
-// By name, those of all that was built and is not frozen.
+// By name, those of all that was built and is trained.
 inline std::map<std::string, Tensor> loss_and_gradients(const Context& context,
                                                         const std::function<Tensor()>& compute) {
   ParameterGroups groups = parameter_groups(context);
-  std::erase_if(groups, [](const auto& group) { return group.object->frozen(); });
+  std::erase_if(groups, [](const auto& group) {
+    return group.object->frozen() || group.path.ends_with(".calibration");
+  });
   for (const auto& group : groups) group.object->start_training();
   const Tensor loss = compute();
   loss.backward();

@@ -4,7 +4,9 @@
 #include <array>
 #include "xtrain/base/random.h"
 #include "xtrain/base/strings.h"
+#include "xtrain/formats/brackets.h"
 #include "xtrain/formats/conllu.h"
+#include "xtrain/formats/span_labels.h"
 
 namespace xtrain::test {
 namespace {
@@ -79,14 +81,48 @@ class SentenceMaker {
   Sentence sentence_ = empty_conll_sentence();
 };
 
+// The noun after "of" names its preposition, and also depends on the verb.
+void add_enhanced_arcs(Sentence& sentence) {
+  for (size_t word = 0; word < sentence.size(); ++word) {
+    const std::string arc =
+        fmt::format("{}:{}", sentence.get(word, "head"), sentence.get(word, "deprel"));
+    sentence.set(word, "deps", arc == "2:nmod" ? "2:nmod:of|3:obl" : arc);
+  }
+}
+
+// The subject's phrase, which has that of any owner within it, and the last words'.
+std::vector<Span> noun_phrases(const Sentence& sentence) {
+  if (sentence.size() == 5) return {{0, 3, "NP"}, {0, 1, "PER"}};
+  if (sentence.get(3, "form") == "of") return {{0, 2, "NP"}, {3, 5, "PP"}, {4, 5, "NP"}};
+  return {{0, 2, "NP"}, {3, 5, "NP"}, {3, 5, "LOC"}};
+}
+
+std::string as_phrases(const Sentence& sentence) {
+  Sentence tree = empty_tree_sentence();
+  for (size_t word = 0; word < sentence.size(); ++word) {
+    tree.add_word(sentence.get(word, "form"));
+    tree.set(word, "xpos", sentence.get(word, "upos"));
+  }
+  std::vector<Span> spans = noun_phrases(sentence);
+  spans.insert(spans.begin(), {0, sentence.size(), "S"});
+  set_constituents(tree, spans);
+  return bracketed(tree);
+}
+
 }  // namespace
 
-std::string ToyTreebank::draw(int sentences, uint64_t seed) {
+std::string ToyTreebank::draw(int sentences, uint64_t seed, Layer layer) {
   std::string text;
   for (int i = 0; i < sentences; ++i) {
     Sentence sentence = SentenceMaker(Random(seed).fork(i)).make();
     add_comments(sentence, i + 1, i % 3 == 0);
-    text += join_lines(sentence.lines()) + "\n";
+    if (layer == Layer::enhanced) add_enhanced_arcs(sentence);
+    if (layer == Layer::nested) {
+      for (size_t word = 0;
+           const std::string& label : stacked_labels(noun_phrases(sentence), sentence.size()))
+        sentence.set(word++, "xpos", label);
+    }
+    text += (layer == Layer::phrases ? as_phrases(sentence) : join_lines(sentence.lines())) + "\n";
   }
   return text;
 }

@@ -13,7 +13,9 @@ class ToyTreebank : public Toy {
 
   ToyTreebank();
 
-  static std::string draw(int sentences, uint64_t seed);
+  // The same sentences can have more: DEPS, nested spans in XPOS, or phrases in brackets instead.
+  enum class Layer : uint8_t { basic, enhanced, nested, phrases };
+  static std::string draw(int sentences, uint64_t seed, Layer layer = Layer::basic);
 };
 
 // With the columns at these places, from 0, made "_" for every word.

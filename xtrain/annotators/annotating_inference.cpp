@@ -40,9 +40,12 @@ const Annotator& AnnotatingInference::annotator_of(const InferenceModel& model) 
 
 Abilities AnnotatingInference::abilities(const InferenceModel& model) const {
   const Annotator& annotator = annotator_of(model);
+  const TreebankNames treebanks = annotator.treebanks();
   return {.segments = annotator.segmenter() != nullptr,
           .parses = annotator.parses(),
-          .columns = annotator.predicted_columns().value_or(ColumnNames())};
+          .columns = annotator.predicted_columns().value_or(ColumnNames()),
+          .annotates = true,
+          .treebanks = {treebanks.begin(), treebanks.end()}};
 }
 
 // Raw text cannot be split into parts, since a segmenter numbers sentences from the start of the
@@ -117,6 +120,7 @@ Input AnnotatingInference::accept(const InferenceModel& model, const Value& valu
       sentences.push_back(std::move(sentence));
     }
   }
+  if (!paragraphs.text.empty() && !args_.resegment) paragraphs.text = text->text;
   return {paragraphs.text.empty() ? Value(std::move(sentences)) : Value(std::move(paragraphs)),
           line, text->text};
 }
@@ -124,7 +128,15 @@ Input AnnotatingInference::accept(const InferenceModel& model, const Value& valu
 std::unique_ptr<Prediction> AnnotatingInference::start(const InferenceModel& model,
                                                        const PredictionOptions& options) const {
   return std::make_unique<AnnotationPrediction>(annotator_of(model), *batcher_, args_.max_words,
-                                                options);
+                                                args_.resegment, options);
+}
+
+// Trees stand one on each line, as EVALB reads them.
+void AnnotatingInference::write(const Result& result, const LineSink& output) const {
+  if (result.candidates.empty()) return Inference::write(result, output);
+  const auto& sentences = std::get<Sentences>(result.candidates[0].value);
+  if (sentences.empty() || !sentences[0].is_bracketed) return Inference::write(result, output);
+  for (const Sentence& tree : sentences) output(tree.lines().at(0));
 }
 
 }  // namespace xtrain

@@ -45,6 +45,7 @@ class AnnotatingInference final : public Inference {
                int64_t line) const override;
   std::unique_ptr<Prediction> start(const InferenceModel& model,
                                     const PredictionOptions& options) const override;
+  void write(const Result& result, const LineSink& output) const override;
 
   // Only checks the model, since read() has checked the inputs.
   void prepare(const InferenceModel& model, const Inputs& /*inputs*/,

@@ -1,72 +1,111 @@
 #include "xtrain/annotators/annotation_prediction.h"
 
+#include <fmt/ranges.h>
 #include <algorithm>
-
-#include <ranges>
-#include "xtrain/annotators/segmenter.h"
+#include "xtrain/annotators/hidden_annotation.h"
 #include "xtrain/base/log.h"
 #include "xtrain/base/strings.h"
-#include "xtrain/formats/annotation.h"
+#include "xtrain/formats/confidence.h"
 #include "xtrain/formats/conllu.h"
-#include "xtrain/text/unicode.h"
+#include "xtrain/formats/enhancements.h"
 
 namespace xtrain {
 namespace {
 
-// Erases all but the text and the predicted columns, so that no gold annotation reaches the output.
-void keep_only(const ColumnNames& predicted, Sentence& sentence) {
-  const Sentence::Columns& named = *sentence.columns;
-  const auto after_form = std::ranges::find(named, "form") + 1;
-  erase_annotation(sentence, [&](std::string_view name) {
-    const bool is_text = std::find(named.begin(), after_form, name) != after_form ||
-                         name == "SpaceAfter" || name == "SpacesAfter" || name == "SpacesBefore";
-    const bool is_predicted =
-        predicted.contains(name) || (predicted.contains("misc") && is_attribute(named, name));
-    return !is_text && !is_predicted;
-  });
+void expect_able_to_heed(const AnnotationControl& control, const Annotator& model) {
+  const Sentence sample = model.reader().from_words({}, 0);
+  if (control.keep_given && !model.keeps_given()) {
+    throw InputError(
+        "this model cannot keep given annotation, as a !Tagger, a !Lemmatizer, a !BiaffineParser "
+        "and "
+        "an !EnhancedParser can");
+  }
+  if (control.confidence && (!model.rating() || sample.is_bracketed))
+    throw InputError("this model has no confidences, as a !BiaffineParser and a !Tagger have");
+  if (control.token_ranges && (model.segmenter() == nullptr || !is_conllu(sample))) {
+    throw InputError(
+        "token ranges are for a model that divides raw text and writes CoNLL-U; JSON has the "
+        "offsets "
+        "for any model");
+  }
+  const TreebankNames treebanks = model.treebanks();
+  if (control.treebank && !treebanks.contains(*control.treebank)) {
+    throw InputError("the model knows no treebank '{}'; besides its main one it has {}",
+                     *control.treebank,
+                     treebanks.empty() ? "none" : fmt::to_string(fmt::join(treebanks, ", ")));
+  }
 }
 
-// Hides the gold values of the predicted columns. An attribute becomes "NAME=", so that its
-// prediction takes the same place in MISC.
-void hide(const ColumnNames& predicted, Sentence& sentence) {
-  erase_annotation(sentence, [&](std::string_view name) {
-    return predicted.contains(is_attribute(*sentence.columns, name) ? "misc" : name);
-  });
-  for (const std::string& name : predicted) {
-    for (size_t word = 0; word < sentence.size(); ++word) {
-      if (sentence.get(word, name) != kNoValue) sentence.set(word, name, "");
+void expect_one_given_root(const Sentence& sentence) {
+  std::optional<size_t> root;
+  for (size_t word = 0; const std::optional<Arc>& arc : sentence.arcs()) {
+    ++word;
+    if (!arc || arc->head != 0) continue;
+    if (root) {
+      throw sentence.error(
+          sentence.words[word - 1].line,
+          fmt::format("words {} and {} are both given as the root; write _ for a head that is open",
+                      *root, word));
     }
+    root = word;
   }
 }
 
 // Clears DEPS, whose enhanced graph repeats the arcs of the tree that has just been replaced.
 void drop_enhanced_arcs(Sentence& sentence) {
-  if (std::ranges::count(*sentence.columns, "deps") == 0) return;
+  if (!sentence.has_column("deps")) return;
   for (size_t word = 0; word < sentence.size(); ++word) sentence.set(word, "deps", kNoValue);
+}
+
+// Numbers the enhanced heads of a piece as in its sentence.
+void shift_enhanced_arcs(Sentence& piece, int32_t first, int32_t root) {
+  std::vector<EnhancedHeads> graph(piece.size());
+  for (const auto& [dependent, head, relation] :
+       piece.enhanced_arcs().value_or(std::vector<EnhancedArc>())) {
+    const auto number = static_cast<int32_t>(head.word);
+    graph[dependent.word - 1].emplace_back(number > 0 ? first + number : root,
+                                           number > 0 ? relation : "dep");
+  }
+  for (size_t word = 0; word < piece.size(); ++word)
+    piece.set(word, "deps", deps_field(graph[word]));
 }
 
 }  // namespace
 
 AnnotationPrediction::AnnotationPrediction(const Annotator& model, const Batcher& batcher,
-                                           int max_words, const PredictionOptions& options)
+                                           int max_words, bool resegment,
+                                           const PredictionOptions& options)
     : Prediction(batcher),
       model_(model),
       max_words_(max_words),
+      control_(options.annotation),
       hidden_(options.hides_gold ? model.predicted_columns() : std::nullopt),
-      numbers_each_input_(options.inputs_are_separate) {}
+      predicts_deps_(model.predicted_columns().value_or(ColumnNames()).contains("deps")),
+      raw_text_(model, {!resegment, options.inputs_are_separate, control_.token_ranges,
+                        control_.treebank.value_or("")}) {
+  expect_able_to_heed(control_, model);
+  if (resegment && (control_.keep_given || control_.token_ranges))
+    throw InputError(
+        "with `resegment`, there is neither annotation to keep nor a text to range over");
+  const std::optional<Annotator::Rating> rating = model.rating();
+  if (control_.confidence && rating && !rating->calibration->is_fitted()) {
+    log::warn("The model was trained without a !CalibrationTask, so its confidences are too high");
+  }
+}
 
 std::vector<Example> AnnotationPrediction::plan() {
-  for (size_t i = 0; i < inputs().size(); ++i) {
-    Sentences& sentences = result(i).candidates.emplace_back().value.emplace<Sentences>();
-    if (auto* given = std::get_if<Sentences>(&inputs().items[i].value))
-      sentences = std::move(*given);
-  }
-  segment_texts();
+  std::vector<Sentences> segmented = raw_text_.segment(inputs());
   pieces_.clear();
   for (size_t i = 0; i < inputs().size(); ++i) {
+    auto* given = std::get_if<Sentences>(&inputs().items[i].value);
+    result(i).candidates.emplace_back().value = std::move(given != nullptr ? *given : segmented[i]);
     for (Sentence& sentence : sentences_of(i)) {
       if (sentence.size() == 0) continue;
-      if (hidden_) hide(*hidden_, sentence);
+      at_record(inputs().file(), inputs().items[i].line, [&] {
+        if (given != nullptr && control_.token_ranges)
+          throw InputError("token ranges are for raw text, and this is divided already");
+        prepare(sentence);
+      });
       cut_into_pieces(i, sentence);
     }
   }
@@ -76,24 +115,22 @@ std::vector<Example> AnnotationPrediction::plan() {
   return units;
 }
 
-void AnnotationPrediction::segment_texts() {
-  std::vector<std::string> paragraphs;
-  std::vector<size_t> owners;
-  for (size_t i = 0; i < inputs().size(); ++i) {
-    if (!std::holds_alternative<Text>(inputs().items[i].value)) continue;
-    const std::string text = to_composed(inputs().text(i).text);
-    for (const auto paragraph : std::views::split(text, std::string_view("\n\n")))
-      paragraphs.emplace_back(paragraph.begin(), paragraph.end());
-    owners.resize(paragraphs.size(), i);
-  }
-  if (paragraphs.empty()) return;
-  for (size_t i = 0; Sentences& paragraph : model_.segmenter()->segment(paragraphs)) {
-    if (numbers_each_input_ && sentences_of(owners[i]).empty()) segmented_sentences_ = 0;
-    for (bool first = true; Sentence& sentence : paragraph) {
-      add_comments(sentence, ++segmented_sentences_, std::exchange(first, false));
-      sentences_of(owners[i]).push_back(std::move(sentence));
+void AnnotationPrediction::prepare(Sentence& sentence) const {
+  if (hidden_) hide_annotation(*hidden_, sentence);
+  if (control_.treebank) sentence.set_comment("treebank", *control_.treebank);
+  if (control_.keep_given && model_.parses()) {
+    expect_one_given_root(sentence);
+    if (sentence.size() > max_words_) {
+      throw InputError(
+          "given arcs cannot be kept in {} words, which are over the limit of {} (max_words)",
+          sentence.size(), max_words_);
     }
-    ++i;
+  }
+  // An empty node is part of the graph that is about to be replaced.
+  if (predicts_deps_ && !control_.keep_given) {
+    std::erase_if(sentence.asides, [](const Sentence::Aside& aside) {
+      return std::holds_alternative<Sentence::EmptyNode>(aside.content);
+    });
   }
 }
 
@@ -104,8 +141,9 @@ void AnnotationPrediction::cut_into_pieces(size_t input, Sentence& sentence) {
   for (size_t first = 0; first < sentence.size(); first += max_words_) {
     const auto words =
         std::span(sentence.words).subspan(first, std::min(max_words_, sentence.size() - first));
-    pieces_.push_back(
-        {input, &sentence, first, Sentence{sentence.columns, {words.begin(), words.end()}}});
+    Sentence own{sentence.columns, {words.begin(), words.end()}};
+    own.set_comment("treebank", treebank_of(sentence));
+    pieces_.push_back({input, &sentence, first, std::move(own)});
   }
 }
 
@@ -118,8 +156,15 @@ void AnnotationPrediction::predict(std::span<const Example> batch) {
   swap_with_pieces();
   try {
     Pass pass = Pass::evaluation();
-    SentenceBatch together(sentences, {}, pass);
+    SentenceBatch together(sentences, {}, pass, control_);
     model_.annotate(together);
+    if (const auto rating = model_.rating(); rating && control_.confidence) {
+      const std::span log_probs = together.log_probs_of(rating->step);
+      for (size_t i = 0; i < batch.size(); ++i) {
+        pieces_[batch[i].index].confidences = rating->calibration->confidences(log_probs.subspan(
+            together.words().offset(static_cast<int64_t>(i)), sentences[i].size()));
+      }
+    }
   } catch (...) {
     swap_with_pieces();  // The loop may try them again in smaller batches.
     throw;
@@ -131,10 +176,17 @@ void AnnotationPrediction::predict(std::span<const Example> batch) {
 // root.
 void AnnotationPrediction::join_pieces() {
   int32_t root = 0;
+  Piece* opening = nullptr;
   for (Piece& piece : pieces_) {
     if (!piece.own) continue;
     const auto first = static_cast<int32_t>(piece.first_word);
-    if (first == 0) root = 0;
+    if (first == 0) {
+      root = 0;
+      opening = &piece;
+    } else if (opening != nullptr) {
+      std::ranges::copy(piece.confidences, std::back_inserter(opening->confidences));
+      if (predicts_deps_) shift_enhanced_arcs(*piece.own, first, root);
+    }
     for (int32_t word = 0; model_.parses() && word < std::ssize(*piece.own); ++word) {
       const int32_t head = parse_number<int32_t>(piece.own->get(word, "head")).value();
       if (head > 0) {
@@ -151,14 +203,14 @@ void AnnotationPrediction::join_pieces() {
 
 void AnnotationPrediction::finish() {
   join_pieces();
-  const std::optional<ColumnNames> predicted = model_.predicted_columns();
   // A parser of revision 1 writes DEPS as it finds them, unless its output is scored.
   const bool stales_deps = model_.parses() && model_.folding() != Folding::none &&
-                           !(predicted && predicted->contains("deps"));
+                           !predicts_deps_ && !control_.keep_given;
   for (const Piece& piece : pieces_) {
     if (piece.first_word > 0) continue;
-    if (hidden_) keep_only(*hidden_, *piece.whole);
+    if (hidden_) keep_only_predicted(*hidden_, *piece.whole);
     if (stales_deps) drop_enhanced_arcs(*piece.whole);
+    if (control_.confidence) note_confidences(*piece.whole, piece.confidences);
   }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "xtrain/annotators/annotator.h"
+#include "xtrain/annotators/raw_text.h"
 #include "xtrain/search/inference.h"
 
 namespace xtrain {
@@ -10,8 +11,10 @@ namespace xtrain {
 // `max_words`.
 class AnnotationPrediction final : public Prediction {
  public:
+  // With `resegment`, the texts were put together from tokens. Throws an InputError if the options
+  // ask for what the model cannot do.
   AnnotationPrediction(const Annotator& model, const Batcher& batcher, int max_words,
-                       const PredictionOptions& options);
+                       bool resegment, const PredictionOptions& options);
 
  private:
   struct Piece {
@@ -19,6 +22,7 @@ class AnnotationPrediction final : public Prediction {
     Sentence* whole;
     size_t first_word = 0;
     std::optional<Sentence> own{};  // The piece's copy, unless it is the whole sentence.
+    std::vector<double> confidences{};
 
     Sentence& sentence() { return own ? *own : *whole; }
   };
@@ -31,15 +35,16 @@ class AnnotationPrediction final : public Prediction {
   Sentences& sentences_of(size_t input) {
     return std::get<Sentences>(result(input).candidates[0].value);
   }
-  void segment_texts();
+  void prepare(Sentence& sentence) const;
   void cut_into_pieces(size_t input, Sentence& sentence);
   void join_pieces();
 
   const Annotator& model_;
   size_t max_words_;
+  AnnotationControl control_;
   std::optional<ColumnNames> hidden_;  // The columns whose gold values the model must not see.
-  bool numbers_each_input_;  // Or else the segmented sentences are numbered through the file.
-  int64_t segmented_sentences_ = 0;
+  bool predicts_deps_;
+  RawText raw_text_;
   std::vector<Piece> pieces_;
 };
 

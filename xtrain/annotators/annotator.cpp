@@ -2,11 +2,17 @@
 
 #include "xtrain/annotators/annotating_inference.h"
 #include "xtrain/annotators/biaffine_parser.h"
+#include "xtrain/annotators/bracket_reader.h"
+#include "xtrain/annotators/calibration_task.h"
 #include "xtrain/annotators/column_reader.h"
 #include "xtrain/annotators/conll_readers.h"
 #include "xtrain/annotators/embedders.h"
+#include "xtrain/annotators/enhanced_parser.h"
+#include "xtrain/annotators/feature_embedders.h"
+#include "xtrain/annotators/lemmatizer.h"
 #include "xtrain/annotators/pipeline.h"
 #include "xtrain/annotators/segmenter.h"
+#include "xtrain/annotators/span_models.h"
 #include "xtrain/annotators/tagger.h"
 #include "xtrain/annotators/transition_parser.h"
 #include "xtrain/formats/annotation.h"
@@ -54,16 +60,26 @@ void register_annotators(Registry& registry) {
   registry.add<ConlluReader>();
   registry.add<ConllxReader>();
   registry.add<ColumnReader>();
+  registry.add<BracketReader>();
+  registry.add<Lexicon>();
   registry.add<WordEncoder>();
   registry.add<ColumnEmbedder>();
   registry.add<CharacterEmbedder>();
   registry.add<VectorEmbedder>();
+  registry.add<NgramEmbedder>();
+  registry.add<LexiconEmbedder>();
+  registry.add<TreebankEmbedder>();
   registry.add<Tagger>();
+  registry.add<SpanTagger>();
+  registry.add<Lemmatizer>();
   registry.add<BiaffineParser>();
   registry.add<TransitionParser>();
+  registry.add<EnhancedParser>();
+  registry.add<ConstituencyParser>();
   registry.add<Segmenter>();
   registry.add<Pipeline>();
   registry.add<AnnotatingInference>();
+  registry.add<CalibrationTask>();
 }
 
 }  // namespace xtrain

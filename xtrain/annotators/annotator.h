@@ -1,5 +1,6 @@
 #pragma once
 
+#include "xtrain/annotators/calibration.h"
 #include "xtrain/annotators/sentence_batch.h"
 #include "xtrain/data/sentence_reader.h"
 #include "xtrain/models/model.h"
@@ -38,6 +39,17 @@ class Annotator : public Model {
   virtual const Segmenter* segmenter() const { return nullptr; }
   // Whether it fills the columns head and deprel.
   virtual bool parses() const { return false; }
+
+  // Whether annotate() leaves the fields that SentenceBatch::is_given(), and fits the rest to them.
+  virtual bool keeps_given() const { return false; }
+  // The step whose choices a word's confidence is about. It fills SentenceBatch::log_probs_of().
+  struct Rating {
+    const Annotator* step;
+    const Calibration* calibration;
+  };
+  virtual std::optional<Rating> rating() const { return std::nullopt; }
+  // The treebanks that it tells apart, by the names that their sentences give them.
+  virtual TreebankNames treebanks() const { return {}; }
 
   // The columns that it fills. If it does not say, evaluation cannot hide their gold values.
   virtual std::optional<ColumnNames> predicted_columns() const { return std::nullopt; }

@@ -2,11 +2,9 @@
 
 #include "xtrain/annotators/head.h"
 #include "xtrain/annotators/relations.h"
+#include "xtrain/annotators/trees.h"
 
 namespace xtrain {
-
-enum class TreeDecoder : uint8_t { mst, eisner };
-constexpr auto names_of(TreeDecoder /*unused*/) { return std::array{"mst", "eisner"}; }
 
 class BiaffineParser final : public Head {
  public:
@@ -14,6 +12,7 @@ class BiaffineParser final : public Head {
     HeadInputs inputs{};
     int arc_dim = 256;
     int label_dim = 64;
+    bool distances = false;
     TreeDecoder decoder = TreeDecoder::mst;
   };
   static constexpr auto spec = component<Model>(
@@ -24,6 +23,9 @@ class BiaffineParser final : public Head {
       arg("arc_dim", &Args::arc_dim, "The width of a word as a head or a dependent, for arcs.")
           .at_least(1),
       arg("label_dim", &Args::label_dim, "The same for labels.").at_least(1),
+      arg("distances", &Args::distances,
+          "Each word also scores how far away, and on which side, its head and its dependents are. "
+          "This helps most on a small treebank."),
       arg("decoder", &Args::decoder, "Any tree, or only one whose arcs do not cross."));
 
   BiaffineParser(const Args& args, Context& context);
@@ -31,6 +33,8 @@ class BiaffineParser final : public Head {
   Tensor log_likelihoods(SentenceBatch& batch) const override;
   void annotate(SentenceBatch& batch) const override;
   bool parses() const override { return true; }
+  bool keeps_given() const override { return true; }
+  std::optional<Rating> rating() const override { return Rating{this, &calibration_}; }
   std::optional<ColumnNames> predicted_columns() const override { return arc_columns(); }
   bool knows_label(std::string_view column, std::string_view /*form*/,
                    std::string_view value) const override {
@@ -46,9 +50,17 @@ class BiaffineParser final : public Head {
   };
 
   Scores score(SentenceBatch& batch) const;
+  void add_distance_scores(const Tensor& x, std::span<const int64_t> lengths,
+                           std::span<Tensor> arcs) const;
   // [words, labels], given the row of each word's head.
   Tensor label_scores(const Scores& scores, std::span<const int32_t> head_rows,
                       const SentenceBatch& batch) const;
+  // The heads that a sentence is given, for best_tree_with(). A relation that is given without its
+  // head adds its log-probability under each head to the word's arcs.
+  std::vector<int32_t> heed_given(const Scores& scores, int64_t sentence,
+                                  const SentenceBatch& batch) const;
+  void write_arcs(const Scores& scores, std::span<const int32_t> heads, const Tensor& labels,
+                  SentenceBatch& batch) const;
 
   TreeDecoder decoder_;
   Relations relations_;
@@ -56,8 +68,10 @@ class BiaffineParser final : public Head {
   nn::Linear label_roles_;
   Tensor arc_weight_;
   Tensor arc_bias_;
+  std::optional<nn::Linear> by_distance_;
   Tensor label_weight_;
   Tensor label_bias_;
+  Calibration calibration_;
 };
 
 }  // namespace xtrain

@@ -26,15 +26,12 @@ class ConllReader : public SentenceReader {
   Conll dialect_;
 };
 
-// A reader whose files are CoNLL-U, which says how the text was spaced.
-constexpr Trait kReadsConllu{"reads CoNLL-U"};
-
-struct ConlluReader : ConllReader {
+struct ConlluReader final : ConllReader {
   static constexpr auto spec = component<SentenceReader>(
       "ConlluReader",
       "Reads and writes CoNLL-U. The columns are form, lemma, upos, xpos, feats, head and deprel; "
       "any other name is an attribute in MISC.",
-      kReadsConllu, include(&Args::files, kAnnotatedFileRows));
+      include(&Args::files, kAnnotatedFileRows));
 
   explicit ConlluReader(const Args& args) : ConllReader(args, Conll::u) {}
 };

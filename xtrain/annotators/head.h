@@ -25,6 +25,7 @@ class Head : public Annotator, public Weighted {
   using AlsoA = Annotator;
 
   ColumnNames input_columns() const override;
+  TreebankNames treebanks() const override { return encoder_->treebanks(); }
 
  protected:
   Head(const HeadInputs& args, Context& context);

@@ -1,6 +1,7 @@
 #include "xtrain/annotators/multiword_lexicon.h"
 
 #include <algorithm>
+#include "xtrain/annotators/cantillation.h"
 #include "xtrain/base/strings.h"
 #include "xtrain/text/boundaries.h"
 #include "xtrain/text/unicode.h"
@@ -66,10 +67,11 @@ MultiwordLexicon::MultiwordLexicon(std::span<const std::string> entries, Folding
   for (const std::string& entry : entries) {
     Words words;
     for (const std::string_view field : split(entry, '\t')) words.push_back(to_characters(field));
-    const std::u32string pointed = words.front();
+    const std::u32string pointed = unchanted(words.front());
     const std::u32string token = unpointed(pointed);
     words.erase(words.begin());
     by_token_.emplace(pointed, words);
+    words_.insert(words.begin(), words.end());
     by_unpointed_token_.emplace(token, words);
     const size_t last = words.at(words.size() - 1).size();
     if (folding == Folding::plain && last < token.size() && token.ends_with(words.back())) {
@@ -82,6 +84,13 @@ MultiwordLexicon::MultiwordLexicon(std::span<const std::string> entries, Folding
     if (stem > 0 && stem < token.size())
       ++by_ending_.try_emplace(token.substr(stem), Affix{words}).first->second.tokens;
   }
+}
+
+std::u32string MultiwordLexicon::unchanted(std::u32string token) const {
+  std::erase_if(token, [&](char32_t one) {
+    return is_cantillation(one) && points_.find(one) != std::u32string::npos;
+  });
+  return token;
 }
 
 std::u32string MultiwordLexicon::unpointed(std::u32string token) const {
@@ -123,11 +132,18 @@ MultiwordLexicon::Words MultiwordLexicon::divide_by_affix(const std::u32string& 
   return best.words;
 }
 
+std::u32string MultiwordLexicon::key_of(std::string_view token) const {
+  return unchanted(lowered(folded(token, folding_)));
+}
+
 std::vector<std::string> MultiwordLexicon::words_of(std::string_view token) const {
-  const std::string plain = folded(token, folding_);
-  const Words found = divide(lowered(plain));
+  return as_typed(token, divide(key_of(token)));
+}
+
+std::vector<std::string> MultiwordLexicon::as_typed(std::string_view token,
+                                                    const Words& found) const {
   if (found.empty()) return {std::string(token)};
-  std::vector<std::string> words = cased_like(to_characters(plain), found);
+  std::vector<std::string> words = cased_like(to_characters(folded(token, folding_)), found);
   if (folding_ == Folding::none) return words;
   const bool is_curly = token.find("’") != std::string_view::npos;
   for (std::string& word : words) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -24,8 +25,22 @@ class MultiwordLexicon {
   // nothing is known stays whole.
   std::vector<std::string> words_of(std::string_view token) const;
 
- private:
   using Words = std::vector<std::u32string>;
+  // A token as the entries have it.
+  std::u32string key_of(std::string_view token) const;
+  bool has(const std::u32string& key) const { return by_token_.contains(key); }
+  bool has_but_for_points(const std::u32string& key) const {
+    return by_unpointed_token_.contains(unpointed(key));
+  }
+  bool has_word(const std::u32string& word) const { return words_.contains(word); }
+  // Splits a key. Returns no words if nothing is known of it.
+  Words divide(const std::u32string& token) const;
+  // Gives the words of a token's key the capitals, apostrophes and accents of the token.
+  std::vector<std::string> as_typed(std::string_view token, const Words& found) const;
+  const std::map<std::u32string, Words>& entries() const { return by_token_; }
+  const std::u32string& points() const { return points_; }
+
+ private:
   // The words of the commonest token with some affix, without the stem; and how many tokens have
   // it.
   struct Affix {
@@ -33,14 +48,14 @@ class MultiwordLexicon {
     int64_t tokens = 0;
   };
 
-  // Splits a lower-case token. Returns no words if nothing is known of it.
-  Words divide(const std::u32string& token) const;
   Words divide_by_affix(const std::u32string& token) const;
+  std::u32string unchanted(std::u32string token) const;
   std::u32string unpointed(std::u32string token) const;
 
   Folding folding_;
   // Marks that tokens have and their words lack, such as the vowel points of Hebrew.
   std::u32string points_;
+  std::set<std::u32string> words_;
   std::map<std::u32string, Words> by_token_;
   std::map<std::u32string, Words> by_unpointed_token_;
   // What follows the stem that a token shares with its first word.

@@ -63,6 +63,24 @@ bool Pipeline::parses() const {
   return std::ranges::any_of(steps_, [](const auto& step) { return step->parses(); });
 }
 
+bool Pipeline::keeps_given() const {
+  return std::ranges::all_of(steps_, [](const auto& step) { return step->keeps_given(); });
+}
+
+// That of the parser or, in a pipeline without one, of the first step that has any.
+std::optional<Annotator::Rating> Pipeline::rating() const {
+  for (const auto& step : steps_) {
+    if (step->parses() || (!parses() && step->rating())) return step->rating();
+  }
+  return std::nullopt;
+}
+
+TreebankNames Pipeline::treebanks() const {
+  TreebankNames names;
+  for (const auto& step : steps_) names.merge(step->treebanks());
+  return names;
+}
+
 std::optional<ColumnNames> Pipeline::predicted_columns() const {
   ColumnNames all;
   for (const auto& step : steps_) {

@@ -38,6 +38,9 @@ class Pipeline final : public Annotator {
   void annotate(SentenceBatch& batch) const override;
   const Segmenter* segmenter() const override { return segmenter_.get(); }
   bool parses() const override;
+  bool keeps_given() const override;
+  std::optional<Rating> rating() const override;
+  TreebankNames treebanks() const override;
   std::optional<ColumnNames> predicted_columns() const override;
   ColumnNames input_columns() const override;
   bool knows_label(std::string_view column, std::string_view form,

@@ -23,31 +23,6 @@ constexpr Token end_kind(bool multiword, bool sentence) {
 constexpr bool ends_multiword(Token kind) { return kind != kNoEnd && kind % 2 == 0; }
 constexpr bool ends_sentence(Token kind) { return kind >= end_kind(false, true); }
 
-constexpr int64_t kCharacterFeatures = 5;
-
-// Any run of white space is one space, and there is none at either end.
-std::u32string evenly_spaced(std::string_view text) {
-  std::u32string characters;
-  for (const std::string_view word : split_words(text)) {
-    characters.append(characters.empty() ? U"" : U" ").append(to_characters(word));
-  }
-  return characters;
-}
-
-// A character's hashed features: itself, its kind, and the n-grams that end at it, cover it and
-// follow it.
-std::array<uint64_t, kCharacterFeatures> features_at(std::u32string_view text, size_t at) {
-  const auto run = [&](uint64_t name, size_t first, size_t last) {
-    Random hash(name);
-    for (size_t i = first; i != last + 1; ++i)
-      hash = hash.fork(i < text.size() ? lower_case(text[i]) : 0);
-    return hash.next();
-  };
-  const uint64_t kind = (2 * major_category(text[at])) + (lower_case(text[at]) != text[at] ? 1 : 0);
-  return {Random(0).fork(kind).next(), run(1, at, at), run(2, at, at + 1), run(3, at - 2, at),
-          run(4, at + 1, at + 3)};
-}
-
 std::vector<std::string> learn_multiword_tokens(const SentenceReader& reader, Folding folding) {
   LabelSet::Counts counts;
   reader.for_each_training_sentence([&](const Sentence& sentence) {
@@ -109,71 +84,59 @@ class Segmenter::Text {
   std::vector<size_t> offsets_{0};  // In `typed_`, of each character's grapheme, and of the end.
 };
 
-void Segmenter::Args::check(Problems& problems) const {
-  if (!annotator.reader.has(kReadsConllu))
-    problems.error("reader", "a !Segmenter needs a !ConlluReader");
-}
+struct Segmenter::FoundToken {
+  std::string_view form;
+  Token end;
+  bool space_after;
+};
 
 Segmenter::Segmenter(const Args& args, Context& context)
     : Annotator(args.annotator, context),
-      args_(args),
-      passages_(args.passage_lines, folding()),
-      lexicon_(LabelSet(context, "multiword_tokens",
-                        [&] { return learn_multiword_tokens(reader(), folding()); })
-                   .labels(),
-               folding()),
+      passages_(reader(), args.passage_lines, folding()),
+      multiword_tokens_(LabelSet(context, "multiword_tokens",
+                                 [&] { return learn_multiword_tokens(reader(), folding()); })
+                            .labels(),
+                        folding()),
+      lexicon_(context.build(args.lexicon)),
       tokens_hold_spaces_(
           context.keep_with_model(".spaces", [&] { return learn_spacing(reader()); })
               .starts_with("inside")),
-      transducer_(context.build(args.transducer)) {
+      transducer_(context.build(args.transducer)),
+      embedding_(
+          {args.emb_dim, args.buckets, args.dropout, multiword_tokens_.points(), lexicon_.get()},
+          passages_, parameters(), context),
+      splitter_(multiword_tokens_, embedding_, {args.splitter_dim, 0, args.dropout},
+                {args.init, context}, parameters(), context) {
   const int64_t width = output_width(*transducer_, args.emb_dim, context);
-  table_ = parameters().declare("features", {args.buckets, args.emb_dim},
-                                {.spread = std::sqrt(0.1 / args.emb_dim)});
   weight_ = parameters().declare("ends.weight", {kEndKinds, width}, Init::glorot(width, kEndKinds));
   bias_ = parameters().declare("ends.bias", {kEndKinds}, {});
   parameters().allocate(context.random());
 }
 
-Tensor Segmenter::encode(std::span<const std::u32string> texts, const Packing& rows,
-                         Pass& pass) const {
-  std::array<Tokens, kCharacterFeatures> ids;
-  for (const std::u32string& text : texts) {
-    for (size_t at = 0; at < text.size(); ++at) {
-      for (size_t i = 0; const uint64_t hash : features_at(text, at))
-        ids[i++].push_back(static_cast<Token>(hash % args_.buckets));
-    }
-  }
-  Tensor sum;
-  for (const Tokens& own : ids) {
-    const Tensor x =
-        drop_rows(ops::embed(table_, own, rows, false, {}), pass.dropout(args_.dropout, rows));
-    sum = sum.defined() ? sum.add(x) : x;
-  }
-  return transducer_->transduce({sum, rows}, pass).values;
+Tensor Segmenter::encode(std::span<const Passage> passages, const Packing& rows, Pass& pass) const {
+  return transducer_->transduce({embedding_(passages, rows, pass), rows}, pass).values;
 }
 
 Tensor Segmenter::score_passages(std::span<const std::vector<Sentence>> passages,
                                  std::span<const uint64_t> ids, Pass& pass) const {
-  std::vector<std::u32string> texts;
+  std::vector<PassageReader::RunningText> texts;
+  std::vector<Passage> inputs;
   PackedIds gold;
-  for (const std::vector<Sentence>& passage : passages) {
-    std::u32string& text = texts.emplace_back();
-    Tokens ends;
-    bool space = false;
-    for (const Sentence& sentence : passage) {
-      for (const SurfaceToken& token : passages_.tokens_of(sentence)) {
-        text.append(std::exchange(space, token.space_after) ? U" " : U"")
-            .append(evenly_spaced(token.form));
-        ends.resize(text.size(), kNoEnd);
-        ends.back() =
-            end_kind(token.word_count > 1, token.first_word + token.word_count == sentence.size());
-      }
+  for (const std::vector<Sentence>& sentences : passages) {
+    const PassageReader::RunningText& text = texts.emplace_back(passages_.text_of(sentences));
+    inputs.emplace_back(text.characters, std::string(treebank_of(sentences.at(0))));
+    if (pass.is_training()) inputs.back().own_tokens = embedding_.tokens_in(sentences, passages_);
+    Tokens ends(text.characters.size(), kNoEnd);
+    for (const auto& [sentence, token, last_character] : text.tokens) {
+      ends[last_character] =
+          end_kind(token.word_count > 1, token.first_word + token.word_count == sentence->size());
     }
     gold.add(ends);
   }
   const Packing rows(gold.offsets, ids);
-  return ops::sum_by_sentence(
-      ops::target_log_probs(encode(texts, rows, pass), weight_, bias_, gold.ids), rows);
+  const Tensor of_ends = ops::sum_by_sentence(
+      ops::target_log_probs(encode(inputs, rows, pass), weight_, bias_, gold.ids), rows);
+  return splitter_.learns() ? of_ends.add(splitter_.log_probs(texts, rows, pass)) : of_ends;
 }
 
 Tensor Segmenter::log_probabilities(const Batch& batch, Pass& pass) const {
@@ -190,7 +153,8 @@ Tensor Segmenter::log_likelihoods(SentenceBatch& batch) const {
 }
 
 // A long text is read in overlapping windows, and only the middle of each is used.
-std::vector<Tokens> Segmenter::find_ends(std::span<const Text> texts) const {
+std::vector<Tokens> Segmenter::find_ends(std::span<const Text> texts,
+                                         std::string_view treebank) const {
   constexpr size_t kMiddle = 600;
   constexpr size_t kMargin = 100;
   constexpr int64_t kBatchCharacters = 32768;
@@ -202,13 +166,14 @@ std::vector<Tokens> Segmenter::find_ends(std::span<const Text> texts) const {
   }
   for (size_t first = 0; first < windows.size();) {
     stop_if_requested();
-    std::vector<std::u32string> pieces;
+    std::vector<Passage> pieces;
     std::vector<int64_t> offsets{0};
     while (first + pieces.size() < windows.size() && offsets.back() < kBatchCharacters) {
       const auto [i, at] = windows[first + pieces.size()];
       const size_t before = std::min(at, kMargin);
-      pieces.push_back(texts[i].characters().substr(at - before, before + kMiddle + kMargin));
-      offsets.push_back(offsets.back() + std::ssize(pieces.back()));
+      pieces.emplace_back(texts[i].characters().substr(at - before, before + kMiddle + kMargin),
+                          std::string(treebank));
+      offsets.push_back(offsets.back() + std::ssize(pieces.back().characters));
     }
     Pass pass = Pass::evaluation();
     const Tensor scores =
@@ -231,33 +196,41 @@ std::vector<Tokens> Segmenter::find_ends(std::span<const Text> texts) const {
 
 // Cuts a text at the predicted boundaries. A boundary inside a grapheme moves to the grapheme's
 // end.
-std::vector<Sentence> Segmenter::cut(const Text& text, TokenSpan ends) const {
+std::vector<Segmenter::FoundToken> Segmenter::cut(const Text& text, TokenSpan ends) {
   const std::u32string& characters = text.characters();
   Token pending = kNoEnd;
-  std::vector<Sentence> sentences;
-  bool is_open = false;
+  std::vector<FoundToken> tokens;
   for (size_t begin = 0, at = 0; at < characters.size(); ++at) {
     if (ends[at] != kNoEnd) pending = ends[at];
     if (pending == kNoEnd || !text.ends_grapheme(at)) continue;
-    const Token end = std::exchange(pending, kNoEnd);
-    if (!std::exchange(is_open, !ends_sentence(end))) sentences.push_back(empty_conll_sentence());
-    const std::string_view form = text.typed(begin, at + 1);
     const bool space_after = at + 1 == characters.size() || characters[at + 1] == ' ';
-    add_token(sentences.back(), form,
-              ends_multiword(end) ? lexicon_.words_of(form) : std::vector<std::string>(),
-              space_after);
+    tokens.emplace_back(text.typed(begin, at + 1), std::exchange(pending, kNoEnd), space_after);
     begin = at + (space_after ? 2 : 1);
   }
-  return sentences;
+  return tokens;
 }
 
-std::vector<std::vector<Sentence>> Segmenter::segment(
-    std::span<const std::string> paragraphs) const {
+std::vector<std::vector<Sentence>> Segmenter::segment(std::span<const std::string> paragraphs,
+                                                      std::string_view treebank) const {
   const c10::NoGradGuard no_grad;
   std::vector<Text> texts;
   for (const std::string& paragraph : paragraphs) texts.emplace_back(paragraph, folding());
-  std::vector<std::vector<Sentence>> found;
-  for (const Tokens& ends : find_ends(texts)) found.push_back(cut(texts[found.size()], ends));
+  std::vector<std::vector<FoundToken>> tokens;
+  TokenSplitter::Splits splits;
+  for (const Tokens& ends : find_ends(texts, treebank)) {
+    for (const FoundToken& token : tokens.emplace_back(cut(texts[tokens.size()], ends))) {
+      if (ends_multiword(token.end)) splits[token.form];
+    }
+  }
+  splitter_.split(splits);
+  std::vector<std::vector<Sentence>> found(texts.size());
+  for (size_t i = 0; i < texts.size(); ++i) {
+    for (bool is_open = false; const auto& [form, end, space_after] : tokens[i]) {
+      if (!std::exchange(is_open, !ends_sentence(end))) found[i].push_back(empty_conll_sentence());
+      add_token(found[i].back(), form,
+                ends_multiword(end) ? splits[form] : std::span<std::string>(), space_after);
+    }
+  }
   return found;
 }
 

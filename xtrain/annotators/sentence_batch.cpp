@@ -16,10 +16,11 @@ std::vector<int64_t> offsets_of(std::span<const Sentence> sentences, int64_t ext
 }  // namespace
 
 SentenceBatch::SentenceBatch(std::span<Sentence> sentences, std::span<const uint64_t> sentence_ids,
-                             Pass& pass)
+                             Pass& pass, AnnotationControl control)
     : sentences_(sentences),
       ids_(sentence_ids),
       pass_(pass),
+      control_(std::move(control)),
       rows_(packing(offsets_of(sentences, 1))),
       words_(packing(offsets_of(sentences, 0))) {}
 

@@ -40,6 +40,12 @@ ColumnNames WordEncoder::input_columns() const {
   return columns;
 }
 
+TreebankNames WordEncoder::treebanks() const {
+  TreebankNames names;
+  for (const auto& embedder : embedders_) names.merge(embedder->treebanks());
+  return names;
+}
+
 Tensor WordEncoder::encode(SentenceBatch& batch) const {
   std::vector<Tensor> parts;
   for (const auto& embedder : embedders_) {

@@ -16,6 +16,8 @@ class SentenceEncoder : public Component {
   virtual int64_t dim() const = 0;
   // The columns that it reads, so that a model which would read its own answers is refused.
   virtual ColumnNames input_columns() const { return {}; }
+  // The treebanks that it has a vector for.
+  virtual TreebankNames treebanks() const { return {}; }
   // [rows, dim]
   Tensor operator()(SentenceBatch& batch) const {
     return batch.once(this, [&] { return encode(batch); });
@@ -60,6 +62,7 @@ class WordEncoder final : public SentenceEncoder, public Weighted {
 
   int64_t dim() const override { return dim_; }
   ColumnNames input_columns() const override;
+  TreebankNames treebanks() const override;
 
  private:
   Tensor encode(SentenceBatch& batch) const override;

@@ -12,6 +12,14 @@ namespace {
 constexpr size_t kFarthestLook = 1000;  // Lines.
 constexpr size_t kLongestParagraphBytes = size_t{1} << 18;
 
+// A paragraph's lines, without the blank ones around them and the last line end.
+std::string_view without_blank_lines(std::string_view text) {
+  const std::string_view visible = strip_spaces(text);
+  const size_t first = visible.data() - text.data();
+  const size_t begin = text.rfind('\n', first) + 1;
+  return text.substr(begin, text.find('\n', first + visible.size()) - begin);
+}
+
 }  // namespace
 
 SentenceStream::SentenceStream(const Annotator& model, LineSource& source, InputKind kind,
@@ -92,7 +100,7 @@ bool SentenceStream::is_in_format(const Record& record) {
 bool SentenceStream::next_sentence(Placed& placed) {
   Record record;
   if (kind_ == InputKind::annotated && lines_.empty()) {
-    if (!read_block(source_, record)) return false;
+    if (!model_.reader().format().read(source_, record)) return false;
     if (!is_guess_ || is_in_format(record)) {
       placed = {at_record(source_.name(), record.line,
                           [&] { return model_.reader().parse_input(record.text); }),
@@ -115,17 +123,25 @@ bool SentenceStream::next_sentence(Placed& placed) {
   return true;
 }
 
-bool SentenceStream::next_paragraph(Record& paragraph) {
-  paragraph = {};
-  if (kind_ == InputKind::text) {
-    for (Record line; paragraph.text.size() < kLongestParagraphBytes && read_line(source_, line);) {
-      if (is_blank(line.text) && paragraph.line > 0) break;
-      if (is_blank(line.text)) continue;
-      if (paragraph.line == 0) paragraph.line = line.line;
-      paragraph.text.append(paragraph.text.empty() ? "" : "\n").append(line.text);
-    }
-    return paragraph.line > 0;
+// The text keeps all its white space. The blank lines after a paragraph belong to it, as far as
+// they can be read without waiting.
+bool SentenceStream::next_raw_paragraph(Record& paragraph) {
+  paragraph = {std::exchange(blank_lines_, "")};
+  const size_t limit = paragraph.text.size() + kLongestParagraphBytes;
+  for (Record line;
+       (paragraph.line == 0 || paragraph.text.size() < limit) && read_line(source_, line);) {
+    paragraph.text.append(line.text).push_back('\n');
+    if (is_blank(line.text) && paragraph.line > 0) break;
+    if (!is_blank(line.text) && paragraph.line == 0) paragraph.line = line.line;
   }
+  pass_over_blank_lines();
+  paragraph.text += std::exchange(blank_lines_, "");
+  return paragraph.line > 0;
+}
+
+bool SentenceStream::next_paragraph(Record& paragraph) {
+  if (kind_ == InputKind::text) return next_raw_paragraph(paragraph);
+  paragraph = {};
   for (Placed next;
        paragraph.text.size() < kLongestParagraphBytes && (held_ || next_sentence(next));) {
     if (held_) {
@@ -140,20 +156,28 @@ bool SentenceStream::next_paragraph(Record& paragraph) {
   return paragraph.line > 0;
 }
 
-// Spare blank lines between blocks are passed over, since they promise no further block.
-bool SentenceStream::ready() const {
-  if (!lines_.empty()) return true;
-  for (std::string blank; kind_ != InputKind::tokens && source_.ready(); source_.next(blank)) {
+bool SentenceStream::pass_over_blank_lines() const {
+  for (std::string blank; source_.ready();) {
     if (source_.peek() == nullptr || !is_blank(*source_.peek())) return true;
+    source_.next(blank);
+    if (kind_ == InputKind::text) blank_lines_.append(blank).push_back('\n');
   }
-  return source_.ready();
+  return false;
+}
+
+// Spare blank lines between blocks promise no further block.
+bool SentenceStream::ready() const {
+  return !lines_.empty() ||
+         (kind_ == InputKind::tokens ? source_.ready() : pass_over_blank_lines());
 }
 
 bool SentenceStream::next(Input& input) {
   if (segments_) {
     Record paragraph;
     if (!next_paragraph(paragraph)) return false;
-    input = {Text{paragraph.text}, paragraph.line, paragraph.text};
+    input = {Text{paragraph.text}, paragraph.line,
+             kind_ == InputKind::text ? std::string(without_blank_lines(paragraph.text))
+                                      : paragraph.text};
   } else {
     Placed placed;
     if (!next_sentence(placed)) return false;

@@ -37,6 +37,9 @@ class SentenceStream final : public InputStream {
   bool next_sentence(Placed& placed);
   // Reads the next paragraph, or the next piece of a very long one.
   bool next_paragraph(Record& paragraph);
+  bool next_raw_paragraph(Record& paragraph);
+  // Returns false if it stopped because the next line has yet to be written.
+  bool pass_over_blank_lines() const;
 
   const Annotator& model_;
   LineSource& source_;
@@ -44,8 +47,9 @@ class SentenceStream final : public InputStream {
   bool segments_;
   bool is_guess_;
   bool has_seen_labels_ = false;
-  std::deque<Record> lines_;    // Pending lines of a record that proved to be tokenised text.
-  std::optional<Placed> held_;  // A sentence read ahead, which begins the next paragraph.
+  mutable std::string blank_lines_;  // Those of raw text that no paragraph has taken yet.
+  std::deque<Record> lines_;         // Pending lines of a record that proved to be tokenised text.
+  std::optional<Placed> held_;       // A sentence read ahead, which begins the next paragraph.
 };
 
 }  // namespace xtrain

@@ -3,27 +3,13 @@
 #include <fmt/ranges.h>
 #include <algorithm>
 #include <set>
+#include "xtrain/annotators/label_choice.h"
 #include "xtrain/annotators/viterbi.h"
 #include "xtrain/nn/crf.h"
 #include "xtrain/nn/device.h"
 #include "xtrain/nn/growth.h"
-#include "xtrain/nn/op_support.h"
-#include "xtrain/nn/runtime.h"
 
 namespace xtrain {
-namespace {
-
-// Forbids the top-scoring lemma rules, one by one, until the best rule fits the form.
-void rule_out_misfits(std::span<float> scores, const LabelColumn& rules, std::string_view form) {
-  while (true) {
-    const auto best = std::ranges::max_element(scores);
-    if (!(*best > kForbidden) || rules.value_of(static_cast<Token>(best - scores.begin()), form))
-      return;
-    *best = kForbidden;
-  }
-}
-
-}  // namespace
 
 void Tagger::Args::check(Problems& problems) const {
   const std::set<std::string> own(columns.begin(), columns.end());
@@ -41,16 +27,22 @@ void Tagger::Args::check(Problems& problems) const {
     if (!own.contains(column))
       problems.error("crf", fmt::format("'{}' is not among `columns`", column));
   }
+  for (const std::string& column : features) {
+    if (!own.contains(column)) {
+      problems.error("features", fmt::format("'{}' is not among `columns`", column));
+    } else if (column == "lemma" || std::ranges::count(crf, column) > 0) {
+      problems.error("features", "neither a lemma nor a CRF's label is a bundle of features");
+    }
+  }
 }
 
 Tagger::Tagger(const Args& args, Context& context)
     : Head(args.inputs, context),
       hidden_dim_(args.hidden_dim),
-      hidden_(Scope(parameters(), "hidden"), input_dim(), args.hidden_dim) {
+      hidden_(Scope(parameters(), "hidden"), input_dim(), args.hidden_dim),
+      calibration_(*this, context) {
   expect_not_to_read({args.columns.begin(), args.columns.end()}, context);
-  for (const std::string& column : args.columns) {
-    add_output(column, std::ranges::find(args.crf, column) != args.crf.end(), context);
-  }
+  for (const std::string& column : args.columns) add_output(column, args, context);
   const auto is_empty = [](const Output& output) { return output.column.is_empty(); };
   if (std::ranges::all_of(outputs_, is_empty)) {
     throw InputError(
@@ -60,12 +52,16 @@ Tagger::Tagger(const Args& args, Context& context)
   parameters().allocate(context.random());
 }
 
-void Tagger::add_output(const std::string& column, bool crf, Context& context) {
+void Tagger::add_output(const std::string& column, const Args& args, Context& context) {
+  const bool crf = std::ranges::count(args.crf, column) > 0;
   LabelColumn labels(column, reader(), folding(), context);
   const int64_t count = labels.labels().size();
   outputs_.push_back(
       {std::move(labels), declare_output(column, state_dim(), count), declare_bias(column, count),
        crf ? parameters().declare(column + ".transitions", {count + 1, count + 1}, {}) : Tensor()});
+  if (std::ranges::count(args.features, column) == 0) return;
+  Output& output = outputs_.back();
+  output.features.emplace(column, output.column.labels(), state_dim(), parameters(), context);
 }
 
 std::optional<ColumnNames> Tagger::predicted_columns() const {
@@ -103,30 +99,28 @@ Tensor Tagger::log_likelihoods(SentenceBatch& batch) const {
       total = total.add(ops::sum_by_sentence(
           ops::target_log_probs(hidden, output.weight, output.bias, gold), batch.words()));
     }
+    if (output.features) {
+      total =
+          total.add(ops::sum_by_sentence(output.features->log_probs(hidden, gold), batch.words()));
+    }
   }
   return total;
 }
 
-Tokens Tagger::choose(const Output& output, const Tensor& scores, const SentenceBatch& batch) {
-  const bool has_crf = output.transitions.defined();
-  if (!has_crf && output.column.scheme() == SpanScheme::free) {
-    const Tensor best = ops::top_k(scores, 1).columns.clamp(0, scores.size(1) - 1);
-    return {best.const_data_ptr<int64_t>(), best.const_data_ptr<int64_t>() + best.numel()};
-  }
-  const LabelSet& labels = output.column.labels();
-  const SpanConstraint constraint(output.column.scheme(), labels.labels());
-  const Tensor transitions = has_crf ? to_host(output.transitions.detach()).clone() : Tensor();
-  if (has_crf) constraint.forbid(ops::write_rows(transitions));
-  const Packing& words = batch.words();
-  Tokens chosen(words.rows());
-  for_each_job(words.sentences(), [&](int64_t i) {
-    const kernels::ConstRows own = ops::read_rows(scores).from(words.offset(i));
-    std::ranges::copy(
-        has_crf ? best_labels(own, words.length(i), ops::read_rows(transitions), labels.size())
-                : constraint.best_labels(own, words.length(i)),
-        chosen.begin() + words.offset(i));
+void Tagger::fill_in_labels(const Output& output, const Tensor& scores,
+                            SentenceBatch& batch) const {
+  const LabelColumn& column = output.column;
+  const LabelChoice chosen = choose_labels(column, scores, output.transitions, batch);
+  std::vector<double>& log_probs = batch.log_probs_of(this);
+  size_t next = 0;
+  batch.for_each_word([&](Sentence& sentence, size_t word) {
+    const size_t row = next++;
+    if (batch.is_given(sentence, word, column.name())) return;
+    const std::string form(sentence.get(word, "form"));
+    sentence.set(word, column.name(),
+                 column.value_of(chosen.labels[row], form).value_or(is_blank(form) ? "_" : form));
+    log_probs[row] += chosen.log_probs[row];
   });
-  return chosen;
 }
 
 void Tagger::annotate(SentenceBatch& batch) const {
@@ -136,19 +130,17 @@ void Tagger::annotate(SentenceBatch& batch) const {
     if (column.is_empty()) continue;
     const Tensor scores = to_host(ops::linear(hidden, output.weight, output.bias));
     if (column.has_stand_in()) scores.select(1, 0).fill_(kForbidden);
-    size_t row = 0;
-    if (column.is_lemma()) {
-      batch.for_each_word([&](const Sentence& sentence, size_t word) {
-        rule_out_misfits({ops::write_rows(scores)[row++], column.labels().labels().size()}, column,
-                         sentence.get(word, "form"));
-      });
+    if (!output.features) {
+      fill_in_labels(output, scores, batch);
+      continue;
     }
-    const Tokens chosen = choose(output, scores, batch);
-    row = 0;
+    const auto chosen = output.features->choose(hidden, scores, column.labels());
+    size_t next = 0;
     batch.for_each_word([&](Sentence& sentence, size_t word) {
-      const std::string form(sentence.get(word, "form"));
-      sentence.set(word, column.name(),
-                   column.value_of(chosen[row++], form).value_or(is_blank(form) ? "_" : form));
+      const size_t row = next++;
+      if (batch.is_given(sentence, word, column.name())) return;
+      sentence.set(word, column.name(), chosen[row].bundle);
+      batch.log_probs_of(this)[row] += chosen[row].log_prob;
     });
   }
 }

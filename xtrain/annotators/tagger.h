@@ -1,5 +1,6 @@
 #pragma once
 
+#include "xtrain/annotators/feature_bundles.h"
 #include "xtrain/annotators/head.h"
 #include "xtrain/annotators/label_column.h"
 
@@ -11,6 +12,7 @@ class Tagger final : public Head {
     HeadInputs inputs{};
     std::vector<std::string> columns{"upos"};
     std::vector<std::string> crf{};
+    std::vector<std::string> features{};
     int hidden_dim = 256;
 
     void check(Problems& problems) const;
@@ -24,6 +26,9 @@ class Tagger final : public Head {
           "What to predict: upos, xpos, feats, lemma, or any other of the reader's."),
       arg("crf", &Args::crf,
           "Those of the columns whose labels are chosen together, by a linear-chain CRF."),
+      arg("features", &Args::features,
+          "Those of the columns, such as feats, whose labels are also learnt feature by feature, "
+          "so that it can write bundles which training never showed."),
       arg("hidden_dim", &Args::hidden_dim, "The width of the layer that all columns share.")
           .at_least(1));
 
@@ -31,6 +36,8 @@ class Tagger final : public Head {
 
   Tensor log_likelihoods(SentenceBatch& batch) const override;
   void annotate(SentenceBatch& batch) const override;
+  bool keeps_given() const override { return true; }
+  std::optional<Rating> rating() const override { return Rating{this, &calibration_}; }
   std::optional<ColumnNames> predicted_columns() const override;
   bool knows_label(std::string_view column, std::string_view form,
                    std::string_view value) const override;
@@ -44,15 +51,16 @@ class Tagger final : public Head {
     Tensor weight;
     Tensor bias;
     Tensor transitions;  // Undefined without a CRF.
+    std::optional<FeatureBundles> features{};
   };
 
-  void add_output(const std::string& column, bool crf, Context& context);
-  // The best label of each word.
-  static Tokens choose(const Output& output, const Tensor& scores, const SentenceBatch& batch);
+  void add_output(const std::string& column, const Args& args, Context& context);
+  void fill_in_labels(const Output& output, const Tensor& scores, SentenceBatch& batch) const;
 
   int64_t hidden_dim_;
   nn::Linear hidden_;
   std::vector<Output> outputs_;
+  Calibration calibration_;
 };
 
 }  // namespace xtrain

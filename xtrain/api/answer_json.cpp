@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <array>
 
-#include "xtrain/api/offsets.h"
 #include "xtrain/base/strings.h"
 #include "xtrain/base/threads.h"
+#include "xtrain/formats/brackets.h"
+#include "xtrain/formats/confidence.h"
 #include "xtrain/formats/conllu.h"
 #include "xtrain/formats/conllu_conversion.h"
+#include "xtrain/formats/offsets.h"
 #include "xtrain/formats/span_labels.h"
 #include "xtrain/store/score_json.h"
 #include "xtrain/text/unicode.h"
@@ -64,9 +66,10 @@ struct SentenceJson {
   Json words(std::span<const std::string> columns) const {
     Json list = Json::array();
     for (size_t i = 0; i < sentence.size(); ++i) {
-      Json word = object_with_room(columns.size() + 3);
+      Json word = object_with_room(columns.size() + 4);
       word["id"] = i + 1;
       for (const std::string& column : columns) word[column] = field(i, column);
+      if (const auto confidence = confidence_of(sentence, i)) word["confidence"] = *confidence;
       add_place(word, extents_of(i, i + 1));
       list.push_back(std::move(word));
     }
@@ -79,23 +82,25 @@ struct SentenceJson {
                            column) > 0)
       return false;
     return std::ranges::all_of(sentence.labels(column), [](std::optional<std::string_view> label) {
-      return !label || label == "O" || !SpanLabel(*label).type.empty();
+      return !label || label == "O" || (is_span_label(*label) && !SpanLabel(*label).type.empty());
     });
+  }
+
+  Json span_as_json(const Span& span, const std::string& column) const {
+    Json object{{"type", span.type},
+                {"text", text_of(span.begin, span.end)},
+                {"column", column},
+                {"first_word", span.begin + 1},
+                {"last_word", span.end}};
+    add_place(object, extents_of(span.begin, span.end));
+    return object;
   }
 
   Json entities(std::span<const std::string> columns) const {
     Json list = Json::array();
     for (const std::string& column : columns) {
       if (!marks_spans(column)) continue;
-      for (const Span& span : sentence.spans(column)) {
-        Json entity{{"type", span.type},
-                    {"text", text_of(span.begin, span.end)},
-                    {"column", column},
-                    {"first_word", span.begin + 1},
-                    {"last_word", span.end}};
-        add_place(entity, extents_of(span.begin, span.end));
-        list.push_back(std::move(entity));
-      }
+      for (const Span& span : sentence.spans(column)) list.push_back(span_as_json(span, column));
     }
     return list;
   }
@@ -107,11 +112,16 @@ struct SentenceJson {
     for (const std::string& name : predicted) {
       if (std::ranges::count(columns, name) == 0) columns.push_back(name);
     }
-    Json object = object_with_room(5);
+    Json object = object_with_room(8);
     object["text"] = text_of(0, sentence.size());
     add_place(object, extents);
     object["words"] = words(columns);
     object["entities"] = entities(columns);
+    if (const auto confidence = confidence_of(sentence)) object["confidence"] = *confidence;
+    if (!sentence.is_bracketed) return object;
+    object["tree"] = bracketed(sentence);
+    Json& phrases = object["phrases"] = Json::array();
+    for (const Span& span : constituents(sentence)) phrases.push_back(span_as_json(span, "parse"));
     return object;
   }
 };
@@ -133,6 +143,12 @@ void add_sentences(Json& object, const Sentences& sentences, std::string source,
     list.push_back(SentenceJson{sentence, source, locator.next(sentence)}.all(predicted));
   }
   object["conllu"] = std::move(conllu);
+  if (!list.empty() && list[0].contains("confidence")) {
+    std::vector<size_t> order(list.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, {}, [&](size_t i) { return list[i].value("confidence", 2.0); });
+    object["least_certain"] = order;
+  }
   object["sentences"] = std::move(list);
 }
 
@@ -284,7 +300,8 @@ nlohmann::json describe_model(const Predictor& predictor) {
           {"translates", abilities.translates},
           {"segments", abilities.segments},
           {"parses", abilities.parses},
-          {"columns", abilities.columns}};
+          {"columns", abilities.columns},
+          {"treebanks", abilities.treebanks}};
 }
 
 std::vector<Value> values_from_json(const nlohmann::json& inputs) {

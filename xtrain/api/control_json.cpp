@@ -56,7 +56,11 @@ OutputControl control_from_json(const nlohmann::json& request) {
       .seed = control_field<int64_t>(request, "seed"),
       .no_repeat_ngram_size = control_field<int>(request, "no_repeat_ngram_size"),
       .token_scores = control_field<bool>(request, "token_scores").value_or(false),
-      .alignments = control_field<bool>(request, "alignments").value_or(false)};
+      .alignments = control_field<bool>(request, "alignments").value_or(false),
+      .annotation = {.keep_given = control_field<bool>(request, "keep_given").value_or(false),
+                     .confidence = control_field<bool>(request, "confidence").value_or(false),
+                     .token_ranges = control_field<bool>(request, "token_ranges").value_or(false),
+                     .treebank = control_field<std::string>(request, "treebank")}};
   if (const auto terms = request.find("glossary"); terms != request.end() && !terms->is_null())
     control.glossary = glossary_from_json(*terms);
   control.check();

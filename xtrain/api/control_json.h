@@ -10,9 +10,11 @@
 
 namespace xtrain {
 
-constexpr std::array kControlFields{"glossary",  "prefix", "temperature",          "top_k",
-                                    "top_p",     "seed",   "no_repeat_ngram_size", "token_scores",
-                                    "alignments"};
+constexpr std::array kControlFields{
+    "glossary",   "prefix",     "temperature",          "top_k",
+    "top_p",      "seed",       "no_repeat_ngram_size", "token_scores",
+    "alignments", "keep_given", "confidence",           "token_ranges",
+    "treebank"};
 
 // Nothing if none of the three is given.
 std::optional<Sampling> sampling_if_any(std::optional<double> temperature, std::optional<int> top_k,

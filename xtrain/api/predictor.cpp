@@ -78,9 +78,18 @@ class Predictor::Loaded {
     model_->expect_tag(options.src_tag, inputs, options.names.src_tag, inference().output_kind());
   }
 
+  // What is asked of an annotator, or an InputError if the model is none.
+  AnnotationControl annotation_in(const PredictOptions& options) const {
+    const AnnotationControl& asked = options.control.annotation;
+    if (asked == AnnotationControl() || inference().abilities(*model_).annotates) return asked;
+    throw InputError(
+        "given annotation, confidences, token ranges and treebanks are for taggers and parsers");
+  }
+
   // Null if nothing is asked for, or an InputError if the model cannot do it.
   const OutputControl* control_in(const PredictOptions& options, bool has_prefixes) const {
-    if (options.control == OutputControl() && !has_prefixes) return nullptr;
+    if (options.control == OutputControl{.annotation = options.control.annotation} && !has_prefixes)
+      return nullptr;
     options.control.check();
     if (inference().abilities(*model_).takes_control) return &options.control;
     throw InputError(
@@ -138,8 +147,10 @@ std::vector<Result> Predictor::predict(std::span<const Value> values,
   const bool has_prefixes = std::ranges::any_of(values, [](const Value& value) {
     return std::holds_alternative<Text>(value) && !std::get<Text>(value).prefix.empty();
   });
-  const std::unique_ptr<Prediction> prediction = loaded_->start(
-      {.inputs_are_separate = true, .control = loaded_->control_in(options, has_prefixes)});
+  const std::unique_ptr<Prediction> prediction =
+      loaded_->start({.inputs_are_separate = true,
+                      .control = loaded_->control_in(options, has_prefixes),
+                      .annotation = loaded_->annotation_in(options)});
   std::vector<Result> results = loaded_->run(*prediction, std::move(inputs));
   while (results.size() < values.size())
     results.push_back(
@@ -156,7 +167,8 @@ void Predictor::predict(std::vector<File> files,
   std::vector<LineSource> sources;
   for (File& file : files) sources.emplace_back(std::move(file));
   const std::unique_ptr<Prediction> prediction =
-      loaded_->start({.control = loaded_->control_in(options, options.prefix_of != nullptr)});
+      loaded_->start({.control = loaded_->control_in(options, options.prefix_of != nullptr),
+                      .annotation = loaded_->annotation_in(options)});
   const auto answer = [&](Inputs block) {
     loaded_->expect_tag(block, options);
     for (int64_t index = block.first_index; Input& input : block.items) {

@@ -52,6 +52,9 @@ bool is_comment(std::string_view line, const UsualRow& usual, bool before_rows) 
   const std::string_view last = fields.back();
   const bool ends_in_label = looks_like_label(last) || last == "#" || last == "$";
   if (usual.width == 0) return is_spaced && !has_tabs && !ends_in_label;
+  // GermEval names a sentence's source in fields of their own.
+  if (usual.is_numbered && usual.width > 2 && before_rows && fields[0] == "#" && !ends_in_label)
+    return true;
   // A line as wide as the rows: "# O" is a row, but "# newdoc" is a comment if it looks unlike the
   // rows.
   if (fields.size() == usual.width) {

@@ -148,6 +148,10 @@ Sentence parse_conll(std::string_view record, Conll dialect) {
 
 Sentence empty_conll_sentence() { return {conll_columns(kConllColumns)}; }
 
+bool is_conllu(const Sentence& sentence) {
+  return sentence.columns == conll_columns(kConllColumns) && sentence.comment("sent_id");
+}
+
 bool looks_like_conll(std::string_view line) {
   const std::string_view id = line.substr(0, line.find('\t'));
   return id.size() < line.size() &&

@@ -16,6 +16,8 @@ enum class Conll : uint8_t { u, x };
 // lack its last two columns, and have spaces between the others.
 Sentence parse_conll(std::string_view record, Conll dialect = Conll::u);
 Sentence empty_conll_sentence();
+// Whether a sentence has the columns of CoNLL-U and a `sent_id`, which CoNLL-X lacks.
+bool is_conllu(const Sentence& sentence);
 // Whether a line begins as that of a word or a multiword token does.
 bool looks_like_conll(std::string_view line);
 // Whether it is one of the comments with which a sentence of CoNLL-U begins.

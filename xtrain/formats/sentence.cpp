@@ -28,17 +28,6 @@ bool has_name(std::string_view attribute, std::string_view name) {
   return attribute.starts_with(name) && attribute.substr(name.size()).starts_with('=');
 }
 
-std::string with_attribute(std::string_view attributes, std::string_view name,
-                           std::string_view value) {
-  std::vector<std::string_view> kept = split(attributes, '|');
-  const std::string attribute = fmt::format("{}={}", name, value);
-  const auto old =
-      std::ranges::find_if(kept, [&](std::string_view one) { return has_name(one, name); });
-  (old != kept.end() ? *old : kept.emplace_back()) = value == kNoValue ? value : attribute;
-  std::erase(kept, kNoValue);
-  return kept.empty() ? std::string(kNoValue) : fmt::to_string(fmt::join(kept, "|"));
-}
-
 std::optional<std::string_view> value_of_comment(const Sentence::Aside& aside,
                                                  std::string_view key) {
   const auto* comment = std::get_if<Sentence::Comment>(&aside.content);
@@ -64,6 +53,17 @@ std::string_view find_attribute(std::string_view attributes, std::string_view na
     return value.empty() ? kNoValue : value;
   }
   return kNoValue;
+}
+
+std::string with_attribute(std::string_view attributes, std::string_view name,
+                           std::string_view value) {
+  std::vector<std::string_view> kept = split(attributes, '|');
+  const std::string attribute = fmt::format("{}={}", name, value);
+  const auto old =
+      std::ranges::find_if(kept, [&](std::string_view one) { return has_name(one, name); });
+  (old != kept.end() ? *old : kept.emplace_back()) = value == kNoValue ? value : attribute;
+  std::erase(kept, kNoValue);
+  return kept.empty() ? std::string(kNoValue) : fmt::to_string(fmt::join(kept, "|"));
 }
 
 const Sentence::Word* Sentence::Aside::row() const {

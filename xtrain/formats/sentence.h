@@ -132,5 +132,8 @@ std::string_view trim_label(std::string_view label);
 
 // The value of `name` in "a=1|b=2", or "_".
 std::string_view find_attribute(std::string_view attributes, std::string_view name);
+// The attributes with this value for `name`; "_" removes it.
+std::string with_attribute(std::string_view attributes, std::string_view name,
+                           std::string_view value);
 
 }  // namespace xtrain

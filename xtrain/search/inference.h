@@ -24,6 +24,7 @@ struct PredictionOptions {
   bool writes_reports = false;
   std::span<const std::string> references{};  // For the reports. There may be none.
   const OutputControl* control = nullptr;     // Only if Abilities::takes_control.
+  AnnotationControl annotation{};             // Only if Abilities::annotates.
 };
 
 // How a model predicts, in three steps: read() cuts files into inputs, the Prediction that start()

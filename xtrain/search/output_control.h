@@ -16,8 +16,19 @@ struct Sampling {
   bool operator==(const Sampling&) const = default;
 };
 
-// What a caller asks of the outputs of a model that writes token by token. docs/output-control.md
-// describes each part. A prefix belongs to one input, and so is part of its Text.
+// What a caller asks of a tagger, a parser or a segmenter. docs/treebanks.md describes each part.
+struct AnnotationControl {
+  bool operator==(const AnnotationControl&) const = default;
+
+  bool keep_given = false;  // Fill in only what the input leaves open.
+  bool confidence = false;
+  bool token_ranges = false;
+  std::optional<std::string> treebank{};  // Whose conventions to follow, in a model of several.
+};
+
+// What a caller asks of the outputs. All but `annotation` is for a model that writes token by
+// token, and is described in docs/output-control.md. A prefix belongs to one input, and so is part
+// of its Text.
 struct OutputControl {
   // Throws an InputError for a value out of its range.
   void check() const;
@@ -30,6 +41,7 @@ struct OutputControl {
   std::optional<int> no_repeat_ngram_size{};
   bool token_scores = false;
   bool alignments = false;
+  AnnotationControl annotation{};
 };
 
 }  // namespace xtrain

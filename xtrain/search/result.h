@@ -19,10 +19,12 @@ enum class OutputKind : uint8_t {
 struct Abilities {
   bool translates = false;  // It searches for an output for each sentence of running text.
   bool writes_graphs = false;
-  bool segments = false;       // It divides raw text into sentences and words.
-  bool parses = false;         // It predicts a dependency tree.
-  ColumnNames columns{};       // Those that it fills in.
-  bool takes_control = false;  // It heeds an OutputControl, and the prefix of a Text.
+  bool segments = false;                 // It divides raw text into sentences and words.
+  bool parses = false;                   // It predicts a dependency tree.
+  ColumnNames columns{};                 // Those that it fills in.
+  bool takes_control = false;            // It heeds an OutputControl, and the prefix of a Text.
+  bool annotates = false;                // It heeds an AnnotationControl.
+  std::vector<std::string> treebanks{};  // Those that it can follow besides its main one.
 };
 
 struct ScoredToken {

@@ -6,9 +6,10 @@
 
 #include "apps/xtrain/server/service.h"
 #include "apps/xtrain/server/udpipe_formats.h"
-#include "xtrain/api/offsets.h"
 #include "xtrain/base/strings.h"
 #include "xtrain/formats/conllu.h"
+#include "xtrain/formats/conllu_conversion.h"
+#include "xtrain/formats/exact_spacing.h"
 #include "xtrain/text/unicode.h"
 
 namespace xtrain::server {
@@ -104,6 +105,7 @@ void renumber(Sentences& sentences) {
 // On one line, after a space and without tabs, a text is not taken for columns or for a comment.
 void append_words(std::string_view line, std::string& text) {
   for (const std::string_view word : split_words(line)) text.append(" ").append(word);
+  text += " ";
 }
 
 // Each paragraph is a value, so that a long text takes turns with others and can be given up.
@@ -161,23 +163,16 @@ void restore_columns(const ColumnNames& columns, const Sentences& given, Sentenc
   }
 }
 
-void add_token_ranges(const std::string& data, Sentences& sentences) {
-  TokenLocator locator(data);
+// The model has seen each paragraph or line evenly spaced, and knows nothing of how `data` is.
+void note_spacing(const std::string& data, const std::set<std::string>& options,
+                  Sentences& sentences) {
   for (Sentence& sentence : sentences) {
-    auto multiword = sentence.asides.begin();
-    for (const SurfaceToken& token : surface_tokens(sentence)) {
-      const std::optional<Extent> extent = locator.next(token.form);
-      if (!extent) return;
-      if (token.word_count > 1) {
-        while (!std::holds_alternative<Sentence::MultiwordToken>(multiword->content)) ++multiword;
-      }
-      std::string& misc =
-          (token.word_count > 1 ? *(multiword++)->row() : sentence.words[token.first_word])
-              .fields.back();
-      const std::string range = fmt::format("TokenRange={}:{}", extent->start, extent->end);
-      misc = misc == kNoValue ? range : fmt::format("{}|{}", misc, range);
-    }
+    if (!sentence.has_column("misc")) sentence = parse_conll(trim(conllu_text(sentence)));
   }
+  normalise_spacing(sentences);
+  note_exact_spacing(sentences, data,
+                     options.contains("ranges") ? std::optional<size_t>(0) : std::nullopt);
+  if (options.contains("normalized_spaces")) normalise_spacing(sentences);
 }
 
 }  // namespace
@@ -196,7 +191,6 @@ std::string list_udpipe_models(Models& models, const Call& /*call*/) {
 std::string process(Models& models, const Call& call) {
   const std::string data = call.required_text("data");
   ServedModel& model = annotator_named(models, call.text("model").value_or(""));
-  // Spaces are always normalised.
   const auto tokenizer =
       options_of("tokenizer", call, model, {"normalized_spaces", "presegmented", "ranges"});
   const bool tags = options_of("tagger", call, model).has_value();
@@ -218,7 +212,7 @@ std::string process(Models& models, const Call& call) {
   std::erase_if(unwanted,
                 [&](const std::string& column) { return is_of_tree(column) ? parses : tags; });
   restore_columns(unwanted, given, sentences);
-  if (tokenizer && tokenizer->contains("ranges")) add_token_ranges(data, sentences);
+  if (tokenizer) note_spacing(data, *tokenizer, sentences);
   return as_text({{"model", model.name()},
                   {"acknowledgements", nlohmann::json::array()},
                   {"result", write_udpipe_format(output, sentences)}});

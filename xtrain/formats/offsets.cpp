@@ -1,4 +1,4 @@
-#include "xtrain/api/offsets.h"
+#include "xtrain/formats/offsets.h"
 
 #include <algorithm>
 #include <utility>

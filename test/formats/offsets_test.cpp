@@ -1,4 +1,4 @@
-#include "xtrain/api/offsets.h"
+#include "xtrain/formats/offsets.h"
 
 #include "test/support/scratch.h"
 #include "xtrain/formats/conllu.h"

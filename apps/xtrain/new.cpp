@@ -21,9 +21,10 @@ void write_new_experiment(NewCommand options, const Registry& registry) {
   if (brief.file.extension() != ".yaml" && brief.file.extension() != ".yml")
     throw InputError("-o takes a name such as my-model.yaml, after which the model is named");
   OutputScope::Writer writer{.overwrite = options.overwrite};
-  for (const auto* files : {&brief.train, &brief.dev, &brief.test}) {
+  for (const auto* files : {&brief.train, &brief.dev, &brief.test, &brief.related}) {
     for (const Path& file : *files) writer.inputs.push_back(file_behind(file));
   }
+  if (brief.lexicon) writer.inputs.push_back(file_behind(*brief.lexicon));
   const auto in_scope = [&](const auto& work) {
     const OutputScope scope(writer);
     work();
@@ -53,17 +54,21 @@ void add_new(CLI::App& app, const Registry& registry) {
   command
       .add_option("--train", brief.train,
                   "A table (TSV, CSV, JSON lines, TMX or XLSX), perhaps with its columns, as in "
-                  "news.xlsx#fr,bam; or a file of sources and one of targets")
-      ->required()
-      ->expected(1, 2);
+                  "news.xlsx#fr,bam; or a file of sources and one of targets. For ud, ner and "
+                  "constituency: files of CoNLL-U, of columns, or of trees in brackets")
+      ->required();
   command
       .add_option("--dev", brief.dev,
                   "The same, to choose a checkpoint; by default it is split off")
       ->expected(1, 2);
   command.add_option("--test", brief.test, "The same, for the final score")->expected(1, 2);
+  command.add_option("--related", brief.related,
+                     "For ud, ner and constituency: other treebanks to learn from as well");
+  command.add_option("--lexicon", brief.lexicon,
+                     "For the same: a table of forms, perhaps with their lemmas and tags");
   command
       .add_option("--minutes", brief.minutes,
-                  "How long the run is to take; by default 30 for translation, and else 5 or 10")
+                  "How long the run may take; by default 30, but 5 or 10 for inflection and g2p")
       ->check(CLI::Range(0.01, 1e5));
   command.add_option("-o,--output", brief.file, "NAME.yaml, which trains models/NAME.mod")
       ->required();

@@ -10,16 +10,19 @@
 
 namespace xtrain::starter {
 
-enum class Task : uint8_t { translation, inflection, g2p };
-constexpr std::array kTaskNames{"translation", "inflection", "g2p"};
+enum class Task : uint8_t { translation, inflection, g2p, ud, ner, constituency };
+constexpr std::array kTaskNames{"translation", "inflection", "g2p", "ud", "ner", "constituency"};
+constexpr bool annotates(Task task) { return task >= Task::ud; }
 
 // What `xtrain new` is asked for.
 struct Brief {
   Task task = Task::translation;
-  // Each set is one table, or a file of sources and a file of targets.
+  // Each set is one table, or a file of sources and a file of targets; or files of annotation.
   std::vector<Path> train{};
   std::vector<Path> dev{};
   std::vector<Path> test{};
+  std::vector<Path> related{};
+  std::optional<Path> lexicon{};
   std::optional<double> minutes{};
   int threads = 1;
   Path file{};  // Where the experiment is to be saved.

@@ -1,13 +1,12 @@
 #include "xtrain/starter/new_experiment.h"
 
-#include <nlohmann/json.hpp>
-
 #include "xtrain/base/strings.h"
 #include "xtrain/nn/runtime.h"
+#include "xtrain/starter/annotator_experiment.h"
 #include "xtrain/starter/column_choice.h"
 #include "xtrain/starter/plan.h"
+#include "xtrain/starter/yaml_names.h"
 #include "xtrain/text/records.h"
-#include "xtrain/text/unicode.h"
 
 namespace xtrain::starter {
 namespace {
@@ -38,27 +37,6 @@ evaluate: !AccuracyEvalTask
   hyp_file: "{{EXP_DIR}}/models/{{EXP}}.{scored}.hyp"
   desc: {scored}
 )";
-
-// JSON's strings are YAML's too.
-std::string yaml_string(const std::string& text) {
-  if (find_invalid_utf8(text) != std::string::npos || text.find_first_of("{}") != std::string::npos)
-    throw InputError("an experiment file cannot name {:?}; rename it without braces, in UTF-8",
-                     text);
-  return nlohmann::json(text).dump();
-}
-
-// Relative to the experiment file if it was typed as a relative path, so that both can be moved.
-std::string file_in_yaml(const Path& name, const Path& experiment) {
-  const std::optional<std::string> columns = columns_named_in(name);
-  const Path file = file_behind(name);
-  if (is_stream(file))
-    throw InputError("{} is no file that an experiment could read again", file.string());
-  const std::string ending = columns ? "#" + *columns : "";
-  if (file.is_absolute()) return yaml_string(file.string() + ending);
-  const Path relative = (real_path(file.parent_path()) / file.filename())
-                            .lexically_relative(real_path(experiment.parent_path()));
-  return yaml_string(relative.string() + ending).insert(1, "{EXP_DIR}/");
-}
 
 std::string corpus_yaml(const PrepareCorpus::Args& corpus, const Path& experiment) {
   std::string text;
@@ -130,6 +108,11 @@ double usual_minutes(Task task, size_t pairs) {
 }  // namespace
 
 std::string new_experiment(const Brief& brief, const Registry& registry, const Say& say) {
+  if (annotates(brief.task)) return new_annotator_experiment(brief, registry, say);
+  if (!brief.related.empty() || brief.lexicon)
+    throw InputError("--related and --lexicon are for ud, ner and constituency");
+  if (brief.train.size() > 2)
+    throw InputError("--train takes a table, or a file of sources and one of targets");
   const std::string name = yaml_string(brief.file.stem());
   const PrepareCorpus::Args corpus = find_corpus(brief, say);
   const std::string corpus_lines = corpus_yaml(corpus, brief.file);
@@ -145,15 +128,7 @@ std::string new_experiment(const Brief& brief, const Registry& registry, const S
   const Plan plan = brief.task == Task::translation ? plan_translation(situation)
                                                     : plan_words(brief.task, situation);
   say("Model: " + plan.summary);
-  say(fmt::format("Time: {}, in about {:.3g} minutes{}", count_of(plan.updates, "update"),
-                  plan.seconds / 60,
-                  plan.seconds > 1.2 * situation.seconds
-                      ? ", since reading and scoring these files leaves too little of the time"
-                      : ""));
-  if (plan.pace.was_crowded) {
-    say("Warning: other programs were using the CPUs, so this plan is for a slow machine. For more "
-        "updates, repeat the command when it is idle, or with fewer --threads");
-  }
+  say(describe_time(plan.updates, plan.seconds, situation.seconds, plan.pace));
   using fmt::literals::operator""_a;
   return fmt::format(
       kExperimentTemplate, "task"_a = kTaskNames.at(static_cast<size_t>(brief.task)),

@@ -11,7 +11,6 @@
 #include "xtrain/base/threads.h"
 #include "xtrain/experiment/run_experiment.h"
 #include "xtrain/nn/runtime.h"
-#include "xtrain/preproc/prepare_corpus.h"
 #include "xtrain/text/line_reader.h"
 
 namespace xtrain::starter {
@@ -33,25 +32,33 @@ preproc: !PreprocRunner
 Pace pace_in_log(const Path& json_log, double all_seconds) {
   std::vector<nlohmann::json> reports;
   for (const std::string& line : read_lines(json_log)) {
-    if (auto record = nlohmann::json::parse(line); record.at("event") == "report")
-      reports.push_back(std::move(record));
+    auto record = nlohmann::json::parse(line);
+    if (record.at("event") == "report") reports.push_back(std::move(record));
   }
-  const std::span steady = std::span(reports).subspan(reports.size() / 4);
+  const size_t skipped = reports.size() / 4;
+  const std::span steady = std::span(reports).subspan(skipped);
   const auto mean_of = [&](const char* field) {
     double sum = 0;
     for (const nlohmann::json& report : steady) sum += report.at(field).get<double>();
     return sum / static_cast<double>(steady.size());
   };
-  return {mean_of("seconds"), mean_of("sentences"), mean_of("trg_tokens"),
-          std::max(0.01, all_seconds - reports.back().at("elapsed").get<double>())};
+  const double end = reports.back().at("elapsed");
+  const double begin = skipped > 0 ? reports[skipped - 1].at("elapsed").get<double>() : 0;
+  return {std::max(1e-4, (end - begin) / static_cast<double>(steady.size())), mean_of("sentences"),
+          mean_of("trg_tokens"),
+          reports.back().at("epoch").get<double>() / reports.back().at("step").get<double>(),
+          std::max(0.01, all_seconds - end)};
 }
 
+// The XDG specification has an empty variable count as unset.
 std::optional<Path> place_of_timing(const Checksum& trial) {
-  const char* caches = std::getenv("XDG_CACHE_HOME");
-  const char* home = std::getenv("HOME");
-  if (caches == nullptr && home == nullptr) return std::nullopt;
-  return (caches != nullptr ? Path(caches) : Path(home) / ".cache") / "xtrain/timings" /
-         trial.hex();
+  for (const auto& [variable, folder] :
+       {std::pair("XDG_CACHE_HOME", ""), std::pair("HOME", ".cache")}) {
+    const char* value = std::getenv(variable);
+    if (value != nullptr && *value != '\0')
+      return Path(value) / folder / "xtrain/timings" / trial.hex();
+  }
+  return std::nullopt;
 }
 
 std::optional<Pace> remembered(const std::optional<Path>& place) {
@@ -60,10 +67,10 @@ std::optional<Pace> remembered(const std::optional<Path>& place) {
   std::vector<double> figures;
   for (const std::string_view field : split(trim(text), ' '))
     figures.push_back(parse_number<double>(field).value_or(0));
-  if (figures.size() != 4 ||
+  if (figures.size() != 5 ||
       !std::ranges::all_of(figures, [](double x) { return x > 0 && x < 1e9; }))
     return std::nullopt;
-  return Pace{figures[0], figures[1], figures[2], figures[3]};
+  return Pace{figures[0], figures[1], figures[2], figures[3], figures[4]};
 }
 
 std::string processor_name() {
@@ -76,21 +83,30 @@ std::string processor_name() {
 }  // namespace
 
 Pace measure_pace(const Sketch& sketch, std::span<const LinePair> pairs, const Registry& registry) {
-  const std::string experiment =
-      fmt::format(kTrialExperiment, sketch.tasks, sketch.model, sketch.training);
-  Checksum trial;
-  trial.add(XTRAIN_VERSION).add(processor_name()).add(describe_platform()).add(experiment);
-  for (const auto& [source, target] : pairs) trial.add(source).add("\n").add(target).add("\n");
-  const std::optional<Path> place = place_of_timing(trial);
+  constexpr size_t kMostTrialPairs = 20'000;
+  const size_t count = std::min(pairs.size(), kMostTrialPairs);
+  Trial trial{fmt::format(kTrialExperiment, sketch.tasks, sketch.model, sketch.training),
+              {},
+              std::sqrt(static_cast<double>(pairs.size()) / static_cast<double>(count))};
+  for (size_t i = 0; i < count; ++i) {
+    const auto& [source, target] = pairs[i * pairs.size() / count];
+    trial.files["train.src"].append(source).push_back('\n');
+    trial.files["train.trg"].append(target).push_back('\n');
+  }
+  return measure_pace(trial, registry);
+}
+
+Pace measure_pace(const Trial& trial, const Registry& registry) {
+  Checksum request;
+  request.add(XTRAIN_VERSION).add(processor_name()).add(describe_platform()).add(trial.experiment);
+  request.add(std::to_string(trial.setup_factor));
+  for (const auto& [name, text] : trial.files) request.add(text);
+  const std::optional<Path> place = place_of_timing(request);
   if (const std::optional<Pace> known = remembered(place)) return *known;
 
   const TemporaryFolder folder;
-  constexpr size_t kMostTrialPairs = 20'000;
-  LinePairs sample;
-  const size_t count = std::min(pairs.size(), kMostTrialPairs);
-  for (size_t i = 0; i < count; ++i) sample.push_back(pairs[i * pairs.size() / count]);
-  save_pairs(folder.path() / "train", sample, true);
-  save_file(folder.path() / "trial.yaml", experiment);
+  for (const auto& [name, text] : trial.files) save_file(folder.path() / name, text);
+  save_file(folder.path() / "trial.yaml", trial.experiment);
   const std::vector<CheckedExperiment> checked =
       load_experiments(folder.path() / "trial.yaml", {}, registry);
   const Stopwatch clock;
@@ -102,12 +118,12 @@ Pace measure_pace(const Sketch& sketch, std::span<const LinePair> pairs, const R
   // Setting up takes one thread, and training all.
   constexpr double kQuietShare = 0.7;
   const double full_work = pace.setup_seconds + ((seconds - pace.setup_seconds) * thread_count());
-  pace.setup_seconds *= std::sqrt(static_cast<double>(pairs.size()) / static_cast<double>(count));
+  pace.setup_seconds *= trial.setup_factor;
   pace.was_crowded = work < kQuietShare * full_work;
   if (!place || pace.was_crowded) return pace;
   try {
-    save_file(*place, fmt::format("{} {} {} {}\n", pace.seconds, pace.pairs, pace.target_tokens,
-                                  pace.setup_seconds));
+    save_file(*place, fmt::format("{} {} {} {} {}\n", pace.seconds, pace.pairs, pace.target_tokens,
+                                  pace.epochs, pace.setup_seconds));
   } catch (const Error& error) {
     log::info("The timing is not remembered: {}", error.what());
   }

@@ -10,6 +10,7 @@ struct Pace {
   double seconds;  // For an update.
   double pairs;    // In an update.
   double target_tokens;
+  double epochs;             // Of the trial's corpus.
   double setup_seconds;      // Before the first update, for the whole corpus.
   bool was_crowded = false;  // Other programs took a share of the CPUs.
 };
@@ -22,10 +23,17 @@ struct Sketch {
   std::string training;  // Arguments of a !SimpleTrainingRegimen.
 };
 
-// Trains for a few seconds on a sample of the pairs.
-//
+// An experiment named `trial`, which trains for a few seconds and reports each update.
+struct Trial {
+  std::string experiment;
+  std::map<std::string, std::string> files;  // Those beside it, by name.
+  double setup_factor;  // How much longer it takes to set up on the whole corpus.
+};
+
 // No two timings agree, but the same request should give the same experiment. So a timing on a
 // quiet machine is remembered in the user's cache folder.
+Pace measure_pace(const Trial& trial, const Registry& registry);
+// The same for a sample of the pairs.
 Pace measure_pace(const Sketch& sketch, std::span<const LinePair> pairs, const Registry& registry);
 
 }  // namespace xtrain::starter

@@ -38,6 +38,9 @@ Plan plan_translation(const Situation& situation);
 // For inflection and pronunciation.
 Plan plan_words(Task task, const Situation& situation);
 
+// Tells the user how long a run takes, and why it may not fit the time that was asked for.
+std::string describe_time(int64_t updates, double seconds, double asked_seconds, const Pace& pace);
+
 // To two significant digits, and at least 1.
 int64_t round_count(double count);
 

@@ -1,5 +1,6 @@
 """UDPipe's API."""
 
+import re
 import unicodedata
 from xml.etree import ElementTree
 
@@ -7,6 +8,7 @@ import pytest
 from http_calls import ENCODINGS, get, model, post, post_form
 
 ALL = {"tokenizer": "", "tagger": "", "parser": ""}
+EVENLY_SPACED = ALL | {"tokenizer": "normalized_spaces"}
 RAW = unicodedata.normalize("NFD", "Zoé’s café\r\nclosed.\n \n\n😀 你好\tשלום + opens.\n")
 TREEBANK = """\
 # newpar
@@ -65,14 +67,14 @@ def test_every_encoding_gives_the_commands_output(server, command, fixtures):
     for name, folder in ("czech-tiny-1", "v1-spelling"), ("en", "v1-pipeline"):
         result = command("predict", model(fixtures, folder), text=RAW)
         for encoding in [*ENCODINGS, get]:
-            answer = encoding(server, "/process", data=RAW, model=name, **ALL).json()
+            answer = encoding(server, "/process", data=RAW, model=name, **EVENLY_SPACED).json()
             assert answer == {"model": name, "acknowledgements": [], "result": result}
 
 
 def test_a_text_of_many_rounds_is_numbered_as_by_the_command(server, command, fixtures):
     text = "".join(f"café {i} opens.\n\n" for i in range(600))
     expected = command("predict", model(fixtures, "v1-spelling"), "--task", "cut", text=text)
-    assert process(server, text, model="cutter", tokenizer="") == expected
+    assert process(server, text, model="cutter", tokenizer="normalized_spaces") == expected
 
 
 def test_conllu_gives_the_commands_output(server, command, fixtures):
@@ -141,7 +143,9 @@ def test_presegmented(server):
 def test_ranges_count_the_code_points_as_they_were_typed(server, options):
     result = process(server, " 😀  cafe\u0301\n\nשלום", tokenizer=options)
     assert column(result, 1) == ["😀", "café", "שלום"]
-    assert column(result, 9) == ["TokenRange=1:2", "TokenRange=4:9", "TokenRange=11:15"]
+    assert re.findall("TokenRange=([0-9:]+)", result) == ["1:2", "4:9", "11:15"]
+    spaces = [] if "normalized" in options else [r"\s", r"\s\s", r"\n\n"]
+    assert re.findall(r"Spaces\w+=([^|\s]+)", result) == spaces
 
 
 def test_horizontal_input_gives_the_commands_output(server, command, fixtures):

@@ -42,15 +42,19 @@ class Model:
         no_repeat_ngram_size: int | None = None,
         token_scores: bool = False,
         alignments: bool = False,
+        keep_given: bool = False,
+        confidence: bool = False,
+        token_ranges: bool = False,
+        treebank: str | None = None,
     ) -> list[Result]:
         """Gives a Translation, a Document or a Graph for each input, in order.
 
         An input is a string, a list of words, or a FactoredText. `src_tag` goes before each, as a
         corpus's did. With `document`, each is translated sentence by sentence and keeps its layout.
 
-        The other arguments control a translator's output, as the flags of `xtrain predict` do.
+        The other arguments control the output, as the flags of `xtrain predict` do.
         `glossary` maps terms to their translations, or names a table of them. `prefix` is one for
-        all inputs, or one for each.
+        all inputs, or one for each. The last four are for taggers and parsers.
         """
         fields = {
             "src_tag": src_tag,
@@ -63,6 +67,10 @@ class Model:
             "no_repeat_ngram_size": no_repeat_ngram_size,
             "token_scores": bool(token_scores),
             "alignments": bool(alignments),
+            "keep_given": bool(keep_given),
+            "confidence": bool(confidence),
+            "token_ranges": bool(token_ranges),
+            "treebank": treebank,
         }
         answers: list[bytes] = []
         for request in requests_for(inputs, prefix, fields):

@@ -104,6 +104,8 @@ class Result:
         @property
         def entities(self) -> list[Entity]: ...
         @property
+        def least_certain(self) -> list[Sentence]: ...
+        @property
         def penman(self) -> str: ...
         @property
         def top(self) -> str | None: ...
@@ -218,6 +220,11 @@ class Document(Result):
     @cached_property
     def entities(self) -> list[Entity]:
         return [entity for sentence in self.sentences for entity in sentence.entities]
+
+    @property
+    def least_certain(self) -> list[Sentence]:
+        """The sentences, least certain first. Empty without `confidence=True`."""
+        return [self.sentences[index] for index in self._fields.get("least_certain", ())]
 
     def to_spacy(self, vocab: Vocab | None = None) -> Doc:
         """A spaCy Doc with the same text. Give `nlp.vocab` to use it with a pipeline."""

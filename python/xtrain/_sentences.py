@@ -56,6 +56,16 @@ class Word:
         return self._fields.get("deprel")
 
     @property
+    def deps(self) -> str | None:
+        """Its arcs in the enhanced graph, as in CoNLL-U: `2:nsubj|4:nsubj`."""
+        return self._fields.get("deps")
+
+    @property
+    def confidence(self) -> float | None:
+        """The chance that its arc, or else its label, is right. None without `confidence=True`."""
+        return self._fields.get("confidence")
+
+    @property
     def misc(self) -> str | None:
         return self._fields.get("misc")
 
@@ -94,7 +104,7 @@ class Word:
 
 @dataclass(frozen=True, slots=True)
 class Entity:
-    """A span of words, from a column of labels such as `B-PER`."""
+    """A span of words, from a column of labels such as `B-PER`, or a phrase of a tree."""
 
     type: str
     text: str
@@ -106,17 +116,30 @@ class Entity:
 
 @dataclass(frozen=True, slots=True)
 class Sentence:
+    """`confidence` is the mean of its words'. A constituency parser gives `tree` and `phrases`."""
+
     text: str
     start: int | None
     end: int | None
     words: list[Word] = field(repr=False, hash=False)
     entities: list[Entity] = field(repr=False, hash=False)
+    confidence: float | None = field(default=None, repr=False)
+    tree: str | None = field(default=None, repr=False)
+    phrases: list[Entity] = field(default_factory=list, repr=False, hash=False)
 
 
 def sentence_from(fields: dict[str, Any]) -> Sentence:
     words = list(map(Word, fields["words"]))
-    entities = [_entity_from(entity, words) for entity in fields["entities"]]
-    return Sentence(fields["text"], fields["start"], fields["end"], words, entities)
+    return Sentence(
+        fields["text"],
+        fields["start"],
+        fields["end"],
+        words,
+        entities=[_entity_from(entity, words) for entity in fields["entities"]],
+        confidence=fields.get("confidence"),
+        tree=fields.get("tree"),
+        phrases=[_entity_from(phrase, words) for phrase in fields.get("phrases", ())],
+    )
 
 
 def _entity_from(fields: dict[str, Any], words: list[Word]) -> Entity:

@@ -33,16 +33,30 @@ function piecesOf(sentence, entities, sliceSource) {
   return [...pieces, { before: slice(done, sentence.end ?? sentence.words.length) }];
 }
 
-// Entities of different columns may overlap, so each column has a line of its own.
+// Puts the entities into lines in which none overlap: one for each column and depth of nesting.
+function linesOf(entities) {
+  const lines = [];
+  const outerFirst = (a, b) => a.first_word - b.first_word || b.last_word - a.last_word;
+  for (const column of new Set(entities.map((entity) => entity.column))) {
+    const own = [];
+    for (const entity of entities.filter((other) => other.column === column).sort(outerFirst)) {
+      const free = own.find((line) => line.at(-1).last_word < entity.first_word);
+      if (free) free.push(entity);
+      else own.push([entity]);
+    }
+    lines.push(...own);
+  }
+  return lines;
+}
+
 export function markedText(sentence, sliceSource, colourOf) {
   const pieceView = ({ before, text, type }) => html("span", {}, before,
     type !== undefined && html("mark", { class: colourOf(type) },
       text, html("bdi", { class: "type" }, type)));
-  const columns = [...new Set(sentence.entities.map((entity) => entity.column))];
-  return (columns.length > 0 ? columns : [null]).flatMap((column) => {
-    const entities = sentence.entities.filter((entity) => entity.column === column);
+  const lines = linesOf(sentence.entities);
+  return (lines.length > 0 ? lines : [[]]).flatMap((entities) => {
     const line = html("p", passage(sentence.text, "entities"));
     const more = paged(line, piecesOf(sentence, entities, sliceSource), pieceView, MARKS_PER_PAGE);
-    return [columns.length > 1 && html("p", { class: "hint" }, column), line, more];
+    return [lines.length > 1 && html("p", { class: "hint" }, entities[0].column), line, more];
   });
 }

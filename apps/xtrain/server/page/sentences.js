@@ -1,5 +1,5 @@
 // Shows what a segmenter, tagger or parser found in each sentence.
-import { copyButton, foldedListing, heading } from "./copying.js";
+import { copyButton, foldedListing, heading, listing } from "./copying.js";
 import { fold, html, scroller, table } from "./dom.js";
 import { markedText, palette } from "./entities.js";
 import { note, notesOf, summaryOf } from "./notes.js";
@@ -30,15 +30,26 @@ function treeView({ words, text }) {
   return scroller("Dependency tree", drawTree(words, direction), direction);
 }
 
+// Begins a line for each phrase. Brackets within words are escaped, so all that are left count.
+function indented(tree) {
+  let depth = 0;
+  return tree.replace(/ \((?=[^ ()]* \()|[()]/g, (bracket) => {
+    depth += bracket === ")" ? -1 : 1;
+    return bracket === " (" ? `\n${"  ".repeat(depth - 1)}(` : bracket;
+  });
+}
+
 export function sentencesView([result], model) {
   const sentences = result.sentences ?? [];
   const sliceSource = slicerOf(result.source);
   const colourOf = palette();
-  const hasOnlyTables = !model.parses && sentences.every(({ entities }) => entities.length === 0);
+  const hasOnlyTables =
+    !model.parses && sentences.every(({ entities, tree }) => entities.length === 0 && !tree);
   const sentenceView = (sentence, index) => html("article",
     { class: "sentence", "aria-label": `Sentence ${index + 1}` },
     markedText(sentence, sliceSource, colourOf),
     model.parses && treeView(sentence),
+    sentence.tree && listing("Brackets", indented(sentence.tree)),
     fold(`Table of ${countOf(sentence.words.length, "word")}`, () => wordTable(sentence.words),
       hasOnlyTables));
   const list = html("div");

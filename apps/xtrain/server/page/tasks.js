@@ -10,7 +10,7 @@ const byLine = {
 };
 
 function annotatingTask({ parses, columns, segments }) {
-  const [name, verb] = parses ? ["parser", "Parse"]
+  const [name, verb] = parses || columns.includes("parse") ? ["parser", "Parse"]
     : columns.length > 0 ? ["tagger", "Tag"]
     : ["segmenter", "Segment"];
   const advice = segments

@@ -177,6 +177,11 @@ TEST(New, NamesTheFaultInAnAnnotatedFile) {
   };
   EXPECT_THAT(refusal("ud", ToyTreebank::draw(1, 1) + "1\tword\n"), exits(2, "train:1"));
   EXPECT_THAT(refusal("ud", ToyTreebank::draw(3, 1)), exits(2, "3 sentences to train on"));
+  folder.write("train", ToyTreebank::draw(20, 1));
+  folder.write("unimorph.tsv", "ev\tevde\tN\nev\tevler\tN\nil\tilde\tN\nil\tiller\tN\n");
+  EXPECT_THAT(xtrain(folder, {"new", "ud", "--train", "train", "--lexicon", "unimorph.tsv", "-o",
+                              "m.yaml"}),
+              exits(2, "unimorph.tsv#2,1,3"));
   EXPECT_THAT(refusal("ner", "a N\nb V\n"), exits(2, "marks no entities"));
   EXPECT_THAT(refusal("constituency", "(S (N a))\n(S (N b)\n(S (N c))\n"), exits(2, "train:2"));
 }

@@ -27,11 +27,29 @@ std::vector<size_t> lexicon_columns(const Table& table) {
   return columns;
 }
 
+// A lemma has several forms, so a first column that repeats much more than the second holds lemmas.
+void expect_forms_first(const Table& table, const std::vector<size_t>& columns, const Path& file) {
+  if (!table.chosen().empty() || columns.size() < 2) return;
+  std::array<std::unordered_set<std::string>, 2> distinct;
+  table.for_each_row(columns, [&](std::span<const std::string> cells) {
+    distinct[0].insert(cells[0]);
+    distinct[1].insert(cells[1]);
+  });
+  if (distinct[0].size() < 2 || 2 * distinct[1].size() <= 3 * distinct[0].size()) return;
+  throw InputError(
+      "the lexicon {0} has {1} different forms but {2} lemmas, so its columns seem to be in "
+      "another order. "
+      "Name those of the form, the lemma and any tags, as in '{0}#2,1,3'",
+      file.string(), distinct[0].size(), distinct[1].size());
+}
+
 // A line for each analysis: the form, the lemma and each tag, with tabs between them.
 std::string read_lexicon(const Path& file) {
   const Table table(file);
   std::string text;
-  table.for_each_row(lexicon_columns(table), [&](std::span<const std::string> cells) {
+  const std::vector<size_t> columns = lexicon_columns(table);
+  expect_forms_first(table, columns, file);
+  table.for_each_row(columns, [&](std::span<const std::string> cells) {
     if (cells[0].empty()) return;
     std::vector<std::string> fields{folded(cells[0], Folding::plain),
                                     cells.size() > 1 ? to_composed(cells[1]) : ""};

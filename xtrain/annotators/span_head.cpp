@@ -50,6 +50,17 @@ Tensor log_normalisers(const Tensor& scores, const Packing& words) {
   });
 }
 
+// The set whose spans are, in sum, most likely to be right rather than wrong (Goodman, 1996). A
+// very long sentence gets the likeliest set, which takes far less time.
+std::vector<std::pair<size_t, size_t>> safest_nesting(kernels::ConstRows scores, size_t words) {
+  constexpr size_t kMostWordsForMarginals = 250;
+  if (words > kMostWordsForMarginals) return best_nesting(scores, words);
+  std::vector<float> gains(words * words);
+  log_sum_of_nestings(scores, words, {gains.data(), words});
+  for (float& gain : gains) gain -= 0.5F;
+  return best_nesting({gains.data(), words}, words);
+}
+
 }  // namespace
 
 SpanHead::SpanHead(const SpanHeadArgs& args, Layout layout, Context& context)
@@ -193,7 +204,7 @@ void SpanHead::annotate(SentenceBatch& batch) const {
   std::vector<std::vector<Extent>> extents(scores.size());
   for_each_job(std::ssize(scores), [&](int64_t i) {
     const size_t count = batch.words().length(i);
-    if (has_inner_chains) extents[i] = best_nesting(ops::read_rows(scores[i]), count);
+    if (has_inner_chains) extents[i] = safest_nesting(ops::read_rows(scores[i]), count);
     if (layout_.is_tree && std::ranges::count(extents[i], Extent(0, count)) == 0)
       extents[i].emplace(extents[i].begin(), 0, count);
   });

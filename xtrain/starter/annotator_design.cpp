@@ -45,7 +45,7 @@ bool AnnotatorDesign::shrink_for(double passes) {
 double AnnotatorDesign::most_passes() const {
   const double passes =
       std::clamp(16'000 / std::sqrt(static_cast<double>(survey_.words)), 20.0, 200.0);
-  return has_steps() ? passes : passes / 2;
+  return passes * (task_ == Task::constituency ? 1.5 : has_steps() ? 1 : 0.5);
 }
 
 // Entities are mostly new words, so a tagger of them must lean least on those that it knows.
@@ -177,7 +177,10 @@ std::string AnnotatorDesign::model(std::string_view train_files) const {
 
 // Decay keeps the vectors of rare features small, which matters most in a small corpus.
 std::string AnnotatorDesign::trainer() const {
-  const double worth = (task_ == Task::ner ? 20'000 : 4'000) / static_cast<double>(survey_.words);
+  const double worth = (task_ == Task::ner  ? 20'000
+                        : task_ == Task::ud ? 4'000
+                                            : 12'000) /
+                       static_cast<double>(survey_.words);
   return fmt::format(R"(!AdamTrainer
     alpha: 0.006
     beta_2: 0.95

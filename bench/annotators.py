@@ -73,7 +73,7 @@ def raw_text(conllu: str) -> str:
     for sentence in conllu.strip().split("\n\n"):
         if text and re.search("^# new(par|doc)", sentence, re.MULTILINE):
             text = text.rstrip() + "\n\n"
-        text += re.findall("^# text = (.*)", sentence, re.MULTILINE)[0]
+        text += re.findall("^# text *= *(.*)", sentence, re.MULTILINE)[0]
         text += "" if "SpaceAfter=No" in sentence.rpartition("\t")[2] else " "
     return text.rstrip() + "\n"
 

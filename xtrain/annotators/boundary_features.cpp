@@ -29,7 +29,7 @@ class Chunks {
       const char category = major_category(letters[at]);
       const bool runs_on =
           category == 'N' || (category == 'L' && !is_of_unspaced_script(letters[at]));
-      if (at == 0 || (category != 'M' && !(runs_on && category == before))) starts_.push_back(at);
+      if (at == 0 || (category != 'M' && (!runs_on || category != before))) starts_.push_back(at);
       if (category != 'M') before = runs_on ? category : '\0';
       chunk_of_.push_back(starts_.size() - 1);
     }

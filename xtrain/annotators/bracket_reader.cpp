@@ -23,7 +23,7 @@ Sentence BracketReader::parse_input(std::string_view record) const { return pars
 bool BracketReader::recognises(LineSource& source) const {
   std::string start;
   for (size_t ahead = 0; const std::string* line = source.peek(ahead); ++ahead) {
-    start = trim(start + " " + *line);
+    start = std::string(trim(start.append(" ").append(*line)));
     if (start.empty()) continue;
     if (start[0] != '(') return false;
     const size_t next = start.find_first_of("()", 1);

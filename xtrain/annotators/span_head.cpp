@@ -42,7 +42,7 @@ Tensor log_normalisers(const Tensor& scores, const Packing& words) {
     span_of(sums)[i] = static_cast<float>(log_sum_of_nestings(
         {ops::floats(on_host) + starts[i], count}, count, {&span_of(marginals)[starts[i]], count}));
   });
-  const Tensor result = sums.to(scores.device());
+  Tensor result = sums.to(scores.device());
   if (!ops::needs_gradient({&scores, 1})) return result;
   return ops::with_gradient(result, {scores}, [marginals, owners](const Tensor& d_sums) {
     return std::vector{d_sums.index_select(0, ops::index_tensor(owners, d_sums))

@@ -20,7 +20,7 @@ void add_scaled_row(float* __restrict sum, const float* __restrict row, float sc
 
 Tensor sum_bags(const Tensor& table, const Bags& bags) {
   const int64_t dim = table.size(1);
-  const Tensor sums = table.new_zeros({std::ssize(bags.scales), dim});
+  Tensor sums = table.new_zeros({std::ssize(bags.scales), dim});
   if (!runs_fused(table)) {
     return sums
         .index_add(0, index_tensor(bags.owners, table),

@@ -24,6 +24,8 @@ MODELS = {
     "amr": "v1-amr",
     "tagger": "v1-encoder",
     "tagged": "v1-tags",
+    "nested": "v1-treebank",
+    "phrases": "v1-brackets",
 }
 N_BEST = [f"model.inference.search_strategy.{it}" for it in ("beam_size=3", "one_best=false")]
 MARKUP = "<img src=x onerror=alert(1)> <b>Ann</b> &amp; <script>alert(2)</script> barks."
@@ -327,6 +329,17 @@ def test_marks_entities_after_astral_characters(page, predict):
     assert marks == [[entity["text"], entity["type"]] for entity in entities]
     page.each(".type", "it.remove()")
     assert page.texts(".entities") == [sentence["text"] for sentence in sentences]
+
+
+def test_gives_nested_entities_a_line_for_each_depth(page, fixtures):
+    page.run((fixtures / "v1-treebank" / "text.src").read_text().split("\n\n")[0], "nested")
+    types = page.each(".entities", "[...it.querySelectorAll('.type')].map(n => n.textContent)")
+    assert types == [["A", "A"], ["B"]]
+
+
+def test_indents_the_phrases_of_a_tree(page):
+    page.run("el mar sube", "phrases")
+    assert page.texts(".sentence pre") == ["(S\n  (NP (D el) (N mar))\n  (VP (V sube)))"]
 
 
 def test_takes_annotated_sentences(page, predict, fixtures):

@@ -34,6 +34,9 @@ bool Calibration::is_fitted() const { return can_be_fitted() && line_[0].item<do
 void Calibration::fit(std::span<const Outcome> outcomes) const {
   constexpr int kSteps = 50;
   constexpr double kLeastSlope = 0.01;
+  std::vector<std::pair<double, bool>> points;
+  for (const auto& [log_prob, is_right] : outcomes)
+    points.emplace_back(log_odds_of(log_prob), is_right);
   double slope = 0;
   double intercept = 0;
   for (int step = 0; step < kSteps; ++step) {
@@ -42,8 +45,7 @@ void Calibration::fit(std::span<const Outcome> outcomes) const {
     double xx = 1;
     double x1 = 0;
     double ones = 1;
-    for (const auto& [log_prob, is_right] : outcomes) {
-      const double x = log_odds_of(log_prob);
+    for (const auto& [x, is_right] : points) {
       const double p = logistic((slope * x) + intercept);
       const double error = p - (is_right ? 1 : 0);
       d_slope += error * x;

@@ -84,13 +84,17 @@ void CalibrationTask::add_outcomes(std::span<const Sentence> gold,
   SentenceBatch batch(predicted, {}, pass, {.confidence = true});
   model_->annotate(batch);
   for (size_t row = 0, i = 0; i < gold.size(); ++i) {
-    for (size_t word = 0; const bool is_annotated : annotated_words(gold[i], columns)) {
-      const bool is_right = std::ranges::all_of(columns, [&](const std::string& column) {
+    std::vector<bool> is_right(gold[i].size(), true);
+    for (const std::string& column : columns) {
+      const Layer<std::string_view> labels = gold[i].labels(column);
+      for (size_t word = 0; word < labels.size(); ++word) {
         const std::string_view wanted = gold[i].get(word, column);
-        return wanted == predicted[i].get(word, column) ||
-               (wanted == kNoValue && !gold[i].labels(column)[word]);
-      });
-      if (is_annotated) outcomes.push_back({batch.log_probs_of(rating_.step)[row], is_right});
+        if (wanted != predicted[i].get(word, column) && (wanted != kNoValue || labels[word]))
+          is_right[word] = false;
+      }
+    }
+    for (size_t word = 0; const bool is_annotated : annotated_words(gold[i], columns)) {
+      if (is_annotated) outcomes.push_back({batch.log_probs_of(rating_.step)[row], is_right[word]});
       ++word;
       ++row;
     }

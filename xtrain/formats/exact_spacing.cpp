@@ -76,9 +76,10 @@ void note_exact_spacing(std::span<Sentence> sentences, std::string_view text,
       } else if (!gap.empty()) {
         note_attribute(misc, "SpacesBefore", with_escaped_spaces(gap));
       }
-      const std::string typed = to_composed(place->in(text));
-      if (token.form.find(' ') != std::string::npos && typed != token.form)
-        note_attribute(misc, "SpacesInToken", with_escaped_spaces(typed));
+      if (token.form.find(' ') != std::string::npos) {
+        const std::string typed = to_composed(place->in(text));
+        if (typed != token.form) note_attribute(misc, "SpacesInToken", with_escaped_spaces(typed));
+      }
       if (first_offset) {
         note_attribute(
             misc, "TokenRange",

@@ -50,8 +50,7 @@ Feature shape_of(std::string_view form) {
 }
 
 // Of a long word only the ends count.
-void add_runs(Feature kind, std::u32string letters, size_t shortest, size_t longest,
-              FeatureBags& bags) {
+void add_runs(Feature kind, std::u32string letters, size_t longest, FeatureBags& bags) {
   constexpr size_t kEachEnd = 20;
   if (letters.size() > 2 * kEachEnd) letters.erase(kEachEnd, letters.size() - (2 * kEachEnd));
   letters = U"<" + letters + U">";
@@ -59,7 +58,7 @@ void add_runs(Feature kind, std::u32string letters, size_t shortest, size_t long
     Feature run = kind;
     for (size_t size = 1; size <= longest && begin + size <= letters.size(); ++size) {
       run = run.with(letters[begin + size - 1]);
-      if (size >= shortest) bags.add(run);
+      bags.add(run);
     }
   }
 }
@@ -72,7 +71,7 @@ void add_ngrams(Feature kind, std::string_view form, size_t longest, FeatureBags
   std::erase_if(marked, is_cantillation);
   std::u32string bare = marked;
   std::erase_if(bare, [](char32_t one) { return major_category(one) == 'M'; });
-  add_runs(kind, bare, 1, longest, bags);
+  add_runs(kind, bare, longest, bags);
   if (bare.size() == marked.size()) return;
   const size_t most = std::min(longest, kLongestWithMarks);
   for (size_t begin = 0; begin < std::min<size_t>(marked.size(), 64); ++begin) {

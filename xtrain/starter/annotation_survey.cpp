@@ -39,8 +39,7 @@ void AnnotationSurvey::add(const Sentence& sentence, const AnnotationFormat& for
   const bool has_graph = sentence.has_column("deps") && BasicTree::of(sentence);
   for (size_t word = 0; const std::optional<Arc>& arc : sentence.arcs()) {
     for (const std::string& column : columns) {
-      if (const std::string_view value = sentence.get(word, column); value != kNoValue)
-        labels[column].emplace(value);
+      if (sentence.get(word, column) != kNoValue) annotated_columns.insert(column);
     }
     if (arc) ++words_with_heads;
     const std::string_view deps = has_graph ? sentence.get(word, "deps") : kNoValue;

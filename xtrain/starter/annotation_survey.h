@@ -9,7 +9,7 @@ namespace xtrain::starter {
 struct AnnotationSurvey {
   AnnotationSurvey(std::span<const std::string> records, const AnnotationFormat& format);
 
-  bool has(const std::string& column) const { return labels.contains(column); }
+  bool has(const std::string& column) const { return annotated_columns.contains(column); }
 
   int64_t sentences = 0;
   int64_t passages = 0;  // About as many as a segmenter reads.
@@ -22,7 +22,7 @@ struct AnnotationSurvey {
   bool has_enhancements = false;  // DEPS says more than HEAD and DEPREL.
   bool has_stacked_labels = false;
   bool names_treebanks = false;
-  std::map<std::string, std::set<std::string>> labels;  // Of each column that has any.
+  std::set<std::string> annotated_columns;
 
  private:
   void add(const Sentence& sentence, const AnnotationFormat& format);

@@ -5,7 +5,6 @@ published names. They may be gzipped. A treebank is scored from raw text by the 
 """
 
 import argparse
-import gzip
 import random
 import re
 import subprocess
@@ -14,6 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from runner import PROGRAMS
+from treebanks import read_treebank
 
 SPLITS = ("train", "dev", "test")
 UD_METRICS = ("Words", "Sentences", "UPOS", "UFeats", "Lemmas", "LAS", "ELAS")
@@ -48,11 +48,6 @@ CORPORA = {
 
 def output_of(*command: str | Path) -> str:
     return subprocess.run(command, check=True, capture_output=True, text=True).stdout
-
-
-def text_in(file: Path) -> str:
-    data = file.read_bytes()
-    return (gzip.decompress(data) if file.suffix == ".gz" else data).decode()
 
 
 def with_fewer_arcs(conllu: str, share: float) -> str:
@@ -115,7 +110,8 @@ def measure(name: str, options: argparse.Namespace) -> str:
     threads = ["--threads", str(options.threads)]
     new = [options.program, "new", corpus.task, "-o", experiment, "--overwrite", *threads]
     for split in SPLITS:
-        text = text_in(next(options.data.glob(corpus.pattern.format(split))))
+        file = next(options.data.glob(corpus.pattern.format(split)))
+        text = read_treebank(file.name.removesuffix(".gz"), file.parent, options.out)
         if split == "train" and corpus.share_of_arcs < 1:
             text = with_fewer_arcs(text, corpus.share_of_arcs)
         experiment.with_suffix(f".{split}").write_text(text)

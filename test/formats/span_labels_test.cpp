@@ -64,6 +64,7 @@ TEST(SpanLabels, StackForNestedSpans) {
 TEST(SpanLabels, MayHaveABarInTheirType) {
   EXPECT_EQ(spans_in_labels("B-a|b I-a|b|B-c"), (Spans{{0, 2, "a|b"}, {1, 2, "c"}}));
   EXPECT_EQ(spans_in_labels("x|B-A"), Spans{});
+  EXPECT_EQ(spans_in_labels("B-A|O|x"), (Spans{{0, 1, "A|O|x"}}));
   for (const char* label : {"O", "B", "B-a|b", "I-A|B-B", "O|B-A"})
     EXPECT_TRUE(is_span_label(label)) << label;
   for (const char* label : {"", "_", "|", "NOUN", "x|B-A", "O|x"})

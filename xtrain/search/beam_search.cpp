@@ -35,12 +35,14 @@ Candidates candidates_among(const Tensor& log_probs, int64_t width) {
 class Beam {
  public:
   Beam(size_t width, size_t cap, const LengthNormalization& normalization,
-       const Requirements& requirements, TokenSpan word_continuations)
+       const Requirements& requirements, TokenSpan word_continuations,
+       std::optional<PublishedBeam> published)
       : width_(width),
         cap_(cap),
         normalization_(&normalization),
         requirements_(&requirements),
-        word_continuations_(word_continuations) {}
+        word_continuations_(word_continuations),
+        published_(published) {}
 
   const std::vector<Hypothesis>& live() const { return live_; }
   size_t cap() const { return cap_; }
@@ -50,8 +52,9 @@ class Beam {
   void advance(const Candidates& best, int32_t first_row, std::vector<int32_t>& parents) {
     std::vector<Hypothesis> grown;
     std::vector<int32_t> rows;
-    const auto finished_before = std::ssize(finished_);
-    std::vector<Extension> extensions = best_extensions(best, first_row);
+    std::vector<Extension> extensions =
+        best_extensions(best, first_row, published_ ? 2 * width_ : width_);
+    if (published_) keep_a_full_beam(extensions);
     if (requirements_->has_terms()) share_among_banks(extensions, best, first_row);
     for (const Extension& extension : extensions) {
       Hypothesis next = live_[extension.row - first_row];
@@ -61,16 +64,19 @@ class Beam {
       next.score =
           normalization_->applies_during_search() ? final_score(next) : next.log_probability;
       if (!next.finished) rows.push_back(extension.row);
-      (next.finished ? finished_ : grown).push_back(std::move(next));
+      if (next.finished) {
+        finish(std::move(next));
+      } else {
+        grown.push_back(std::move(next));
+      }
     }
-    const auto newly_finished = finished_.begin() + finished_before;
-    std::ranges::stable_sort(newly_finished, finished_.end(), std::greater(), &Hypothesis::score);
-    std::ranges::inplace_merge(finished_, newly_finished, std::greater(), &Hypothesis::score);
-
-    // `grown` is in falling order, so the hopeless are at its end.
-    while (!grown.empty() && finished_.size() >= width_ &&
-           grown.back().score < finished_[width_ - 1].score) {
-      grown.pop_back();
+    drop_the_hopeless(grown);
+    if (published_ && published_->forces_end && !grown.empty() &&
+        grown[0].tokens.size() + 1 >= cap_) {
+      for (Hypothesis& cut : std::exchange(grown, {})) {
+        cut.score = normalization_->normalize(cut.log_probability, cut.tokens.size() + 1);
+        finish(std::move(cut));
+      }
     }
     if (!grown.empty() && grown[0].tokens.size() >= cap_) cut_off_ = std::exchange(grown, {});
     live_ = std::move(grown);
@@ -80,7 +86,9 @@ class Beam {
   std::vector<Hypothesis> take_best(size_t count) {
     std::vector<Hypothesis> ranked = std::move(finished_.empty() ? cut_off_ : finished_);
     if (ranked.empty()) fail_on_dead_end();
-    for (Hypothesis& hypothesis : ranked) hypothesis.score = final_score(hypothesis);
+    for (Hypothesis& hypothesis : ranked) {
+      if (!normalization_->applies_during_search()) hypothesis.score = final_score(hypothesis);
+    }
     std::ranges::stable_sort(ranked, std::greater(), &Hypothesis::score);
     ranked.resize(std::min(count, ranked.size()));
     return ranked;
@@ -100,18 +108,47 @@ class Beam {
     }
   };
 
+  void finish(Hypothesis hypothesis) {
+    const auto place =
+        std::ranges::upper_bound(finished_, hypothesis.score, std::greater(), &Hypothesis::score);
+    finished_.insert(place, std::move(hypothesis));
+  }
+
+  // `grown` is in falling order, so the hopeless are at its end.
+  void drop_the_hopeless(std::vector<Hypothesis>& grown) const {
+    if (finished_.size() < width_ || grown.empty()) return;
+    const double least = finished_[width_ - 1].score;
+    if (!published_) {
+      while (!grown.empty() && grown.back().score < least) grown.pop_back();
+    } else if (published_->stops_early || grown[0].score <= least) {
+      grown.clear();
+    }
+  }
+
+  // Keeps the ends among the best `width_`, and `width_` extensions that go on.
+  void keep_a_full_beam(std::vector<Extension>& extensions) const {
+    std::vector<Extension> kept;
+    for (size_t rank = 0, open = 0; rank < extensions.size() && open < width_; ++rank) {
+      const bool ends = extensions[rank].token == kEndToken;
+      if (!ends) ++open;
+      if (!ends || rank < width_) kept.push_back(extensions[rank]);
+    }
+    extensions = std::move(kept);
+  }
+
   // All have one length, so normalising would not change their order.
-  std::vector<Extension> best_extensions(const Candidates& best, int32_t first_row) const {
+  std::vector<Extension> best_extensions(const Candidates& best, int32_t first_row,
+                                         size_t wanted) const {
     const kernels::ConstRows values = ops::read_rows(best.log_probs);
     const int64_t count = best.log_probs.size(1);
     const int64_t* tokens = best.tokens.defined() ? best.tokens.const_data_ptr<int64_t>() : nullptr;
     std::vector<Extension> extensions;
     double least = std::numeric_limits<double>::lowest();  // That can still be among the best.
     const auto keep_best = [&] {
-      const auto last = extensions.begin() + static_cast<int64_t>(width_) - 1;
+      const auto last = extensions.begin() + static_cast<int64_t>(wanted) - 1;
       std::ranges::nth_element(extensions, last, &Extension::beats);
       least = last->log_probability;
-      extensions.resize(width_);
+      extensions.resize(wanted);
     };
     for (int32_t row = first_row; row < first_row + std::ssize(live_); ++row) {
       const double so_far = live_[row - first_row].log_probability;
@@ -120,11 +157,11 @@ class Beam {
         if (so_far + own[k] < least || !std::isfinite(own[k])) continue;
         const auto token = static_cast<Token>(tokens != nullptr ? tokens[(row * count) + k] : k);
         extensions.push_back({so_far + own[k], row, token, own[k]});
-        if (extensions.size() == 2 * width_) keep_best();
+        if (extensions.size() == 2 * wanted) keep_best();
       }
     }
     std::ranges::sort(extensions, &Extension::beats);
-    extensions.resize(std::min(width_, extensions.size()));
+    extensions.resize(std::min(wanted, extensions.size()));
     return extensions;
   }
 
@@ -173,6 +210,7 @@ class Beam {
   const LengthNormalization* normalization_;
   const Requirements* requirements_;
   TokenSpan word_continuations_;
+  std::optional<PublishedBeam> published_;
   std::vector<Hypothesis> live_{Hypothesis{}};
   std::vector<Hypothesis> finished_;
   std::vector<Hypothesis> cut_off_;  // Still live at the length cap.
@@ -191,6 +229,7 @@ SearchResults BeamSearch::search_together(const SearchInput& input, int width) c
   const bool leaves_it_open = args_.len_norm.args_if<PublishedNormalization>() != nullptr;
   const LengthNormalization& normalization =
       leaves_it_open && own.normalization ? *own.normalization : *normalization_;
+  const std::optional<PublishedBeam> published = leaves_it_open ? own.beam : std::nullopt;
   // The banks need room.
   constexpr int kLeastWidthForTerms = 10;
   const bool has_terms = std::ranges::any_of(input.requirements, &Requirements::has_terms);
@@ -199,9 +238,11 @@ SearchResults BeamSearch::search_together(const SearchInput& input, int width) c
   beams.reserve(input.sources.size());
   for (size_t i = 0; i < input.sources.size(); ++i) {
     const Requirements& required = input.requirements_of(i);
-    beams.emplace_back(required.has_terms() ? std::max(width, kLeastWidthForTerms) : width,
-                       args_.cap.for_source(input, i, args_.rules), normalization, required,
-                       input.word_continuations);
+    const size_t cap = args_.cap.for_source(input, i, args_.rules);
+    std::optional<PublishedBeam> rules = required.has_terms() ? std::nullopt : published;
+    if (rules && std::cmp_not_equal(cap, own.max_len.value_or(0))) rules->forces_end = false;
+    beams.emplace_back(required.has_terms() ? std::max(width, kLeastWidthForTerms) : width, cap,
+                       normalization, required, input.word_continuations, rules);
   }
   const std::unique_ptr<Decoding> decoding = input.model.start(input.sources);
   for (Tokens last(beams.size(), kStartToken); !last.empty();) {
@@ -212,8 +253,8 @@ SearchResults BeamSearch::search_together(const SearchInput& input, int width) c
         bans.add(row++, i, hypothesis.tokens, beams[i].cap());
     }
     bans.apply(log_probs);
-    const Candidates best =
-        has_terms ? Candidates{to_host(log_probs)} : candidates_among(log_probs, width);
+    const Candidates best = has_terms ? Candidates{to_host(log_probs)}
+                                      : candidates_among(log_probs, published ? 2 * width : width);
 
     std::vector<int32_t> parents;
     last.clear();

@@ -28,12 +28,20 @@ struct OutputRules {
   std::optional<bool> no_loops{};
 };
 
+// A beam as the transformers package runs it, for which a published model's settings were chosen.
+// A hypothesis that ends makes room for another, and all go on until the search is over.
+struct PublishedBeam {
+  bool stops_early = false;  // It is over once a beam's worth has ended, whatever the scores.
+  bool forces_end = false;   // The last token within the model's max_len is </s>, at no cost.
+};
+
 // How a model asks to be searched. It decides what a search's own arguments leave open.
 struct SearchSettings {
   std::optional<int> beam_size{};
   std::optional<int> max_len{};
   std::shared_ptr<const LengthNormalization> normalization{};
   OutputRules rules{};
+  std::optional<PublishedBeam> beam{};  // It goes with the normalization.
 };
 
 // All that search knows of a model: a set of hypotheses, one to a row, that grow a token at a time.

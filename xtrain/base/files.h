@@ -54,6 +54,8 @@ class MappedFile {
   ~MappedFile();
 
   std::string_view bytes() const { return {static_cast<const char*>(data_), size_}; }
+  // Takes what has been read so far out of the process's resident memory. It stays readable.
+  void release_pages() const;
 
  private:
   void* data_ = nullptr;

@@ -44,12 +44,14 @@ size_t available_memory() {
   return available;
 }
 
-void require_memory(double bytes, std::string_view what, size_t available) {
+void require_memory(double bytes, std::string_view what, size_t available,
+                    std::string_view advice) {
   if (bytes <= static_cast<double>(available)) return;
   throw InputError(
       "{} would need at least {:.1f} GB of memory, over the limit of {:.1f} GB that is free; "
-      "choose a smaller model",
-      what, bytes / 1e9, static_cast<double>(available) / 1e9);
+      "{}{}choose a smaller model",
+      what, bytes / 1e9, static_cast<double>(available) / 1e9, advice,
+      advice.empty() ? "" : ", or ");
 }
 
 void keep_freed_memory() {

@@ -63,7 +63,7 @@ bool is_flat_name(std::string_view name) {
 
 ZipReader::ZipReader(Path path, Kind kind)
     : path_(std::move(path)), archive_(nullptr, zip_discard) {
-  const uint64_t expansion = kind == Kind::pack ? kMostExpansion : kMostExpansionOfXml;
+  const uint64_t expansion = kind == Kind::workbook ? kMostExpansionOfXml : kMostExpansion;
   const uint64_t limit = kUnpackedAllowance + expansion * File::open_for_reading(path_).size();
   int code = 0;
   archive_.reset(zip_open(path_.c_str(), ZIP_RDONLY, &code));
@@ -95,6 +95,12 @@ ZipReader::ZipReader(Path path, Kind kind)
     }
     total += status.size;
   }
+}
+
+std::vector<std::string> ZipReader::names() const {
+  std::vector<std::string> all;
+  for (const auto& [name, entry] : entries_) all.push_back(name);
+  return all;
 }
 
 void ZipReader::read(const std::string& name,

@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "xtrain/base/files.h"
 
@@ -22,11 +23,12 @@ bool is_flat_name(std::string_view name);
 // but plain files with flat names, or would unpack to far more than its own size.
 class ZipReader {
  public:
-  // A workbook has folders, and its XML shrinks far more than a model's files do.
-  enum class Kind : uint8_t { pack, workbook };
+  // Only a pack has no folders. A workbook's XML shrinks far more than a model's files do.
+  enum class Kind : uint8_t { pack, workbook, checkpoint };
   explicit ZipReader(Path path, Kind kind = Kind::pack);
 
   bool holds(const std::string& name) const { return entries_.contains(name); }
+  std::vector<std::string> names() const;
   uint64_t size_of(const std::string& name) const { return entries_.at(name).size; }
   // Gives `use` the content in blocks. Damage may be found only after the last one.
   void read(const std::string& name, const std::function<void(std::string_view)>& use) const;

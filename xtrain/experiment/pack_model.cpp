@@ -23,7 +23,7 @@ class PackedWeights {
     const TensorFile weights(files.weights(), kWeightsFormat);
     verify_kept_files(weights, files.data());
     TensorTable table = weights.table();
-    for (const auto& [name, tensor] : table.tensors) parameters_ += tensor.values.size();
+    for (const auto& [name, tensor] : table.tensors) parameters_ += tensor.size();
     for (const std::string& name : kept_file_names(weights)) {
       kept_[name] = without_tool_notes(name, read_file(files.data() / name));
       table.metadata["file:" + name] = Checksum().add(kept_[name]).hex();
@@ -34,7 +34,7 @@ class PackedWeights {
     }
     // The weights record the checksums of the kept files, so they change with them.
     const File copy = unnamed_file("a temporary copy of the weights");
-    save_tensors(path_of_descriptor(copy), kWeightsFormat, std::move(table));
+    save_weights(path_of_descriptor(copy), std::move(table));
     bytes_.emplace(path_of_descriptor(copy));
   }
 

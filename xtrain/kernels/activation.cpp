@@ -25,6 +25,14 @@ HWY_INLINE Vec normal_cdf(Vec x, Vec bell_of_x) {
   return hn::IfThenElse(hn::Lt(x, zeros()), tail, hn::Sub(splat(1), tail));
 }
 
+// GELU is z * cdf(z), with the interface of a SelfGate.
+struct NormalGate {
+  HWY_INLINE Vec gate(Vec z) const { return normal_cdf(z, bell(z)); }
+  HWY_INLINE Vec slope(Vec z, Vec gate) const {
+    return hn::MulAdd(z, hn::Mul(bell(z), splat(0.3989422804F)), gate);
+  }
+};
+
 // SiLU and gelu_tanh are both z * sigmoid(a z + b z^3).
 class SelfGate {
  public:
@@ -59,6 +67,12 @@ void activate(Block block, Activation activation, ConstRows x, const float* bias
         at.store(dropout(function(z, at), at.column), out[row]);
       });
     };
+    const auto apply_gated = [&](const auto& gate) HWY_ATTR {
+      apply([&](Vec z, auto at) HWY_ATTR {
+        const Vec value = hn::Add(at.load(x[row] + width), at.load(bias + width));
+        return hn::Mul(hn::Mul(z, gate.gate(z)), value);
+      });
+    };
     if (activation == Activation::relu) {
       // Not Max, which would turn a NaN into 0 and so hide it.
       apply([](Vec z, auto) HWY_ATTR { return hn::IfThenZeroElse(hn::Lt(z, zeros()), z); });
@@ -66,11 +80,10 @@ void activate(Block block, Activation activation, ConstRows x, const float* bias
       apply([](Vec z, auto) HWY_ATTR { return hn::Mul(z, normal_cdf(z, bell(z))); });
     } else if (!is_gated(activation)) {
       apply([&](Vec z, auto) HWY_ATTR { return hn::Mul(z, own.gate(z)); });
+    } else if (activation == Activation::geglu_exact) {
+      apply_gated(NormalGate());
     } else {
-      apply([&](Vec z, auto at) HWY_ATTR {
-        const Vec value = hn::Add(at.load(x[row] + width), at.load(bias + width));
-        return hn::Mul(hn::Mul(z, own.gate(z)), value);
-      });
+      apply_gated(own);
     }
   }
 }
@@ -85,6 +98,17 @@ void activate_backward(Block block, Activation activation, ConstRows saved, cons
     const auto put = [&](auto at, Vec gradient, size_t offset) HWY_ATTR {
       at.store(gradient, d_x[row] + offset);
       add_to(at, gradient, d_bias + offset);
+    };
+    const auto put_gated = [&](const auto& kind) HWY_ATTR {
+      sweep(width, [&](auto at) HWY_ATTR {
+        const Vec z = hn::Add(at.load(saved[row]), at.load(bias));
+        const Vec value = hn::Add(at.load(saved[row] + width), at.load(bias + width));
+        const Vec gate = kind.gate(z);
+        const Vec slope = kind.slope(z, gate);
+        const Vec upstream = dropout(at.load(d_out[row]), at.column);
+        put(at, hn::Mul(upstream, hn::Mul(value, slope)), 0);
+        put(at, hn::Mul(upstream, hn::Mul(z, gate)), width);
+      });
     };
     if (activation == Activation::relu) {
       sweep(width, [&](auto at) HWY_ATTR {
@@ -104,16 +128,10 @@ void activate_backward(Block block, Activation activation, ConstRows saved, cons
         const Vec z = hn::Add(at.load(saved[row]), at.load(bias));
         put(at, hn::Mul(dropout(at.load(d_out[row]), at.column), own.slope(z, own.gate(z))), 0);
       });
+    } else if (activation == Activation::geglu_exact) {
+      put_gated(NormalGate());
     } else {
-      sweep(width, [&](auto at) HWY_ATTR {
-        const Vec z = hn::Add(at.load(saved[row]), at.load(bias));
-        const Vec value = hn::Add(at.load(saved[row] + width), at.load(bias + width));
-        const Vec gate = own.gate(z);
-        const Vec slope = own.slope(z, gate);
-        const Vec upstream = dropout(at.load(d_out[row]), at.column);
-        put(at, hn::Mul(upstream, hn::Mul(value, slope)), 0);
-        put(at, hn::Mul(upstream, hn::Mul(z, gate)), width);
-      });
+      put_gated(own);
     }
   }
 }

@@ -8,17 +8,18 @@
 
 namespace xtrain {
 
-// gelu_tanh approximates GELU with a tanh.
-enum class Activation : uint8_t { relu, gelu, swiglu, silu, gelu_tanh, geglu };
+// gelu_tanh approximates GELU with a tanh, and so does geglu. geglu_exact does not.
+enum class Activation : uint8_t { relu, gelu, swiglu, silu, gelu_tanh, geglu, geglu_exact };
 
 constexpr auto names_of(Activation /*unused*/) {
-  return std::array{"relu", "gelu", "swiglu", "silu", "gelu_tanh", "geglu"};
+  return std::array{"relu", "gelu", "swiglu", "silu", "gelu_tanh", "geglu", "geglu_exact"};
 }
 
-// These read twice as many columns as they write: silu or gelu_tanh of the first half, times the
+// These read twice as many columns as they write: SiLU or GELU of the first half, times the
 // second half.
 constexpr bool is_gated(Activation activation) {
-  return activation == Activation::swiglu || activation == Activation::geglu;
+  return activation == Activation::swiglu || activation == Activation::geglu ||
+         activation == Activation::geglu_exact;
 }
 
 constexpr bool uses_silu(Activation activation) {

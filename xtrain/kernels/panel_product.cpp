@@ -3,6 +3,7 @@
 #include <hwy/aligned_allocator.h>
 
 #include <algorithm>
+#include <cstring>
 #include <type_traits>
 
 #define XTRAIN_NARROW_PRODUCTS
@@ -29,27 +30,33 @@ constexpr size_t kBlockWords = 256;
 // pays on Intel's AVX-512 CPUs, which otherwise wait for every new panel.
 constexpr bool kFetchesAhead = HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX3_DL;
 constexpr size_t kFetchingTiles = 16;
-constexpr size_t kFetchStep = kPanelWidth / kFetchingTiles;
 
 template <class Words>
 constexpr bool kIsInt8 = std::is_same_v<Words, Int8Words>;
+
+template <class Words>
+constexpr bool kIsNarrow = std::is_same_v<Words, NarrowRightWords>;
+// The floats that one row of a panel takes.
+template <class Words>
+constexpr size_t kPanelRow = kIsNarrow<Words> ? kPanelWidth / 2 : kPanelWidth;
 
 template <class Call>
 auto with_words(MatmulPrecision precision, const Call& call) {
   if (precision == MatmulPrecision::bfloat16) return call(Bfloat16Words());
   if (precision == MatmulPrecision::int8) return call(Int8Words());
+  if (precision == MatmulPrecision::narrow_right) return call(NarrowRightWords());
   return call(Float32Words());
 }
 
 // An int8 panel ends in two more rows: each column's scale, and the sum of its scaled values.
 template <class Words>
 size_t size_of_panel(size_t depth) {
-  return (count_words<Words>(depth) + (kIsInt8<Words> ? 2 : 0)) * kPanelWidth;
+  return (count_words<Words>(depth) + (kIsInt8<Words> ? 2 : 0)) * kPanelRow<Words>;
 }
 
 template <class Words>
 Rows panel_at(Panels panels, size_t panel) {
-  return {panels.data + (panel * size_of_panel<Words>(panels.depth)), kPanelWidth};
+  return {panels.data + (panel * size_of_panel<Words>(panels.depth)), kPanelRow<Words>};
 }
 
 float* scratch(size_t floats) {
@@ -145,6 +152,73 @@ void pack_panels(ConstRows matrix, bool transposed, Panels panels, size_t first,
   });
 }
 
+// Three rounds of interleaving transpose a square of eight numbers a side.
+HWY_INLINE void transpose_eight(const uint16_t* from, size_t stride, uint16_t* to) {
+  constexpr hn::FixedTag<uint16_t, 8> kEight;
+  hn::Vec<decltype(kEight)> rows[8];
+  hn::Vec<decltype(kEight)> mixed[8];
+  HWY_UNROLL(8)
+  for (size_t i = 0; i < 8; ++i) rows[i] = hn::LoadU(kEight, from + (i * stride));
+  HWY_UNROLL(3)
+  for (int round = 0; round < 3; ++round) {
+    HWY_UNROLL(4)
+    for (size_t i = 0; i < 4; ++i) {
+      mixed[2 * i] = hn::InterleaveLower(kEight, rows[i], rows[i + 4]);
+      mixed[(2 * i) + 1] = hn::InterleaveUpper(kEight, rows[i], rows[i + 4]);
+    }
+    HWY_UNROLL(8)
+    for (size_t i = 0; i < 8; ++i) rows[i] = mixed[i];
+  }
+  HWY_UNROLL(8)
+  for (size_t i = 0; i < 8; ++i) hn::StoreU(rows[i], kEight, to + (i * kPanelWidth));
+}
+
+// One panel, from `width` rows of a matrix's transpose.
+void transpose_narrow_panel(const uint16_t* rows, size_t stride, size_t depth, size_t width,
+                            uint16_t* to) {
+  const size_t whole_depth = width % 8 == 0 ? depth / 8 * 8 : 0;
+  for (size_t k = 0; k < whole_depth; k += 8) {
+    for (size_t i = 0; i < width; i += 8)
+      transpose_eight(rows + (i * stride) + k, stride, to + (k * kPanelWidth) + i);
+  }
+  for (size_t k = whole_depth; k < depth; ++k) {
+    for (size_t i = 0; i < width; ++i) to[(k * kPanelWidth) + i] = rows[(i * stride) + k];
+  }
+}
+
+void pack_narrow_panels(const uint16_t* matrix, size_t stride, bool transposed, Panels panels,
+                        size_t first, size_t last) {
+  const auto numbers_of = [&](size_t panel) HWY_ATTR {
+    return reinterpret_cast<uint16_t*>(panel_at<NarrowRightWords>(panels, panel).data);
+  };
+  const auto width_of = [&](size_t panel) {
+    return std::min(kPanelWidth, panels.width - (panel * kPanelWidth));
+  };
+  if (first < last && width_of(last - 1) < kPanelWidth)
+    std::fill_n(numbers_of(last - 1), panels.depth * kPanelWidth, 0);
+  if (transposed) {
+    for (size_t panel = first; panel < last; ++panel) {
+      transpose_narrow_panel(matrix + (panel * kPanelWidth * stride), stride, panels.depth,
+                             width_of(panel), numbers_of(panel));
+    }
+    return;
+  }
+  constexpr size_t kBand = 16;  // Rows that are read side by side, each from left to right.
+  for (size_t top = 0; top < panels.depth; top += kBand) {
+    for (size_t panel = first; panel < last; ++panel) {
+      for (size_t k = top; k < std::min(top + kBand, panels.depth); ++k) {
+        const uint16_t* from = matrix + (k * stride) + (panel * kPanelWidth);
+        uint16_t* to = numbers_of(panel) + (k * kPanelWidth);
+        if (width_of(panel) == kPanelWidth) {
+          std::memcpy(to, from, kPanelWidth * sizeof(uint16_t));
+        } else {
+          std::copy_n(from, width_of(panel), to);
+        }
+      }
+    }
+  }
+}
+
 // Some rows of the left factor times one panel, over some of their words.
 struct Strip {
   const float* left;
@@ -173,14 +247,22 @@ HWY_NOINLINE void multiply_tile(const Strip& strip, size_t first_row) {
   }
   const float* left = strip.left + (first_row * strip.row_step);
   const float* panel = strip.panel;
+  constexpr size_t kFetchStep = kPanelRow<Words> / kFetchingTiles;
   const float* ahead =
       strip.next_panel + ((first_row / kTileRows) % kFetchingTiles * strip.words * kFetchStep);
-  for (size_t k = strip.words; k > 0; --k, panel += kPanelWidth, left += strip.word_step) {
+  for (size_t k = strip.words; k > 0; --k, panel += kPanelRow<Words>, left += strip.word_step) {
     if constexpr (kFetchesAhead) __builtin_prefetch(ahead, 0, 2);
     ahead += kFetchStep;
     Vec right[kTileVectors];
     HWY_UNROLL(4)
-    for (size_t i = 0; i < kTileVectors; ++i) right[i] = hn::LoadU(kFloats, panel + (i * kLanes));
+    for (size_t i = 0; i < kTileVectors; ++i) {
+      if constexpr (kIsNarrow<Words>) {
+        const Vec pairs = hn::LoadU(kFloats, panel + (i / 2 * kLanes));
+        right[i] = i % 2 == 0 ? Words::even_columns(pairs) : Words::odd_columns(pairs);
+      } else {
+        right[i] = hn::LoadU(kFloats, panel + (i * kLanes));
+      }
+    }
     HWY_UNROLL(6)
     for (size_t row = 0; row < kRows; ++row) {
       const Vec input = splat(left[row * strip.row_step]);
@@ -193,8 +275,13 @@ HWY_NOINLINE void multiply_tile(const Strip& strip, size_t first_row) {
   HWY_UNROLL(6)
   for (size_t row = 0; row < kRows; ++row) {
     HWY_UNROLL(4)
-    for (size_t i = 0; i < kTileVectors; ++i)
-      hn::Store(sums[row][i], kFloats, tile[row] + (i * kLanes));
+    for (size_t i = 0; i < kTileVectors; i += kIsNarrow<Words> ? 2 : 1) {
+      if constexpr (kIsNarrow<Words>) {
+        hn::StoreInterleaved2(sums[row][i], sums[row][i + 1], kFloats, tile[row] + (i * kLanes));
+      } else {
+        hn::Store(sums[row][i], kFloats, tile[row] + (i * kLanes));
+      }
+    }
   }
   for (size_t row = first_row; row < first_row + kRows; ++row) {
     const float* addend = strip.addend.data != nullptr ? strip.addend[row] : nullptr;
@@ -237,7 +324,7 @@ void quantize_row(const float* row, size_t depth, float* words, float* range) {
 template <class Words>
 Strip left_block(ConstRows x, bool transposed, size_t rows, size_t depth, size_t first,
                  size_t words) {
-  if (std::is_same_v<Words, Float32Words> && !transposed) {
+  if (Words::kElements == 1 && !transposed) {
     return {.left = x.data + first, .row_step = x.stride, .word_step = 1, .words = words};
   }
   constexpr size_t kSkew = 16;  // Keeps lines out of each other's cache sets.
@@ -304,6 +391,7 @@ HWY_EXPORT(panel_width);
 HWY_EXPORT(panel_size);
 HWY_EXPORT(transpose_by_fours);
 HWY_EXPORT(pack_panels);
+HWY_EXPORT(pack_narrow_panels);
 HWY_EXPORT(multiply_either);
 
 bool has_fast_bfloat16() { return HWY_DYNAMIC_DISPATCH(has_fast_bfloat16)(); }
@@ -320,6 +408,11 @@ void transpose(ConstRows from, size_t rows, size_t columns, Rows to) {
 
 void pack_panels(ConstRows matrix, bool transposed, Panels panels, size_t first, size_t last) {
   HWY_DYNAMIC_DISPATCH(pack_panels)(matrix, transposed, panels, first, last);
+}
+
+void pack_narrow_panels(const uint16_t* matrix, size_t stride, bool transposed, Panels panels,
+                        size_t first, size_t last) {
+  HWY_DYNAMIC_DISPATCH(pack_narrow_panels)(matrix, stride, transposed, panels, first, last);
 }
 
 void multiply_panels(ConstRows x, size_t rows, Panels panels, size_t first, size_t last,

@@ -9,8 +9,9 @@
 namespace xtrain::kernels {
 
 // What the factors are rounded to. Results are float32. With int8, each row of the left factor and
-// each column of the right one has a scale of its own.
-enum class MatmulPrecision : uint8_t { float32, bfloat16, int8 };
+// each column of the right one has a scale of its own. With `narrow_right`, nothing is rounded: the
+// right factor is bfloat16 already, and stays so in its panels, which take half the room.
+enum class MatmulPrecision : uint8_t { float32, bfloat16, int8, narrow_right };
 
 // Whether the CPU multiplies bfloat16 faster than float32. Elsewhere it is emulated.
 bool has_fast_bfloat16();
@@ -29,6 +30,10 @@ size_t panel_size(size_t depth, MatmulPrecision precision);
 
 // Fills the panels [first, last) from the matrix, or from its transpose.
 void pack_panels(ConstRows matrix, bool transposed, Panels panels, size_t first, size_t last);
+
+// The same from a matrix of bfloat16 with `stride` numbers to a row, for `narrow_right`.
+void pack_narrow_panels(const uint16_t* matrix, size_t stride, bool transposed, Panels panels,
+                        size_t first, size_t last);
 
 // out = addend + x * matrix, in the columns of the panels [first, last). `addend` may be null,
 // `out` itself, or one row with a stride of 0. A row's result does not depend on the other rows.

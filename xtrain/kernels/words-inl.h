@@ -36,6 +36,16 @@ struct Float32Words {
   }
 };
 
+// A word of the right factor holds the bfloat16 of two neighbouring columns.
+struct NarrowRightWords : Float32Words {
+  static HWY_INLINE Vec even_columns(Vec word) {
+    return bits_as<float>(hn::ShiftLeft<16>(bits_as<uint32_t>(word)));
+  }
+  static HWY_INLINE Vec odd_columns(Vec word) {
+    return bits_as<float>(hn::And(bits_as<uint32_t>(word), hn::Set(kWords, 0xffff0000)));
+  }
+};
+
 struct Bfloat16Words {
   static constexpr size_t kElements = 2;
 

@@ -71,9 +71,10 @@ class Ctranslate2Variables {
   }
 
   void add_stack(const std::string& stack, int layers) {
-    const std::map<Activation, int> activations{{Activation::relu, 0},      {Activation::swiglu, 2},
-                                                {Activation::gelu, 3},      {Activation::silu, 2},
-                                                {Activation::gelu_tanh, 1}, {Activation::geglu, 1}};
+    const std::map<Activation, int> activations{
+        {Activation::relu, 0},       {Activation::swiglu, 2},    {Activation::gelu, 3},
+        {Activation::silu, 2},       {Activation::gelu_tanh, 1}, {Activation::geglu, 1},
+        {Activation::geglu_exact, 3}};
     set(stack + "/num_heads", args_.heads, at::kShort);
     set(stack + "/pre_norm", args_.norm == nn::NormPlace::pre ? 1 : 0, at::kChar);
     set(stack + "/activation", activations.at(args_.activation), at::kChar);

@@ -23,7 +23,7 @@ Tensor TransformerEmbedding::operator()(TokenSpan ids, const Packing& rows, Pass
   for (size_t i = 0; i < factor_tables.size(); ++i)
     x = x.add(
         ops::embed(factor_tables[i], factors.at(i), rows, false, pass.dropout(dropout, rows)));
-  return x;
+  return projection ? (*projection)(x) : x;
 }
 
 std::vector<Tensor> TransformerEncoder::states(const PackedIds& sentences, const Packing& rows,

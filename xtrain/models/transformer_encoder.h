@@ -17,6 +17,7 @@ struct TransformerEmbedding {
   std::optional<nn::LayerNorm> norm{};  // Applied to the sum of words and positions.
   std::vector<Tensor> factor_tables{};  // Their embeddings are added last.
   double dropout = 0;
+  std::optional<nn::Linear> projection{};  // From narrower embeddings to the stack's width.
 
   // [rows, dim]. `factors` has further ids for each of the factor tables.
   Tensor operator()(TokenSpan ids, const Packing& rows, Pass& pass,

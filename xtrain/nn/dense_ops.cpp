@@ -31,14 +31,17 @@ Tensor reference_activation(const Tensor& x, Activation activation) {
   if (activation == Activation::relu) return x.relu();
   if (activation == Activation::gelu) return at::gelu(x);
   const std::vector<Tensor> halves = x.chunk(is_gated(activation) ? 2 : 1, 1);
-  const Tensor first = uses_silu(activation) ? at::silu(halves[0]) : at::gelu(halves[0], "tanh");
+  const char* approximation = activation == Activation::geglu_exact ? "none" : "tanh";
+  const Tensor first =
+      uses_silu(activation) ? at::silu(halves[0]) : at::gelu(halves[0], approximation);
   return is_gated(activation) ? first.mul(halves[1]) : first;
 }
 
 }  // namespace
 
-Tensor linear(const Tensor& x, const Tensor& weight, const Tensor& bias) {
-  if (!runs_fused(x) || x.dim() != 2 || x.numel() == 0) return at::linear(x, weight, bias);
+Tensor linear(const Tensor& x, const Tensor& weight, const Tensor& any_bias) {
+  const Tensor bias = widened(any_bias);
+  if (!runs_fused(x) || x.dim() != 2 || x.numel() == 0) return at::linear(x, widened(weight), bias);
   if (x.stride(1) != 1 && x.size(1) > 1) return linear(x.contiguous(), weight, bias);
   const MatmulPrecision precision = current_matmul_precision();
   Tensor out = new_rows(x.size(0), weight.size(0));
@@ -62,7 +65,9 @@ Tensor linear(const Tensor& x, const Tensor& weight, const Tensor& bias) {
   });
 }
 
-Tensor layer_norm(const Tensor& x, const Tensor& gain, const Tensor& any_bias, kernels::Norm norm) {
+Tensor layer_norm(const Tensor& x, const Tensor& any_gain, const Tensor& any_bias,
+                  kernels::Norm norm) {
+  const Tensor gain = widened(any_gain);
   const Tensor bias = bias_or_zeros(any_bias, x.size(1), gain);
   expect_vector("layer_norm", x, gain);
   expect_vector("layer_norm", x, bias);

@@ -35,9 +35,9 @@ struct Linear {
 };
 
 struct LayerNorm {
-  LayerNorm(const Scope& scope, int64_t dim, kernels::Norm kind = {})
+  LayerNorm(const Scope& scope, int64_t dim, kernels::Norm kind = {}, Bias has_bias = Bias::with)
       : gain(scope.declare("weight", {dim}, {.centre = 1})),
-        bias(kind.centred ? scope.declare("bias", {dim}, {}) : Tensor()),
+        bias(kind.centred && has_bias == Bias::with ? scope.declare("bias", {dim}, {}) : Tensor()),
         norm(kind) {}
 
   Tensor operator()(const Tensor& x) const { return ops::layer_norm(x, gain, bias, norm); }

@@ -1,8 +1,10 @@
 #include "xtrain/nn/model_weights.h"
 
+#include <ATen/ops/from_blob.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <list>
 #include <ranges>
 #include <set>
 
@@ -67,7 +69,46 @@ void expect_no_further_layers(const TensorTable& stored, const Path& name,
   }
 }
 
+TensorView view_in(const Tensor& flat, const Parameter& parameter) {
+  if (flat.scalar_type() == at::kFloat)
+    return {parameter.shape, span_of(flat).subspan(parameter.offset, parameter.size)};
+  const std::span all(static_cast<const uint16_t*>(flat.const_data_ptr()), flat.numel());
+  return {parameter.shape, {}, all.subspan(parameter.offset, parameter.size)};
+}
+
+// The result is flat, and only for reading.
+Tensor tensor_of(const TensorView& stored) {
+  return at::from_blob(const_cast<char*>(stored.bytes().data()), {std::ssize(stored)},
+                       stored.is_bfloat16() ? at::kBFloat16 : at::kFloat);
+}
+
+bool load_grown(const Parameter& parameter, const TensorView& stored, const Tensor& place,
+                const Regrow& regrow) {
+  const std::vector<float> before = stored.widened();
+  const Tensor values = to_host(place);
+  if (!regrow || !regrow(parameter, {stored.shape, before}, span_of(values))) return false;
+  place.copy_(values);
+  return true;
+}
+
+std::vector<float> mean_of(const std::list<TensorFile>& files, const std::string& name) {
+  std::vector<double> sum(files.front().table().tensors.at(name).size());
+  for (const TensorFile& file : files)
+    std::ranges::transform(sum, file.table().tensors.at(name).widened(), sum.begin(), std::plus());
+  std::vector<float> mean(sum.size());
+  std::ranges::transform(sum, mean.begin(), [&](double x) {
+    return static_cast<float>(x / static_cast<double>(files.size()));
+  });
+  return mean;
+}
+
 }  // namespace
+
+void save_weights(const Path& path, TensorTable table) {
+  const bool has_bfloat16 =
+      std::ranges::any_of(table.tensors | std::views::values, &TensorView::is_bfloat16);
+  save_tensors(path, {kWeightsFormat.name, has_bfloat16 ? 2 : 1}, std::move(table));
+}
 
 void save_weights(const Path& path, const WeightCopy& weights, const KeptFiles& kept,
                   int64_t step) {
@@ -81,29 +122,28 @@ void save_weights(const Path& path, const WeightCopy& weights, const KeptFiles& 
   }
   std::vector<Tensor> on_host;
   for (size_t i = 0; i < weights.groups().size(); ++i) {
-    on_host.push_back(to_host(weights.flat(i)));
+    on_host.push_back(weights.flat(i).cpu());
     const Named<ParameterGroup>& group = weights.groups()[i];
     for (const Parameter& parameter : group.object->parameters()) {
-      table.tensors[join_path(group.path, parameter.name)] = {
-          parameter.shape, span_of(on_host[i]).subspan(parameter.offset, parameter.size)};
+      table.tensors[join_path(group.path, parameter.name)] = view_in(on_host[i], parameter);
     }
   }
-  save_tensors(path, kWeightsFormat, std::move(table));
+  save_weights(path, std::move(table));
 }
 
 void load_group(const TensorFile& file, const Path& name, const std::string& group_path,
                 const ParameterGroup& group, const Regrow& regrow) {
-  const Tensor on_host = to_host(group.weights());
+  const Tensor on_host = group.weights().cpu();
   for (const Parameter& parameter : group.parameters()) {
     const std::string path = join_path(group_path, parameter.name);
     const auto stored = file.table().tensors.find(path);
     if (stored == file.table().tensors.end()) {
       throw InputError("{} has no weights for {}", name.string(), path);
     }
-    const std::span<float> values = span_of(on_host).subspan(parameter.offset, parameter.size);
+    const Tensor place = on_host.narrow(0, parameter.offset, parameter.size);
     if (stored->second.shape == parameter.shape) {
-      std::ranges::copy(stored->second.values, values.begin());
-    } else if (!regrow || !regrow(parameter, stored->second, values)) {
+      place.copy_(tensor_of(stored->second));
+    } else if (!load_grown(parameter, stored->second, place, regrow)) {
       throw InputError("{} holds {} as {}, but the config makes it {}", name.string(), path,
                        stored->second.shape, parameter.shape);
     }
@@ -154,32 +194,24 @@ void verify_kept_files(const TensorFile& weights, const Path& folder) {
 }
 
 void average_weights(std::span<const Path> inputs, const Path& output) {
-  const TensorFile first(inputs.front(), kWeightsFormat);
-  std::map<std::string, std::vector<double>> sums;
+  std::list<TensorFile> files;
   for (const Path& input : inputs) {
-    const TensorFile file(input, kWeightsFormat);
-    if (!of_one_model(first.table(), file.table())) {
-      throw InputError("{} and {} differ in shapes or vocabularies, and cannot be averaged",
-                       inputs.front().string(), input.string());
-    }
-    for (const auto& [name, tensor] : file.table().tensors) {
-      std::vector<double>& sum = sums[name];
-      sum.resize(tensor.values.size());
-      std::ranges::transform(sum, tensor.values, sum.begin(), std::plus());
-    }
+    const TensorFile& file = files.emplace_back(input, kWeightsFormat);
+    if (of_one_model(files.front().table(), file.table())) continue;
+    throw InputError("{} and {} differ in shapes or vocabularies, and cannot be averaged",
+                     inputs.front().string(), input.string());
   }
-  TensorTable mean = first.table();
+  TensorTable mean = files.front().table();
   mean.metadata.erase("step");
   mean.metadata["averaged"] = std::to_string(inputs.size());
-  std::vector<std::vector<float>> storage;
-  for (auto& [name, sum] : sums) {
-    std::vector<float>& values = storage.emplace_back(sum.size());
-    std::ranges::transform(std::exchange(sum, {}), values.begin(), [&](double x) {
-      return static_cast<float>(x / static_cast<double>(inputs.size()));
+  std::list<std::vector<float>> storage;
+  for (auto& [name, tensor] : mean.tensors) {
+    const bool is_frozen = std::ranges::all_of(files, [&](const TensorFile& file) {
+      return file.table().tensors.at(name).bytes() == tensor.bytes();
     });
-    mean.tensors[name].values = values;
+    if (!is_frozen) tensor = {tensor.shape, storage.emplace_back(mean_of(files, name))};
   }
-  save_tensors(output, kWeightsFormat, std::move(mean));
+  save_weights(output, std::move(mean));
 }
 
 }  // namespace xtrain

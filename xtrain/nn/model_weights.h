@@ -11,10 +11,14 @@
 
 namespace xtrain {
 
-constexpr Format kWeightsFormat{"weights", 1};
+// Version 2 may hold bfloat16.
+constexpr Format kWeightsFormat{"weights", 2};
 
 // Vocabularies and subword models, by file name.
 using KeptFiles = std::map<std::string, std::string>;
+
+// Writes the earliest version of the format that can hold the table.
+void save_weights(const Path& path, TensorTable table);
 
 // Names each parameter by its config path, and records the checksums of the kept files.
 void save_weights(const Path& path, const WeightCopy& weights, const KeptFiles& kept, int64_t step);

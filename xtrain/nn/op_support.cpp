@@ -95,8 +95,12 @@ Tensor pass_gradient(const Tensor& weight, const Tensor& gradient) {
   return sink.result();
 }
 
+Tensor widened(const Tensor& weight) {
+  return weight.defined() && weight.scalar_type() == at::kBFloat16 ? weight.to(at::kFloat) : weight;
+}
+
 Tensor bias_or_zeros(const Tensor& bias, int64_t width, const Tensor& like) {
-  return bias.defined() ? bias : like.new_zeros({width});
+  return bias.defined() ? widened(bias) : like.new_zeros({width});
 }
 
 kernels::ConstRows read_rows(const Tensor& x) {

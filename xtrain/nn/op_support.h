@@ -41,7 +41,10 @@ class GradientSink {
 // Adds `gradient` for `weight` and returns what `Backward` should.
 Tensor pass_gradient(const Tensor& weight, const Tensor& gradient);
 
-// `bias`, or zeros if it is undefined.
+// A frozen weight may be kept in bfloat16. This gives it in float32, and any other tensor as it is.
+Tensor widened(const Tensor& weight);
+
+// `bias` in float32, or zeros if it is undefined.
 Tensor bias_or_zeros(const Tensor& bias, int64_t width, const Tensor& like);
 
 // These view a tensor as rows for a kernel. Its last dimension must be contiguous.

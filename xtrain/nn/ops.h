@@ -15,13 +15,14 @@
 
 // Differentiable operations on packed [rows, dim] tensors. Each runs a fused kernel or its ATen
 // reference implementation (see runtime.h), and the caller does not know which. The fused ones add
-// a parameter's gradient straight into its flat buffer. Any bias may be undefined.
+// a parameter's gradient straight into its flat buffer. Any bias may be undefined, and
+// a frozen weight may be of bfloat16.
 namespace xtrain::ops {
 
 // x weight^T + bias
-Tensor linear(const Tensor& x, const Tensor& weight, const Tensor& bias = {});
+Tensor linear(const Tensor& x, const Tensor& weight, const Tensor& any_bias = {});
 
-Tensor layer_norm(const Tensor& x, const Tensor& gain, const Tensor& any_bias,
+Tensor layer_norm(const Tensor& x, const Tensor& any_gain, const Tensor& any_bias,
                   kernels::Norm norm = {});
 
 Tensor drop(const Tensor& x, const Dropout& dropout);
@@ -52,8 +53,12 @@ Tensor look_up(const Tensor& table, TokenSpan ids);
 Tensor embed(const Tensor& table, TokenSpan ids, const Packing& rows, bool add_sinusoids,
              const Dropout& dropout);
 
+// The usual base of sinusoids, whose wavelengths run from 2π to 2π times it.
+constexpr double kSinusoidBase = 10'000;
+
 // Rotary positions (Su et al., 2021) on the first `heads` blocks of `head_dim` columns.
-Tensor rotate(const Tensor& x, const Packing& rows, int64_t heads, int64_t head_dim);
+Tensor rotate(const Tensor& x, const Packing& rows, int64_t heads, int64_t head_dim,
+              double base = kSinusoidBase);
 
 // How a query and a key make a score.
 struct Scoring {
@@ -101,6 +106,7 @@ struct TopK {
 TopK top_k(const Tensor& x, int64_t k);
 
 // [at least `count` positions, dim]: sines in the first half of a row, cosines in the second.
-Tensor sinusoids(int64_t count, int64_t dim, c10::Device device = c10::kCPU);
+Tensor sinusoids(int64_t count, int64_t dim, c10::Device device = c10::kCPU,
+                 double base = kSinusoidBase);
 
 }  // namespace xtrain::ops

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
 
 #include "xtrain/kernels/vocabulary_rows.h"
 #include "xtrain/nn/device.h"
@@ -15,6 +16,7 @@
 #include "xtrain/nn/ops.h"
 #include "xtrain/nn/precision.h"
 #include "xtrain/nn/products.h"
+#include "xtrain/nn/thread_settings.h"
 
 namespace xtrain::ops {
 namespace {
@@ -32,11 +34,53 @@ Tensor reference_output_loss(const Tensor& logits, TokenSpan targets, double smo
                   agreement);
 }
 
+// The two products with an output layer's weight, [words, dim]. A multilingual model's has a
+// gigabyte, so a large one is packed a slab at a time, which stays in the cache.
+class OutputProducts {
+ public:
+  OutputProducts(const Tensor& weight, MatmulPrecision precision, bool training)
+      : weight_(weight.detach()), precision_(precision) {
+    constexpr int64_t kMostNumbersPackedWhole = 1 << 25;
+    if (weight.numel() > kMostNumbersPackedWhole && thread_settings().packed_weights == nullptr)
+      return;
+    forward_ = pack_weight(weight, precision);
+    if (training) backward_.emplace(weight, precision);
+  }
+
+  void to_logits(const Tensor& hidden, const Tensor& logits) const {
+    if (forward_) return forward_->multiply(hidden, logits);
+    for (int64_t word = 0; word < weight_.size(0); word += kSlabWords) {
+      PackedMatrix(slab_of(weight_, 0, word).t(), precision_)
+          .multiply(hidden, slab_of(logits, 1, word));
+    }
+  }
+
+  void from_logits(const Tensor& d_logits, const Tensor& d_hidden) const {
+    if (backward_) return backward_->multiply(d_logits, d_hidden);
+    for (int64_t word = 0; word < weight_.size(0); word += kSlabWords) {
+      PackedMatrix(slab_of(weight_, 0, word), precision_)
+          .multiply(slab_of(d_logits, 1, word), d_hidden, word == 0 ? Tensor() : d_hidden);
+    }
+  }
+
+ private:
+  static constexpr int64_t kSlabWords = 1024;
+
+  static Tensor slab_of(const Tensor& x, int64_t axis, int64_t word) {
+    return x.slice(axis, word, word + kSlabWords);
+  }
+
+  Tensor weight_;
+  MatmulPrecision precision_;
+  std::shared_ptr<const PackedMatrix> forward_;
+  std::optional<PackedMatrix> backward_;
+};
+
 }  // namespace
 
 Tensor output_loss(const Tensor& hidden, const Tensor& weight, const Tensor& any_bias,
                    TokenSpan targets, double smoothing, double agreement) {
-  const Tensor bias = bias_or_zeros(any_bias, weight.size(0), weight);
+  const Tensor bias = bias_or_zeros(any_bias, weight.size(0), hidden);
   const int64_t rows = hidden.size(0);
   const int64_t words = weight.size(0);
   TORCH_CHECK(rows > 0 && std::ssize(targets) == rows && bias.numel() == words,
@@ -48,16 +92,14 @@ Tensor output_loss(const Tensor& hidden, const Tensor& weight, const Tensor& any
   const int64_t passes = agreement > 0 ? 2 : 1;
   TORCH_CHECK(rows % passes == 0, "output_loss: ", rows, " rows are no pairs");
   if (!runs_fused(hidden))
-    return reference_output_loss(at::linear(hidden, weight, bias).to(at::kFloat), targets,
+    return reference_output_loss(at::linear(hidden, widened(weight), bias).to(at::kFloat), targets,
                                  smoothing, agreement);
 
   // A chunk's gradients are computed at once, while its logits are at hand; the backward pass
   // only scales them.
   const bool training = needs_gradient(std::array{hidden, weight, bias});
   const MatmulPrecision precision = current_matmul_precision();
-  const auto to_logits = pack_weight(weight, precision);
-  std::optional<PackedMatrix> from_logits;
-  if (training) from_logits.emplace(weight, precision);
+  const OutputProducts products(weight, precision, training);
   const Tensor d_hidden = training ? new_rows(rows, hidden.size(1)) : Tensor();
   const Tensor d_weight =
       training && weight.requires_grad() ? new_rows(words, hidden.size(1)) : Tensor();
@@ -70,7 +112,7 @@ Tensor output_loss(const Tensor& hidden, const Tensor& weight, const Tensor& any
     const int64_t count = std::min(chunk_rows, rows - begin);
     const Tensor inputs = hidden.detach().narrow(0, begin, count);
     const Tensor logits = scratch.narrow(0, 0, count);
-    to_logits->multiply(inputs, logits);
+    products.to_logits(inputs, logits);
     d_bias.add_(
         sum_over_blocks(count / passes, words, words, [&](kernels::Block block, float* sums) {
           float* own = losses.data_ptr<float>() + begin;
@@ -85,7 +127,7 @@ Tensor output_loss(const Tensor& hidden, const Tensor& weight, const Tensor& any
           }
         }));
     if (!training) continue;
-    from_logits->multiply(logits, d_hidden.narrow(0, begin, count));
+    products.from_logits(logits, d_hidden.narrow(0, begin, count));
     if (!d_weight.defined()) continue;
     PackedMatrix(inputs, precision)
         .multiply(logits.t(), d_weight, begin == 0 ? Tensor() : d_weight);

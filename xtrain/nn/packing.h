@@ -84,6 +84,9 @@ class Pass {
   static Pass evaluation() { return {false, Random()}; }
 
   bool is_training() const { return training_; }
+  // Whether layers that can should keep only their inputs, and run again for the backward pass.
+  bool recomputes() const { return recomputes_; }
+  void recompute() { recomputes_ = true; }
   // Returns a new random stream. The n-th call gives the same stream in all batches of an update.
   Random draw() { return Random(random_.next()); }
 
@@ -99,6 +102,7 @@ class Pass {
   Pass(bool training, Random random) : training_(training), random_(random) {}
 
   bool training_;
+  bool recomputes_ = false;
   Random random_;
   Tallies tallies_;
 };

@@ -31,7 +31,7 @@ Tensor ParameterGroup::declare(std::string name, std::vector<int64_t> shape, Ini
   constexpr double kBookkeeping = 1024;
   double elements = 1;
   for (const int64_t extent : shape) elements *= static_cast<double>(extent);
-  require_memory(((static_cast<double>(size_) + elements) * sizeof(float)) +
+  require_memory(weight_bytes() + (elements * static_cast<double>(c10::elementSize(type_))) +
                      (kBookkeeping * static_cast<double>(parameters_.size())),
                  "the weights", available_bytes_);
   const auto size = static_cast<int64_t>(elements);
@@ -63,10 +63,10 @@ void ParameterGroup::allocate(Random random) {
   place(initial);
 }
 
-void ParameterGroup::allocate_zeros() { place(at::zeros({size_}, at::kFloat)); }
+void ParameterGroup::allocate_zeros() { place(at::zeros({size_}, type_)); }
 
 void ParameterGroup::place(const Tensor& initial) {
-  weights_ = initial.to(compute_device());
+  weights_ = initial.to(compute_device(), type_);
   for (const Parameter& parameter : parameters_) {
     parameter.tensor.set_data(view_of(weights_, parameter));
     parameter.tensor.set_requires_grad(false);
@@ -87,6 +87,10 @@ int64_t ParameterGroup::count_weights() const {
   int64_t count = 0;
   for (const Parameter& parameter : parameters_) count += parameter.size;
   return count;
+}
+
+double ParameterGroup::weight_bytes() const {
+  return static_cast<double>(size_ * c10::elementSize(type_));
 }
 
 ParameterGroups parameter_groups(const Named<Weighted>& owner) {

@@ -52,6 +52,9 @@ class ParameterGroup {
   // A frozen group gets no gradients or moments.
   void freeze() { frozen_ = true; }
   bool frozen() const { return frozen_; }
+  // Halves a frozen group's memory. Call it before declaring.
+  void keep_in_bfloat16() { type_ = at::kBFloat16; }
+  bool is_in_bfloat16() const { return type_ == at::kBFloat16; }
   // Multiplies the group's learning rate: the component's own factor times that from
   // `rate_factors`.
   double rate_factor() const { return owners_factor_ * trainers_factor_; }
@@ -60,6 +63,12 @@ class ParameterGroup {
   // An addition, such as adapters, starts afresh in a loaded model that was saved without it.
   void mark_as_addition() { is_addition_ = true; }
   bool is_addition() const { return is_addition_; }
+  // What the estimate of a run's memory cannot see in the parameters.
+  struct MemoryNotes {
+    int64_t output_weights = 0;  // Those of an output layer, which evaluation packs too.
+    std::string advice{};        // How the owner could do with less.
+  };
+  MemoryNotes& memory_notes() { return memory_notes_; }
   // Allocates the gradients, which prediction has no use for.
   void start_training();
 
@@ -68,6 +77,8 @@ class ParameterGroup {
   const Tensor& gradients() const { return gradients_; }
   // The number of weights, without the alignment gaps.
   int64_t count_weights() const;
+  // What the weights take, or will once they are allocated.
+  double weight_bytes() const;
 
  private:
   void place(const Tensor& initial);
@@ -77,6 +88,8 @@ class ParameterGroup {
   size_t available_bytes_ = available_memory();
   Tensor weights_;
   Tensor gradients_;
+  at::ScalarType type_ = at::kFloat;
+  MemoryNotes memory_notes_;
   bool frozen_ = false;
   bool is_addition_ = false;
   double owners_factor_ = 1;

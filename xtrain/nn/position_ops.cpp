@@ -15,12 +15,12 @@
 namespace xtrain::ops {
 namespace {
 
-Tensor make_sinusoids(int64_t count, int64_t dim) {
+Tensor make_sinusoids(int64_t count, int64_t dim, double base) {
   Tensor table = new_rows(count, dim).zero_();
   const kernels::Rows rows = write_rows(table);
   const int64_t half = dim / 2;
   for (int64_t i = 0; i < half; ++i) {
-    const double frequency = std::pow(10000.0, -static_cast<double>(i) / static_cast<double>(half));
+    const double frequency = std::pow(base, -static_cast<double>(i) / static_cast<double>(half));
     for (int64_t position = 0; position < count; ++position) {
       const double angle = static_cast<double>(position) * frequency;
       rows[position][i] = static_cast<float>(std::sin(angle));
@@ -31,15 +31,17 @@ Tensor make_sinusoids(int64_t count, int64_t dim) {
 }
 
 // [rows, dim]
-Tensor reference_sinusoids(const Packing& rows, int64_t dim, const Tensor& like) {
-  return sinusoids(rows.longest(), dim, like.device())
+Tensor reference_sinusoids(const Packing& rows, int64_t dim, const Tensor& like,
+                           double base = kSinusoidBase) {
+  return sinusoids(rows.longest(), dim, like.device(), base)
       .index_select(0, index_tensor(rows.positions(), like));
 }
 
-Tensor reference_rotate(const Tensor& x, const Packing& rows, int64_t heads, int64_t head_dim) {
+Tensor reference_rotate(const Tensor& x, const Packing& rows, int64_t heads, int64_t head_dim,
+                        double base) {
   const int64_t width = heads * head_dim;
   const std::vector<Tensor> angles =
-      reference_sinusoids(rows, head_dim, x).unsqueeze(1).chunk(2, 2);
+      reference_sinusoids(rows, head_dim, x, base).unsqueeze(1).chunk(2, 2);
   const std::vector<Tensor> halves =
       x.narrow(1, 0, width).reshape({-1, heads, head_dim}).chunk(2, 2);
   const Tensor rotated = at::cat({halves[0].mul(angles[1]).sub(halves[1].mul(angles[0])),
@@ -50,16 +52,16 @@ Tensor reference_rotate(const Tensor& x, const Packing& rows, int64_t heads, int
 
 }  // namespace
 
-Tensor sinusoids(int64_t count, int64_t dim, c10::Device device) {
+Tensor sinusoids(int64_t count, int64_t dim, c10::Device device, double base) {
   static std::mutex mutex;
   // The tables are never freed, since a device may be shut down before static objects are
   // destroyed.
   static auto* const kTables =
-      new std::map<std::tuple<int64_t, c10::DeviceType, c10::DeviceIndex>, Tensor>;
+      new std::map<std::tuple<int64_t, double, c10::DeviceType, c10::DeviceIndex>, Tensor>;
   const std::scoped_lock lock(mutex);
-  Tensor& table = (*kTables)[{dim, device.type(), device.index()}];
+  Tensor& table = (*kTables)[{dim, base, device.type(), device.index()}];
   if (!table.defined() || table.size(0) < count)
-    table = to_device(make_sinusoids(2 * count, dim), device);
+    table = to_device(make_sinusoids(2 * count, dim, base), device);
   return table;
 }
 
@@ -74,8 +76,8 @@ Tensor embed_scaled(const Tensor& table, TokenSpan ids, const Packing& rows, flo
   }
   const int64_t dim = table.size(1);
 
-  if (!runs_fused(table)) {
-    const Tensor words = table.index_select(0, index_tensor(ids, table)).mul(scale);
+  if (!runs_fused(table) || table.scalar_type() == at::kBFloat16) {
+    const Tensor words = widened(gather_rows(table, ids)).mul(scale);
     return reference_dropout(
         add_sinusoids ? words.add(reference_sinusoids(rows, dim, table)) : words, dropout);
   }
@@ -117,13 +119,13 @@ Tensor sum_by_sentence(const Tensor& x, const Packing& rows) {
   return x.new_zeros({rows.sentences()}).index_add(0, index_tensor(owners, x), x);
 }
 
-Tensor rotate(const Tensor& x, const Packing& rows, int64_t heads, int64_t head_dim) {
+Tensor rotate(const Tensor& x, const Packing& rows, int64_t heads, int64_t head_dim, double base) {
   TORCH_CHECK(head_dim % 2 == 0 && heads * head_dim <= x.size(1) && x.size(0) == rows.rows(),
               "rotate: ", heads, " heads of ", head_dim, " do not fit sizes ", x.sizes());
-  if (!runs_fused(x)) return reference_rotate(x, rows, heads, head_dim);
+  if (!runs_fused(x)) return reference_rotate(x, rows, heads, head_dim, base);
 
   const auto turn = [=](const Tensor& input, bool inverse) {
-    const Tensor angles = sinusoids(rows.longest(), head_dim);
+    const Tensor angles = sinusoids(rows.longest(), head_dim, c10::kCPU, base);
     const kernels::Rotation rotation{read_rows(angles), rows.positions().data(),
                                      static_cast<size_t>(heads), static_cast<size_t>(head_dim),
                                      inverse};

@@ -48,6 +48,8 @@ kernels::MatmulPrecision current_matmul_precision() {
   return precision_is_mixed ? training_matmul_precision() : kernels::MatmulPrecision::float32;
 }
 
+bool is_precision_mixed() { return precision_is_mixed; }
+
 Tensor as_factor(const Tensor& x) {
   return precision_is_mixed && uses_autocast() ? x.to(c10::kBFloat16) : x;
 }

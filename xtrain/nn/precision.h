@@ -27,6 +27,9 @@ class MixedPrecision {
   ~MixedPrecision();
 };
 
+// Whether a MixedPrecision lives on this thread.
+bool is_precision_mixed();
+
 // Casts `x` as a product under MixedPrecision would, so that many products can share one copy.
 Tensor as_factor(const Tensor& x);
 // Clears autocast's cache. Call it between a pass without gradients and one with them: some

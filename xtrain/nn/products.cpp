@@ -17,13 +17,21 @@ constexpr int64_t kRowsPerTile = 6;
 int64_t divide_up(int64_t count, int64_t size) { return (count + size - 1) / size; }
 
 // The memory layout of a product's operand.
-struct Stored {
-  explicit Stored(const Tensor& x)
+struct Layout {
+  explicit Layout(const Tensor& x)
       : transposed(x.stride(1) != 1 && x.size(1) > 1),
-        rows{floats(x), static_cast<size_t>(x.stride(transposed ? 1 : 0))} {
+        stride(static_cast<size_t>(x.stride(transposed ? 1 : 0))) {
     TORCH_CHECK(x.dim() == 2 && (!transposed || x.stride(0) == 1 || x.size(0) == 1),
                 "a factor of sizes ", x.sizes(), " has the strides ", x.strides());
   }
+
+  bool transposed;
+  size_t stride;
+};
+
+// An operand of float32.
+struct Stored : Layout {
+  explicit Stored(const Tensor& x) : Layout(x), rows{floats(x), stride} {}
 
   void multiply(int64_t row, int64_t end, const kernels::Panels& panels, int64_t first,
                 int64_t last, kernels::ConstRows addend, kernels::Rows out) const {
@@ -37,7 +45,6 @@ struct Stored {
     }
   }
 
-  bool transposed;
   kernels::ConstRows rows;
 };
 
@@ -45,13 +52,23 @@ struct Stored {
 
 PackedMatrix::PackedMatrix(const Tensor& matrix, MatmulPrecision precision)
     : count_(divide_up(matrix.size(1), static_cast<int64_t>(kernels::panel_width()))) {
+  const bool stays_narrow =
+      matrix.scalar_type() == at::kBFloat16 && precision == MatmulPrecision::float32;
+  if (stays_narrow) precision = MatmulPrecision::narrow_right;
   const auto size = static_cast<int64_t>(kernels::panel_size(matrix.size(0), precision));
   storage_ = new_rows(count_, size);
   panels_ = {storage_.data_ptr<float>(), static_cast<size_t>(matrix.size(0)),
              static_cast<size_t>(matrix.size(1)), precision};
-  const Stored stored(matrix);
+  const Tensor source = stays_narrow ? matrix : widened(matrix);
+  const Layout layout(source);
   for_each_part(count_, 1 + (8192 / (size + 1)), [&](int64_t, int64_t first, int64_t last) {
-    kernels::pack_panels(stored.rows, stored.transposed, panels_, first, last);
+    if (stays_narrow) {
+      kernels::pack_narrow_panels(static_cast<const uint16_t*>(source.const_data_ptr()),
+                                  layout.stride, layout.transposed, panels_, first, last);
+    } else {
+      kernels::pack_panels({floats(source), layout.stride}, layout.transposed, panels_, first,
+                           last);
+    }
   });
 }
 

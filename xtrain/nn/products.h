@@ -15,7 +15,8 @@ namespace xtrain::ops {
 
 using kernels::MatmulPrecision;
 
-// The right-hand operand of a matrix product, packed once for any number of products.
+// The right-hand operand of a matrix product, packed once for any number of products. The
+// matrix is of float32 or bfloat16.
 class PackedMatrix {
  public:
   PackedMatrix(const Tensor& matrix, MatmulPrecision precision);

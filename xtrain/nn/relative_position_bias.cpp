@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "xtrain/nn/op_support.h"
 #include "xtrain/nn/ops.h"
 
 namespace xtrain::nn {
@@ -32,7 +33,7 @@ Tensor RelativePositionBias::scores(int64_t longest) const {
   std::vector<int32_t> rows;
   for (int64_t distance = 1 - longest; distance < longest; ++distance)
     rows.push_back(bucket(distance));
-  return ops::gather_rows(table_, rows).t().contiguous();
+  return ops::widened(ops::gather_rows(table_, rows)).t().contiguous();
 }
 
 }  // namespace xtrain::nn

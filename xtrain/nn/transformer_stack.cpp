@@ -1,8 +1,12 @@
 #include "xtrain/nn/transformer_stack.h"
 
+#include <c10/core/GradMode.h>
+
 #include <cmath>
 #include <numeric>
 #include <string>
+
+#include "xtrain/nn/recomputation.h"
 
 namespace xtrain::nn {
 namespace {
@@ -16,6 +20,15 @@ void append_rows(Tensor& buffer, int64_t begin, const Tensor& rows) {
     buffer = larger;
   }
   buffer.narrow(0, begin, rows.size(0)).copy_(rows);
+}
+
+// Scores by distance that hide all keys beyond `reach`. Undefined if there are none.
+Tensor scores_within(int64_t reach, int64_t heads, int64_t longest, const Tensor& like) {
+  constexpr double kHidden = -1e9;
+  if (longest <= reach + 1) return {};
+  Tensor scores = like.new_full({heads, (2 * longest) - 1}, kHidden);
+  scores.narrow(1, longest - 1 - reach, (2 * reach) + 1).zero_();
+  return scores;
 }
 
 }  // namespace
@@ -59,8 +72,10 @@ Tensor DecoderCache::attention(int64_t hypothesis, int64_t heads) const {
 }
 
 TransformerStack::Sublayer::Sublayer(const Place& place, const StackOptions& options,
-                                     int64_t inner_dim, int64_t count)
-    : norm(place.scope / "norm", options.dim, options.norm_kind),
+                                     int64_t inner_dim, int64_t count, bool has_norm)
+    : norm(has_norm ? std::make_optional<LayerNorm>(place.scope / "norm", options.dim,
+                                                    options.norm_kind, options.bias)
+                    : std::nullopt),
       in(place / "in", options.dim, inner_dim, count, options.bias),
       out(place / "out", inner_dim, options.dim, 1, options.bias) {}
 
@@ -68,7 +83,7 @@ TransformerStack::TransformerStack(const Place& place, const StackOptions& optio
     : options_(options) {
   for (int64_t i = 0; i < options.layers; ++i) add_layer(place / std::to_string(i));
   if (options.norm == NormPlace::pre)
-    final_norm_.emplace(place.scope / "norm", options.dim, options.norm_kind);
+    final_norm_.emplace(place.scope / "norm", options.dim, options.norm_kind, options.bias);
 }
 
 TransformerStack::TransformerStack(const std::function<Place(int64_t)>& place_of,
@@ -77,7 +92,7 @@ TransformerStack::TransformerStack(const std::function<Place(int64_t)>& place_of
   for (int64_t i = 0; i < options.layers; ++i) add_layer(place_of(i));
   if (options.norm == NormPlace::pre) {
     final_norm_.emplace(place_of(options.layers - 1).scope / "final_norm", options.dim,
-                        options.norm_kind);
+                        options.norm_kind, options.bias);
   }
 }
 
@@ -87,10 +102,11 @@ void TransformerStack::add_layer(const Place& place) {
     distances_.emplace(place.scope / "distances", options_.heads, *options_.distances,
                        options_.is_decoder);
   }
-  Layer& layer =
-      layers_.emplace_back(Layer{.self_attention = {place / "self_attention", options_, width, 3},
-                                 .feed_forward = {place / "feed_forward", options_, options_.ff_dim,
-                                                  is_gated(options_.activation) ? 2 : 1}});
+  const bool has_norm = !layers_.empty() || !options_.input_is_normalised;
+  Layer& layer = layers_.emplace_back(
+      Layer{.self_attention = {place / "self_attention", options_, width, 3, has_norm},
+            .feed_forward = {place / "feed_forward", options_, options_.ff_dim,
+                             is_gated(options_.activation) ? 2 : 1}});
   if (!options_.is_decoder) return;
   layer.source_attention.emplace(place / "source_attention", options_, width, 1);
   layer.source_kv.emplace(place / "source_attention" / "kv", options_.dim, width, 2, options_.bias);
@@ -106,16 +122,17 @@ Tensor TransformerStack::run(Range range, Tensor x, const Packing& rows, Pass& p
                              const AttendSource& attend_source) const {
   const auto add = [&](const Sublayer& sublayer, const auto& inner) {
     const bool pre_norm = options_.norm == NormPlace::pre;
-    const Tensor branch =
-        sublayer.out.without_bias(inner(sublayer.in, pre_norm ? sublayer.norm(x) : x));
+    const Tensor branch = sublayer.out.without_bias(
+        inner(sublayer.in, pre_norm && sublayer.norm ? (*sublayer.norm)(x) : x));
     x = ops::residual(x, branch, sublayer.out.bias(), pass.dropout(options_.dropout, rows));
-    if (!pre_norm) x = sublayer.norm(x);
+    if (!pre_norm && sublayer.norm) x = (*sublayer.norm)(x);
   };
   for (size_t i = range.begin; i < range.end; ++i) {
     add(layers_[i].self_attention, [&](const AdaptedLinear& in, const Tensor& input) {
       const Tensor qkv = in(input);
+      const double base = is_local(i) ? options_.local->rotary_base : options_.rotary_base;
       return attend_self(
-          i, options_.rotary ? ops::rotate(qkv, rows, 2 * options_.heads, head_dim()) : qkv);
+          i, options_.rotary ? ops::rotate(qkv, rows, 2 * options_.heads, head_dim(), base) : qkv);
     });
     if (options_.is_decoder) {
       add(*layers_[i].source_attention, [&](const AdaptedLinear& in, const Tensor& input) {
@@ -145,13 +162,37 @@ Tensor TransformerStack::forward(Range range, const Tensor& x, const Packing& ro
                                  const Memory* source) const {
   TORCH_CHECK((source != nullptr) == options_.is_decoder,
               "a decoder takes a source, an encoder none");
-  const auto dropout = [&] { return pass.dropout(options_.attention_dropout, rows); };
   const ops::Scoring scoring = self_scoring(rows.longest());
+  const bool recomputes = (options_.recomputes || pass.recomputes()) && pass.is_training() &&
+                          c10::GradMode::is_enabled();
+  if (!recomputes) return forward_at_once(range, x, rows, pass, source, scoring);
+  const Packing source_rows = source != nullptr ? source->rows : rows;
+  Tensor result = x;
+  for (size_t i = range.begin; i < range.end; ++i) {
+    const auto layer = [=, this](const std::vector<Tensor>& inputs, Pass& own) {
+      const Memory memory{inputs[1], source_rows};
+      return forward_at_once({i, i + 1}, inputs[0], rows, own, &memory,
+                             {options_.score_scale, inputs[2]});
+    };
+    result = ops::recomputed(
+        {result, source != nullptr ? source->states : Tensor(), scoring.by_distance}, rows, pass,
+        layer);
+  }
+  return result;
+}
+
+Tensor TransformerStack::forward_at_once(Range range, const Tensor& x, const Packing& rows,
+                                         Pass& pass, const Memory* source,
+                                         const ops::Scoring& scoring) const {
+  const auto dropout = [&] { return pass.dropout(options_.attention_dropout, rows); };
   return run(
       range, x, rows, pass,
-      [&](size_t, const Tensor& qkv) {
-        return ops::self_attention(qkv, rows, options_.heads, options_.is_decoder, dropout(),
-                                   scoring);
+      [&](size_t layer, const Tensor& qkv) {
+        ops::Scoring own = scoring;
+        if (is_local(layer))
+          own.by_distance =
+              scores_within(options_.local->reach, options_.heads, rows.longest(), qkv);
+        return ops::self_attention(qkv, rows, options_.heads, options_.is_decoder, dropout(), own);
       },
       [&](size_t layer, const Tensor& queries) {
         const Tensor kv = (*layers_[layer].source_kv)(source->states);

@@ -12,6 +12,13 @@
 
 namespace xtrain::nn {
 
+// In some layers of an encoder, a token sees only its neighbours.
+struct LocalAttention {
+  std::vector<bool> is_local;  // For each layer.
+  int64_t reach;               // On each side.
+  double rotary_base;
+};
+
 struct StackOptions {
   int64_t layers;
   int64_t dim;
@@ -28,7 +35,11 @@ struct StackOptions {
   std::optional<float> score_scale{};
   std::optional<DistanceBuckets> distances{};
   kernels::Norm norm_kind{};
-  Bias bias = Bias::with;
+  Bias bias = Bias::with;  // In linear maps and norms.
+  double rotary_base = ops::kSinusoidBase;
+  std::optional<LocalAttention> local{};
+  bool input_is_normalised = false;  // The first sublayer then has no norm before it.
+  bool recomputes = false;           // In all training, and not only when the Pass asks for it.
 };
 
 // The factor by which the output of LoRA's adapters is scaled.
@@ -97,9 +108,10 @@ class TransformerStack {
  private:
   // norm -> in -> (attention or activation) -> out -> residual
   struct Sublayer {
-    Sublayer(const Place& place, const StackOptions& options, int64_t inner_dim, int64_t count);
+    Sublayer(const Place& place, const StackOptions& options, int64_t inner_dim, int64_t count,
+             bool has_norm = true);
 
-    LayerNorm norm;
+    std::optional<LayerNorm> norm;
     AdaptedLinear in;
     AdaptedLinear out;
   };
@@ -121,6 +133,10 @@ class TransformerStack {
   ops::Scoring self_scoring(int64_t longest) const;
   Tensor forward(Range range, const Tensor& x, const Packing& rows, Pass& pass,
                  const Memory* source) const;
+  // Keeps what the backward pass needs.
+  Tensor forward_at_once(Range range, const Tensor& x, const Packing& rows, Pass& pass,
+                         const Memory* source, const ops::Scoring& scoring) const;
+  bool is_local(size_t layer) const { return options_.local && options_.local->is_local[layer]; }
   // Training and decoding differ only in where attention finds its keys and values.
   template <class AttendSelf, class AttendSource>
   Tensor run(Range range, Tensor x, const Packing& rows, Pass& pass, const AttendSelf& attend_self,

@@ -12,8 +12,7 @@ WeightCopy::WeightCopy(ParameterGroups groups) : WeightCopy(std::move(groups), t
 
 WeightCopy WeightCopy::alias(ParameterGroups groups) { return {std::move(groups), false}; }
 
-WeightCopy::WeightCopy(ParameterGroups groups, bool copying)
-    : groups_(std::move(groups)), is_alias_(!copying) {
+WeightCopy::WeightCopy(ParameterGroups groups, bool copying) : groups_(std::move(groups)) {
   for (const auto& group : groups_) {
     const Tensor& weights = group.object->weights();
     if (copying && !group.object->frozen()) copied_.push_back(flats_.size());
@@ -47,15 +46,17 @@ void WeightCopy::move_towards_weights(double share) const {
 }
 
 bool WeightCopy::is_finite() const {
-  return std::ranges::all_of(flats_, [](const Tensor& flat) {
-    return std::isfinite(kernels::sum_of_squares(span_of(to_host(flat)).data(), flat.numel()));
-  });
+  for (size_t i = 0; i < flats_.size(); ++i) {
+    if (groups_[i].object->frozen()) continue;
+    const Tensor flat = to_host(flats_[i]);
+    if (!std::isfinite(kernels::sum_of_squares(span_of(flat).data(), flat.numel()))) return false;
+  }
+  return true;
 }
 
 void WeightCopy::exchange(const State& state) {
   for (size_t i = 0; i < flats_.size(); ++i) {
-    if (is_alias_ || !groups_[i].object->frozen())
-      exchange_tensor(state, groups_[i].path, flats_[i]);
+    if (!groups_[i].object->frozen()) exchange_tensor(state, groups_[i].path, flats_[i]);
   }
 }
 

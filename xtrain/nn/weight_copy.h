@@ -25,6 +25,7 @@ class WeightCopy final : public Stateful {
   const ParameterGroups& groups() const { return groups_; }
   const Tensor& flat(size_t group) const { return flats_[group]; }
 
+  // Leaves out the frozen groups.
   void exchange(const State& state) override;
 
  private:
@@ -34,7 +35,6 @@ class WeightCopy final : public Stateful {
   std::vector<Tensor> flats_;
   // The groups that are copied. Frozen ones never differ, and are not.
   std::vector<size_t> copied_;
-  bool is_alias_;
 };
 
 }  // namespace xtrain

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include "xtrain/nn/recomputation.h"
 #include "xtrain/nn/side_by_side.h"
 
 namespace xtrain {
@@ -41,7 +42,7 @@ class GradientSum::Watcher {
   struct Hook final : torch::autograd::FunctionPostHook {
     explicit Hook(std::function<void()> call) : call(std::move(call)) {}
     Gradients operator()(const Gradients& outputs, const Gradients& /*inputs*/) override {
-      call();
+      if (!ops::is_recomputing()) call();
       return outputs;
     }
 

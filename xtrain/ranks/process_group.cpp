@@ -26,7 +26,8 @@ void ProcessGroup::copy_weights() {
     if (group.object->frozen() && has_frozen_weights_) continue;
     const Tensor& weights = group.object->weights();
     const Tensor on_host = weights.cpu();
-    ranks_.start_broadcast(span_of(on_host));
+    // A broadcast only copies, so pairs of bfloat16 can travel as floats.
+    ranks_.start_broadcast(span_of(on_host.view(at::kFloat)));
     // Rank 0 can read its weights during the broadcast.
     if (weights.is_cpu() && ranks_.rank() == 0) continue;
     ranks_.finish();

@@ -84,25 +84,31 @@ std::string checksum_of(const TensorTable& table) {
   }
   for (const auto& [name, tensor] : table.tensors) {
     add_text(name);
-    checksum.add(bytes_of(tensor.shape)).add(bytes_of(tensor.values));
+    checksum.add(bytes_of(tensor.shape)).add(tensor.bytes());
   }
   return "xxh3:" + checksum.hex();
 }
 
-TensorView view_floats(const std::string& name, const Safetensors::Entry& entry) {
-  if (entry.dtype != "F32") throw DamagedFile("{} is not float32", name);
+template <class Number>
+std::span<const Number> numbers_in(const std::string& name, const Safetensors::Entry& entry) {
   size_t count = 1;
   for (const int64_t extent : entry.shape) count *= extent;
-  if (count * sizeof(float) != entry.bytes.size()) {
+  if (count * sizeof(Number) != entry.bytes.size()) {
     throw DamagedFile("the shape of {} does not fit its bytes", name);
   }
-  if (reinterpret_cast<uintptr_t>(entry.bytes.data()) % alignof(float) != 0) {
+  if (reinterpret_cast<uintptr_t>(entry.bytes.data()) % alignof(Number) != 0) {
     throw DamagedFile("{} is not aligned", name);
   }
-  return {entry.shape, {reinterpret_cast<const float*>(entry.bytes.data()), count}};
+  return {reinterpret_cast<const Number*>(entry.bytes.data()), count};
 }
 
-// xtrain's own files hold aligned float32, and no byte that is not accounted for.
+TensorView view_numbers(const std::string& name, const Safetensors::Entry& entry) {
+  if (entry.dtype == "BF16") return {entry.shape, {}, numbers_in<uint16_t>(name, entry)};
+  if (entry.dtype != "F32") throw DamagedFile("{} is not float32 or bfloat16", name);
+  return {entry.shape, numbers_in<float>(name, entry)};
+}
+
+// xtrain's own files hold aligned numbers, and no byte that is not accounted for.
 TensorTable parse_own_layout(std::string_view bytes) {
   const Safetensors file = parse_safetensors(bytes, "it");
   // The JSON parser takes a NUL for the end of the text.
@@ -112,7 +118,7 @@ TensorTable parse_own_layout(std::string_view bytes) {
   TensorTable table{.metadata = file.metadata};
   size_t data_bytes = 0;
   for (const auto& [name, entry] : file.tensors) {
-    table.tensors[name] = view_floats(name, entry);
+    table.tensors[name] = view_numbers(name, entry);
     data_bytes += entry.bytes.size();
   }
   if (data_bytes != file.data.size()) throw DamagedFile("its size does not fit its header");
@@ -143,24 +149,42 @@ Safetensors parse_safetensors(std::string_view bytes, std::string_view subject) 
   return file;
 }
 
-void save_tensors(const Path& path, Format format, TensorTable table) {
-  table.metadata["xtrain_format"] = format.name;
-  table.metadata["xtrain_format_version"] = std::to_string(format.version);
-  table.metadata["checksum"] = checksum_of(table);
+std::vector<float> TensorView::widened() const {
+  std::vector<float> all(values.begin(), values.end());
+  all.reserve(size());
+  for (const uint32_t upper : bfloat16s) all.push_back(std::bit_cast<float>(upper << 16));
+  return all;
+}
+
+void save_safetensors(const Path& path, const TensorTable& table) {
   nlohmann::json header{{"__metadata__", table.metadata}};
+  std::vector<std::string_view> data;
   size_t offset = 0;
-  for (const auto& [name, tensor] : table.tensors) {
-    const size_t end = offset + tensor.values.size_bytes();
-    header[name] = {{"dtype", "F32"}, {"shape", tensor.shape}, {"data_offsets", {offset, end}}};
-    offset = end;
+  // The wider numbers come first, so that all are aligned.
+  for (const bool narrow : {false, true}) {
+    for (const auto& [name, tensor] : table.tensors) {
+      if (tensor.is_bfloat16() != narrow) continue;
+      const size_t end = offset + data.emplace_back(tensor.bytes()).size();
+      header[name] = {{"dtype", narrow ? "BF16" : "F32"},
+                      {"shape", tensor.shape},
+                      {"data_offsets", {offset, end}}};
+      offset = end;
+    }
   }
   std::string text = header.dump();
   text.resize((text.size() + 7) / 8 * 8, ' ');
   const uint64_t size = text.size();
   save_file(path, [&](const File& file) {
     file.write(std::string(bytes_of(std::span(&size, 1))) + text);
-    for (const auto& [name, tensor] : table.tensors) file.write(bytes_of(tensor.values));
+    for (const std::string_view bytes : data) file.write(bytes);
   });
+}
+
+void save_tensors(const Path& path, Format format, TensorTable table) {
+  table.metadata["xtrain_format"] = format.name;
+  table.metadata["xtrain_format_version"] = std::to_string(format.version);
+  table.metadata["checksum"] = checksum_of(table);
+  save_safetensors(path, table);
 }
 
 TensorTable parse_tensors(std::string_view bytes, Format format, const std::string& name) {

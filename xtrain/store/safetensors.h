@@ -38,9 +38,16 @@ Safetensors parse_safetensors(std::string_view bytes, std::string_view subject);
 struct TensorView {
   std::vector<int64_t> shape;
   std::span<const float> values;
+  std::span<const uint16_t> bfloat16s{};  // In place of the values.
+
+  bool is_bfloat16() const { return !bfloat16s.empty(); }
+  size_t size() const { return values.size() + bfloat16s.size(); }
+  std::string_view bytes() const { return is_bfloat16() ? bytes_of(bfloat16s) : bytes_of(values); }
+  // A copy in float32.
+  std::vector<float> widened() const;
 };
 
-// The content of a safetensors file of float32 tensors. It does not own the numbers.
+// The content of one of xtrain's safetensors files. It does not own the numbers.
 struct TensorTable {
   std::map<std::string, TensorView> tensors;
   std::map<std::string, std::string> metadata;
@@ -51,6 +58,9 @@ struct Format {
   std::string_view name;
   int version;
 };
+
+// Saves a safetensors file that other programs are to read.
+void save_safetensors(const Path& path, const TensorTable& table);
 
 // Adds the format, its version and a checksum of everything to the metadata.
 void save_tensors(const Path& path, Format format, TensorTable table);

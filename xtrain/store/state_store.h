@@ -13,7 +13,8 @@
 
 namespace xtrain {
 
-constexpr Format kStateFormat{"state", 1};
+// Version 2 has checksums in place of frozen weights.
+constexpr Format kStateFormat{"state", 2};
 
 // A state field whose name has this suffix holds the name of a file in StateStore::files().
 constexpr std::string_view kFileFieldSuffix = ".file";

@@ -42,7 +42,7 @@ Backpropagator::Result Backpropagator::run(const StepContext& context, const Bat
             [&] { result = run_in_slices(window_[next].first, window_[next].second); })) {
       ++next;
     } else {
-      make_slices_smaller(window_[next].first.task);
+      use_less_memory(window_[next].first.task);
       next = 0;
     }
   }
@@ -51,21 +51,30 @@ Backpropagator::Result Backpropagator::run(const StepContext& context, const Bat
 
 void Backpropagator::expect_to_fit(const TrainingTask& task, const Batch& pair) {
   Pass pass = Pass::training(Random());
+  pass.recompute();
   const MixedPrecision precision;
   if (!fits_in_memory([&] { task.loss(pair, pass); })) throw OversizedPair(&task, pair);
 }
 
-void Backpropagator::make_slices_smaller(const TrainingTask* task) {
-  if (last_tried_.size() == 1) throw OversizedPair(task, last_tried_);
+void Backpropagator::use_less_memory(const TrainingTask* task) {
+  const bool is_one_pair = last_tried_.size() == 1;
+  if (is_one_pair && (recomputes_ || !can_repeat_)) throw OversizedPair(task, last_tried_);
   if (!can_repeat_) {
     throw InputError(
         "a rank's share of a batch, {} pairs of {} tokens, does not fit the free memory; choose "
         "smaller batches",
         last_tried_.size(), tokens_in(last_tried_));
   }
-  most_tokens_ = std::min(most_tokens_ - 1, tokens_in(last_tried_) * 3 / 4);
-  log::info("Training ran out of memory; batches are now done in slices of about {} tokens",
-            most_tokens_);
+  if (is_one_pair) {
+    recomputes_ = true;
+    log::info(
+        "Training ran out of memory on a single pair; Transformer layers are now recomputed in the "
+        "backward pass");
+  } else {
+    most_tokens_ = std::min(most_tokens_ - 1, tokens_in(last_tried_) * 3 / 4);
+    log::info("Training ran out of memory; batches are now done in slices of about {} tokens",
+              most_tokens_);
+  }
   for (const Named<ParameterGroup>& group : groups_) {
     if (!group.object->frozen()) group.object->gradients().zero_();
   }
@@ -90,6 +99,7 @@ Backpropagator::Result Backpropagator::run_whole(const StepContext& context,
                                                  const Batch& batch) const {
   // All batches and slices of an update use the same random stream, as if they were one batch.
   Pass pass = Pass::training(random_.fork(context.updates_made));
+  if (recomputes_) pass.recompute();
   const Tensor loss = [&] {
     const InPhase phase(Phase::forward);
     const MixedPrecision precision;

@@ -44,13 +44,15 @@ class Backpropagator {
   // false if gradients are sent to other ranks during the backward pass.
   Backpropagator(ParameterGroups groups, Random random, bool can_repeat = true);
 
-  // A batch that does not fit the memory is done in slices.
+  // A batch that does not fit the memory is done in slices. If even one pair does not, layers are
+  // recomputed from then on.
   Result run(const StepContext& context, const Batch& batch);
-  // Throws an OversizedPair if the pair's forward pass runs out of memory. It changes no gradient.
+  // Throws an OversizedPair if the pair's forward pass runs out of memory even with recomputation.
+  // It changes no gradient.
   static void expect_to_fit(const TrainingTask& task, const Batch& pair);
 
  private:
-  void make_slices_smaller(const TrainingTask* task);
+  void use_less_memory(const TrainingTask* task);
   Result run_in_slices(const StepContext& context, const Batch& batch);
   Result run_whole(const StepContext& context, const Batch& batch) const;
 
@@ -61,6 +63,7 @@ class Backpropagator {
   // pass leaves a partial gradient.
   std::vector<std::pair<StepContext, Batch>> window_;
   size_t most_tokens_ = std::numeric_limits<size_t>::max();
+  bool recomputes_ = false;
   Batch last_tried_;
 };
 

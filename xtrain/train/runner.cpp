@@ -12,6 +12,7 @@
 #include "xtrain/nn/device.h"
 #include "xtrain/nn/runtime.h"
 #include "xtrain/train/epoch_timer.h"
+#include "xtrain/train/memory_estimate.h"
 #include "xtrain/train/progress_bar.h"
 #include "xtrain/train/training_log.h"
 
@@ -24,11 +25,7 @@ const RunSetup& make_ready(const RunSetup* setup, const TrainingRegimen& regimen
   // Training keeps these copies of the weights: gradients, best weights, moments and any average.
   const int copies =
       2 + regimen.optimizer().moment_count() + (regimen.settings().ema_decay ? 1 : 0);
-  double bytes = 0;
-  for (const auto& group : setup->groups) {
-    if (!group.object->frozen()) bytes += static_cast<double>(group.object->weights().nbytes());
-  }
-  require_memory(copies * bytes, "training, besides the weights themselves,");
+  MemoryEstimate(setup->groups, copies).expect_to_fit();
   return *setup;
 }
 
@@ -357,6 +354,7 @@ void Runner::save_marked_state() {
     throw Error("the weights have diverged and are not saved; lower the learning rate");
   }
   for (const auto& attachment : attachments_) attachment->saving();
+  keeper_.secure_frozen_weights(step_);
   saver_.save();
 }
 

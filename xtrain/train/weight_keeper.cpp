@@ -12,6 +12,7 @@ namespace xtrain {
 WeightKeeper::WeightKeeper(const RunSetup& setup, std::optional<double> ema_decay,
                            const KeepCheckpoints* policy, const Path& state_files)
     : setup_(setup),
+      frozen_(setup),
       live_(WeightCopy::alias(setup.groups)),
       best_(setup.groups),
       ema_decay_(ema_decay.value_or(0)) {
@@ -59,6 +60,11 @@ bool WeightKeeper::revert() const {
   return true;
 }
 
+void WeightKeeper::secure_frozen_weights(int64_t step) const {
+  if (frozen_.needs_model_file() && !exists(setup_.files.weights()))
+    save_weights(setup_.files.weights(), live_, setup_.kept_files, step);
+}
+
 void WeightKeeper::publish() {
   if (checkpoints_) checkpoints_->publish();
   if (!best_step_ || best_is_published_) return;
@@ -97,6 +103,7 @@ void WeightKeeper::exchange(const State& state) {
     throw InputError("{} is damaged. Put it back, or start again with --overwrite",
                      (setup_.files.data() / name).string());
   }
+  frozen_.exchange(state);
   live_.exchange(state.within("live"));
   state.field("best_step", best_step_);
   state.field("best_seconds", best_seconds_);

@@ -5,6 +5,7 @@
 
 #include "xtrain/train/checkpoint_manager.h"
 #include "xtrain/train/events.h"
+#include "xtrain/train/frozen_weights.h"
 #include "xtrain/train/run_setup.h"
 #include "xtrain/train/validator.h"
 
@@ -33,6 +34,8 @@ class WeightKeeper final : public Stateful {
   }
   bool is_finite() const { return live_.is_finite(); }
 
+  // Call it before saving the state, which leaves the frozen weights to the model's file.
+  void secure_frozen_weights(int64_t step) const;
   // Brings the saved model and the checkpoint folder up to date.
   void publish();
   // Loads and saves the final model: the best weights, or the mean of the kept checkpoints. Returns
@@ -45,6 +48,7 @@ class WeightKeeper final : public Stateful {
   const RunSetup& setup_;
   // Checksums of the files kept with the model, such as vocabularies, by name.
   std::map<std::string, std::string> kept_checksums_;
+  FrozenWeights frozen_;
   WeightCopy live_;
   WeightCopy best_;
   std::optional<int64_t> best_step_;

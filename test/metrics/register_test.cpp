@@ -12,6 +12,7 @@ namespace {
 Lines metric_names() {
   Lines names = registry().short_names(Evaluator::kind);
   std::erase(names, "fmeasure");  // It takes labels, not sentences.
+  std::erase(names, "spbleu");    // It would download its pieces.
   std::erase(names, "span_f1");   // These take tables.
   std::erase(names, "span_f1_by_type");
   for (const char* name : names_of(TreebankScore{})) std::erase(names, name);

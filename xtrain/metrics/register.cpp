@@ -10,6 +10,7 @@
 #include "xtrain/metrics/gleu.h"
 #include "xtrain/metrics/sacrebleu.h"
 #include "xtrain/metrics/smatch.h"
+#include "xtrain/metrics/sp_bleu.h"
 #include "xtrain/metrics/span_f1.h"
 #include "xtrain/metrics/ter.h"
 #include "xtrain/metrics/treebank.h"
@@ -19,6 +20,7 @@ namespace xtrain {
 void register_metrics(Registry& registry) {
   registry.add<BLEUEvaluator>();
   registry.add<SacreBLEUEvaluator>();
+  registry.add<SpBLEUEvaluator>();
   registry.add<ChrFEvaluator>();
   registry.add<WEREvaluator>();
   registry.add<CEREvaluator>();
@@ -35,6 +37,7 @@ void register_metrics(Registry& registry) {
 
   registry.add_short_name("bleu", "!BLEUEvaluator {}");
   registry.add_short_name("sacrebleu", "!SacreBLEUEvaluator {}");
+  registry.add_short_name("spbleu", "!SpBLEUEvaluator {}");
   registry.add_short_name("chrf", "!ChrFEvaluator {}");
   registry.add_short_name("chrf++", "!ChrFEvaluator {word_order: 2}");
   registry.add_short_name("wer", "!WEREvaluator {}");

@@ -32,26 +32,35 @@ Measurement SacreBLEUEvaluator::measure_lines(
     std::span<const std::vector<std::string>> references) const {
   const BleuTokenizer tokenizer =
       args_.tokenize ? *args_.tokenize : tokenizer_for(Writing::of(references).script);
-  const auto tokenize = [&](const std::string& line) {
-    return tokenize_for_bleu(args_.lowercase ? to_lower(line) : line, tokenizer);
+  const auto tokenize = [&](const std::string& line) { return tokenize_for_bleu(line, tokenizer); };
+  return SacreBleu{"sacrebleu", "BLEU", names_of(tokenizer).at(static_cast<size_t>(tokenizer)),
+                   args_.lowercase, tokenize}
+      .measure(hypotheses, references);
+}
+
+Measurement SacreBleu::measure(std::span<const std::string> hypotheses,
+                               std::span<const std::vector<std::string>> references) const {
+  const auto words_of = [&](const std::string& line) {
+    return tokenize(lowercase ? to_lower(line) : line);
   };
   const BleuCounts zero(4, BleuCounts::Smoothing::exponential);
   std::vector counts(hypotheses.size(), zero);
   for (size_t i = 0; i < hypotheses.size(); ++i) {
     std::vector<std::string> tokenized = references[i];
-    for (std::string& line : tokenized) line = tokenize(line);
-    counts[i].add(tokenize(hypotheses[i]), tokenized);
+    for (std::string& line : tokenized) line = words_of(line);
+    counts[i].add(words_of(hypotheses[i]), tokenized);
   }
 
-  const std::string settings = fmt::format("eff:no|tok:{}|smooth:exp",
-                                           names_of(tokenizer).at(static_cast<size_t>(tokenizer)));
-  const std::string signature = score_signature(references, args_.lowercase, settings);
-  return measure_sum(std::move(counts), zero, [signature](const BleuCounts& sum) -> Score {
-    const double value = 100 * sum.score();
-    return {.metric = "sacrebleu",
-            .value = value,
-            .text = fmt::format("BLEU: {:.2f} {} {}", value, sum.details(), signature)};
-  });
+  const std::string settings = fmt::format("eff:no|tok:{}|smooth:exp", tokenizer);
+  const std::string signature = score_signature(references, lowercase, settings);
+  return measure_sum(
+      std::move(counts), zero,
+      [signature, metric = metric, title = title](const BleuCounts& sum) -> Score {
+        const double value = 100 * sum.score();
+        return {.metric = metric,
+                .value = value,
+                .text = fmt::format("{}: {:.2f} {} {}", title, value, sum.details(), signature)};
+      });
 }
 
 }  // namespace xtrain

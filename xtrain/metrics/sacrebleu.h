@@ -1,11 +1,24 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 
 #include "xtrain/metrics/bleu_tokenizer.h"
 #include "xtrain/metrics/summing_evaluator.h"
 
 namespace xtrain {
+
+// sacreBLEU's BLEU, of lines that `tokenize` has put spaces in. The signature calls it `tokenizer`.
+struct SacreBleu {
+  Measurement measure(std::span<const std::string> hypotheses,
+                      std::span<const std::vector<std::string>> references) const;
+
+  std::string metric;
+  std::string title;
+  std::string tokenizer;
+  bool lowercase;
+  std::function<std::string(const std::string&)> tokenize;
+};
 
 class SacreBLEUEvaluator final : public SummingEvaluator {
  public:

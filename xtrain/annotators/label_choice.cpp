@@ -6,6 +6,7 @@
 #include "xtrain/nn/op_support.h"
 #include "xtrain/nn/ops.h"
 #include "xtrain/nn/runtime.h"
+#include "xtrain/text/records.h"
 
 namespace xtrain {
 namespace {
@@ -81,6 +82,21 @@ LabelChoice choose_labels(const LabelColumn& column, const Tensor& scores,
     chosen.log_probs[row] =
         log_probs.const_data_ptr<double>()[(row * scores.size(1)) + chosen.labels[row]];
   return chosen;
+}
+
+void write_best_labels(const LabelColumn& column, const Tensor& scores, const Tensor& transitions,
+                       const void* step, SentenceBatch& batch) {
+  const LabelChoice chosen = choose_labels(column, scores, transitions, batch);
+  std::vector<double>& log_probs = batch.log_probs_of(step);
+  size_t next = 0;
+  batch.for_each_word([&](Sentence& sentence, size_t word) {
+    const size_t row = next++;
+    if (batch.is_given(sentence, word, column.name())) return;
+    const std::string form(sentence.get(word, "form"));
+    sentence.set(word, column.name(),
+                 column.value_of(chosen.labels[row], form).value_or(is_blank(form) ? "_" : form));
+    log_probs[row] += chosen.log_probs[row];
+  });
 }
 
 }  // namespace xtrain

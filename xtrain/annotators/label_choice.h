@@ -16,4 +16,8 @@ struct LabelChoice {
 LabelChoice choose_labels(const LabelColumn& column, const Tensor& scores,
                           const Tensor& transitions, const SentenceBatch& batch);
 
+// Writes those labels into the sentences, and their log-probabilities into the batch's for `step`.
+void write_best_labels(const LabelColumn& column, const Tensor& scores, const Tensor& transitions,
+                       const void* step, SentenceBatch& batch);
+
 }  // namespace xtrain

@@ -32,9 +32,16 @@ bool has_gap_for_outside(const LabelSet& labels) {
 }  // namespace
 
 LabelColumn::LabelColumn(std::string name, const SentenceReader& reader, Folding folding,
-                         Context& context)
+                         Context& context, const std::vector<std::string>& own_labels)
     : name_(std::move(name)), folding_(folding) {
-  labels_ = LabelSet(context, name_, [&] { return learn(reader, context); });
+  labels_ = LabelSet(context, name_, [&] {
+    std::vector<std::string> all = own_labels;
+    if (!all.empty() && context.training_files().empty()) return all;
+    for (std::string& label : learn(reader, context)) {
+      if (std::ranges::count(own_labels, label) == 0) all.push_back(std::move(label));
+    }
+    return all;
+  });
   scheme_ = settle_scheme(context);
   // A model of revision 1 has a label for "_", and goes on learning it.
   learns_gaps_ = folding_ == Folding::none || has_gap_for_outside(labels_);
@@ -116,6 +123,14 @@ bool LabelColumn::has_label_for(std::string_view form, std::string_view value) c
 std::optional<std::string> LabelColumn::value_of(Token label, std::string_view form) const {
   if (labels_[label].empty()) return std::nullopt;
   return is_lemma() ? apply_lemma_rule(labels_[label], form, folding_) : labels_[label];
+}
+
+void check_label_column(const char* argument, const std::string& column, Problems& problems) {
+  if (column == "id" || column == "form" || column == "head") {
+    problems.error(argument, fmt::format("a tagger cannot predict the column '{}'", column));
+  } else if (column.empty() || column.find_first_of("/=| \t\n") != std::string::npos) {
+    problems.error(argument, fmt::format("'{}' is no name for a column", column));
+  }
 }
 
 }  // namespace xtrain

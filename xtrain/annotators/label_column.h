@@ -13,7 +13,9 @@ namespace xtrain {
 // edit of the form.
 class LabelColumn {
  public:
-  LabelColumn(std::string name, const SentenceReader& reader, Folding folding, Context& context);
+  // A model that brings labels of its own has them first, and learns others only if it is trained.
+  LabelColumn(std::string name, const SentenceReader& reader, Folding folding, Context& context,
+              const std::vector<std::string>& own_labels = {});
 
   const std::string& name() const { return name_; }
   bool is_lemma() const { return name_ == "lemma"; }
@@ -23,6 +25,7 @@ class LabelColumn {
   bool has_stand_in() const { return labels_[0].empty(); }
   bool is_empty() const { return labels_.size() == 1 && has_stand_in(); }
   SpanScheme scheme() const { return scheme_; }
+  void ignore_scheme() { scheme_ = SpanScheme::free; }
 
   // Appends the label of each word, or kUnknownLabel where there is nothing to learn.
   void add_gold(const Sentence& sentence, bool is_training, Tokens& gold) const;
@@ -42,5 +45,8 @@ class LabelColumn {
   SpanScheme scheme_ = SpanScheme::free;
   bool learns_gaps_ = false;  // Whether "_" is a label wherever it stands.
 };
+
+// Reports a name that cannot be that of a column for a tagger to fill.
+void check_label_column(const char* argument, const std::string& column, Problems& problems);
 
 }  // namespace xtrain

@@ -16,13 +16,7 @@ void Tagger::Args::check(Problems& problems) const {
   if (own.empty() || own.size() < columns.size()) {
     problems.error("columns", "name one or more columns, each once");
   }
-  for (const std::string& column : columns) {
-    if (column == "id" || column == "form" || column == "head") {
-      problems.error("columns", fmt::format("a tagger cannot predict the column '{}'", column));
-    } else if (column.empty() || column.find_first_of("/=| \t\n") != std::string::npos) {
-      problems.error("columns", fmt::format("'{}' is no name for a column", column));
-    }
-  }
+  for (const std::string& column : columns) check_label_column("columns", column, problems);
   for (const std::string& column : crf) {
     if (!own.contains(column))
       problems.error("crf", fmt::format("'{}' is not among `columns`", column));
@@ -107,22 +101,6 @@ Tensor Tagger::log_likelihoods(SentenceBatch& batch) const {
   return total;
 }
 
-void Tagger::fill_in_labels(const Output& output, const Tensor& scores,
-                            SentenceBatch& batch) const {
-  const LabelColumn& column = output.column;
-  const LabelChoice chosen = choose_labels(column, scores, output.transitions, batch);
-  std::vector<double>& log_probs = batch.log_probs_of(this);
-  size_t next = 0;
-  batch.for_each_word([&](Sentence& sentence, size_t word) {
-    const size_t row = next++;
-    if (batch.is_given(sentence, word, column.name())) return;
-    const std::string form(sentence.get(word, "form"));
-    sentence.set(word, column.name(),
-                 column.value_of(chosen.labels[row], form).value_or(is_blank(form) ? "_" : form));
-    log_probs[row] += chosen.log_probs[row];
-  });
-}
-
 void Tagger::annotate(SentenceBatch& batch) const {
   const Tensor hidden = batch.without_roots(states(batch));
   for (const Output& output : outputs_) {
@@ -131,7 +109,7 @@ void Tagger::annotate(SentenceBatch& batch) const {
     const Tensor scores = to_host(ops::linear(hidden, output.weight, output.bias));
     if (column.has_stand_in()) scores.select(1, 0).fill_(kForbidden);
     if (!output.features) {
-      fill_in_labels(output, scores, batch);
+      write_best_labels(column, scores, output.transitions, this, batch);
       continue;
     }
     const auto chosen = output.features->choose(hidden, scores, column.labels());

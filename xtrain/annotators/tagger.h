@@ -55,7 +55,6 @@ class Tagger final : public Head {
   };
 
   void add_output(const std::string& column, const Args& args, Context& context);
-  void fill_in_labels(const Output& output, const Tensor& scores, SentenceBatch& batch) const;
 
   int64_t hidden_dim_;
   nn::Linear hidden_;

@@ -37,9 +37,14 @@ LAYERS = (
     ("experiment/jobs", "api", "starter"),
 )
 LAYER_OF = {folder: layer for layer, folders in enumerate(LAYERS) for folder in folders}
-# The folders of these families may be included only by each other, and where they are registered.
+# The folders of these families may be included only by each other, and where a model is named: to
+# register it, to load it by its name on the hub, and to write an experiment for it.
 FAMILIES = ("annotators", "amr", "transducer", "pretrained", "pretrained/hub")
-REGISTRATION = "experiment/experiment.cpp"
+NAMING = (
+    "experiment/experiment.cpp",
+    "experiment/published_model.cpp",
+    "starter/starting_point.cpp",
+)
 INCLUDE = re.compile(r'^#include [<"]([^>"]+)[>"]', re.MULTILINE)
 
 
@@ -61,7 +66,7 @@ def include_fault(file: Path, header: Path) -> str | None:
         return None
     if LAYER_OF.get(other, len(LAYERS)) >= LAYER_OF[folder]:
         return f"is not below {folder}/"
-    if other in FAMILIES and folder not in FAMILIES and str(file) != REGISTRATION:
+    if other in FAMILIES and folder not in FAMILIES and str(file) not in NAMING:
         return "belongs to one family of models, which shared code must not know"
     return None
 

@@ -47,6 +47,12 @@ void add_set_option(CLI::App& command, std::vector<std::string>& settings,
                     const std::string& example);
 void add_overwrite_flag(CLI::App& command, bool& overwrite);
 void add_threads_option(CLI::App& command, int& threads);
+constexpr std::string_view kModelHelp =
+    "The model_file of a run, a pack, or a published model: org/name on the hub, or its folder";
+// --src-lang and --trg-lang, which become settings.
+void add_language_options(CLI::App& command, std::vector<std::string>& settings);
+// The setting that gives a model's src_lang or trg_lang this code.
+std::string language_setting(std::string_view argument, const std::string& code);
 void add_task_option(CLI::App& command, std::optional<std::string>& task);
 void add_device_option(CLI::App& command, std::string& device);
 void add_precision_option(CLI::App& command, WeightPrecision& precision);

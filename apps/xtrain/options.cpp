@@ -44,6 +44,23 @@ void add_threads_option(CLI::App& command, int& threads) {
       ->check(CLI::Range(1, 1024));
 }
 
+std::string language_setting(std::string_view argument, const std::string& code) {
+  return fmt::format("model.{}={:?}", argument, code);
+}
+
+void add_language_options(CLI::App& command, std::vector<std::string>& settings) {
+  const auto add = [&](const std::string& flag, const char* argument, const std::string& help) {
+    command.add_option_function<std::string>(
+        flag,
+        [&settings, argument](const std::string& code) {
+          settings.push_back(language_setting(argument, code));
+        },
+        help);
+  };
+  add("--src-lang", "src_lang", "For M2M-100, NLLB or mBART-50: the code of the input's language");
+  add("--trg-lang", "trg_lang", "And that of the output's");
+}
+
 void add_task_option(CLI::App& command, std::optional<std::string>& task) {
   command.add_option("--task", task,
                      "Use the model of this training task: its name, or its number from 0");
@@ -66,9 +83,10 @@ void add_precision_option(CLI::App& command, WeightPrecision& precision) {
 }
 
 void ModelOptions::add_to(CLI::App& command) {
-  command.add_option("MODEL", model_file, "The model_file of a run, or a pack")->required();
+  command.add_option("MODEL", model_file, std::string(kModelHelp))->required();
   add_task_option(command, load_options.task);
   add_set_option(command, load_options.settings, "model.inference.search_strategy.beam_size=1");
+  add_language_options(command, load_options.settings);
   add_precision_option(command, load_options.precision);
   add_threads_option(command, threads);
   add_device_option(command, load_options.device);

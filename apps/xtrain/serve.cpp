@@ -16,6 +16,8 @@ struct ServeCommand {
   std::vector<std::string> models;
   std::vector<std::string> tasks;
   std::vector<std::string> src_tags;
+  std::vector<std::string> src_langs;
+  std::vector<std::string> trg_langs;
   LoadOptions load;  // A setting may begin with "NAME:".
   int threads = 1;
   server::Settings server;
@@ -51,6 +53,10 @@ std::vector<server::ModelToServe> load_models(const ServeCommand& options,
     options_of(name).first.task = task;
   for (const auto& [name, tag] : named_values(options.src_tags, "--src-tag NAME=TAG"))
     options_of(name).second.src_tag = tag;
+  for (const auto& [name, code] : named_values(options.src_langs, "--src-lang NAME=CODE"))
+    options_of(name).first.settings.push_back(language_setting("src_lang", code));
+  for (const auto& [name, code] : named_values(options.trg_langs, "--trg-lang NAME=CODE"))
+    options_of(name).first.settings.push_back(language_setting("trg_lang", code));
   for (const std::string& setting : options.load.settings) {
     if (const size_t colon = setting.find(':'); colon < setting.find('=')) {
       options_of(setting.substr(0, colon)).first.settings.push_back(setting.substr(colon + 1));
@@ -123,6 +129,9 @@ void add_serve(CLI::App& app, const Registry& registry) {
       ->capture_default_str()
       ->check(CLI::PositiveNumber);
   add_list("--src-tag", options->src_tags, "NAME=TAG", "Put before each sentence for that model");
+  add_list("--src-lang", options->src_langs, "NAME=CODE",
+           "The language that a multilingual model reads");
+  add_list("--trg-lang", options->trg_langs, "NAME=CODE", "And the one that it writes");
   add_list("--task", options->tasks, "NAME=TASK", "Use the model of that training task");
   add_set_option(
       command, options->load.settings,

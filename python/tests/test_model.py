@@ -158,3 +158,19 @@ def test_a_pack_predicts_as_its_model_does(model, tmp_path, serving):
     with xtrain.load(pack, threads=1) as packed, serving(f"de-en={pack}") as server:
         assert packed.predict(["a b"])[0].text == expected
         assert translate_on(server, "a b") == expected
+
+
+def test_a_name_on_the_hub_reaches_the_program_as_it_is(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path))
+    with pytest.raises(xtrain.InputError, match=r"'org/name' is no folder.*not in the cache"):
+        xtrain.load("org/name")
+
+
+def test_languages_are_those_of_the_command(fixtures):
+    path = fixtures / "v2-frozen" / "out" / "tiny.mod"
+    with xtrain.load(path, src_lang="fr", trg_lang="de", threads=1) as model:
+        assert translate(model)
+    with pytest.raises(xtrain.InputError, match=r"trg_lang: .* has no language 'deu'"):
+        xtrain.load(path, trg_lang="deu")

@@ -99,16 +99,25 @@ def load(
     path: StrPath,
     *,
     task: str | int | None = None,
+    src_lang: str | None = None,
+    trg_lang: str | None = None,
     set: Mapping[str, object] | None = None,
     precision: Literal["float32", "int8"] | None = None,
     device: str | None = None,
     threads: int | None = None,
     plugins: StrPath | Iterable[StrPath] = (),
 ) -> Model:
-    """Loads the `model_file` of a run, or a pack. The options are those of `xtrain predict`."""
-    file = Path(path).absolute()
+    """Loads the `model_file` of a run, a pack, or a published model by its name or folder.
+
+    The options are those of `xtrain predict`.
+    """
+    file = Path(path)
+    is_name = len(file.parts) == 2 and file.parts[0][0].isalnum() and not file.parent.exists()
+    if not is_name:
+        file = file.absolute()
     arguments = [
         *options(task=task, precision=precision, device=device, threads=threads),
+        *options(**{"src-lang": src_lang, "trg-lang": trg_lang}),
         *settings(set),
         *repeated("plugin", plugins),
         str(file),

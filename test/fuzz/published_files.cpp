@@ -1,5 +1,7 @@
 #include "test/fuzz/published_files.h"
 
+#include <ATen/core/Tensor.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -53,9 +55,8 @@ bool accepts_published_weights(const std::string& bytes) {
     const WeightFiles files(
         hub::Repository(as_fuzzed_file("model.safetensors", bytes).parent_path(), "main"),
         {"model."});
-    std::array<float, 2> values{};
-    files.read("a", {1, 2}, values);
-    files.read("b", {2}, values);
+    files.read("a", {1, 2});
+    files.read("b", {2});
     return true;
   } catch (const InputError&) {
     return false;
@@ -64,6 +65,40 @@ bool accepts_published_weights(const std::string& bytes) {
 
 std::vector<std::string> published_weight_samples() {
   return {TinyModel::serialize({{"model.a", {{1, 2}, "12345678"}}, {"b", {{2}, "1234", "BF16"}}})};
+}
+
+// A zip's checksums would stop nearly every change to its pickle, so bytes that begin as a bare
+// pickle of a dict are put into a sound one.
+bool accepts_torch_file(const std::string& bytes) {
+  static const Scratch kFolder;
+  const Path file = kFolder / "pytorch_model.bin";
+  std::filesystem::remove(file);
+  const File out = File::open_for_writing(file, 0);
+  const std::string numbers(48, '\0');
+  const std::array members{ZipMember{"a/data.pkl", bytes}, ZipMember{"a/data/0", numbers},
+                           ZipMember{"a/data/1", numbers}, ZipMember{"a/data/2", numbers},
+                           ZipMember{"a/data/3", numbers}};
+  bytes.starts_with("PK") || bytes.starts_with("\x80\x02\x8a") ? out.write(bytes)
+                                                               : write_zip(out, members);
+  try {
+    const WeightFiles files(hub::Repository(kFolder.path(), "main"), {"model."});
+    files.read("turned", {3, 2}).contiguous();
+    for (const char* name : {"a", "half", "brain"}) files.read(name, {2});
+    return true;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+std::vector<std::string> torch_file_samples() {
+  const Path folder = XTRAIN_SOURCE_DIR "/test/hub/saved_by_torch";
+  std::vector samples{read_file(folder / "zip.bin"), read_file(folder / "legacy.bin")};
+  for (const std::string name : {"zip", "protocol4"}) {
+    std::string& pickle = samples.emplace_back();
+    ZipReader(folder / (name + ".bin"), ZipReader::Kind::checkpoint)
+        .read(name + "/data.pkl", [&](std::string_view block) { pickle += block; });
+  }
+  return samples;
 }
 
 bool accepts_vectors(const std::string& bytes) {

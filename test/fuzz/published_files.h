@@ -13,6 +13,9 @@ std::vector<std::string> character_map_samples();
 bool accepts_published_weights(const std::string& bytes);
 std::vector<std::string> published_weight_samples();
 
+bool accepts_torch_file(const std::string& bytes);
+std::vector<std::string> torch_file_samples();
+
 bool accepts_vectors(const std::string& bytes);
 std::vector<std::string> vector_samples();
 

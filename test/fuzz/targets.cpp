@@ -333,11 +333,14 @@ bool accepts_tokenizer(const std::string& bytes) {
 }
 
 Strings tokenizer_samples() {
-  return {R"({"added_tokens": [{"id": 7, "content": "<mask>", "lstrip": true, "special": true}],
+  return {
+      R"({"added_tokens": [{"id": 7, "content": "<mask>", "lstrip": true, "special": true}],
 "pre_tokenizer": {"type": "ByteLevel", "add_prefix_space": false},
 "model": {"type": "BPE", "merges": ["a b"],
           "vocab": {"<s>": 0, "<pad>": 1, "</s>": 2, "<unk>": 3, "a": 4, "b": 5, "ab": 6}}})",
-          R"({"pre_tokenizer": {"type": "Metaspace", "replacement": "▁"},
+      R"({"pre_tokenizer": {"type": "Metaspace"}, "model": {"type": "BPE", "merges": [["▁", "a"]],
+"vocab": {"<s>": 0, "<pad>": 1, "</s>": 2, "<unk>": 3, "a": 4, "▁": 5, "▁a": 6}}})",
+      R"({"pre_tokenizer": {"type": "Metaspace", "replacement": "▁"},
 "model": {"type": "Unigram", "unk_id": 3,
           "vocab": [["<s>", 0], ["<pad>", 0], ["</s>", 0], ["<unk>", 0], ["▁a", -1], ["b", -2]]}})"};
 }
@@ -358,6 +361,7 @@ const std::vector<FuzzTarget>& fuzz_targets() {
       {"penman", accepts_penman, penman_samples},
       {"published_weights", accepts_published_weights, published_weight_samples},
       {"safetensors", accepts_tensors, tensor_samples},
+      {"torch_file", accepts_torch_file, torch_file_samples},
       {"vectors", accepts_vectors, vector_samples},
       {"table", accepts_table, table_samples},
       {"token_file", accepts_token_file, token_file_samples},

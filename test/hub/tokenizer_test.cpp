@@ -54,7 +54,7 @@ TEST(Tokenizer, KnowsTheTokensThatFrameASentence) {
   EXPECT_THAT(frame("xlm-roberta"), ElementsAre(0, 2, 3));
   EXPECT_THAT(frame("t5"), ElementsAre(-1, 1, 2));
   EXPECT_THAT(frame("marian"), ElementsAre(-1, 0, 1));
-  EXPECT_THAT(refusal_of({}, "gpt2"), HasSubstr("no tokenizer for the model type 'gpt2'"));
+  EXPECT_THAT(refusal_of({}, "gpt2"), HasSubstr("the model_type 'gpt2', which xtrain cannot run"));
 }
 
 TEST(Tokenizer, FindsAddedTokens) {

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "test/support/scratch.h"
+#include "test/support/tiny_models.h"
 #include "test/support/tiny_tokenizers.h"
 #include "xtrain/pretrained/hub/tokenizer.h"
 
@@ -31,6 +32,23 @@ inline hub::Files tiny_files(std::string_view type) {
   write_tiny_tokenizer(scratch.path(), type);
   return hub::fetch_tokenizer_files({scratch.path(), "main"}, type);
 }
+
+// Those of a TinyModel of this kind, with its config.json.
+struct TinyFiles {
+  explicit TinyFiles(const std::string& kind) {
+    const Scratch scratch;
+    const TinyModel model(kind);
+    model.write(scratch.path());
+    type = model.config["model_type"];
+    files = hub::fetch_tokenizer_files({scratch.path(), "main"}, type);
+    files["config.json"] = model.config.dump();
+  }
+
+  std::unique_ptr<hub::Tokenizer> tokenizer() const { return tokenizer_of(files, type); }
+
+  std::string type;
+  hub::Files files;
+};
 
 // A tokenizer.json with a JSON merge patch applied.
 inline hub::Files patched(std::string_view tokenizer, std::string_view patch = "{}") {

@@ -121,4 +121,38 @@ TEST(PackedWeightCache, ArePackedOnceAndThenForgotten) {
   EXPECT_EQ(ops::linear(weight, weight).item<float>(), 25);
 }
 
+TEST(Products, WithAMatrixOfBfloat16HaveTheBitsOfItsFloat32) {
+  Random random(1);
+  for (const auto& [rows, depth, width] : kProductSizes) {
+    const Tensor left = random_tensor({rows, depth}, random);
+    const Tensor right = random_tensor({depth, width}, random).to(at::kBFloat16);
+    on_every_instruction_set([&] {
+      for (const bool by_columns : {false, true}) {
+        for (const MatmulPrecision precision : {MatmulPrecision::float32, MatmulPrecision::int8}) {
+          EXPECT_TRUE(PackedMatrix(laid_out(right, by_columns), precision)
+                          .multiply(left)
+                          .equal(PackedMatrix(right.to(at::kFloat), precision).multiply(left)))
+              << right.sizes();
+        }
+      }
+    });
+  }
+}
+
+TEST(Products, WithAHugeOutputLayerGiveTheLossAndGradientOfTheReference) {
+  Random random(1);
+  const Tensor weight = random_tensor({1031, 128}, random).to(at::kBFloat16).repeat({255, 1});
+  const Tensor inputs = random_tensor({3, 128}, random);
+  const auto run = [&] {
+    const Tensor hidden = inputs.clone().requires_grad_();
+    const Tensor loss = ops::output_loss(hidden, weight, {}, Tokens{5, 262'900, 70'000}, 0.1);
+    loss.backward();
+    return std::pair(loss.detach(), hidden.grad());
+  };
+  const auto [loss, gradient] = run();
+  const auto [expected_loss, expected_gradient] = with_kernels(Kernels::aten, run);
+  EXPECT_TRUE(close_to(loss, expected_loss, 1e-4));
+  EXPECT_TRUE(close_to(gradient, expected_gradient, 1e-3));
+}
+
 }  // namespace xtrain::test

@@ -20,7 +20,7 @@ Tensor read_ids(const Encoder& encoder, const Tokens& ids) {
   PackedIds sentences;
   sentences.add(ids);
   Pass pass = Pass::evaluation();
-  return encoder->mixed_states(sentences, Packing(sentences.offsets), pass);
+  return encoder->subword_states(sentences, Packing(sentences.offsets), pass);
 }
 
 }  // namespace
@@ -37,6 +37,39 @@ TEST(PretrainedEncoder, GivesTheStatesOfTransformers) {
       const Tensor found =
           read_ids(Encoder(kind, i == 0 ? "mixed_layers: 1" : ""), {10, 20, 30, 40});
       EXPECT_TRUE(close_to(found[3].slice(0, 0, 3), at::tensor(states[i]))) << kind;
+    }
+  }
+}
+
+// Likewise, of the top layer alone.
+TEST(PretrainedEncoder, GivesTheStatesOfTransformersInTheOtherFamilies) {
+  const std::map<std::string, std::vector<float>> expected{
+      {"distilbert", {-0.763946F, -1.637412F, -3.485687F}},
+      {"electra", {0.874687F, -0.966299F, -0.357531F}},
+      {"camembert", {0.505619F, -0.352654F, -0.261612F}},
+      {"modernbert", {0.981006F, -0.516137F, 1.212688F}}};
+  for (const auto& [kind, state] : expected) {
+    const Encoder encoder(kind, "mixed_layers: 1");
+    for (const Kernels kernels : {Kernels::fused, Kernels::aten}) {
+      const Tensor found =
+          with_kernels(kernels, [&] { return read_ids(encoder, {10, 20, 30, 40}); });
+      EXPECT_TRUE(close_to(found[3].slice(0, 0, 3), at::tensor(state))) << kind;
+    }
+  }
+}
+
+TEST(PretrainedEncoder, HasTheGradientsOfTheReferenceWithLocalLayersOrNarrowEmbeddings) {
+  for (const char* kind : {"modernbert", "electra"}) {
+    const Encoder encoder(kind, "freeze_embeddings: false, recompute: true");
+    const auto train = [&] {
+      return loss_and_gradients(encoder.context, [&] {
+        return read_words(encoder, {"one", "two"}, Pass::training(Random(1))).sin().sum();
+      });
+    };
+    const auto fused = train();
+    for (const auto& [name, expected] : with_kernels(Kernels::aten, train)) {
+      EXPECT_TRUE(close_to(fused.at(name), expected, 1e-4)) << name;
+      EXPECT_GT(expected.abs().max().item<double>(), 0) << name;
     }
   }
 }

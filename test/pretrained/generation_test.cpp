@@ -68,7 +68,7 @@ TEST(PublishedSearch, DecidesWhatASearchLeavesNull) {
   EXPECT_EQ(outputs("beam_size: 4").size(), 4);
 
   const Hypothesis own = outputs("len_norm: !PublishedNormalization {}")[0];
-  EXPECT_DOUBLE_EQ(own.score, own.log_probability / std::pow(own.with_end().size(), 2));
+  EXPECT_DOUBLE_EQ(own.score, own.log_probability / std::pow(1 + own.with_end().size(), 2));
   const Hypothesis plain = outputs("len_norm: !NoNormalization {}")[0];
   EXPECT_EQ(plain.score, plain.log_probability);
   // A short source does not cut the output below its least length.
@@ -77,6 +77,51 @@ TEST(PublishedSearch, DecidesWhatASearchLeavesNull) {
   const Published<PretrainedSeq2Seq> brief(bart_with({{"max_length", 3}}), "");
   EXPECT_EQ(output_length(brief, "!GreedySearch {max_len: null}"), 1);  // After two given tokens.
   EXPECT_EQ(output_length(brief, "!GreedySearch {min_len: 5, max_len: 5}"), 5);
+}
+
+// The outputs and scores are those of the transformers package, version 5.27, on the same files.
+TEST(PublishedSearch, RunsTheBeamOfTransformers) {
+  const std::map<bool, std::vector<std::pair<Tokens, double>>> expected{
+      {true, {{{3, 196, 196}, -0.628241}, {{0, 196, 196}, -0.630293}, {{3, 196}, -0.753057}}},
+      {false,
+       {{{3, 196, 196, 73}, -0.559997},
+        {{0, 196, 196, 163}, -0.563585},
+        {{3, 196, 196, 163}, -0.563898}}}};
+  for (const auto& [stops_early, outputs] : expected) {
+    TinyModel bart = bart_with({{"num_beams", 3},
+                                {"length_penalty", 2},
+                                {"early_stopping", stops_early},
+                                {"max_length", 12},
+                                {"min_length", 4},
+                                {"no_repeat_ngram_size", 2},
+                                {"forced_eos_token_id", 2}});
+    std::vector<float> bias(300);
+    bias[1] = -50;
+    bias[2] = 1.4F;
+    bart.weights["final_logits_bias"].bytes = bytes_of(bias);
+    const Published<PretrainedSeq2Seq> model(bart, "");
+    std::vector<Hypothesis> found =
+        search_with(model,
+                    "!BeamSearch {one_best: false, beam_size: null, max_len: null, len_norm: "
+                    "!PublishedNormalization {}}");
+    ASSERT_EQ(found.size(), 3);
+    for (size_t i = 0; i < 3; ++i) {
+      for (Token& id : found[i].tokens) id = model->trg_reader().numbers().published(id);
+      EXPECT_EQ(found[i].tokens, outputs[i].first);
+      EXPECT_NEAR(found[i].score, outputs[i].second, 1e-5);
+    }
+  }
+}
+
+TEST(PublishedSearch, ForcesTheEndAtTheLastPlace) {
+  const Published<PretrainedSeq2Seq> model(
+      bart_with({{"max_length", 6}, {"min_length", 6}, {"forced_eos_token_id", 2}}), "");
+  EXPECT_EQ(
+      search_with(
+          model,
+          "!BeamSearch {beam_size: 2, max_len: null, len_norm: !PublishedNormalization {}}")[0]
+          .tokens.size(),
+      3);
 }
 
 TEST(Bart, PredictsItsOpeningTokenUnlessThatIsForced) {

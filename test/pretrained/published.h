@@ -7,14 +7,24 @@
 #include "xtrain/experiment/experiment.h"
 #include "xtrain/pretrained/pretrained_encoder.h"
 #include "xtrain/pretrained/pretrained_seq2seq.h"
+#include "xtrain/pretrained/pretrained_tagger.h"
 
 namespace xtrain::test {
+
+// The arguments that choose English and French for a TinyModel with language codes, and a comma.
+inline std::string languages_of(const std::string& kind) {
+  const std::map<std::string, std::string> arguments{
+      {"m2m_100", "src_lang: en, trg_lang: fr, "},
+      {"nllb", "src_lang: eng_Latn, trg_lang: fra_Latn, "},
+      {"mbart", "src_lang: en_XX, trg_lang: fr_XX, "}};
+  return arguments.contains(kind) ? arguments.at(kind) : "";
+}
 
 // A component built on a TinyModel.
 template <class Concrete>
 struct Published {
   explicit Published(const std::string& kind, const std::string& arguments = "")
-      : Published(TinyModel(kind), arguments) {}
+      : Published(TinyModel(kind), languages_of(kind) + arguments) {}
 
   Published(const TinyModel& model, const std::string& arguments) {
     static const Registry kRegistry = builtin_registry();

@@ -27,15 +27,19 @@ class EverySeq2Seq : public testing::TestWithParam<std::string> {};
 
 }  // namespace
 
-INSTANTIATE_TEST_SUITE_P(, EverySeq2Seq, testing::Values("t5", "flan", "bart", "marian"),
+INSTANTIATE_TEST_SUITE_P(, EverySeq2Seq,
+                         testing::Values("t5", "flan", "bart", "marian", "mt5", "byt5", "m2m_100",
+                                         "nllb", "mbart"),
                          [](const auto& test) { return test.param; });
 
 // The figures are those of the transformers package, version 5.27, on the same files.
 TEST_P(EverySeq2Seq, ScoresAsTransformersDoes) {
-  const std::map<std::string, std::array<double, 2>> expected{{"t5", {-68.61534, -16.99132}},
-                                                              {"flan", {-69.23326, -17.39509}},
-                                                              {"bart", {-75.10421, -17.58167}},
-                                                              {"marian", {-72.08926, -18.04511}}};
+  const std::map<std::string, std::array<double, 2>> expected{
+      {"t5", {-68.61534, -16.99132}},      {"flan", {-69.23326, -17.39509}},
+      {"bart", {-75.10421, -17.58167}},    {"marian", {-72.08926, -18.04511}},
+      {"mt5", {-69.23327, -17.39509}},     {"byt5", {-72.01218, -18.04782}},
+      {"m2m_100", {-74.35174, -17.10869}}, {"nllb", {-74.28403, -17.7968}},
+      {"mbart", {-77.85901, -18.60403}}};
   const Published<PretrainedSeq2Seq> model(GetParam());
   Pass pass = Pass::evaluation();
   const Tensor found = model->log_probabilities(two_pairs(), pass);
@@ -100,6 +104,30 @@ TEST_P(EverySeq2Seq, ReadsAndWritesText) {
   EXPECT_EQ(round_trip(model->trg_reader(), "A dog, 2 cats."), "A dog, 2 cats.");
   EXPECT_THAT(round_trip(model->trg_reader(), "a</s>b<pad>"), testing::StartsWith("a"));
   EXPECT_THAT(model->src_reader().encode(" "), ElementsAre(kEndToken));
+}
+
+TEST_P(EverySeq2Seq, HasTheSameGradientsWhenItRecomputes) {
+  for (const std::string tuning : {"", "lora_rank: 2, "}) {
+    const auto expected = train_once(Published<PretrainedSeq2Seq>(GetParam(), tuning));
+    for (const auto& [name, found] :
+         train_once(Published<PretrainedSeq2Seq>(GetParam(), tuning + "recompute: true")))
+      EXPECT_TRUE(close_to(found, expected.at(name), 1e-6)) << name;
+  }
+}
+
+TEST_P(EverySeq2Seq, ComputesWithFrozenBfloat16AsWithRoundedFloat32) {
+  const Published<PretrainedSeq2Seq> narrow(GetParam(), "lora_rank: 2, frozen_precision: bfloat16");
+  const Published<PretrainedSeq2Seq> wide(GetParam(), "lora_rank: 2");
+  for (const auto& [part, group] : wide->groups()) {
+    if (!group.frozen()) continue;
+    EXPECT_EQ(narrow->parameters(part).weights().nbytes() * 2, group.weights().nbytes());
+    group.weights().copy_(group.weights().to(at::kBFloat16));
+  }
+  const auto expected = train_once(wide);
+  for (const Kernels kernels : {Kernels::fused, Kernels::aten}) {
+    for (const auto& [name, found] : with_kernels(kernels, [&] { return train_once(narrow); }))
+      EXPECT_TRUE(close_to(found, expected.at(name), 1e-4)) << name;
+  }
 }
 
 TEST(Lora, BeginsAsThePublishedModelAndAloneLearns) {

@@ -1,5 +1,7 @@
 #include "xtrain/pretrained/weight_files.h"
 
+#include "xtrain/nn/parameters.h"
+
 #include "test/support/scratch.h"
 #include "test/support/tiny_models.h"
 #include "xtrain/pretrained/hub/architecture.h"
@@ -14,9 +16,9 @@ TinyModel::Weights two_numbers(const char* type, Number first, Number second) {
 }
 
 std::array<float, 2> read_two(const Scratch& folder, const std::string& name) {
-  std::array<float, 2> values{};
-  WeightFiles(hub::Repository(folder.path(), "main"), {"model."}).read(name, {2}, values);
-  return values;
+  const WeightFiles files(hub::Repository(folder.path(), "main"), {"model."});
+  const Tensor values = files.read(name, {2});
+  return {values[0].item<float>(), values[1].item<float>()};
 }
 
 }  // namespace
@@ -35,6 +37,19 @@ TEST(WeightFiles, ReadShardsOfHalfPrecision) {
   EXPECT_THAT(read_two(folder, "b"), ElementsAre(0.5, -3));
 }
 
+// test/hub/torch_file_test.cpp says what the file holds.
+TEST(WeightFiles, ReadShardsThatPyTorchSaved) {
+  const Scratch folder;
+  folder.write("pytorch_model.bin.index.json", R"({"weight_map": {"model.a": "1.bin"}})");
+  folder.write("1.bin", read_file(XTRAIN_SOURCE_DIR "/test/hub/saved_by_torch/legacy.bin"));
+  EXPECT_THAT(read_two(folder, "a"), ElementsAre(0, 1));
+  EXPECT_THAT(read_two(folder, "half"), ElementsAre(1, -2.5));
+  EXPECT_THAT(read_two(folder, "brain"), ElementsAre(0.5, -3));
+  const WeightFiles files(hub::Repository(folder.path(), "main"), {});
+  const Tensor turned = files.read("turned", {3, 2}).contiguous();
+  EXPECT_THAT(span_of(turned), ElementsAre(2, 5, 3, 6, 4, 7));
+}
+
 TEST(WeightFiles, NameWhatIsWrong) {
   const Scratch folder;
   const auto error = [&](const std::string& name) {
@@ -42,7 +57,7 @@ TEST(WeightFiles, NameWhatIsWrong) {
   };
   EXPECT_THAT(error("a"), HasSubstr("model.safetensors is missing"));
   folder.write("pytorch_model.bin", "");
-  EXPECT_THAT(error("a"), HasSubstr("only as a pickle (pytorch_model.bin)"));
+  EXPECT_THAT(error("a"), HasSubstr("pytorch_model.bin cannot be read"));
   const std::string whole = TinyModel::serialize({{"ints", two_numbers<int8_t>("I8", 1, 2)},
                                                   {"long", {{3}, "123456789012"}},
                                                   {"nan", two_numbers<float>("F32", 1, NAN)},

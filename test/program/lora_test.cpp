@@ -25,8 +25,10 @@ TEST(Lora, AdaptsALoadedTransformerAndIsNeverDropped) {
             toy.read("out/adapted.hyp"));
   EXPECT_THAT(xtrain(toy, {"predict", "out/adapted.mod", "--set", "model.lora_rank=0"}),
               exits(2, "for which the config has no place"));
-  EXPECT_THAT(xtrain(toy, {"export", "out/adapted.mod", "-o", "exported"}),
-              exits(2, "LoRA adapters"));
+  for (const std::string name : {"toy", "adapted"})
+    ASSERT_THAT(xtrain(toy, {"export", "out/" + name + ".mod", "-o", name}), exits(0));
+  EXPECT_EQ(toy.read("adapted/model.bin").size(), toy.read("toy/model.bin").size());
+  EXPECT_FALSE(toy.read("adapted/model.bin") == toy.read("toy/model.bin"));
 }
 
 }  // namespace xtrain::test

@@ -129,6 +129,48 @@ TEST(Pretrained, ResumesExactlyWithoutItsSource) {
   expect_to_resume_without_its_source<ToyTreebank>(
       {kToyBert, "model.encoder.frozen_layers=1", "train.ema_decay=0.9"});
   expect_to_resume_without_its_source<Toy>({kToyFlan, "model.lora_rank=2"});
+  expect_to_resume_without_its_source<Toy>({kToyFlan, "model.lora_rank=2",
+                                            "model.frozen_precision=bfloat16",
+                                            "model.vocab_size=200", "model.recompute=true"});
+}
+
+TEST(Pretrained, LeavesFrozenWeightsOutOfTheStateAndFindsThemAgain) {
+  const WithPublished<Toy> toy;
+  const auto train = [&](int steps) {
+    return xtrain(toy, toy_command({kToyFlan, "model.lora_rank=1", "train.dev_tasks=[]",
+                                    "evaluate=[]", fmt::format("train.run_for_steps={}", steps)}));
+  };
+  ASSERT_THAT(train(2), exits(0));
+  EXPECT_LT(file_size(toy.states().back()), toy.weights().size() / 2);
+  const Path weights = toy / "out/toy.mod.data/weights.safetensors";
+  remove(weights);
+  ASSERT_THAT(train(3), exits(0, "Resuming"));
+
+  const std::string published = toy.read("flan/model.safetensors");
+  flip_bit(toy / "flan/model.safetensors", published.size() - 4);
+  ASSERT_THAT(train(4), exits(0, "Resuming"));
+  EXPECT_THAT(toy.weights(), HasSubstr(published.substr(published.size() - 64)));
+  flip_bit(weights, toy.weights().size() - 4);
+  EXPECT_THAT(train(5), exits(2, "model.embeddings are no longer in their source"));
+  toy.write("flan/model.safetensors", published);
+  EXPECT_THAT(train(5), exits(0, "Resuming"));
+}
+
+TEST(Pretrained, AnEncoderIsTrimmedToItsVocabFilesAndExportedAlone) {
+  const ToyTreebank toy;
+  TinyModel("roberta", 32).write(toy / "roberta");
+  const Strings settings{"model.encoder=!PretrainedEncoder {source: roberta, vocab_size: 1}",
+                         "train.run_for_epochs=1"};
+  EXPECT_THAT(xtrain(toy, toy_command(settings)), exits(2, "name it in vocab_files"));
+  ASSERT_THAT(xtrain(toy, toy_command(settings + Strings{"model.encoder.vocab_files=dev.conllu"})),
+              exits(0, "from 300 to 287 tokens"));
+  ASSERT_THAT(xtrain(toy, {"export", "out/toy.mod", "--format", "transformers", "-o", "again"}),
+              exits(0, "Only the encoder"));
+  EXPECT_THAT(toy.read("again/config.json"), HasSubstr("RobertaModel"));
+  EXPECT_THAT(
+      xtrain(toy, toy_command({"name=again", "model.encoder=!PretrainedEncoder {source: again}",
+                               "train.run_for_epochs=1"})),
+      exits(0));
 }
 
 TEST(Pretrained, ARunThatLostItsStateAndItsSourceSaysSo) {

@@ -27,7 +27,7 @@ INSTANTIATE_TEST_SUITE_P(, StoredRun,
                          testing::Values("v1", "v1-lstm", "v1-pipeline", "v1-amr", "v1-encoder",
                                          "v1-seq2seq", "v1-spelling", "v1-bart", "v1-positions",
                                          "v2-records", "v1-transducer", "v1-lexical", "v1-treebank",
-                                         "v1-brackets"));
+                                         "v1-brackets", "v2-frozen"));
 
 TEST_P(StoredRun, PredictsAsItDid) {
   const Outcome outcome = xtrain(folder, {"predict", "out/tiny.mod", "-i", "text.src"});

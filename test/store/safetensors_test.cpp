@@ -64,7 +64,7 @@ TEST(Safetensors, ParsesAnyDtypeAtAnyOffsetButKeepsItsOwnFilesToAlignedFloats) {
   EXPECT_THAT(file.tensors.at("b").shape, ElementsAre(1, 1));
   EXPECT_EQ(file.tensors.at("b").bytes, "bcde");
 
-  EXPECT_EQ(fault_of(mixed), "file is damaged: a is not float32");
+  EXPECT_EQ(fault_of(mixed), "file is damaged: a is not float32 or bfloat16");
   EXPECT_EQ(fault_of(file_of(R"({"b": {"dtype": "F32", "shape": [1], "data_offsets": [1, 5]}})",
                              "abcde")),
             "file is damaged: b is not aligned");

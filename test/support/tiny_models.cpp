@@ -14,16 +14,38 @@ constexpr int64_t kTinyInner = 24;
 }  // namespace
 
 TinyModel::TinyModel(const std::string& kind, int64_t dim, int64_t positions)
-    : config{{"model_type", kind == "flan" ? "t5" : kind}, {"vocab_size", kTinyIds}},
+    : config{{"model_type", kind}, {"vocab_size", kind == "byt5" ? 384 : kTinyIds}},
+      kind_(kind),
       dim_(dim),
       positions_(positions) {
-  if (kind == "t5" || kind == "flan") {
-    make_t5(kind == "flan");
-  } else if (kind == "bart" || kind == "marian") {
-    make_bart(kind == "marian");
+  if (kind == "flan" || kind == "byt5") config["model_type"] = "t5";
+  if (kind == "nllb") config["model_type"] = "m2m_100";
+  const std::map<std::string, std::string> classes{
+      {"byt5", "ByT5Tokenizer"}, {"nllb", "NllbTokenizer"}, {"mbart", "MBart50Tokenizer"}};
+  if (classes.contains(kind)) config["tokenizer_class"] = classes.at(kind);
+  if (kind == "flan" || kind.ends_with("t5")) {
+    make_t5(kind != "t5");
+  } else if (kind.ends_with("bart") || kind == "marian" || config["model_type"] == "m2m_100") {
+    make_bart();
+  } else if (kind == "distilbert") {
+    make_distilbert();
+  } else if (kind == "modernbert") {
+    make_modernbert();
   } else {
-    make_bert(kind);
+    make_bert();
   }
+}
+
+TinyModel& TinyModel::as_tagger(const std::vector<std::string>& labels) {
+  config["architectures"] = {"SomeForTokenClassification"};
+  for (size_t id = 0; id < labels.size(); ++id) config["id2label"][std::to_string(id)] = labels[id];
+  if (kind_ == "modernbert") {
+    add_linear("head.dense", dim_, dim_);
+    add_norm("head.norm");
+  }
+  add("classifier.weight", {std::ssize(labels), dim_});
+  add("classifier.bias", {std::ssize(labels)});
+  return *this;
 }
 
 void TinyModel::add(const std::string& name, std::vector<int64_t> shape, double centre) {
@@ -35,29 +57,36 @@ void TinyModel::add(const std::string& name, std::vector<int64_t> shape, double 
 
 void TinyModel::add_linear(const std::string& name, int64_t outputs, int64_t inputs) {
   add(name + ".weight", {outputs, inputs});
-  if (config["model_type"] != "t5") add(name + ".bias", {outputs});
+  if (has_biases_) add(name + ".bias", {outputs});
 }
 
 // The first BERTs have the older names.
-void TinyModel::add_norm(const std::string& name) {
+void TinyModel::add_norm(const std::string& name, int64_t width) {
+  if (width == 0) width = dim_;
   const bool is_old = config["model_type"] == "bert";
-  add(name + (is_old ? ".gamma" : ".weight"), {dim_}, 1);
-  if (config["model_type"] != "t5") add(name + (is_old ? ".beta" : ".bias"), {dim_});
+  add(name + (is_old ? ".gamma" : ".weight"), {width}, 1);
+  if (has_biases_) add(name + (is_old ? ".beta" : ".bias"), {width});
 }
 
-void TinyModel::make_bert(const std::string& kind) {
-  const int64_t positions = positions_ + (kind == "bert" ? 0 : 2);
+void TinyModel::make_bert() {
+  const bool is_roberta = kind_ != "bert" && kind_ != "electra";
+  const int64_t positions = positions_ + (is_roberta ? 2 : 0);
   config.update({{"hidden_size", dim_},
                  {"num_hidden_layers", 2},
                  {"num_attention_heads", 2},
                  {"intermediate_size", kTinyInner},
                  {"max_position_embeddings", positions},
                  {"layer_norm_eps", 0.01}});
-  const std::string top = kind == "bert" ? "bert." : "roberta.";
-  add(top + "embeddings.word_embeddings.weight", {kTinyIds, dim_});
-  add(top + "embeddings.position_embeddings.weight", {positions, dim_});
-  add(top + "embeddings.token_type_embeddings.weight", {2, dim_});
-  add_norm(top + "embeddings.LayerNorm");
+  const std::string top = is_roberta ? "roberta." : kind_ + ".";
+  const int64_t width = kind_ == "electra" ? dim_ / 2 : dim_;
+  add(top + "embeddings.word_embeddings.weight", {kTinyIds, width});
+  add(top + "embeddings.position_embeddings.weight", {positions, width});
+  add(top + "embeddings.token_type_embeddings.weight", {2, width});
+  add_norm(top + "embeddings.LayerNorm", width);
+  if (kind_ == "electra") {
+    config["embedding_size"] = width;
+    add_linear(top + "embeddings_project", dim_, width);
+  }
   for (const int layer : {0, 1}) {
     const std::string at = fmt::format("{}encoder.layer.{}.", top, layer);
     for (const char* map : {"self.query", "self.key", "self.value", "output.dense"})
@@ -69,7 +98,55 @@ void TinyModel::make_bert(const std::string& kind) {
   }
 }
 
+void TinyModel::make_distilbert() {
+  config.update({{"dim", dim_},
+                 {"n_layers", 2},
+                 {"n_heads", 2},
+                 {"hidden_dim", kTinyInner},
+                 {"max_position_embeddings", positions_}});
+  add("distilbert.embeddings.word_embeddings.weight", {kTinyIds, dim_});
+  add("distilbert.embeddings.position_embeddings.weight", {positions_, dim_});
+  add_norm("distilbert.embeddings.LayerNorm");
+  for (const int layer : {0, 1}) {
+    const std::string at = fmt::format("distilbert.transformer.layer.{}.", layer);
+    for (const char* map : {"q_lin", "k_lin", "v_lin", "out_lin"})
+      add_linear(at + "attention." + map, dim_, dim_);
+    add_norm(at + "sa_layer_norm");
+    add_linear(at + "ffn.lin1", kTinyInner, dim_);
+    add_linear(at + "ffn.lin2", dim_, kTinyInner);
+    add_norm(at + "output_layer_norm");
+  }
+}
+
+// In its second layer, a token sees one neighbour on each side.
+void TinyModel::make_modernbert() {
+  has_biases_ = false;
+  config.update({{"hidden_size", dim_},
+                 {"num_hidden_layers", 2},
+                 {"num_attention_heads", 2},
+                 {"intermediate_size", kTinyInner},
+                 {"max_position_embeddings", positions_},
+                 {"local_attention", 2},
+                 {"global_rope_theta", 50},
+                 {"local_rope_theta", 5},
+                 {"pad_token_id", 1}});
+  add("model.embeddings.tok_embeddings.weight", {kTinyIds, dim_});
+  add_norm("model.embeddings.norm");
+  for (const int layer : {0, 1}) {
+    const std::string at = fmt::format("model.layers.{}.", layer);
+    if (layer > 0) add_norm(at + "attn_norm");
+    add_linear(at + "attn.Wqkv", 3 * dim_, dim_);
+    add_linear(at + "attn.Wo", dim_, dim_);
+    add_norm(at + "mlp_norm");
+    add_linear(at + "mlp.Wi", 2 * kTinyInner, dim_);
+    add_linear(at + "mlp.Wo", dim_, kTinyInner);
+  }
+  add_norm("model.final_norm");
+}
+
 void TinyModel::make_t5(bool is_flan) {
+  has_biases_ = false;
+  const int64_t ids = config["vocab_size"];
   config.update({{"d_model", dim_},
                  {"d_kv", 5},
                  {"num_heads", 2},
@@ -78,10 +155,10 @@ void TinyModel::make_t5(bool is_flan) {
                  {"decoder_start_token_id", 0},
                  {"relative_attention_num_buckets", 8},
                  {"relative_attention_max_distance", 9}});
-  add("shared.weight", {kTinyIds, dim_});
+  add("shared.weight", {ids, dim_});
   if (is_flan) {
     config.update({{"feed_forward_proj", "gated-gelu"}, {"tie_word_embeddings", false}});
-    add("lm_head.weight", {kTinyIds, dim_});
+    add("lm_head.weight", {ids, dim_});
   }
   for (const std::string stack : {"encoder", "decoder"}) {
     add(stack + ".block.0.layer.0.SelfAttention.relative_attention_bias.weight", {8, 2});
@@ -109,7 +186,9 @@ void TinyModel::add_t5_layer(const std::string& stack, int layer, bool is_flan) 
   add_linear(at + "wo", dim_, kTinyInner);
 }
 
-void TinyModel::make_bart(bool is_marian) {
+void TinyModel::make_bart() {
+  const bool is_marian = kind_ == "marian";
+  const bool is_m2m = config["model_type"] == "m2m_100";
   config.update({{"d_model", dim_}, {"max_position_embeddings", positions_}});
   if (is_marian) {
     config.update({{"activation_function", "swish"},
@@ -118,14 +197,16 @@ void TinyModel::make_bart(bool is_marian) {
                    {"pad_token_id", kTinyIds - 1},
                    {"decoder_start_token_id", kTinyIds - 1}});
   }
-  if (!is_marian) config["forced_bos_token_id"] = 0;
+  if (kind_ == "bart") config["forced_bos_token_id"] = 0;
+  if (kind_ == "mbart") config.update({{"scale_embedding", true}, {"decoder_start_token_id", 2}});
   add("model.shared.weight", {kTinyIds, dim_});
-  add("final_logits_bias", {1, kTinyIds});
+  if (!is_m2m) add("final_logits_bias", {1, kTinyIds});
   for (const std::string stack : {"encoder", "decoder"}) {
     config.update({{stack + "_layers", 2},
                    {stack + "_attention_heads", 2},
                    {stack + "_ffn_dim", kTinyInner}});
-    if (!is_marian) {
+    if (is_m2m || kind_ == "mbart") add_norm("model." + stack + ".layer_norm");
+    if (!is_marian && !is_m2m) {
       add("model." + stack + ".embed_positions.weight", {positions_ + 2, dim_});
       add_norm("model." + stack + ".layernorm_embedding");
     }
@@ -160,7 +241,7 @@ std::string TinyModel::serialize(const std::map<std::string, Weights>& weights) 
 void TinyModel::write(const Path& folder) const {
   save_file(folder / "config.json", config.dump());
   save_file(folder / "model.safetensors", serialize(weights));
-  write_tiny_tokenizer(folder, config["model_type"].get<std::string>());
+  write_tiny_tokenizer(folder, kind_);
 }
 
 }  // namespace xtrain::test

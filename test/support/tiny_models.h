@@ -18,9 +18,11 @@ struct TinyModel {
     std::string type = "F32";
   };
 
-  // bert, roberta, xlm-roberta, t5, flan, bart or marian.
+  // A model_type, or else flan, byt5 or nllb. A byt5 has 384 ids.
   explicit TinyModel(const std::string& kind, int64_t dim = 16, int64_t positions = 24);
 
+  // Gives an encoder a head for these labels.
+  TinyModel& as_tagger(const std::vector<std::string>& labels);
   void write(const Path& folder) const;
   // A safetensors file of these.
   static std::string serialize(const std::map<std::string, Weights>& weights);
@@ -31,12 +33,16 @@ struct TinyModel {
  private:
   void add(const std::string& name, std::vector<int64_t> shape, double centre = 0);
   void add_linear(const std::string& name, int64_t outputs, int64_t inputs);
-  void add_norm(const std::string& name);
-  void make_bert(const std::string& kind);
+  void add_norm(const std::string& name, int64_t width = 0);
+  void make_bert();
+  void make_distilbert();
+  void make_modernbert();
   void make_t5(bool is_flan);
   void add_t5_layer(const std::string& stack, int layer, bool is_flan);
-  void make_bart(bool is_marian);
+  void make_bart();
 
+  std::string kind_;
+  bool has_biases_ = true;
   int64_t dim_;
   int64_t positions_;
 };

@@ -10,6 +10,7 @@
 #include "xtrain/experiment/model_files.h"
 #include "xtrain/experiment/model_tags.h"
 #include "xtrain/experiment/partial_inference.h"
+#include "xtrain/experiment/published_model.h"
 #include "xtrain/experiment/task_choices.h"
 #include "xtrain/train/checkpoint_manager.h"
 
@@ -51,18 +52,13 @@ ModelFiles model_of(const Path& input) {
       input.string());
 }
 
-}  // namespace
+struct BuiltModel {
+  std::shared_ptr<Model> model;
+  Context context;
+};
 
-std::shared_ptr<Model> load_model(const Path& model_file, const std::vector<std::string>& settings,
-                                  const Registry& registry,
-                                  const std::optional<std::string>& task) {
-  for (const std::string& setting : settings) {
-    if (setting.starts_with("model.")) continue;
-    throw InputError(
-        "--set {}: only the model is built, so the path must begin with 'model.', as in "
-        "model.inference.search_strategy.beam_size=1",
-        setting);
-  }
+BuiltModel build_saved_model(const Path& model_file, const std::vector<std::string>& settings,
+                             const Registry& registry, const std::optional<std::string>& task) {
   const ModelFiles files{model_file};
   Diagnostics diagnostics;
   Node config = read_saved_config(model_file, {}, registry, diagnostics);
@@ -96,12 +92,65 @@ std::shared_ptr<Model> load_model(const Path& model_file, const std::vector<std:
     for (const Named<Weighted>& owner : context.built<Weighted>())
       expect_place_for_additions(weights, files.weights(), owner.path, *owner.object);
     model->set_source_tags(stored_source_tags(files, config, path));
-    return model;
+    return {model, std::move(context)};
   } catch (const DamagedFile& damage) {
     if (!exists(files.state())) throw;
     throw DamagedFile("{}. Running its experiment again makes the weights anew from {}",
                       damage.what(), files.state().string());
   }
+}
+
+BuiltModel build_published_model(const Path& name, const std::vector<std::string>& settings,
+                                 const Registry& registry) {
+  Diagnostics diagnostics;
+  const Node config = config_of_published_model(name, settings, registry, diagnostics);
+  Loader loader(config, registry, diagnostics);
+  const Child<Model> child(loader.load("model", Model::kind));
+  diagnostics.settle();
+  Context context;
+  std::shared_ptr<Model> model = context.build(child);
+  return {std::move(model), std::move(context)};
+}
+
+BuiltModel build_model(const Path& model_file, const std::vector<std::string>& settings,
+                       const Registry& registry, const std::optional<std::string>& task) {
+  for (const std::string& setting : settings) {
+    if (setting.starts_with("model.")) continue;
+    throw InputError(
+        "--set {}: only the model is built, so the path must begin with 'model.', as in "
+        "model.inference.search_strategy.beam_size=1",
+        setting);
+  }
+  if (!names_published_model(model_file))
+    return build_saved_model(model_file, settings, registry, task);
+  if (task)
+    throw InputError("--task {}: {} is a published model, which has no tasks", *task,
+                     model_file.string());
+  return build_published_model(model_file, settings, registry);
+}
+
+}  // namespace
+
+std::shared_ptr<Model> load_model(const Path& model_file, const std::vector<std::string>& settings,
+                                  const Registry& registry,
+                                  const std::optional<std::string>& task) {
+  return build_model(model_file, settings, registry, task).model;
+}
+
+void export_model(const Path& model_file, const std::vector<std::string>& settings,
+                  const Registry& registry, const std::optional<std::string>& task,
+                  ExportFormat format, const Path& folder) {
+  if (exists(folder) && !(is_directory(folder) && is_empty(folder))) {
+    throw InputError("{} exists; name a new folder", folder.string());
+  }
+  const auto [model, context] = build_model(model_file, settings, registry, task);
+  const std::vector<Named<Exportable>> parts = context.built<Exportable>();
+  // A part of a translator, such as an ensemble's member, would not give the translator's outputs.
+  if (parts.size() != 1 ||
+      (model->as_generator() != nullptr && parts[0].path != context.built<Model>().back().path))
+    throw InputError(
+        "only a !Transformer, or a model that began as one published model, can be exported");
+  parts[0].object->export_to(format, folder);
 }
 
 size_t average_models(const std::vector<Path>& inputs, const Path& output_model_file) {

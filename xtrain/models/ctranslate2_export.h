@@ -1,11 +1,11 @@
 #pragma once
 
-#include "xtrain/models/model.h"
+#include "xtrain/models/transformer.h"
 
 namespace xtrain {
 
 // Writes a !Transformer as a CTranslate2 model, with any subword models as source.spm and
-// target.spm. The folder must be new or empty.
-void export_to_ctranslate2(Model& model, const Path& folder);
+// target.spm.
+void export_to_ctranslate2(Transformer& model, const Path& folder);
 
 }  // namespace xtrain

@@ -11,7 +11,8 @@ namespace xtrain {
 namespace {
 
 constexpr uint32_t kBinaryVersion = 6;
-constexpr uint32_t kSpecificationRevision = 7;
+constexpr uint32_t kTranslatorRevision = 7;
+constexpr uint32_t kEncoderRevision = 1;
 constexpr std::array kTypesById{at::kFloat, at::kChar, at::kShort, at::kInt};
 
 template <class Number>
@@ -37,7 +38,9 @@ void write_variable(const File& file, const Tensor& x) {
 
 }  // namespace
 
-void save_ctranslate2_file(const Path& path, const std::map<std::string, Tensor>& variables) {
+void save_ctranslate2_file(const Path& path, const std::map<std::string, Tensor>& variables,
+                           Ctranslate2Model kind) {
+  const bool is_encoder = kind == Ctranslate2Model::encoder;
   std::vector<std::pair<std::string, Tensor>> stored;
   std::map<std::string, std::string> aliases;
   for (const auto& [name, x] : variables) {
@@ -51,8 +54,8 @@ void save_ctranslate2_file(const Path& path, const std::map<std::string, Tensor>
   }
   save_file(path, [&](const File& file) {
     write_number<uint32_t>(file, kBinaryVersion);
-    write_name(file, "TransformerSpec");
-    write_number<uint32_t>(file, kSpecificationRevision);
+    write_name(file, is_encoder ? "TransformerEncoderSpec" : "TransformerSpec");
+    write_number<uint32_t>(file, is_encoder ? kEncoderRevision : kTranslatorRevision);
     write_number<uint32_t>(file, stored.size());
     for (const auto& [name, x] : stored) {
       write_name(file, name);

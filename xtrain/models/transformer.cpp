@@ -2,26 +2,24 @@
 
 #include <cmath>
 
+#include "xtrain/models/ctranslate2_export.h"
 #include "xtrain/models/transformer_core.h"
 
 namespace xtrain {
-namespace {
 
-nn::StackOptions transformer_stack_options(const Transformer::Args& args, bool is_decoder) {
-  return {.layers = (is_decoder ? args.decoder_layers : args.encoder_layers).value_or(args.layers),
-          .dim = args.dim,
-          .heads = args.heads,
-          .ff_dim = args.ff_dim ? *args.ff_dim : int64_t{4} * args.dim,
-          .norm = args.norm,
-          .activation = args.activation,
-          .rotary = args.positions == Positions::rotary,
+nn::StackOptions Transformer::Args::stack_options(bool is_decoder) const {
+  return {.layers = (is_decoder ? decoder_layers : encoder_layers).value_or(layers),
+          .dim = dim,
+          .heads = heads,
+          .ff_dim = ff_dim ? *ff_dim : int64_t{4} * dim,
+          .norm = norm,
+          .activation = activation,
+          .rotary = positions == Positions::rotary,
           .is_decoder = is_decoder,
-          .dropout = args.dropout,
-          .attention_dropout = args.attention_dropout,
-          .activation_dropout = args.activation_dropout.value_or(args.dropout)};
+          .dropout = dropout,
+          .attention_dropout = attention_dropout,
+          .activation_dropout = activation_dropout.value_or(dropout)};
 }
-
-}  // namespace
 
 void Transformer::Args::check(Problems& problems) const {
   if (dim % heads != 0) {
@@ -51,7 +49,7 @@ Transformer::Transformer(const Args& args, Context& context)
       place.adapters = {Scope(parameters("lora"), name), args.lora_rank,
                         nn::lora_scale(args.lora_rank, args.lora_alpha)};
     }
-    return nn::TransformerStack(place, transformer_stack_options(args, is_decoder));
+    return nn::TransformerStack(place, args.stack_options(is_decoder));
   };
   const auto table = [&](const std::string& name, const Reader& reader) {
     if (reader.vocab_size() == 0 || reader.reads_labels()) {
@@ -110,6 +108,12 @@ EncoderDecoder::Trace Transformer::trace(const Batch& batch, Pass& pass) const {
 
 std::unique_ptr<Decoding> Transformer::start(const PackedIds& sources) const {
   return core_->start(sources);
+}
+
+void Transformer::export_to(ExportFormat format, const Path& folder) {
+  if (format != ExportFormat::ctranslate2)
+    throw InputError("only a model that began as a published one can be exported to Transformers");
+  export_to_ctranslate2(*this, folder);
 }
 
 }  // namespace xtrain

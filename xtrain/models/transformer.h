@@ -5,14 +5,18 @@
 
 #include "xtrain/kernels/activation.h"
 #include "xtrain/models/encoder_decoder.h"
+#include "xtrain/models/exportable.h"
 #include "xtrain/nn/parameters.h"
 #include "xtrain/nn/transformer_options.h"
 
 namespace xtrain {
 
 class TransformerCore;
+namespace nn {
+struct StackOptions;
+}
 
-class Transformer final : public Model, public EncoderDecoder, public Weighted {
+class Transformer final : public Model, public EncoderDecoder, public Weighted, public Exportable {
  public:
   using AlsoA = EncoderDecoder;
 
@@ -44,6 +48,7 @@ class Transformer final : public Model, public EncoderDecoder, public Weighted {
     int lora_rank = 0;
     std::optional<double> lora_alpha{};
 
+    nn::StackOptions stack_options(bool is_decoder) const;
     void check(Problems& problems) const;
   };
 
@@ -121,6 +126,7 @@ class Transformer final : public Model, public EncoderDecoder, public Weighted {
   bool is_reentrant() const override { return true; }
   SearchSettings search_settings() const override { return {.rules = {.no_loops = true}}; }
   Trace trace(const Batch& batch, Pass& pass) const override;
+  void export_to(ExportFormat format, const Path& folder) override;
 
  private:
   Args args_;

@@ -64,6 +64,11 @@ bool Growth::append_rows() const {
   return true;
 }
 
+void Growth::copy_row(int64_t from, int64_t to) const {
+  const int64_t width = parameter_.size / parameter_.shape[0];
+  std::ranges::copy(values_.subspan(from * width, width), values_.begin() + (to * width));
+}
+
 bool Growth::insert_rows(int64_t at, int64_t gap) const {
   if (!has_same_rows() || at < 0) return false;
   const int64_t width = parameter_.size / parameter_.shape[0];

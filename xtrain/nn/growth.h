@@ -38,6 +38,8 @@ class Growth {
   bool insert_rows(int64_t at, int64_t gap) const;
   // Like insert_rows(), for a square matrix whose columns move as its rows do.
   bool insert_rows_and_columns(int64_t at) const;
+  // Makes one row of the filled parameter a copy of another.
+  void copy_row(int64_t from, int64_t to) const;
 
  private:
   bool has_same_rows() const;

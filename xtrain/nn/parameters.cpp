@@ -33,7 +33,7 @@ Tensor ParameterGroup::declare(std::string name, std::vector<int64_t> shape, Ini
   for (const int64_t extent : shape) elements *= static_cast<double>(extent);
   require_memory(weight_bytes() + (elements * static_cast<double>(c10::elementSize(type_))) +
                      (kBookkeeping * static_cast<double>(parameters_.size())),
-                 "the weights", available_bytes_);
+                 "the weights", available_bytes_, memory_notes_.advice);
   const auto size = static_cast<int64_t>(elements);
   parameters_.emplace_back(std::move(name), std::move(shape), size_, size, matrices, init,
                            at::empty({0}, at::device(compute_device()).dtype(at::kFloat)));

@@ -34,6 +34,7 @@ void gather_from_file(const Path& file, const std::shared_ptr<Reader>& records,
 }
 
 std::vector<std::string> tokens_to_add(const PretrainedSource& source, const RecordReaders& readers,
+                                       const std::vector<std::string>& new_codes,
                                        const Context& context) {
   std::vector<std::string> tokens;
   for (const auto& reader : {readers.source, readers.target}) {
@@ -41,6 +42,7 @@ std::vector<std::string> tokens_to_add(const PretrainedSource& source, const Rec
       tokens = PretrainedGraphReader::tokens_to_add(*graphs);
     }
   }
+  for (const std::string& code : new_codes) tokens.push_back(Extension::entry_for_language(code));
   if (context.training_files().empty()) return tokens;
   std::set<std::string> lost;
   for (const bool is_target : {false, true}) {
@@ -67,10 +69,11 @@ std::vector<std::string> tokens_to_add(const PretrainedSource& source, const Rec
 }  // namespace
 
 Extension kept_extension(const PretrainedSource& source, const RecordReaders& readers,
-                         Context& context) {
+                         const std::vector<std::string>& new_codes, Context& context) {
   Extension extension{
       .first_added = static_cast<Token>(source.architecture().vocab_size),
-      .added = LabelSet(context, "added", [&] { return tokens_to_add(source, readers, context); }),
+      .added = LabelSet(context, "added",
+                        [&] { return tokens_to_add(source, readers, new_codes, context); }),
       .composes = context.revision(2) >= 2,
       .spellings = kept_spellings(context, {})};
   // A model of revision 1 that has gained characters has them in NFC.

@@ -20,10 +20,11 @@ inline std::shared_ptr<AmrReader> as_amr_reader(const std::shared_ptr<Reader>& r
   return std::dynamic_pointer_cast<AmrReader>(reader);
 }
 
-// The tokens that the model being built adds to the published ones: those of its graphs, the
-// characters of its sources that would be unknown, and those of its targets that would be altered.
-// They are kept with the model, not its reader: a loaded model's embeddings outlive a replaced one.
+// The tokens that the model being built adds to the published ones: those of its graphs and its
+// `new_codes`, the characters of its sources that would be unknown, and those of its targets that
+// would be altered. They are kept with the model, not its reader: a loaded model's embeddings
+// outlive a replaced one.
 Extension kept_extension(const PretrainedSource& source, const RecordReaders& readers,
-                         Context& context);
+                         const std::vector<std::string>& new_codes, Context& context);
 
 }  // namespace xtrain

@@ -6,9 +6,13 @@
 
 #include "xtrain/base/state.h"
 #include "xtrain/models/transformer_core.h"
+#include "xtrain/nn/precision.h"
+#include "xtrain/pretrained/publication.h"
 #include "xtrain/pretrained/source.h"
 
 namespace xtrain {
+
+class WeightFiles;
 
 struct TuningArgs {
   bool freeze_embeddings = false;
@@ -17,6 +21,8 @@ struct TuningArgs {
   std::optional<double> lora_alpha{};
   std::optional<double> dropout{};
   int cache_mb = 4096;
+  Precision frozen_precision = Precision::float32;
+  bool recompute = false;
 
   void check(Problems& problems) const;
 };
@@ -43,15 +49,23 @@ constexpr std::tuple kTuningRows{
         "Memory for what the frozen layers make of the training sentences. It changes the speed, "
         "not the result.")
         .at_least(0)
+        .may_change(),
+    arg("frozen_precision", &TuningArgs::frozen_precision,
+        "bfloat16 rounds the weights that the model freezes, and halves their memory and their "
+        "file."),
+    arg("recompute", &TuningArgs::recompute,
+        "Keep only each layer's input in training, and run the layer again for its gradients. "
+        "Without it, that begins only if a single sentence does not fit the memory.")
         .may_change()};
 
 // Declares a published model as our layers, and loads it. Its groups of weights are `embeddings`,
 // `encoder.N`, `decoder.N` and `lora`.
-class Backbone : public Weighted, public Stateful {
+class Backbone : public Weighted, public Stateful, public Exportable {
  public:
   // Saves nothing. Missing published weights are an error here, unless a resumed run restores its
   // own.
   void exchange(const State& state) override;
+  void export_to(ExportFormat format, const Path& folder) final;
 
  protected:
   struct Layout {
@@ -62,15 +76,23 @@ class Backbone : public Weighted, public Stateful {
     double rate_factor = 1;          // Multiplies the learning rate of the published weights.
   };
 
-  Backbone(const SourceArgs& args, PretrainedSource::Kind kind, Context& context)
-      : source_(args, kind, context) {}
+  Backbone(const SourceArgs& args, PretrainedSource::Kind kind, Context& context,
+           const std::string& prefix = "")
+      : source_(args, kind, context, prefix) {}
 
   const PretrainedSource& source() const { return source_; }
   PretrainedSource& source() { return source_; }
   const hub::Architecture& architecture() const { return source_.architecture(); }
   // Declares and loads the weights; a constructor calls it. `adjust` is run only on weights that
   // have just come from the source.
-  void assemble(const Layout& layout, Context& context, const std::function<void()>& adjust = {});
+  void assemble(const Layout& layout, Context& context,
+                const std::function<void(const WeightFiles&)>& adjust = {});
+  // The model as it would be published. It has all the weights, in xtrain's order of tokens.
+  virtual Publication publication();
+  // A dropout rate of the published config, or what takes its place.
+  double rate(double published) const {
+    return published > 0 ? tuning_.dropout.value_or(published) : 0;
+  }
 
   // The last `count` of: the embeddings, and each encoder layer's output. Each is [tokens, dim].
   std::vector<Tensor> encoder_states(const PackedIds& sentences, const Packing& rows, int64_t count,
@@ -84,17 +106,18 @@ class Backbone : public Weighted, public Stateful {
   const Tensor& output_bias() const { return layers().output_bias; }
 
  private:
-  double rate(double published) const { return published > 0 ? dropout_.value_or(published) : 0; }
   nn::StackOptions stack_options(bool is_decoder) const;
   TransformerEmbedding declare_embedding(const Scope& scope, const Tensor& words) const;
-  nn::TransformerStack declare_stack(bool is_decoder, int64_t frozen_layers,
-                                     const TuningArgs& tuning);
-  void declare_encoder(const Tensor& words, int64_t frozen_layers, const TuningArgs& tuning);
-  void declare_decoder(const Tensor& words, int64_t vocab_size, const TuningArgs& tuning);
-  void load_published_weights();
+  nn::TransformerStack declare_stack(bool is_decoder, int64_t frozen_layers);
+  void declare_encoder(const Tensor& words, int64_t frozen_layers);
+  void declare_decoder(const Tensor& words, int64_t vocab_size);
+  // Call it before declaring anything in the group.
+  ParameterGroup& published_group(const std::string& part, bool is_frozen);
+  std::string memory_advice() const;
+  void allocate(double rate_factor, const Context& context);
 
   PretrainedSource source_;
-  std::optional<double> dropout_;
+  TuningArgs tuning_;
   std::shared_ptr<const TransformerEncoder> encoder_;
   std::optional<TransformerCore::Layers> layers_;
   std::exception_ptr missing_weights_;

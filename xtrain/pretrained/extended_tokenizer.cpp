@@ -9,10 +9,19 @@
 namespace xtrain {
 namespace {
 
-constexpr char kCharacterMark = '+';  // No token of a graph begins with it.
+// No token of a graph begins with these.
+constexpr char kCharacterMark = '+';
+constexpr char kLanguageMark = '@';
 // A Unicode noncharacter. A tokenizer that lacks any character lacks this one, so it can stand in
 // for an added character while the text beside it is segmented.
 constexpr std::string_view kPlaceHolder = "\U0010FFFE";
+
+std::optional<std::string_view> marked_entry(const Extension& extension, Token id, char mark) {
+  if (id < extension.first_added || id >= extension.first_added + extension.added.size())
+    return std::nullopt;
+  const std::string_view entry = extension.added[id - extension.first_added];
+  return entry.starts_with(mark) ? std::optional(entry.substr(1)) : std::nullopt;
+}
 
 }  // namespace
 
@@ -20,10 +29,16 @@ std::string Extension::entry_for(std::string_view character) {
   return kCharacterMark + std::string(character);
 }
 
+std::string Extension::entry_for_language(std::string_view code) {
+  return kLanguageMark + std::string(code);
+}
+
 std::optional<std::string_view> Extension::character(Token id) const {
-  if (id < first_added || id >= first_added + added.size()) return std::nullopt;
-  const std::string_view entry = added[id - first_added];
-  return entry.starts_with(kCharacterMark) ? std::optional(entry.substr(1)) : std::nullopt;
+  return marked_entry(*this, id, kCharacterMark);
+}
+
+std::optional<std::string_view> Extension::language(Token id) const {
+  return marked_entry(*this, id, kLanguageMark);
 }
 
 ExtendedTokenizer::ExtendedTokenizer(std::unique_ptr<hub::Tokenizer> published, Extension extension)
@@ -37,11 +52,12 @@ ExtendedTokenizer::ExtendedTokenizer(std::unique_ptr<hub::Tokenizer> published, 
   }
   for (Token id = extension_.first_added; id < extension_.first_added + extension_.added.size();
        ++id) {
+    if (!extension_.is_of_graphs(id)) end_of_added_ = id + 1;
+    if (const auto code = extension_.language(id)) new_languages_.emplace(*code, id);
     const std::optional<std::string_view> character = extension_.character(id);
     if (!character) continue;
     characters_.emplace(id, *character);
     if (alters(*character)) lost_.emplace(*character, id);
-    end_of_characters_ = id + 1;
   }
 }
 
@@ -134,7 +150,13 @@ std::string ExtendedTokenizer::decode(TokenSpan ids) const {
   return extension_.spellings.apply(std::string(trim(text)));
 }
 
-Token ExtendedTokenizer::size() const { return std::max(published_->size(), end_of_characters_); }
+Token ExtendedTokenizer::size() const { return std::max(published_->size(), end_of_added_); }
+
+std::map<std::string, Token> ExtendedTokenizer::languages() const {
+  std::map<std::string, Token> all = published_->languages();
+  all.insert(new_languages_.begin(), new_languages_.end());
+  return all;
+}
 
 const std::string& ExtendedTokenizer::piece(Token id) const {
   const auto found = characters_.find(id);
@@ -145,7 +167,7 @@ const std::string& ExtendedTokenizer::piece(Token id) const {
 std::string ExtendedTokenizer::text_of(Token id) const {
   const auto found = characters_.find(id);
   if (found != characters_.end()) return found->second;
-  return id < published_->size() ? published_->text_of(id) : "";
+  return id < published_->size() && !extension_.language(id) ? published_->text_of(id) : "";
 }
 
 std::string ExtendedTokenizer::fingerprint() const {

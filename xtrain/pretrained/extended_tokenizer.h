@@ -18,7 +18,7 @@ namespace xtrain {
 // What a model has taken from its training files, beyond what was published.
 struct Extension {
   Token first_added = 0;
-  LabelSet added{std::vector<std::string>()};  // Characters, and the tokens of graphs.
+  LabelSet added{std::vector<std::string>()};  // Characters, language codes, graphs' tokens.
   bool composes = false;                       // Text is read in NFC.
   TaughtSpellings spellings{};
 
@@ -26,10 +26,15 @@ struct Extension {
   static std::string entry_for(std::string_view character);
   // The character of an added token. Nothing for a published token, or one of a graph.
   std::optional<std::string_view> character(Token id) const;
+  // The same two for the token of a new language.
+  static std::string entry_for_language(std::string_view code);
+  std::optional<std::string_view> language(Token id) const;
+  bool is_of_graphs(Token id) const { return id >= first_added && !character(id) && !language(id); }
   bool has_graph_tokens() const { return added.id("(") != kUnknownLabel; }
 };
 
-// A published tokenizer, with a token for each added character that it would lose.
+// A published tokenizer, with a token for each new language, and each added character that it would
+// lose.
 class ExtendedTokenizer final : public hub::Tokenizer {
  public:
   ExtendedTokenizer(std::unique_ptr<hub::Tokenizer> published, Extension extension);
@@ -44,8 +49,8 @@ class ExtendedTokenizer final : public hub::Tokenizer {
   Tokens tokens_like(std::string_view character) const;
 
   const Extension& extension() const { return extension_; }
-  // One more than the id of the last added character, or 0.
-  Token end_of_characters() const { return end_of_characters_; }
+  // One more than the id of the last added character or language, or 0.
+  Token end_of_added() const { return end_of_added_; }
   std::string fingerprint() const;
 
   Tokens encode(std::string_view text) const override;
@@ -60,6 +65,7 @@ class ExtendedTokenizer final : public hub::Tokenizer {
   Token unknown() const override { return published_->unknown(); }
   std::optional<Token> opening() const override { return published_->opening(); }
   Token closing() const override { return published_->closing(); }
+  std::map<std::string, Token> languages() const override;
 
  private:
   void for_each_plain_character(std::string_view text,
@@ -72,7 +78,8 @@ class ExtendedTokenizer final : public hub::Tokenizer {
   std::vector<std::string> special_;
   std::map<Token, std::string> characters_;
   std::map<std::string, Token, std::less<>> lost_;  // Those that the published tokenizer alters.
-  Token end_of_characters_ = 0;
+  std::map<std::string, Token> new_languages_;
+  Token end_of_added_ = 0;
 };
 
 }  // namespace xtrain

@@ -64,6 +64,7 @@ GenerationConfig generation_config_in(Json settings, Token vocab_size) {
       .no_repeat_ngram_size =
           whole_setting(settings, "no_repeat_ngram_size", 0, kMostPublishedTokens),
       .stops_early = hub::json_member(settings, "early_stopping") == true,
+      .forces_end = !hub::json_member(settings, "forced_eos_token_id").is_null(),
       .unsupported = unsupported_settings(settings)};
   if (!config.forced_first && hub::json_member(settings, "force_bos_token_to_be_generated") == true)
     config.forced_first = whole_setting(settings, "bos_token_id", 0, vocab_size - 1).value_or(0);
@@ -89,6 +90,19 @@ GenerationConfig read_generation_config(const std::string& json, Token vocab_siz
     throw InputError("{}: generation_config.json, or without one config.json: {}", source,
                      fault.what());
   }
+}
+
+nlohmann::json generation_settings(const GenerationConfig& config) {
+  nlohmann::json settings{{"num_beams", config.beam_size.value_or(1)}};
+  if (config.forced_first) settings["forced_bos_token_id"] = *config.forced_first;
+  if (config.min_len) settings["min_length"] = *config.min_len;
+  if (config.max_len) settings["max_length"] = *config.max_len + 1;
+  if (config.no_repeat_ngram_size) settings["no_repeat_ngram_size"] = *config.no_repeat_ngram_size;
+  if (config.beam_size > 1) {
+    settings["length_penalty"] = config.length_penalty.value_or(1);
+    settings["early_stopping"] = config.stops_early;
+  }
+  return settings;
 }
 
 }  // namespace xtrain

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <nlohmann/json_fwd.hpp>
 #include <optional>
 #include <string>
 #include <vector>
@@ -18,11 +19,15 @@ struct GenerationConfig {
   std::optional<int> no_repeat_ngram_size{};
   std::optional<double> length_penalty{};
   bool stops_early = false;
+  bool forces_end = false;
   std::vector<std::string> unsupported{};  // Keys that would change its outputs in Python.
 };
 
 // From generation_config.json, or from config.json. Throws an InputError that names `source`.
 GenerationConfig read_generation_config(const std::string& json, Token vocab_size,
                                         const std::string& source);
+
+// Those keys of a generation_config.json that say the same.
+nlohmann::json generation_settings(const GenerationConfig& config);
 
 }  // namespace xtrain

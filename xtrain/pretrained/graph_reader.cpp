@@ -63,12 +63,8 @@ std::string PretrainedGraphReader::fingerprint() const {
   return PretrainedTextReader::fingerprint() + join_lines(added_.labels());
 }
 
-bool PretrainedGraphReader::is_of_graphs(Token id) const {
-  return id >= first_added_ && !tokenizer().extension().character(id);
-}
-
 GraphReader::Piece PretrainedGraphReader::classify(Token id) const {
-  if (is_of_graphs(id)) {
+  if (tokenizer().extension().is_of_graphs(id)) {
     if (piece(id) == kOpeningQuote) return Piece::quote;
     return is_structure(piece(id)) ? Piece::whole : Piece::inner;
   }
@@ -84,13 +80,14 @@ GraphReader::Piece PretrainedGraphReader::classify(Token id) const {
 }
 
 std::string PretrainedGraphReader::piece(Token id) const {
-  return is_of_graphs(id) ? added_[id - first_added_] : PretrainedTextReader::piece(id);
+  return tokenizer().extension().is_of_graphs(id) ? added_[id - first_added_]
+                                                  : PretrainedTextReader::piece(id);
 }
 
 // A token's text inside a graph. A model without added characters writes the unknown token for
 // them, so that is spelt "?".
 std::string PretrainedGraphReader::spelling_of(Token id) const {
-  if (is_of_graphs(id)) return piece(id);
+  if (tokenizer().extension().is_of_graphs(id)) return piece(id);
   return is_unknown(id) ? "?" : text_of(id);
 }
 

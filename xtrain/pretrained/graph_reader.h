@@ -29,7 +29,6 @@ class PretrainedGraphReader final : public PretrainedTextReader, public GraphRea
 
  private:
   std::string piece(Token id) const override;
-  bool is_of_graphs(Token id) const;
   std::string spelling_of(Token id) const;
   Piece classify(Token id) const;
   void append_added(std::string_view token, Tokens& ids) const;

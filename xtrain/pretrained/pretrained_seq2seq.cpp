@@ -5,11 +5,16 @@
 #include <cmath>
 
 #include "xtrain/amr/amr_inference.h"
+#include "xtrain/base/strings.h"
 #include "xtrain/nn/device.h"
+#include "xtrain/nn/growth.h"
 #include "xtrain/pretrained/added_tokens.h"
 #include "xtrain/pretrained/graph_reader.h"
+#include "xtrain/pretrained/hub/tokenizer_scheme.h"
 #include "xtrain/pretrained/pretrained_encoder.h"
+#include "xtrain/pretrained/pretrained_tagger.h"
 #include "xtrain/pretrained/published_search.h"
+#include "xtrain/pretrained/translator_publication.h"
 
 namespace xtrain {
 namespace {
@@ -60,9 +65,11 @@ void PretrainedSeq2Seq::Args::check(Problems& problems) const {
 }
 
 PretrainedSeq2Seq::PretrainedSeq2Seq(const Args& args, Context& context)
-    : Backbone(args.source, PretrainedSource::Kind::seq2seq, context),
-      extension_(kept_extension(
-          source(), {context.build(args.src_reader), context.build(args.trg_reader)}, context)),
+    : Backbone(args.source, PretrainedSource::Kind::seq2seq, context, args.prefix),
+      args_(args),
+      extension_(kept_extension(source(),
+                                {context.build(args.src_reader), context.build(args.trg_reader)},
+                                new_language_codes(args.languages, source()), context)),
       src_reader_(pretrained_reader(source(), hub::Side::source, args.prefix,
                                     context.build(args.src_reader), extension_)),
       trg_reader_(pretrained_reader(source(), hub::Side::target, "", context.build(args.trg_reader),
@@ -72,7 +79,7 @@ PretrainedSeq2Seq::PretrainedSeq2Seq(const Args& args, Context& context)
   decoder_lead_.push_back(numbers.own(architecture().decoder_start));
   // Revision 1 knows no generation settings, and gives the last position to all tokens past it.
   if (context.revision(2) >= 2) {
-    follow_generation_config(args, context);
+    follow_generation_config(context);
     if (architecture().positions > 0) positions_ = architecture().positions;
   } else if (const auto opening = trg_reader_->tokenizer().opening()) {
     decoder_lead_.push_back(numbers.own(*opening));
@@ -81,7 +88,7 @@ PretrainedSeq2Seq::PretrainedSeq2Seq(const Args& args, Context& context)
             .freeze_encoder = args.freeze_encoder,
             .added_tokens = extension_.added.size(),
             .learns_embeddings = extension_.has_graph_tokens()},
-           context, [&] { adapt_tables(context.random()); });
+           context, [&](const WeightFiles& /*files*/) { adapt_tables(context.random()); });
   core_ = std::make_unique<TransformerCore>(
       layers(), TransformerCore::Options{.target_vocab_size = trg_reader_->vocab_size(),
                                          .label_smoothing = args.label_smoothing,
@@ -91,17 +98,29 @@ PretrainedSeq2Seq::PretrainedSeq2Seq(const Args& args, Context& context)
                                          .name = source().name()});
 }
 
-void PretrainedSeq2Seq::follow_generation_config(const Args& args, Context& context) {
-  const GenerationConfig config = source().keep_generation_config(context);
+void PretrainedSeq2Seq::follow_generation_config(Context& context) {
+  GenerationConfig config = source().keep_generation_config(context);
+  languages_ = choose_languages(args_.languages, trg_reader_->tokenizer().languages(), source(),
+                                config.forced_first);
   const std::optional<Token> opening = trg_reader_->tokenizer().opening();
   // The settings are for text, and the constraint on a graph allows it no opening token.
-  const bool writes_graphs = args.trg_reader.args_if<AmrReader>() != nullptr;
-  if (const std::optional<Token> first = writes_graphs ? opening : config.forced_first) {
-    decoder_lead_.push_back(trg_reader_->numbers().own(*first));
+  const bool writes_graphs = args_.trg_reader.args_if<AmrReader>() != nullptr;
+  if (writes_graphs) config.forced_first = opening;
+  if (languages_) {
+    src_reader_->set_language(languages_->source.id);
+    config.forced_first = languages_->target.id;
+  }
+  if (config.forced_first) {
+    decoder_lead_.push_back(trg_reader_->numbers().own(*config.forced_first));
   } else if (opening) {
     trg_reader_->open_targets();
   }
-  if (args.generation_config && !writes_graphs) search_ = published_search(config, source().name());
+  const bool follows = args_.generation_config && !writes_graphs;
+  generation_ = follows ? config : GenerationConfig{.forced_first = config.forced_first};
+  // A byte is about a quarter of a subword.
+  if (source().scheme().spells_bytes() && !generation_.max_len)
+    generation_.max_len = 4 * kUsualMaxLen;
+  search_ = published_search(generation_, source().name());
 }
 
 void PretrainedSeq2Seq::adapt_tables(Random random) const {
@@ -131,6 +150,10 @@ void PretrainedSeq2Seq::start_added_rows(const Tensor& table, Random random) con
       GraphReader::of(*src_reader_) != nullptr ? *src_reader_ : *trg_reader_;
   const auto* graphs = dynamic_cast<const PretrainedGraphReader*>(&with_graphs);
   for (Token id = extension_.first_added; id < table.size(0); ++id) {
+    if (const std::optional<Token> related = related_language(id)) {
+      table[id].copy_(table[*related]);
+      continue;
+    }
     const std::optional<std::string_view> character = extension_.character(id);
     const Tokens like =
         character ? trg_reader_->tokens_like_character(*character) : graphs->tokens_like(id);
@@ -142,8 +165,44 @@ void PretrainedSeq2Seq::start_added_rows(const Tensor& table, Random random) con
   }
 }
 
+std::optional<Token> PretrainedSeq2Seq::related_language(Token added) const {
+  const auto& related = args_.languages.new_languages;
+  const auto found = related.find(std::string(extension_.language(added).value_or("")));
+  if (found == related.end()) return std::nullopt;
+  return trg_reader_->numbers().own(trg_reader_->tokenizer().languages().at(found->second));
+}
+
+bool PretrainedSeq2Seq::grow(const Growth& growth) const {
+  if (!Weighted::grow(growth)) return false;
+  for (int64_t id = growth.stored_rows(); id < growth.stored_rows() + growth.new_rows(); ++id) {
+    if (const auto related = related_language(static_cast<Token>(id)))
+      growth.copy_row(*related, id);
+  }
+  return true;
+}
+
+Publication PretrainedSeq2Seq::publication() {
+  if (extension_.has_graph_tokens())
+    throw InputError("a model of graphs cannot be exported: only xtrain reads and writes them");
+  Publication all = Backbone::publication();
+  const std::map<Token, Token> new_ids =
+      publish_vocabulary(all, extension_, trg_reader_->numbers(), source().scheme());
+  GenerationConfig search = as_searched(generation_, args_.inference);
+  if (std::cmp_greater(search.max_len.value_or(0), positions_))
+    search.max_len = static_cast<int>(positions_);
+  if (decoder_lead_.size() > 1)
+    search.forced_first = new_ids.at(trg_reader_->numbers().published(decoder_lead_[1]));
+  if (languages_) publish_languages(all, *languages_, source().scheme());
+  publish_search(all, search);
+  if (!args_.prefix.empty())
+    all.remarks.push_back(
+        fmt::format("Put '{}' and a space before each source", trim(args_.prefix)));
+  return all;
+}
+
 void register_pretrained(Registry& registry) {
   registry.add<PretrainedEncoder>();
+  registry.add<PretrainedTagger>();
   registry.add<PretrainedSeq2Seq>();
 }
 

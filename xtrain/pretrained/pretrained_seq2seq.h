@@ -2,6 +2,7 @@
 
 #include "xtrain/models/model.h"
 #include "xtrain/pretrained/backbone.h"
+#include "xtrain/pretrained/languages.h"
 #include "xtrain/pretrained/text_reader.h"
 #include "xtrain/text/label_set.h"
 
@@ -26,14 +27,17 @@ class PretrainedSeq2Seq final : public Model, public Generator, public Backbone 
         len_norm: !PublishedNormalization {})"};
     bool generation_config = true;
     double r_drop = 0;
+    LanguageArgs languages{};
 
     void check(Problems& problems) const;
   };
 
   static constexpr auto spec = component<Model>(
       "PretrainedSeq2Seq",
-      "A published T5, BART or Marian, which reads and writes with its own tokenizer.",
+      "A published translator, such as NLLB, M2M-100, mBART-50, Marian, BART or a T5, which reads "
+      "and writes with its own tokenizer.",
       kHasOwnTokenizer, include(&Args::source, kSourceRows),
+      include(&Args::languages, kLanguageRows),
       arg("prefix", &Args::prefix,
           "Put before each source, with a space: `translate English to German:` for T5, `>>fra<<` "
           "for a Marian of several targets."),
@@ -77,20 +81,27 @@ class PretrainedSeq2Seq final : public Model, public Generator, public Backbone 
   size_t longest_target() const override { return positions_ - (decoder_lead_.size() - 1); }
   size_t longest_output() const override { return longest_target(); }
   SearchSettings search_settings() const override { return search_; }
+  bool grow(const Growth& growth) const override;
 
   const TransformerCore& core() const { return *core_; }
 
  private:
-  void follow_generation_config(const Args& args, Context& context);
+  Publication publication() override;
+  void follow_generation_config(Context& context);
+  // The token that a new language starts as, by its own id.
+  std::optional<Token> related_language(Token added) const;
   void adapt_tables(Random random) const;
   void start_added_rows(const Tensor& table, Random random) const;
 
+  Args args_;
   Extension extension_;
   std::unique_ptr<PretrainedTextReader> src_reader_;
   std::unique_ptr<PretrainedTextReader> trg_reader_;
   std::shared_ptr<Inference> inference_;
   Tokens decoder_lead_;  // What the decoder reads in place of <s>.
   size_t positions_ = kAnyLength;
+  std::optional<LanguagePair> languages_;
+  GenerationConfig generation_;  // Those of the published settings that it follows.
   SearchSettings search_;
   std::unique_ptr<const TransformerCore> core_;
 };

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "xtrain/base/strings.h"
+#include "xtrain/pretrained/hub/tokenizer_scheme.h"
 #include "xtrain/text/unicode.h"
 
 namespace xtrain {
@@ -24,9 +25,10 @@ PretrainedTextReader::PretrainedTextReader(const PretrainedSource& source, hub::
       side_(side),
       prefix_(std::move(prefix)),
       records_(std::move(records)),
-      size_(std::max<Token>(source.architecture().vocab_size, tokenizer_->end_of_characters())),
+      size_(std::max<Token>(source.architecture().vocab_size, tokenizer_->end_of_added())),
       numbers_(size_, source.architecture().padding, tokenizer_->closing()),
-      fingerprint_(source.fingerprint() + tokenizer_->fingerprint()) {
+      fingerprint_(source.fingerprint() + tokenizer_->fingerprint()),
+      trims_(source.scheme().languages.has_value()) {
   if (source.architecture().padding == tokenizer_->closing()) {
     throw InputError(
         "{}: pad_token_id in config.json must differ from the token that ends a sentence",
@@ -38,6 +40,7 @@ PretrainedTextReader::PretrainedTextReader(const PretrainedSource& source, hub::
 
 Tokens PretrainedTextReader::lead() const {
   Tokens ids;
+  if (language_) append({&*language_, 1}, ids);
   if (const auto opening = tokenizer_->opening();
       opening && (side_ == hub::Side::source || opens_targets_))
     append({&*opening, 1}, ids);
@@ -59,7 +62,8 @@ Tokens PretrainedTextReader::encode(std::string_view record) const {
   const std::string text = format().text_in(record);
   if (strip_spaces(text).empty()) return {kEndToken};
   Tokens ids = lead();
-  append(tokenizer_->encode(prefix_ + text), ids);
+  // A space at the end would be a token of its own for NLLB, which never saw one there.
+  append(tokenizer_->encode(prefix_ + (trims_ ? std::string(strip_spaces(text)) : text)), ids);
   ids.push_back(kEndToken);
   return ids;
 }
@@ -93,9 +97,10 @@ std::string PretrainedTextReader::decode(TokenSpan ids) const {
 }
 
 std::string PretrainedTextReader::fingerprint() const {
-  return fmt::format("pretrained {} {}{} {} {}", fingerprint_, static_cast<int>(side_),
-                     opens_targets_ ? " opened" : "", records_ ? records_->fingerprint() : "",
-                     prefix_);
+  return fmt::format("pretrained {} {}{}{} {} {}", fingerprint_, static_cast<int>(side_),
+                     opens_targets_ ? " opened" : "",
+                     language_ ? fmt::format(" in {}", *language_) : "",
+                     records_ ? records_->fingerprint() : "", prefix_);
 }
 
 }  // namespace xtrain

@@ -31,6 +31,8 @@ class PretrainedTextReader : public Reader {
 
   // Makes the tokenizer's opening token, if any, a part of each target, for the model to predict.
   void open_targets() { opens_targets_ = true; }
+  // Begins each source with the token of its language.
+  void set_language(Token published) { language_ = published; }
 
   const ExtendedTokenizer& tokenizer() const { return *tokenizer_; }
   const Renumbering& numbers() const { return numbers_; }
@@ -62,7 +64,9 @@ class PretrainedTextReader : public Reader {
   Token size_;
   Renumbering numbers_;
   std::string fingerprint_;
+  bool trims_;
   bool opens_targets_ = false;
+  std::optional<Token> language_;
 };
 
 }  // namespace xtrain

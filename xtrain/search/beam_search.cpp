@@ -219,7 +219,8 @@ class Beam {
 }  // namespace
 
 std::vector<std::vector<Hypothesis>> BeamSearch::search(const SearchInput& input) const {
-  const int width = args_.beam_size.value_or(input.model.search_settings().beam_size.value_or(4));
+  const int width =
+      args_.beam_size.value_or(input.model.search_settings().beam_size.value_or(kUsualBeamSize));
   return search_in_parts(input, width,
                          [&](const SearchInput& part) { return search_together(part, width); });
 }

@@ -21,7 +21,7 @@ namespace xtrain {
 namespace {
 
 size_t cap_for(size_t src_len, const LengthCap& cap, std::optional<int> min_len) {
-  const double most = cap.max_len.value_or(512);
+  const double most = cap.max_len.value_or(kUsualMaxLen);
   if (!cap.max_len_ratio) return static_cast<size_t>(most);
   const double by_ratio = (*cap.max_len_ratio * static_cast<double>(src_len)) + 10;
   return static_cast<size_t>(std::min(most, by_ratio + min_len.value_or(0)));

@@ -71,6 +71,10 @@ class SearchStrategy : public Component {
   virtual size_t longest_output(size_t /*src_len*/) const { return 1024; }
 };
 
+// For what neither a search nor its model says.
+constexpr int kUsualBeamSize = 4;
+constexpr int kUsualMaxLen = 512;
+
 // How long an output may grow.
 struct LengthCap {
   std::optional<int> max_len = 100;

@@ -1,5 +1,7 @@
 #include "xtrain/pretrained/hub/added_tokens.h"
 
+#include <set>
+
 #include "xtrain/base/strings.h"
 
 namespace xtrain::hub {
@@ -53,7 +55,27 @@ AddedTokens numbered_tokens(const TokenizerFiles& files) {
   return tokens;
 }
 
+std::vector<AddedToken> listed_special_tokens(const TokenizerFiles& files) {
+  std::vector<AddedToken> special;
+  for (const char* key : {"additional_special_tokens", "extra_special_tokens"}) {
+    for_each_naming(files, key, [&](const Json& entries) {
+      for (const Json& entry : entries) special.push_back(added_token_from(entry, true));
+    });
+  }
+  return special;
+}
+
 }  // namespace
+
+std::vector<std::string> unnumbered_special_tokens(const TokenizerFiles& files) {
+  std::set<std::string> seen;
+  for (const auto& [id, token] : numbered_tokens(files)) seen.insert(token.content);
+  std::vector<std::string> contents;
+  for (const AddedToken& token : listed_special_tokens(files)) {
+    if (seen.insert(token.content).second) contents.push_back(token.content);
+  }
+  return contents;
+}
 
 AddedToken named_token(const TokenizerFiles& files, const char* role, std::string usual) {
   AddedToken token{std::move(usual)};
@@ -63,11 +85,7 @@ AddedToken named_token(const TokenizerFiles& files, const char* role, std::strin
 
 AddedTokens read_added_tokens(const TokenizerFiles& files, const PieceTable& pieces,
                               std::vector<AddedToken> special) {
-  for (const char* key : {"additional_special_tokens", "extra_special_tokens"}) {
-    for_each_naming(files, key, [&](const Json& entries) {
-      for (const Json& entry : entries) special.push_back(added_token_from(entry, true));
-    });
-  }
+  for (AddedToken& token : listed_special_tokens(files)) special.push_back(std::move(token));
   AddedTokens tokens = numbered_tokens(files);
   std::map<std::string, Token> ids;
   for (const auto& [id, token] : tokens) ids[token.content] = id;

@@ -24,6 +24,9 @@ using AddedTokens = std::map<Token, AddedToken>;
 // The token that the files give a role such as "unk_token", or else `usual`.
 AddedToken named_token(const TokenizerFiles& files, const char* role, std::string usual);
 
+// The further special tokens that the files list without giving their ids, in order.
+std::vector<std::string> unnumbered_special_tokens(const TokenizerFiles& files);
+
 // Reads the added tokens: those that the files list with ids, and any special token, from `special`
 // or from the files, that has an id in `pieces`.
 AddedTokens read_added_tokens(const TokenizerFiles& files, const PieceTable& pieces,

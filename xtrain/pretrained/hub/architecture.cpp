@@ -1,13 +1,13 @@
 #include "xtrain/pretrained/hub/architecture.h"
 
-#include <fmt/ranges.h>
-
 #include <algorithm>
 #include <map>
 #include <nlohmann/json.hpp>
 
 #include "xtrain/base/error.h"
+#include "xtrain/base/strings.h"
 #include "xtrain/pretrained/hub/tokenizer_files.h"
+#include "xtrain/text/unicode.h"
 
 namespace xtrain::hub {
 namespace {
@@ -39,6 +39,22 @@ class ConfigReader {
     fail(key.name, "a number from 0 to below 1");
   }
 
+  double positive(const ConfigKey<double>& key, double derived = 0) const {
+    const nlohmann::json value = find(key.name, key.usual.value_or(derived));
+    if (value.is_number() && value > 0) return value;
+    fail(key.name, "a number above 0");
+  }
+
+  // Empty if the key is absent.
+  std::vector<std::string> texts(const char* key) const {
+    std::vector<std::string> all;
+    for (const nlohmann::json& item : at(key)) {
+      if (!item.is_string()) fail(key, "a list of strings");
+      all.push_back(item);
+    }
+    return all;
+  }
+
   bool flag(const ConfigKey<bool>& key, bool derived = false) const {
     const nlohmann::json value = find(key.name, key.usual.value_or(derived));
     if (!value.is_boolean()) fail(key.name, "true or false");
@@ -51,14 +67,16 @@ class ConfigReader {
     return value;
   }
 
-  Activation activation(const ConfigKey<std::string>& key) const {
+  Activation activation(const ConfigKey<std::string>& key, bool gates) const {
     using enum Activation;
     const std::map<std::string, Activation> known{
         {"relu", relu}, {"gelu", gelu},  {"gelu_new", gelu_tanh}, {"gelu_pytorch_tanh", gelu_tanh},
         {"silu", silu}, {"swish", silu}, {"gated-gelu", geglu},   {"gated-silu", swiglu}};
+    const std::map<Activation, Activation> gated{
+        {gelu, geglu_exact}, {gelu_tanh, geglu}, {silu, swiglu}};
     const auto found = known.find(text(key));
-    if (found == known.end()) refuse(key.name);
-    return found->second;
+    if (found == known.end() || (gates && !gated.contains(found->second))) refuse(key.name);
+    return gates ? gated.at(found->second) : found->second;
   }
 
   // Refuses any value but `usual`, for a key that selects a variant that xtrain lacks.
@@ -71,12 +89,20 @@ class ConfigReader {
                      shown(key));
   }
 
+  // Null if it is absent.
+  const nlohmann::json& at(std::string_view key) const {
+    const nlohmann::json* value = &json_;
+    for (const std::string_view part : split(key, '.'))
+      value = &json_member(*value, std::string(part).c_str());
+    return *value;
+  }
+
  private:
   nlohmann::json find(const char* key, const nlohmann::json& usual) const {
     if (key == nullptr) return usual;
-    const auto found = json_.find(key);
-    if (found == json_.end() || found->is_null()) return usual;
-    return found->is_structured() ? nlohmann::json(found->type()) : *found;
+    const nlohmann::json& found = at(key);
+    if (found.is_null()) return usual;
+    return found.is_structured() ? nlohmann::json(found.type()) : found;
   }
 
   std::string shown(const char* key) const { return find(key, nullptr).dump(); }
@@ -89,16 +115,6 @@ class ConfigReader {
   nlohmann::json json_;
   std::string source_;
 };
-
-const Family& family_of(const std::string& model_type, const std::string& source) {
-  const std::span<const Family> all = families();
-  const auto found = std::ranges::find(all, model_type, &Family::model_type);
-  if (found != all.end()) return *found;
-  std::vector<std::string> others;
-  for (const Family& family : all.first(all.size() - 1)) others.push_back(family.model_type);
-  throw InputError("{} has the model_type '{}', which xtrain cannot run. It runs {} and {}", source,
-                   model_type, fmt::join(others, ", "), all.back().model_type);
-}
 
 Architecture::Stack read_stack_config(const ConfigReader& config, const ConfigKeys::Stack& keys,
                                       int64_t usual_layers = 0) {
@@ -123,6 +139,23 @@ void read_positions_config(const ConfigReader& config, Architecture& model) {
       config.count(keys.positions, skipped + 4, is_learned ? kLargestCount : kMostSinusoids) -
       skipped;
   model.unused_positions = options.extra_positions + skipped;
+}
+
+Architecture::Rotary read_rotary_config(const ConfigReader& config, const ConfigKeys::Rotary& keys,
+                                        int64_t layers) {
+  const auto base = [&](const auto& both) {
+    return config.positive(both[0], config.positive(both[1]));
+  };
+  Architecture::Rotary rotary{
+      base(keys.global_base), base(keys.local_base), config.count(keys.window) / 2, {}};
+  const std::vector<std::string> types = config.texts(keys.layer_types);
+  if (!types.empty() && std::ssize(types) != layers)
+    config.fail(keys.layer_types, "a list with an entry for each layer");
+  for (int64_t layer = 0; layer < layers; ++layer) {
+    rotary.is_local.push_back(types.empty() ? layer % config.count(keys.global_every) != 0
+                                            : types[layer] == "sliding_attention");
+  }
+  return rotary;
 }
 
 void read_vocabulary_config(const ConfigReader& config, Architecture& model) {
@@ -151,9 +184,11 @@ Architecture read_architecture(const std::string& config_json, const std::string
   read_vocabulary_config(config, model);
   read_positions_config(config, model);
   model.dim = config.count(keys.dim);
+  model.embedding_dim = config.count(keys.embedding_dim, 1, kLargestCount, model.dim);
   model.encoder = read_stack_config(config, keys.encoder);
+  if (keys.rotary) model.rotary = read_rotary_config(config, *keys.rotary, model.encoder.layers);
   if (keys.decoder) model.decoder = read_stack_config(config, *keys.decoder, model.encoder.layers);
-  model.activation = config.activation(keys.activation);
+  model.activation = config.activation(keys.activation, model.family->layers.gates_activation);
   model.norm_epsilon = config.fraction(keys.norm_epsilon);
   model.dropout = config.fraction(keys.dropout);
   model.attention_dropout = config.fraction(keys.attention_dropout);
@@ -164,7 +199,37 @@ Architecture read_architecture(const std::string& config_json, const std::string
     throw InputError("{}: in config.json, the width {} is no multiple of {} heads", source,
                      model.dim, stack.heads);
   }
+  if (model.rotary && model.dim / model.encoder.heads % 2 != 0)
+    throw InputError(
+        "{}: in config.json, the heads have an odd width, which rotary positions do not allow",
+        source);
   return model;
+}
+
+int64_t Architecture::layer_weights() const {
+  const auto of_stack = [&](const Stack& stack, int64_t attentions) {
+    const int64_t inner = head_dim ? *head_dim * stack.heads : dim;
+    return stack.layers * dim *
+           ((4 * attentions * inner) + ((is_gated(activation) ? 3 : 2) * stack.ff_dim));
+  };
+  return of_stack(encoder, 1) + (decoder ? of_stack(*decoder, 2) : 0);
+}
+
+std::vector<std::string> read_tagger_labels(const std::string& config_json,
+                                            const std::string& source) {
+  const ConfigReader config(config_json, source);
+  const auto is_tagger = [](const std::string& name) {
+    return name.ends_with("ForTokenClassification");
+  };
+  if (std::ranges::none_of(config.texts("architectures"), is_tagger)) return {};
+  std::vector<std::string> labels;
+  while (labels.size() < std::max<size_t>(config.at("id2label").size(), 1)) {
+    const std::string key = fmt::format("id2label.{}", labels.size());
+    const std::string& label = labels.emplace_back(config.text({key.c_str(), ""}));
+    if (split_words(label) != std::vector<std::string_view>{label})
+      config.fail(key.c_str(), "a label without spaces");
+  }
+  return labels;
 }
 
 }  // namespace xtrain::hub

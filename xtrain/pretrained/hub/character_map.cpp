@@ -2,6 +2,7 @@
 
 #include <openssl/evp.h>
 
+#include <array>
 #include <cstring>
 
 #include "xtrain/base/protobuf.h"
@@ -22,7 +23,8 @@ size_t base_of_node(size_t at, uint32_t unit) {
   return at ^ ((unit >> 10) << ((unit & kLongOffsetBit) != 0 ? 8 : 0));
 }
 
-// The bytes of a field in a protocol buffer. None if it is absent.
+}  // namespace
+
 std::string_view message_field(std::string_view message, uint64_t number) {
   const auto fields = protobuf::fields_of(message);
   if (!fields) throw Malformed("it is not a sentencepiece model");
@@ -32,8 +34,6 @@ std::string_view message_field(std::string_view message, uint64_t number) {
   }
   return found;
 }
-
-}  // namespace
 
 CharacterMap::CharacterMap(std::string_view bytes) {
   if (bytes.empty()) return;
@@ -81,6 +81,52 @@ CharacterMap CharacterMap::from_sentencepiece_model(std::string_view model) {
   constexpr int kNormalizerSpec = 3;
   constexpr int kPrecompiledCharsmap = 2;
   return CharacterMap(message_field(message_field(model, kNormalizerSpec), kPrecompiledCharsmap));
+}
+
+std::string CharacterMap::bytes() const {
+  if (units_.empty()) return "";
+  const std::array trie_bytes{static_cast<uint32_t>(units_.size() * 4)};
+  return std::string(bytes_of(trie_bytes)).append(bytes_of(units_)).append(replacements_);
+}
+
+std::string CharacterMap::to_base64() const {
+  const std::string plain = bytes();
+  std::string text(((plain.size() + 2) / 3 * 4) + 1, '\0');
+  text.resize(EVP_EncodeBlock(reinterpret_cast<unsigned char*>(text.data()),
+                              reinterpret_cast<const unsigned char*>(plain.data()), plain.size()));
+  return text;
+}
+
+// Rules that end alike share nodes, so the way to this one is first given nodes of its own.
+void CharacterMap::exempt(std::string_view text) {
+  if (units_.empty() || !replacement(text)) return;
+  size_t at = 0;
+  for (const unsigned char byte : text) {
+    if (at > 0) move_children(at);
+    at = base_of_node(at, units_[at]) ^ byte;
+    if ((units_[at] & (kValueBit | 0xFF)) != byte) return;
+  }
+  units_[at] &= ~kHasValueBit;
+}
+
+// Copies a node's value and children to a new block of units.
+void CharacterMap::move_children(size_t at) {
+  constexpr size_t kBlock = 256;
+  constexpr size_t kMostUnits = 1 << 21;  // Within the reach of a short offset.
+  const size_t from = base_of_node(at, units_[at]);
+  const size_t to = (units_.size() + kBlock - 1) / kBlock * kBlock;
+  if (to + kBlock > kMostUnits) throw Malformed("the character map is too large to change");
+  units_.resize(to + kBlock);
+  const auto with_base = [](uint32_t unit, size_t place, size_t base) {
+    return (unit & (kHasValueBit | 0xFF)) | static_cast<uint32_t>((place ^ base) << 10);
+  };
+  if ((units_[at] & kHasValueBit) != 0) units_[to] = units_[from];
+  for (uint32_t byte = 1; byte < kBlock; ++byte) {
+    const uint32_t unit = units_[from ^ byte];
+    if ((unit & (kValueBit | 0xFF)) == byte)
+      units_[to ^ byte] = with_base(unit, to ^ byte, base_of_node(from ^ byte, unit));
+  }
+  units_[at] = with_base(units_[at], at, to);
 }
 
 std::string CharacterMap::apply(std::string_view text) const {

@@ -10,6 +10,16 @@
 namespace xtrain::hub {
 namespace {
 
+// Whether a relative path stays inside the folder that it is appended to.
+bool leads_inward(std::string_view path) {
+  return path.find('\0') == std::string_view::npos &&
+         std::ranges::none_of(split(path, '/'), [](std::string_view part) {
+           return part.empty() || part == "." || part == "..";
+         });
+}
+
+}  // namespace
+
 bool is_hub_name(std::string_view source) {
   const auto is_word = [](unsigned char c) { return std::isalnum(c) || c == '_'; };
   const auto is_allowed = [&](char c) { return is_word(c) || c == '-' || c == '.'; };
@@ -20,16 +30,6 @@ bool is_hub_name(std::string_view source) {
                   std::ranges::all_of(part, is_allowed);
          });
 }
-
-// Whether a relative path stays inside the folder that it is appended to.
-bool leads_inward(std::string_view path) {
-  return path.find('\0') == std::string_view::npos &&
-         std::ranges::none_of(split(path, '/'), [](std::string_view part) {
-           return part.empty() || part == "." || part == "..";
-         });
-}
-
-}  // namespace
 
 Repository::Repository(std::string source, const std::string& revision)
     : source_(std::move(source)) {

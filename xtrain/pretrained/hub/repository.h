@@ -3,12 +3,16 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "xtrain/base/files.h"
 
 namespace xtrain::hub {
 
 class Snapshot;
+
+// Whether it has the form of a name on the hub: "name" or "org/name".
+bool is_hub_name(std::string_view source);
 
 // The files of one published model: in a folder, or on the Hugging Face hub and in its cache.
 class Repository {

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "xtrain/pretrained/hub/piece_table.h"
-#include "xtrain/pretrained/hub/tokenizer_files.h"
+#include "xtrain/pretrained/hub/tokenizer_scheme.h"
 #include "xtrain/text/unicode.h"
 
 namespace xtrain::hub {
@@ -42,16 +42,25 @@ std::string_view take_while(std::string_view& text, const Test& belongs) {
   return {begin, text.data()};
 }
 
-// Each of these reads tokenizer.json if there is one, and otherwise the files named here.
+// Each of these is a TokenizerScheme::Read. The first four read tokenizer.json if there is one.
 
 // vocab.txt
-std::unique_ptr<Splitter> read_word_piece(const TokenizerFiles& files);
+std::unique_ptr<Splitter> read_word_piece(const TokenizerFiles& files,
+                                          const TokenizerScheme& scheme, Side side);
 // vocab.json and merges.txt
-std::unique_ptr<Splitter> read_byte_pairs(const TokenizerFiles& files);
-// T5's spiece.model, or XLM-R's sentencepiece.bpe.model
-std::unique_ptr<Splitter> read_unigram(const TokenizerFiles& files, std::string_view model_type);
-
-// Always from vocab.json, and source.spm or target.spm.
-std::unique_ptr<Splitter> read_marian_pieces(const TokenizerFiles& files, Side side);
+std::unique_ptr<Splitter> read_byte_pairs(const TokenizerFiles& files,
+                                          const TokenizerScheme& scheme, Side side);
+// A sentencepiece model of type unigram
+std::unique_ptr<Splitter> read_unigram(const TokenizerFiles& files, const TokenizerScheme& scheme,
+                                       Side side);
+// A sentencepiece model of type BPE
+std::unique_ptr<Splitter> read_character_pairs(const TokenizerFiles& files,
+                                               const TokenizerScheme& scheme, Side side);
+// vocab.json, and a sentencepiece model for both sides or for each
+std::unique_ptr<Splitter> read_listed_pieces(const TokenizerFiles& files,
+                                             const TokenizerScheme& scheme, Side side);
+// No file
+std::unique_ptr<Splitter> read_bytes(const TokenizerFiles& files, const TokenizerScheme& scheme,
+                                     Side side);
 
 }  // namespace xtrain::hub

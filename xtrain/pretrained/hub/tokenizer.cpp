@@ -8,7 +8,6 @@
 #include "xtrain/pretrained/hub/language_tags.h"
 #include "xtrain/pretrained/hub/splitter.h"
 #include "xtrain/pretrained/hub/token_finder.h"
-#include "xtrain/pretrained/hub/tokenizer_defaults.h"
 
 namespace xtrain::hub {
 namespace {
@@ -22,13 +21,22 @@ std::string algorithm_in(const Json& tokenizer) {
   return model.contains("continuing_subword_prefix") ? "WordPiece" : "WordLevel";
 }
 
-std::unique_ptr<Splitter> read_splitter(const TokenizerFiles& files, std::string_view model_type,
-                                        Side side, std::string algorithm) {
-  if (model_type == "marian") return read_marian_pieces(files, side);
-  if (files.has("tokenizer.json")) algorithm = files.with_json("tokenizer.json", algorithm_in);
-  if (algorithm == "WordPiece") return read_word_piece(files);
-  if (algorithm == "BPE") return read_byte_pairs(files);
-  if (algorithm == "Unigram") return read_unigram(files, model_type);
+bool splits_bytes(const Json& tokenizer) {
+  return json_member(tokenizer, "pre_tokenizer").dump().find("Metaspace") == std::string::npos;
+}
+
+std::unique_ptr<Splitter> read_splitter(const TokenizerFiles& files, const TokenizerScheme& scheme,
+                                        Side side) {
+  if (!scheme.reads_tokenizer_json || !files.has("tokenizer.json"))
+    return scheme.read(files, scheme, side);
+  const std::string algorithm = files.with_json("tokenizer.json", algorithm_in);
+  if (algorithm == "WordPiece") return read_word_piece(files, scheme, side);
+  if (algorithm == "Unigram") return read_unigram(files, scheme, side);
+  if (algorithm == "BPE") {
+    return files.with_json("tokenizer.json", splits_bytes)
+               ? read_byte_pairs(files, scheme, side)
+               : read_character_pairs(files, scheme, side);
+  }
   throw InputError("{}: the model {} is not supported", files.describe("tokenizer.json"),
                    algorithm);
 }
@@ -42,9 +50,10 @@ std::string as_valid_utf8(std::string_view bytes) {
 
 class PublishedTokenizer final : public Tokenizer {
  public:
-  PublishedTokenizer(const TokenizerFiles& files, const TokenizerDefaults& defaults,
+  PublishedTokenizer(const TokenizerFiles& files, const TokenizerScheme& scheme,
                      std::unique_ptr<Splitter> splitter, std::unique_ptr<LanguageTags> tags)
-      : splitter_(std::move(splitter)), tags_(std::move(tags)) {
+      : scheme_(scheme), splitter_(std::move(splitter)), tags_(std::move(tags)) {
+    const TokenizerScheme::SpecialTokens& defaults = scheme.special;
     const bool framed = !defaults.opening.empty();
     const AddedToken unknown = named_token(files, "unk_token", defaults.unknown);
     const AddedToken opening = named_token(files, "cls_token", defaults.opening);
@@ -55,6 +64,11 @@ class PublishedTokenizer final : public Tokenizer {
     special.push_back(named_token(files, "mask_token", defaults.mask));
     for (const char* role : {"bos_token", "eos_token", "sep_token"}) {
       special.push_back(named_token(files, role, ""));
+    }
+    for (const std::string& content : defaults.others) special.push_back({content});
+    if (scheme.languages) {
+      for (const std::string& code : scheme.languages->fixed_codes)
+        special.push_back({scheme.languages->token_of(code)});
     }
     for (Token id = 0; id < pieces().size(); ++id) {  // T5's marks for masked spans.
       if (pieces()[id].starts_with("<extra_id_")) special.push_back({pieces()[id]});
@@ -113,6 +127,19 @@ class PublishedTokenizer final : public Tokenizer {
   std::optional<Token> opening() const override { return opening_; }
   Token closing() const override { return closing_; }
 
+  std::map<std::string, Token> languages() const override {
+    std::map<std::string, Token> codes;
+    if (!scheme_.languages) return codes;
+    const std::string_view around = scheme_.languages->around;
+    for (const auto& [id, token] : added_) {
+      const std::string& text = token.content;
+      if (token.special && text.size() > 2 * around.size() && !text.starts_with('<') &&
+          text.starts_with(around) && text.ends_with(around))
+        codes[text.substr(around.size(), text.size() - (2 * around.size()))] = id;
+    }
+    return codes;
+  }
+
  private:
   const PieceTable& pieces() const { return splitter_->pieces(); }
 
@@ -132,6 +159,7 @@ class PublishedTokenizer final : public Tokenizer {
     throw Malformed("the vocabulary has no '{}'", content);
   }
 
+  const TokenizerScheme& scheme_;
   std::unique_ptr<Splitter> splitter_;
   std::unique_ptr<LanguageTags> tags_;  // Only of Marian's source side.
   AddedTokens added_;
@@ -147,15 +175,15 @@ class PublishedTokenizer final : public Tokenizer {
 
 std::unique_ptr<Tokenizer> make_tokenizer(const Files& files, std::string_view model_type,
                                           Side side, const std::string& source) {
-  const TokenizerDefaults defaults = tokenizer_defaults(model_type, source);
   const TokenizerFiles reader(files, source);
-  return reader.blaming(reader.has("tokenizer.json") ? "tokenizer.json" : defaults.files[0], [&] {
-    std::unique_ptr<Splitter> splitter =
-        read_splitter(reader, model_type, side, defaults.algorithm);
-    auto tags = model_type == "marian" && side == Side::source
+  const TokenizerScheme& scheme = scheme_for(reader, model_type, source);
+  const std::string own_file = scheme.files.empty() ? "tokenizer_config.json" : scheme.files[0];
+  return reader.blaming(reader.has("tokenizer.json") ? "tokenizer.json" : own_file, [&] {
+    std::unique_ptr<Splitter> splitter = read_splitter(reader, scheme, side);
+    auto tags = scheme.has_target_tags && side == Side::source
                     ? std::make_unique<LanguageTags>(splitter->pieces(), source)
                     : nullptr;
-    return std::make_unique<PublishedTokenizer>(reader, defaults, std::move(splitter),
+    return std::make_unique<PublishedTokenizer>(reader, scheme, std::move(splitter),
                                                 std::move(tags));
   });
 }

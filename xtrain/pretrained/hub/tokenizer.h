@@ -42,6 +42,8 @@ class Tokenizer {
   virtual std::optional<Token> opening() const = 0;
   // [SEP] or </s>.
   virtual Token closing() const = 0;
+  // The tokens that tell a multilingual translator the languages, by their codes.
+  virtual std::map<std::string, Token> languages() const = 0;
 };
 
 // Marian splits its two languages differently.

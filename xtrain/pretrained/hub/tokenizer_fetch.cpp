@@ -4,10 +4,13 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
+#include <span>
 
 #include "xtrain/pretrained/hub/added_tokens.h"
+#include "xtrain/pretrained/hub/family.h"
 #include "xtrain/pretrained/hub/tokenizer.h"
-#include "xtrain/pretrained/hub/tokenizer_defaults.h"
+#include "xtrain/pretrained/hub/tokenizer_scheme.h"
 #include "xtrain/text/unicode.h"
 
 namespace xtrain::hub {
@@ -15,26 +18,58 @@ namespace {
 
 constexpr const char* kTokenizerConfig = "tokenizer_config.json";
 
+struct NamedClass {
+  std::string name;
+  std::string file;
+};
+
+std::optional<NamedClass> named_class(const TokenizerFiles& files, const Repository& repository) {
+  if (const auto name = files.setting<std::string>("tokenizer_class"))
+    return NamedClass{*name, kTokenizerConfig};
+  const std::optional<Path> config = repository.find("config.json");
+  if (!config) return std::nullopt;
+  const auto name = files.blaming("config.json", [&] {
+    return json_option<std::string>(parse_json_object(read_file(*config)), "tokenizer_class");
+  });
+  return name ? std::optional(NamedClass{*name, "config.json"}) : std::nullopt;
+}
+
+// A saved model finds its scheme in tokenizer_config.json, so a class that is named elsewhere and
+// makes a difference is noted there.
+void note_class(Files& files, const NamedClass& named, const std::vector<std::string>& usable) {
+  const auto others = std::span(usable).subspan(1);
+  if (named.file == kTokenizerConfig || std::ranges::count(others, scheme_name_of(named.name)) == 0)
+    return;
+  Json config =
+      files.contains(kTokenizerConfig) ? parse_json_object(files[kTokenizerConfig]) : Json();
+  config["tokenizer_class"] = named.name;
+  files[kTokenizerConfig] = config.dump();
+}
+
+// Other classes say the language in other places, as mBART-25 does.
+void refuse_other_language_codes(const TokenizerFiles& files, const TokenizerScheme& scheme,
+                                 const std::optional<NamedClass>& named) {
+  if (named ? scheme_name_of(named->name) != scheme.name : scheme.must_be_named) {
+    throw InputError(
+        "{}: the tokenizer_class is {}, but xtrain runs this type of model only with {}Tokenizer",
+        files.describe(named ? named->file : kTokenizerConfig), named ? named->name : "not given",
+        scheme.name);
+  }
+  if (files.setting<bool>("legacy_behaviour").value_or(false))
+    throw InputError("{}: 'legacy_behaviour': true is not supported",
+                     files.describe(kTokenizerConfig));
+}
+
 // Refuses tokenizer classes that read the same files but find words in other ways, such as with
 // MeCab.
-void refuse_other_classes(const TokenizerFiles& files, const Repository& repository) {
-  if (files.has("tokenizer.json")) return;
-  std::string named_in = kTokenizerConfig;
-  std::optional<std::string> name = files.setting<std::string>("tokenizer_class");
-  if (const auto config = name ? std::nullopt : repository.find("config.json")) {
-    named_in = "config.json";
-    name = files.blaming(named_in, [&] {
-      return json_option<std::string>(parse_json_object(read_file(*config)), "tokenizer_class");
-    });
-  }
-  if (!name) return;
-  if (name->ends_with("Fast")) name->resize(name->size() - 4);
-  for (const char* known : {"PreTrained", "Bert", "DistilBert", "Electra", "Roberta", "Bart",
-                            "XLMRoberta", "T5", "Marian"}) {
-    if (*name == fmt::format("{}Tokenizer", known)) return;
-  }
+void refuse_other_classes(const TokenizerFiles& files, const NamedClass& named) {
+  const std::string name = scheme_name_of(named.name);
+  constexpr std::array kAliases{"PreTrained", "DistilBert", "Electra", "MT5"};
+  if (files.has("tokenizer.json") || find_scheme(name) != nullptr ||
+      std::ranges::count(kAliases, name) > 0)
+    return;
   throw InputError("{}: the tokenizer_class {} is not supported without a tokenizer.json",
-                   files.describe(named_in), *name);
+                   files.describe(named.file), named.name);
 }
 
 // The template of special tokens around a text, in which "$A" stands for the text.
@@ -67,7 +102,8 @@ Frame framed_by(const Json& step, Frame inside) {
   return frame;
 }
 
-void refuse_other_frames(const TokenizerFiles& files, const TokenizerDefaults& defaults,
+void refuse_other_frames(const TokenizerFiles& files,
+                         const TokenizerScheme::SpecialTokens& defaults,
                          std::string_view model_type) {
   if (!files.has("tokenizer.json")) return;
   const bool has_opening = !defaults.opening.empty();
@@ -95,23 +131,27 @@ bool keeps_case(std::string_view vocabulary) {
 }  // namespace
 
 Files fetch_tokenizer_files(const Repository& repository, std::string_view model_type) {
-  const TokenizerDefaults defaults = tokenizer_defaults(model_type, repository.source());
+  const std::string& source = repository.source();
   Files files;
-  const TokenizerFiles reader(files, repository.source());
   const auto fetch = [&](const std::string& name) {
     const std::optional<Path> path = repository.find(name);
     if (path) files[name] = read_file(*path);
     return path.has_value();
   };
-  if (model_type == "marian" || !fetch("tokenizer.json")) {
-    for (const std::string& name : defaults.files)
-      files[name] = read_file(repository.require(name));
+  const bool has_config = fetch(kTokenizerConfig);
+  const std::optional<NamedClass> named = named_class({files, source}, repository);
+  if (named) note_class(files, *named, family_of(model_type, source).tokenizers);
+  const TokenizerFiles reader(files, source);
+  const TokenizerScheme& scheme = scheme_for(reader, model_type, source);
+  if (scheme.languages) refuse_other_language_codes(reader, scheme, named);
+  if (!scheme.reads_tokenizer_json || !fetch("tokenizer.json")) {
+    for (const std::string& name : scheme.files) files[name] = read_file(repository.require(name));
   }
   // A newer tokenizer_config.json makes special_tokens_map.json and added_tokens.json unnecessary.
   const auto is_complete = [](const Json& config) {
     return config.contains("added_tokens_decoder");
   };
-  if (!fetch(kTokenizerConfig) || !reader.with_json(kTokenizerConfig, is_complete)) {
+  if (!has_config || !reader.with_json(kTokenizerConfig, is_complete)) {
     fetch("special_tokens_map.json");
     if (!files.contains("tokenizer.json")) fetch("added_tokens.json");
   }
@@ -121,8 +161,9 @@ Files fetch_tokenizer_files(const Repository& repository, std::string_view model
       reader.with_bytes("vocab.txt", keeps_case)) {
     files[kTokenizerConfig] = R"({"do_lower_case": false})";
   }
-  refuse_other_classes(reader, repository);
-  refuse_other_frames(reader, defaults, model_type);
+  if (named) refuse_other_classes(reader, *named);
+  // With language codes, Python makes the frame anew, whatever the file says.
+  if (!scheme.languages) refuse_other_frames(reader, scheme.special, model_type);
   return files;
 }
 

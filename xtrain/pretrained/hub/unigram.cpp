@@ -1,25 +1,14 @@
-// The most probable pieces of each word (Kudo, 2018), as T5 and XLM-R use them.
+// The most probable pieces of each word (Kudo, 2018), as T5, XLM-R and mBART use them.
 
 #include <algorithm>
 
 #include "xtrain/base/strings.h"
-#include "xtrain/pretrained/hub/character_map.h"
+#include "xtrain/pretrained/hub/sentencepiece_parts.h"
 #include "xtrain/pretrained/hub/splitter.h"
 #include "xtrain/text/subwords.h"
 
 namespace xtrain::hub {
 namespace {
-
-struct ScoredPieces {
-  void add(std::string piece, double score) {
-    pieces.push_back(std::move(piece));
-    scores.push_back(score);
-  }
-
-  std::vector<std::string> pieces;
-  std::vector<double> scores;
-  Token unknown = 0;
-};
 
 class Unigram final : public Splitter {
  public:
@@ -34,6 +23,7 @@ class Unigram final : public Splitter {
 
   std::string normalize(std::string_view text) const override { return map_.apply(text); }
 
+  // Text is split at white space whatever the file says, as in transformers.
   void split(std::string_view text, Tokens& ids) const override {
     for (take_while(text, is_white_space); !text.empty(); take_while(text, is_white_space)) {
       if (text.starts_with(kWordStart)) text.remove_prefix(kWordStart.size());
@@ -88,39 +78,6 @@ class Unigram final : public Splitter {
   CharacterMap map_;
 };
 
-// Text is split at white space whatever the file says, as in transformers. Steps that only strip
-// or join spaces then change nothing.
-CharacterMap unigram_normalizer(const Json& tokenizer) {
-  std::optional<CharacterMap> map;
-  for (const Json* step : steps_of(tokenizer, "normalizer", {"Precompiled", "Replace", "Strip"})) {
-    if (step->at("type") == "Precompiled") {
-      if (map) throw Malformed("a second normalizer Precompiled is not supported");
-      map = CharacterMap::from_base64(
-          json_option<std::string>(*step, "precompiled_charsmap").value_or(""));
-    } else if (step->at("type") == "Replace") {
-      const Json& content = step->at("content");
-      if (json_member(step->at("pattern"), "Regex") != " {2,}" ||
-          (content != " " && content != "▁")) {
-        throw Malformed("the normalizer Replace is supported only for runs of spaces");
-      }
-    }
-  }
-  return map ? std::move(*map) : CharacterMap();
-}
-
-void expect_metaspace(const Json& tokenizer) {
-  const auto steps = steps_of(tokenizer, "pre_tokenizer", {"WhitespaceSplit", "Metaspace"});
-  if (steps.empty() || steps.back()->at("type") != "Metaspace") {
-    throw Malformed("Unigram is supported only with the pre_tokenizer Metaspace");
-  }
-  const Json& step = *steps.back();
-  expect_usual(step, "replacement", "▁");
-  expect_usual(step, "add_prefix_space", true);
-  expect_usual(step, "split", true);
-  if (json_member(step, "prepend_scheme") != "first")
-    expect_usual(step, "prepend_scheme", "always");
-}
-
 std::unique_ptr<Unigram> unigram_from(const Json& tokenizer) {
   expect_metaspace(tokenizer);
   const Json& model = tokenizer.at("model");
@@ -129,46 +86,23 @@ std::unique_ptr<Unigram> unigram_from(const Json& tokenizer) {
   for (const Json& entry : model.at("vocab")) {
     vocabulary.add(entry.at(0).get<std::string>(), entry.at(1).get<double>());
   }
-  return std::make_unique<Unigram>(std::move(vocabulary), unigram_normalizer(tokenizer));
-}
-
-ScoredPieces t5_pieces(const SubwordModel& model, size_t extra_ids) {
-  ScoredPieces vocabulary{.unknown = model.unknown()};
-  for (Token id = 0; id < model.size(); ++id) vocabulary.add(model.piece(id), model.score(id));
-  while (extra_ids-- > 0) vocabulary.add(fmt::format("<extra_id_{}>", extra_ids), 0);
-  return vocabulary;
-}
-
-// fairseq put four tokens of its own in place of sentencepiece's three.
-ScoredPieces fairseq_pieces(const SubwordModel& model) {
-  ScoredPieces vocabulary{.unknown = 3};
-  for (const char* piece : {"<s>", "<pad>", "</s>", "<unk>"}) vocabulary.add(piece, 0);
-  for (Token id = 3; id < model.size(); ++id) vocabulary.add(model.piece(id), model.score(id));
-  vocabulary.add("<mask>", 0);
-  return vocabulary;
+  return std::make_unique<Unigram>(std::move(vocabulary), sentencepiece_normalizer(tokenizer));
 }
 
 }  // namespace
 
-std::unique_ptr<Splitter> read_unigram(const TokenizerFiles& files, std::string_view model_type) {
-  const bool is_t5 = model_type == "t5";
-  const size_t extra_ids = files.setting<size_t>("extra_ids").value_or(100);
+std::unique_ptr<Splitter> read_unigram(const TokenizerFiles& files, const TokenizerScheme& scheme,
+                                       Side /*side*/) {
   files.blaming("tokenizer_config.json", [&] {
-    if (extra_ids > 100'000) throw Malformed("'extra_ids': {} is not supported", extra_ids);
-    if (!is_t5 && !files.setting<bool>("add_prefix_space").value_or(true)) {
+    if (!scheme.numbering.has_sentinels &&
+        !files.setting<bool>("add_prefix_space").value_or(true)) {
       throw Malformed("'add_prefix_space': false is not supported");
     }
   });
   if (files.has("tokenizer.json")) return files.with_json("tokenizer.json", unigram_from);
-
-  const std::string name = is_t5 ? "spiece.model" : "sentencepiece.bpe.model";
-  return files.with_bytes(name, [&](const std::string& bytes) {
-    CharacterMap map = CharacterMap::from_sentencepiece_model(bytes);
-    const SubwordModel model(bytes, files.describe(name));
-    if (!model.is_unigram()) throw Malformed("only unigram models are supported");
-    return std::make_unique<Unigram>(is_t5 ? t5_pieces(model, extra_ids) : fairseq_pieces(model),
-                                     std::move(map));
-  });
+  NumberedModel model = read_numbered_model(files, scheme);
+  if (!model.is_unigram) throw Malformed("only unigram models are supported");
+  return std::make_unique<Unigram>(std::move(model.vocabulary), std::move(model.map));
 }
 
 }  // namespace xtrain::hub

@@ -167,7 +167,8 @@ WordPieceOptions as_configured(WordPieceOptions options, const TokenizerFiles& f
 
 }  // namespace
 
-std::unique_ptr<Splitter> read_word_piece(const TokenizerFiles& files) {
+std::unique_ptr<Splitter> read_word_piece(const TokenizerFiles& files,
+                                          const TokenizerScheme& /*scheme*/, Side /*side*/) {
   if (files.has("tokenizer.json")) {
     return files.with_json("tokenizer.json", [&](const Json& tokenizer) {
       const Json& model = tokenizer.at("model");

@@ -66,9 +66,22 @@ void add_new(CLI::App& app, const Registry& registry) {
                      "For ud, ner and constituency: other treebanks to learn from as well");
   command.add_option("--lexicon", brief.lexicon,
                      "For the same: a table of forms, perhaps with their lemmas and tags");
+  CLI::Option* from = command.add_option(
+      "--from", brief.from, "Fine-tune this published model: a name on the hub, or a folder");
+  command
+      .add_option("--src-lang", brief.src_lang, "For M2M-100, NLLB or mBART-50: the sources' code")
+      ->needs(from);
+  command.add_option("--trg-lang", brief.trg_lang, "And the targets'")->needs(from);
+  command
+      .add_option("--new-lang", brief.new_languages,
+                  "Add a code that the model lacks, starting as that of a related language")
+      ->type_name("CODE=RELATED")
+      ->allow_extra_args(false)
+      ->needs(from);
   command
       .add_option("--minutes", brief.minutes,
-                  "How long the run may take; by default 30, but 5 or 10 for inflection and g2p")
+                  "How long the run may take; by default 30, but 5 or 10 for a new model of "
+                  "inflection or g2p")
       ->check(CLI::Range(0.01, 1e5));
   command.add_option("-o,--output", brief.file, "NAME.yaml, which trains models/NAME.mod")
       ->required();

@@ -24,12 +24,18 @@ bool is_mostly_unspaced(const AnnotationSurvey& survey) {
 }  // namespace
 
 AnnotatorDesign::AnnotatorDesign(Task task, const AnnotationFormat& format,
-                                 const AnnotationSurvey& survey, std::optional<std::string> lexicon)
+                                 const AnnotationSurvey& survey, std::optional<std::string> lexicon,
+                                 std::optional<StartingPoint> start)
     : task_(task),
       format_(format),
       survey_(survey),
       lexicon_(std::move(lexicon)),
+      start_(std::move(start)),
       passes_(most_passes()) {
+  if (start_ && !has_steps())
+    throw InputError(
+        "--from: the files only show how text is divided, and a segmenter has no pretrained "
+        "encoder");
   constexpr int64_t kWordsForThreeLayers = 150'000;
   size_ = task == Task::ner                     ? kEncoderSizes.size() - 1
           : survey.words < kWordsForThreeLayers ? 1
@@ -37,7 +43,8 @@ AnnotatorDesign::AnnotatorDesign(Task task, const AnnotationFormat& format,
 }
 
 bool AnnotatorDesign::shrink_for(double passes) {
-  if (!has_steps() || passes >= kEncoderSizes.at(size_).least_share * most_passes()) return false;
+  if (start_ || !has_steps() || passes >= kEncoderSizes.at(size_).least_share * most_passes())
+    return false;
   ++size_;
   return true;
 }
@@ -45,16 +52,19 @@ bool AnnotatorDesign::shrink_for(double passes) {
 double AnnotatorDesign::most_passes() const {
   const double passes =
       std::clamp(16'000 / std::sqrt(static_cast<double>(survey_.words)), 20.0, 200.0);
+  if (start_) return passes * (task_ == Task::ner ? 0.15 : 0.4);
   return passes * (task_ == Task::constituency ? 1.5 : has_steps() ? 1 : 0.5);
 }
 
 // Entities are mostly new words, so a tagger of them must lean least on those that it knows.
 double AnnotatorDesign::dropout() const {
+  if (start_) return 0.1;
   if (task_ == Task::ner && passes_ >= 10) return 0.5;
   return passes_ < 10 ? 0.15 : passes_ < 25 ? 0.25 : 0.35;
 }
 
 int64_t AnnotatorDesign::words_in_batch() const {
+  if (start_) return 300;  // Few passes must give enough updates.
   return round_count(std::clamp(3 * std::sqrt(static_cast<double>(survey_.words)), 200.0, 1500.0));
 }
 
@@ -98,6 +108,9 @@ std::vector<AnnotatorDesign::Step> AnnotatorDesign::treebank_steps() const {
 std::vector<AnnotatorDesign::Step> AnnotatorDesign::entity_steps() const {
   std::vector<std::string> columns;
   for (const std::string& column : format_.entities) columns.push_back(yaml_string(column));
+  if (tags_as_published())
+    return {{published("PretrainedTagger", "      ") + "      column: " + columns[0], 1,
+             "a tagger of entities"}};
   if (!survey_.has_stacked_labels) {
     return {{fmt::format("!Tagger {{columns: [{0}], crf: [{0}], hidden_dim: 128}}",
                          fmt::join(columns, ", ")),
@@ -121,7 +134,25 @@ bool AnnotatorDesign::can_be_calibrated_on(const AnnotationSurvey& dev) const {
   return survey_.has("upos") && dev.has("upos");
 }
 
+bool AnnotatorDesign::tags_as_published() const {
+  return start_ && task_ == Task::ner && !survey_.has_stacked_labels &&
+         format_.entities.size() == 1;
+}
+
+double AnnotatorDesign::rate() const {
+  return !start_ ? 0.006 : start_->uses_lora() ? start_->rate() : 0.003;
+}
+
+std::string AnnotatorDesign::published(std::string_view tag, std::string_view indent) const {
+  const StartingPoint& start = start_.value();
+  std::string text = fmt::format("!{}\n{}", tag, start.arguments(indent));
+  if (!start.uses_lora())
+    text += fmt::format("{}rate_factor: {:.2g}\n", indent, start.rate() / rate());
+  return text;
+}
+
 std::string AnnotatorDesign::encoder() const {
+  if (start_) return published("PretrainedEncoder", "    ");
   int width = 100 + 100 + 100;
   std::string more;
   if (lexicon_) {
@@ -166,7 +197,8 @@ std::string AnnotatorDesign::model(std::string_view train_files) const {
   if (!has_steps()) return segmenter("  ") + reader;
   std::string text = "!Pipeline\n" + reader;
   if (has_segmenter()) text += "  segmenter: " + segmenter("    ");
-  text += "  encoder: " + encoder() + "  steps:\n";
+  if (!tags_as_published()) text += "  encoder: " + encoder();
+  text += "  steps:\n";
   std::vector<double> weights;
   for (const Step& step : steps()) {
     text += fmt::format("    - {}\n", step.yaml);
@@ -182,14 +214,14 @@ std::string AnnotatorDesign::trainer() const {
                                             : 12'000) /
                        static_cast<double>(survey_.words);
   return fmt::format(R"(!AdamTrainer
-    alpha: 0.006
+    alpha: {}
     beta_2: 0.95
     weight_decay: {:.2g}
     decoupled_weight_decay: true
     rescale_grads: 1
     schedule: !LinearSchedule {{warmup: 0.05}}
 )",
-                     std::clamp(worth, 0.03, 0.3));
+                     rate(), start_ ? 0.01 : std::clamp(worth, 0.03, 0.3));
 }
 
 std::string AnnotatorDesign::entity_metric() const {
@@ -228,6 +260,7 @@ std::string AnnotatorDesign::summary() const {
     parts.emplace_back(survey_.multiword_tokens > 0 ? "a segmenter that splits multiword tokens"
                                                     : "a segmenter");
   for (const Step& step : steps()) parts.push_back(step.summary);
+  if (start_) return fmt::format("{}, on {}", fmt::join(parts, ", "), start_->summary());
   const auto [layers, hidden, least_share] = kEncoderSizes.at(size_);
   return fmt::format("{}{}", fmt::join(parts, ", "),
                      has_steps() ? fmt::format(", on a BiLSTM of {}×{}", layers, hidden) : "");

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "xtrain/starter/annotation_survey.h"
+#include "xtrain/starter/starting_point.h"
 
 namespace xtrain::starter {
 
@@ -10,11 +11,12 @@ class AnnotatorDesign {
   // `survey` is of all that is trained on, and `lexicon` is a file as YAML names it. Both the
   // format and the survey must outlive the design.
   AnnotatorDesign(Task task, const AnnotationFormat& format, const AnnotationSurvey& survey,
-                  std::optional<std::string> lexicon);
+                  std::optional<std::string> lexicon, std::optional<StartingPoint> start);
 
   // Whether there is anything to learn but how the text is divided.
   bool has_steps() const { return !steps().empty(); }
   bool has_segmenter() const { return task_ != Task::constituency; }
+  bool is_pretrained() const { return start_.has_value(); }
   // Whether a `!CalibrationTask` can use this dev set.
   bool can_be_calibrated_on(const AnnotationSurvey& dev) const;
 
@@ -42,9 +44,13 @@ class AnnotatorDesign {
   };
 
   int64_t words_in_batch() const;
+  double rate() const;
   std::vector<Step> steps() const;
   std::vector<Step> treebank_steps() const;
   std::vector<Step> entity_steps() const;
+  // Whether the one step is a !PretrainedTagger, which needs no other encoder.
+  bool tags_as_published() const;
+  std::string published(std::string_view tag, std::string_view indent) const;
   std::string encoder() const;
   std::string segmenter(std::string_view indent) const;
   std::string entity_metric() const;
@@ -53,6 +59,7 @@ class AnnotatorDesign {
   const AnnotationFormat& format_;
   const AnnotationSurvey& survey_;
   std::optional<std::string> lexicon_;
+  std::optional<StartingPoint> start_;
   size_t size_ = 0;  // The higher, the smaller the network.
   double passes_;
 };

@@ -13,7 +13,9 @@
 namespace xtrain::starter {
 namespace {
 
-constexpr int kAnnotatorCheckpoints = 5;
+// A published encoder has time for few passes, and scoring the dev set takes as long as a third of
+// one.
+int checkpoints_for(const AnnotatorDesign& design) { return design.is_pretrained() ? 2 : 5; }
 
 constexpr std::string_view kAnnotatorTemplate = R"(!Experiment
 name: {name}
@@ -74,13 +76,14 @@ Pace time_annotator(const AnnotatorDesign& design, const Brief& brief,
   std::string placeholders = "    TRAIN: \"{EXP_DIR}/train\"\n";
   if (brief.lexicon)
     placeholders += fmt::format("    LEXICON: {}\n", yaml_string(absolute(*brief.lexicon)));
-  trial.experiment =
-      annotator_yaml(design, {"trial", placeholders, "", "\"{TRAIN}\"", "src_file: \"{TRAIN}\"",
-                              R"(      run_for_steps: 400
-      run_for_minutes: 0.07
+  trial.experiment = annotator_yaml(
+      design, {"trial", placeholders, "", "\"{TRAIN}\"", "src_file: \"{TRAIN}\"",
+               fmt::format(R"(      run_for_steps: 400
+      run_for_minutes: {}
       dev_every_epochs: 1000000
-      train_loss_tracker: !TrainLossTracker {report_every: 1}
-)"});
+      train_loss_tracker: !TrainLossTracker {{report_every: 1}}
+)",
+                           design.is_pretrained() ? kTrialMinutesOfTuning : kTrialMinutes)});
   Pace pace = measure_pace(trial, registry);
   pace.epochs /= trial.setup_factor;
   return pace;
@@ -157,7 +160,7 @@ AnnotatorTime fit_to_time(AnnotatorDesign& design, const Brief& brief,
   constexpr double kScoringCost = 0.5;  // Of a word, in words of training.
   const std::vector<std::string> records = corpus.all_training();
   const double scored_passes =
-      static_cast<double>(((2 * kAnnotatorCheckpoints + 1) * corpus.sets.dev.size()) +
+      static_cast<double>(((2 * checkpoints_for(design) + 1) * corpus.sets.dev.size()) +
                           corpus.test.size()) /
       static_cast<double>(records.size());
   while (true) {
@@ -190,9 +193,9 @@ std::string new_annotator_experiment(const Brief& brief, const Registry& registr
     say(fmt::format("Heads: {} of {} words have one", training.words_with_heads, training.words));
   say("Machine: " + describe_platform());
 
-  AnnotatorDesign design(
-      brief.task, corpus.format, training,
-      brief.lexicon ? std::optional<std::string>("\"{LEXICON}\"") : std::nullopt);
+  AnnotatorDesign design(brief.task, corpus.format, training,
+                         brief.lexicon ? std::optional<std::string>("\"{LEXICON}\"") : std::nullopt,
+                         brief.from ? std::make_optional<StartingPoint>(brief, say) : std::nullopt);
   const double seconds = 60 * brief.minutes.value_or(30);
   const AnnotatorTime time = fit_to_time(design, brief, corpus, seconds, registry);
   say(fmt::format("Model: {}, for {:.3g} passes over the corpus", design.summary(), time.passes));
@@ -201,7 +204,7 @@ std::string new_annotator_experiment(const Brief& brief, const Registry& registr
   // A little over a share, so that the last checkpoint falls on the end.
   const int64_t examples = design.has_steps() ? training.sentences : training.passages;
   const int64_t dev_every =
-      round_count(1.1 * time.passes * static_cast<double>(examples) / kAnnotatorCheckpoints);
+      round_count(1.1 * time.passes * static_cast<double>(examples) / checkpoints_for(design));
   outline.schedule = fmt::format(
       R"(      run_for_steps: {}  # The run takes about {:.3g} minutes with {}, where this was written.
       train_loss_tracker: !TrainLossTracker {{report_every: {}}}

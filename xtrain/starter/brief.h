@@ -23,6 +23,10 @@ struct Brief {
   std::vector<Path> test{};
   std::vector<Path> related{};
   std::optional<Path> lexicon{};
+  std::optional<std::string> from{};  // A published model to fine-tune.
+  std::optional<std::string> src_lang{};
+  std::optional<std::string> trg_lang{};
+  std::vector<std::string> new_languages{};  // Each is CODE=RELATED.
   std::optional<double> minutes{};
   int threads = 1;
   Path file{};  // Where the experiment is to be saved.

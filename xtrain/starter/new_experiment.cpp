@@ -5,6 +5,7 @@
 #include "xtrain/starter/annotator_experiment.h"
 #include "xtrain/starter/column_choice.h"
 #include "xtrain/starter/plan.h"
+#include "xtrain/starter/starting_point.h"
 #include "xtrain/starter/yaml_names.h"
 #include "xtrain/text/records.h"
 
@@ -99,9 +100,9 @@ PrepareCorpus::Args find_corpus(const Brief& brief, const Say& say) {
   return corpus;
 }
 
-double usual_minutes(Task task, size_t pairs) {
+double usual_minutes(const Brief& brief, size_t pairs) {
   constexpr size_t kFewWords = 2000;
-  if (task == Task::translation) return 30;
+  if (brief.task == Task::translation || brief.from) return 30;
   return pairs < kFewWords ? 5 : 10;
 }
 
@@ -123,10 +124,11 @@ std::string new_experiment(const Brief& brief, const Registry& registry, const S
   say(fmt::format("First pair: {} → {}", data.train[0].source, data.train[0].target));
   say("Machine: " + describe_platform());
 
-  const double minutes = brief.minutes.value_or(usual_minutes(brief.task, data.train.size()));
+  const double minutes = brief.minutes.value_or(usual_minutes(brief, data.train.size()));
   const Situation situation{data, 60 * minutes, brief.threads, registry};
-  const Plan plan = brief.task == Task::translation ? plan_translation(situation)
-                                                    : plan_words(brief.task, situation);
+  const Plan plan = brief.from ? plan_tuning(brief.task, StartingPoint(brief, say), situation)
+                    : brief.task == Task::translation ? plan_translation(situation)
+                                                      : plan_words(brief.task, situation);
   say("Model: " + plan.summary);
   say(describe_time(plan.updates, plan.seconds, situation.seconds, plan.pace));
   using fmt::literals::operator""_a;

@@ -23,7 +23,7 @@ preproc: !PreprocRunner
   tasks:
 {}model: {}train: !SimpleTrainingRegimen
 {}  run_for_steps: 400
-  run_for_minutes: 0.07
+  run_for_minutes: {}
   dev_every_epochs: 1000000
   train_loss_tracker: !TrainLossTracker {{report_every: 1}}
 )";
@@ -85,7 +85,8 @@ std::string processor_name() {
 Pace measure_pace(const Sketch& sketch, std::span<const LinePair> pairs, const Registry& registry) {
   constexpr size_t kMostTrialPairs = 20'000;
   const size_t count = std::min(pairs.size(), kMostTrialPairs);
-  Trial trial{fmt::format(kTrialExperiment, sketch.tasks, sketch.model, sketch.training),
+  Trial trial{fmt::format(kTrialExperiment, sketch.tasks, sketch.model, sketch.training,
+                          sketch.trial_minutes),
               {},
               std::sqrt(static_cast<double>(pairs.size()) / static_cast<double>(count))};
   for (size_t i = 0; i < count; ++i) {

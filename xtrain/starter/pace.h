@@ -15,12 +15,15 @@ struct Pace {
   bool was_crowded = false;  // Other programs took a share of the CPUs.
 };
 
+constexpr double kTrialMinutes = 0.07;
+
 // The parts of an experiment that decide its speed, as YAML. Its corpus is {DATA}/train.src and
 // .trg.
 struct Sketch {
   std::string tasks;     // Items of preproc.tasks, if any.
   std::string model;     // The value of `model`.
   std::string training;  // Arguments of a !SimpleTrainingRegimen.
+  double trial_minutes = kTrialMinutes;
 };
 
 // An experiment named `trial`, which trains for a few seconds and reports each update.

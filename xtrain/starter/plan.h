@@ -6,6 +6,10 @@
 
 namespace xtrain::starter {
 
+class StartingPoint;
+
+constexpr std::string_view kWordAccuracy = "!SequenceAccuracyEvaluator {case_sensitive: true}";
+
 // What a plan is made from.
 struct Situation {
   const PrepareCorpus::Splits& data;
@@ -37,6 +41,9 @@ struct Plan {
 Plan plan_translation(const Situation& situation);
 // For inflection and pronunciation.
 Plan plan_words(Task task, const Situation& situation);
+
+// For any of the three, from a published model.
+Plan plan_tuning(Task task, const StartingPoint& start, const Situation& situation);
 
 // Tells the user how long a run takes, and why it may not fit the time that was asked for.
 std::string describe_time(int64_t updates, double seconds, double asked_seconds, const Pace& pace);

@@ -93,7 +93,6 @@ Plan plan_words(Task task, const Situation& situation) {
   const double other_seconds = pace.setup_seconds + prediction_seconds(situation, pace);
   const int64_t updates = round_count(situation.updates_in_time(pace.seconds, other_seconds));
   const double words = static_cast<double>(updates) * pace.pairs;
-  constexpr std::string_view kAccuracy = "!SequenceAccuracyEvaluator {case_sensitive: true}";
   return {sketch, updates,
           // The rate falls to zero, so the end is best, and a small dev set could only mislead.
           round_count(1.2 * words),
@@ -101,8 +100,8 @@ Plan plan_words(Task task, const Situation& situation) {
       eval_metrics: {}
       src_file: "{{DATA}}/dev.src"
       ref_file: "{{DATA}}/dev.trg")",
-                      kAccuracy),
-          std::string(kAccuracy),
+                      kWordAccuracy),
+          std::string(kWordAccuracy),
           fmt::format("an edit transducer with {} of width {}, for {:.3g} passes over the corpus",
                       count_of(members, "member"), settings_for(task, train.size()).dim,
                       words / static_cast<double>(train.size())),

@@ -1,19 +1,17 @@
 """Checks that pretrained models compute in xtrain what they do in the `transformers` package.
 
-Token ids are compared on every sentence of UD English EWT's dev set, and on lines with accents,
-emoji and CJK. The last hidden states are compared on those lines and some of the sentences; a
-line's error is its largest difference over its largest value. Encoder-decoders also decode
-greedily. The exit status is 1 if any ids differ, an error is over 1e-4, or under 98% of a model's
-outputs are the same.
+Token ids are compared on UD English EWT's dev set, on lines with accents, emoji and CJK, and on
+lines drawn from XLM-R's hundred languages. On some of those, the error of the last hidden states is
+a line's largest difference over its largest value, and that of the logits is the largest
+difference in the log-probabilities of any token after the line. Translators then decode greedily,
+taggers label, and a model that was published with a beam summarises by its own settings. The exit
+status is 1 if any ids differ, an error is over 1e-4, or too few outputs are the same.
 """
 
 import argparse
-import json
 import math
-import re
+import shutil
 import sys
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import torch
@@ -21,80 +19,38 @@ import transformers
 from torch import Tensor
 
 import machine
-from child import BenchError
+import stand_ins
 from command_line import add_options, progress, run
 from pretrained_probe import Probe
-from random_marian import save_random_marian
-from report import table
+from sameness import (
+    Error,
+    Findings,
+    Report,
+    distinct,
+    english_documents,
+    share_same,
+    spread,
+    without_stray_bytes,
+)
+from stand_in_tokenizers import drawn_lines
 from transformers_reference import Reference
-from treebanks import read_treebank
 from unicode_lines import UNICODE_LINES
 
-RANDOM_MARIAN = "random-marian"
 MODELS = (
     "google-bert/bert-base-cased",
     "FacebookAI/roberta-base",
     "FacebookAI/xlm-roberta-base",
+    "distilbert/distilbert-base-uncased",
+    "answerdotai/ModernBERT-base",
+    "dslim/bert-base-NER",
     "google-t5/t5-small",
     "google/flan-t5-small",
-    "facebook/bart-base",
-    RANDOM_MARIAN,
+    "facebook/bart-large-cnn",
+    *stand_ins.STAND_INS,
 )
 MAX_ERROR = 1e-4
-MIN_SAME_OUTPUT = 0.98  # A near tie between two tokens may go either way.
-DIFFERENCES_SHOWN = 3
-
-
-@dataclass(frozen=True)
-class Share:
-    same: int
-    lines: int
-
-    def __str__(self) -> str:
-        return f"{self.same:,}/{self.lines:,}"
-
-
-@dataclass(frozen=True)
-class Row:
-    model: str
-    ewt_ids: Share
-    unicode_ids: Share
-    state_error: float
-    greedy: Share | None
-
-    def passes(self) -> bool:
-        return (
-            all(ids.same == ids.lines for ids in (self.ewt_ids, self.unicode_ids))
-            and self.state_error <= MAX_ERROR
-            and (self.greedy is None or self.greedy.same / self.greedy.lines >= MIN_SAME_OUTPUT)
-        )
-
-    def cells(self) -> list[str]:
-        figures = (self.ewt_ids, self.unicode_ids, f"{self.state_error:.1e}", self.greedy or "-")
-        return [self.model, *map(str, figures), "yes" if self.passes() else "NO"]
-
-
-@dataclass(frozen=True)
-class Report:
-    cpu: str
-    versions: dict[str, str]
-    rows: list[Row]
-
-    def passes(self) -> bool:
-        return all(row.passes() for row in self.rows)
-
-    def to_json(self) -> str:
-        return json.dumps(asdict(self), indent=2) + "\n"
-
-    def to_text(self) -> str:
-        header = ["Model", "Same ids, EWT", "Same ids, Unicode", "State error", "Same output"]
-        lines = [
-            *table([[*header, "Agrees"], *(row.cells() for row in self.rows)]),
-            "",
-            f"CPU: {self.cpu}",
-            "Versions: " + ", ".join(f"{name} {value}" for name, value in self.versions.items()),
-        ]
-        return "\n".join(lines)
+SAME_SUMMARIES = 0.9
+T5_PREFIX = "translate English to German:"
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -104,73 +60,84 @@ def parse_arguments() -> argparse.Namespace:
         action="extend",
         nargs="+",
         metavar="NAME",
-        help=f"names on the hub, or folders (default: {', '.join(MODELS)}; the last is made here)",
+        help=f"names on the hub, folders, or stand-ins to make (default: {', '.join(MODELS)})",
     )
+    parser.add_argument("--text", type=Path, metavar="FILE", help="more lines to compare ids on")
     add_options(
         parser,
-        ("--states", 1, 30, "sentences whose hidden states are compared"),
-        ("--outputs", 1, 100, "sentences to decode"),
-        ("--max-len", 2, 40, "tokens in an output"),
+        ("--states", 1, 6, "sentences whose states are compared, besides some in other scripts"),
+        ("--outputs", 1, 100, "sentences to decode or label"),
+        ("--max-len", 2, 16, "tokens in a greedy output"),
+        ("--summaries", 0, 20, "documents to summarise"),
         ("--threads", 1, 2, "threads for each side"),
     )
     return parser.parse_args()
 
 
-def spread(lines: list[str], count: int) -> list[str]:
-    """Takes lines from all over, since the treebank has one genre after another."""
-    return lines[:: max(1, len(lines) // count)][:count]
-
-
-def share_same[T](lines: list[str], own: Sequence[T], expected: Sequence[T]) -> Share:
-    """Also shows the first differences."""
-    differing = [row for row in zip(lines, own, expected, strict=True) if row[1] != row[2]]
-    for line, found, wanted in differing[:DIFFERENCES_SHOWN]:
-        progress(f"  {line!r}\n    xtrain:       {found!r}\n    transformers: {wanted!r}")
-    return Share(len(lines) - len(differing), len(lines))
-
-
-def largest_error(own: Tensor, expected: list[Tensor]) -> float:
-    sizes = [states.numel() for states in expected]
-    if own.numel() != sum(sizes):
+def errors(own: Tensor, expected: list[list[Tensor]]) -> Findings:
+    """`expected` has each line's states, and last among those any log-probabilities."""
+    flat = [part for line in expected for part in line]
+    if own.numel() != sum(sizes := [part.numel() for part in flat]):
         progress(f"  xtrain's states have {own.numel():,} numbers, not {sum(sizes):,}")
-        return math.inf
-    pairs = zip(own.split(sizes), expected, strict=True)
-    errors = [
-        (found - wanted.flatten()).abs().max() / wanted.abs().max() for found, wanted in pairs
-    ]
-    return float(torch.stack(errors).max())  # Unlike Python's max, it keeps a NaN.
+        return {"State error": Error(math.inf, MAX_ERROR)}
+    found: dict[str, list[Tensor]] = {}
+    for ours, theirs in zip(own.split(sizes), flat, strict=True):
+        difference = (ours - theirs.flatten()).abs().max().float()
+        if theirs.dim() == 1:
+            found.setdefault("Logit error", []).append(difference)
+        else:
+            found.setdefault("State error", []).append(difference / theirs.abs().max())
+    # Unlike Python's max, this keeps a NaN.
+    return {name: Error(float(torch.stack(own).max()), MAX_ERROR) for name, own in found.items()}
 
 
-def compare(model: str, sentences: list[str], args: argparse.Namespace, scratch: Path) -> Row:
-    progress(model)
-    source = str(save_random_marian(sentences, scratch)) if model == RANDOM_MARIAN else model
-    if Path(source).is_dir():
-        source = str(Path(source).resolve())
-    own, reference = Probe(source, scratch, args.threads), Reference(source)
-    ewt_ids, unicode_ids = (
-        share_same(lines, own.ids(lines), reference.ids(lines))
-        for lines in (sentences, UNICODE_LINES)
-    )
-    lines = spread(sentences, args.states) + UNICODE_LINES
-    error = largest_error(own.states(lines), reference.states(lines))
-    greedy = None
-    if reference.has_decoder:
-        lines = spread(sentences, args.outputs)
-        outputs = own.greedy(lines, args.max_len, reference.prefix)
-        greedy = share_same(lines, outputs, reference.greedy(lines, args.max_len))
-    return Row(model, ewt_ids, unicode_ids, error, greedy)
+def compare(
+    source: str, documents: list[list[str]], args: argparse.Namespace, scratch: Path
+) -> Findings:
+    reference = Reference(source)
+    own = Probe(source, scratch, args.threads, reference.languages)
+    sentences = [sentence for document in documents for sentence in document]
+    articles = [" ".join(words[:220]) for own in documents if len(words := " ".join(own).split()) >= 150]
+    lines = sentences + UNICODE_LINES + drawn_lines()[-1000:]
+    lines += args.text.read_text().split("\n")[:-1] if args.text else []
+    found: Findings = {"Same ids": share_same(lines, own.ids(lines), reference.ids(lines), 1)}
+
+    # The article is longer than ModernBERT's window. Translators read text in NFC.
+    lines = [*spread(sentences, args.states), *UNICODE_LINES[:7]]
+    lines += [] if reference.has_decoder else articles[:1]
+    found |= errors(own.states(lines), list(map(reference.states, lines)))
+
+    lines = spread(sentences, args.outputs)
+    if reference.is_tagger:
+        found["Same output"] = share_same(lines, own.labels(lines), [*map(reference.labels, lines)])
+    if not reference.has_decoder:
+        return found
+    if reference.model.config.model_type == "t5":
+        lines = [f"{T5_PREFIX} {line}" for line in lines]
+    both = (side.greedy(lines, args.max_len) for side in (own, reference))
+    ours, theirs = map(without_stray_bytes, both)
+    found |= {"Same output": share_same(lines, ours, theirs), "Distinct": distinct(ours)}
+    if args.summaries and (reference.model.generation_config.num_beams or 1) > 1:
+        lines = spread(articles, args.summaries)
+        ours, theirs = own.outputs(lines), reference.outputs(lines, batch_size=10)
+        found["Same summary"] = share_same(lines, ours, theirs, SAME_SUMMARIES)
+    return found
 
 
 def benchmark(args: argparse.Namespace, scratch: Path) -> Report:
     torch.set_num_threads(args.threads)
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
-    treebank = read_treebank("en_ewt-ud-dev.conllu", args.data, scratch)
-    sentences = re.findall(r"^# text = (.+)$", treebank, re.MULTILINE)
-    if not sentences:
-        raise BenchError("the treebank has no '# text =' lines")
-    rows = [compare(model, sentences, args, scratch) for model in args.model or MODELS]
-    return Report(machine.cpu_model(), machine.versions("Transformers"), rows)
+    documents = english_documents(args.data, scratch)
+    models = {}
+    for model in args.model or MODELS:
+        progress(model)
+        made = scratch / "stand-in"
+        source = str(stand_ins.make(model, made)) if model in stand_ins.STAND_INS else model
+        models[model] = compare(source, documents, args, scratch)
+        progress("  " + ", ".join(f"{name}: {value}" for name, value in models[model].items()))
+        shutil.rmtree(made, ignore_errors=True)
+    return Report(machine.cpu_model(), machine.versions("Transformers"), models)
 
 
 if __name__ == "__main__":

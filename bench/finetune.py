@@ -1,7 +1,8 @@
 """Times fine-tuning in xtrain and with the `transformers` package, on the same batches.
 
 Rounds, speeds and memory are as in `./dev bench train`. A tagger's target tokens are its words,
-and one more for each sentence.
+and one more for each sentence. The NLLB workload is also interrupted and resumed, and run with its
+vocabulary trimmed.
 """
 
 import argparse
@@ -10,12 +11,14 @@ from functools import partial
 from pathlib import Path
 
 import workload_tagger
-from command_line import add_options, run
+from child import run_child
+from command_line import add_options, progress, run
 from report import Report
-from runner import Contest
+from resuming import resume
+from runner import BENCH, Contest
 from train import compare
 from treebanks import read_treebank
-from workload_finetune import t5_flops
+from workload_finetune import nllb_flops, t5_flops
 
 PEER = "transformers"
 TRAINERS = ("xtrain", PEER)
@@ -26,10 +29,11 @@ def parse_arguments() -> argparse.Namespace:
     add = parser.add_argument
     add(
         "--workload",
-        choices=("t5", "tagger"),
+        choices=("t5", "tagger", "nllb"),
         type=str.lower,
         default="t5",
-        help="t5: t5-small on Multi30k (default); tagger: xlm-roberta-base on AfriBooms",
+        help="t5: t5-small on Multi30k (default); tagger: xlm-roberta-base on AfriBooms; "
+        "nllb: LoRA on random weights of NLLB-600M's shape, on Multi30k",
     )
     add_options(
         parser,
@@ -49,7 +53,20 @@ def tagger_contest(data: Path | None, scratch: Path) -> Contest:
     return Contest("tagger", {PEER: ["transformers_tagger_peer.py", str(file)]}, flops)
 
 
+def compare_lora(args: argparse.Namespace, scratch: Path) -> Report:
+    folder = scratch / "nllb"
+    making = [sys.executable, str(BENCH / "stand_ins.py"), "nllb-600m", str(folder)]
+    run_child("stand-in", making, args.threads, scratch / "stand-in.out")
+    contest = Contest("nllb", {PEER: ["transformers_lora_peer.py", str(folder)]}, nllb_flops)
+    if "xtrain" in args.only:
+        progress(str(resume(contest.config, args.data, scratch, args.threads)))
+        args.only = [*args.only, "xtrain-trimmed"]
+    return compare(contest, args.data, "Transformers", args, scratch)
+
+
 def benchmark(args: argparse.Namespace, scratch: Path) -> Report:
+    if args.workload == "nllb":
+        return compare_lora(args, scratch)
     if args.workload == "tagger":
         contest, data = tagger_contest(args.data, scratch), scratch
     else:

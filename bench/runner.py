@@ -18,6 +18,7 @@ BENCH = Path(__file__).resolve().parent
 PROGRAMS = BENCH.parent / "build" / "bin"
 DOWNLOADED_MULTI30K = BENCH.parent / "recipes" / "multi30k" / "data"
 XTRAIN_VARIANTS = {"xtrain": [], "xtrain-bfloat16": ["--set", "exp_global.precision=bfloat16"]}
+OWN_OPTIONS = XTRAIN_VARIANTS | {"xtrain-trimmed": ["--set", "model.vocab_size=64000"]}
 TRANSFORMER_PEERS = {
     "pytorch": ["pytorch_peer.py"],
     "torch.compile": ["pytorch_peer.py", "compile"],
@@ -128,12 +129,12 @@ class Runner:
         self._defines += ["-D", f"TRAIN={self._scratch / 'train'}"]
 
     def _command(self, trainer: str, log: Path) -> Command:
-        if trainer not in XTRAIN_VARIANTS:
+        if trainer not in OWN_OPTIONS:
             script, *arguments = self._contest.peers[trainer]
             return [sys.executable, BENCH / script, self._batches_file, log, *arguments]
         steps = f"train.run_for_steps={len(self._work.batches)}"
         options = ["--threads", str(self._threads), "--overwrite", "--set", steps]
-        options += XTRAIN_VARIANTS[trainer]
+        options += OWN_OPTIONS[trainer]
         return [PROGRAMS / "xtrain", self._contest.config, *self._defines, *options]
 
     def _update_seconds(self, trainer: str, log: Path) -> list[float]:

@@ -1,7 +1,9 @@
-"""What the `transformers` package makes of a pretrained model: ids, states and greedy output."""
+"""What the `transformers` package makes of a pretrained model: ids, states, outputs and labels."""
 
 import itertools
 import re
+import unicodedata
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -9,62 +11,101 @@ from transformers import (
     AutoConfig,
     AutoModel,
     AutoModelForSeq2SeqLM,
+    AutoModelForTokenClassification,
     AutoTokenizer,
     GenerationConfig,
 )
 
 BATCH_SIZE = 25
-T5_PREFIX = "translate English to German: "
+LANGUAGES = {
+    "M2M100Tokenizer": ("en", "de"),
+    "NllbTokenizer": ("eng_Latn", "deu_Latn"),
+    "MBart50Tokenizer": ("en_XX", "de_DE"),
+}
+
+
+def as_text(tokenizer: Any, ids: list[int]) -> str:
+    """One line, as xtrain writes it. Spare rows of the output layer spell nothing."""
+    known = [number for number in ids if number < len(tokenizer)]
+    text = tokenizer.decode(known, skip_special_tokens=True, clean_up_tokenization_spaces=False)
+    return re.sub("[\r\n\0]", " ", text).strip()
+
+
+def first_subwords(tokenizer: Any, line: str) -> tuple[list[int], list[int]]:
+    """The ids of a line of words, and the place of each word's first."""
+    words = unicodedata.normalize("NFC", line).split()
+    encoded = tokenizer(words, is_split_into_words=True)
+    return encoded.input_ids, [encoded.word_ids().index(word) for word in range(len(words))]
 
 
 class Reference:
-    def __init__(self, source: str) -> None:
+    def __init__(self, source: str, *, sets_languages: bool = True) -> None:
         config = AutoConfig.from_pretrained(source)
         self.has_decoder: bool = config.is_encoder_decoder
-        self.prefix = T5_PREFIX if config.model_type == "t5" else ""
-        kind = AutoModelForSeq2SeqLM if self.has_decoder else AutoModel
-        self._model = kind.from_pretrained(source, dtype=torch.float32).requires_grad_(False)
-        self._tokenizer = AutoTokenizer.from_pretrained(source)
+        self.is_tagger = "TokenClassification" in str(config.architectures)
+        encoder = AutoModelForTokenClassification if self.is_tagger else AutoModel
+        kind = AutoModelForSeq2SeqLM if self.has_decoder else encoder
+        self.model = kind.from_pretrained(source, dtype=torch.float32).requires_grad_(False)
+        self.tokenizer = AutoTokenizer.from_pretrained(source)
+        self.languages: tuple[str, ...] = ()
+        if sets_languages and (codes := LANGUAGES.get(type(self.tokenizer).__name__)):
+            self.languages = self.tokenizer.src_lang, self.tokenizer.tgt_lang = codes
+            first = self.tokenizer(text_target="").input_ids[0]
+            self.model.generation_config.forced_bos_token_id = first
 
     def ids(self, lines: list[str]) -> list[list[int]]:
-        return list(self._tokenizer(lines).input_ids)
+        return list(self.tokenizer(lines).input_ids)
 
-    def states(self, lines: list[str]) -> list[Tensor]:
-        """The encoder's last [tokens, dim] for each line, then the decoder's if there is one."""
-        encoder = self._model.get_encoder() if self.has_decoder else self._model
-        encoded = [encoder(torch.tensor([ids])).last_hidden_state[0] for ids in self.ids(lines)]
-        return encoded + (list(map(self._decode, lines, encoded)) if self.has_decoder else [])
+    def states(self, line: str) -> list[Tensor]:
+        """The encoder's last [tokens, dim]; then any decoder's, and its last log-probabilities."""
+        encoder = self.model.get_encoder() if self.has_decoder else self.model.base_model
+        encoded = encoder(torch.tensor(self.ids([line]))).last_hidden_state
+        if not self.has_decoder:
+            return [encoded]
+        labels = self.tokenizer(text_target=line).input_ids
+        shifted = torch.tensor([[self.model.config.decoder_start_token_id, *labels[:-1]]])
+        output = self.model(
+            encoder_outputs=(encoded,), decoder_input_ids=shifted, output_hidden_states=True
+        )
+        log_probs = output.logits[0, -1].double().log_softmax(0)
+        return [encoded, output.decoder_hidden_states[-1], log_probs]
+
+    def outputs(self, lines: list[str], batch_size: int = BATCH_SIZE) -> list[str]:
+        """With the model's generation_config."""
+        outputs: dict[str, str] = {}
+        for batch in itertools.batched(sorted(lines, key=len), batch_size):
+            inputs = self.tokenizer(list(batch), padding=True, return_tensors="pt")
+            rows = self.model.generate(**inputs).tolist()
+            texts = (as_text(self.tokenizer, row) for row in rows)
+            outputs.update(zip(batch, texts, strict=True))
+        return [outputs[line] for line in lines]
 
     def greedy(self, lines: list[str], max_len: int) -> list[str]:
         # Replaced whole, since generate() fills what it is not given from the model's settings.
-        self._model.generation_config = self._greedy_settings(max_len)
-        outputs: dict[str, str] = {}
-        for batch in itertools.batched(sorted(lines, key=len), BATCH_SIZE):
-            texts = [self.prefix + line for line in batch]
-            ids = self._model.generate(**self._tokenizer(texts, padding=True, return_tensors="pt"))
-            decoded = self._tokenizer.batch_decode(
-                ids, skip_special_tokens=True, clean_up_tokenization_spaces=False
-            )
-            outputs.update(zip(batch, decoded, strict=True))
-        return [re.sub("[\r\n]", " ", outputs[line].strip()) for line in lines]
+        own = self.model.generation_config
+        self.model.generation_config = greedy_settings(own, max_len)
+        outputs = self.outputs(lines)
+        self.model.generation_config = own
+        return outputs
 
-    def _decode(self, line: str, encoded: Tensor) -> Tensor:
-        labels = self._tokenizer(text_target=line).input_ids
-        shifted = torch.tensor([[self._model.config.decoder_start_token_id, *labels[:-1]]])
-        decoder = self._model.get_decoder()
-        return decoder(shifted, encoder_hidden_states=encoded[None]).last_hidden_state[0]
+    def labels(self, line: str) -> list[str]:
+        ids, firsts = first_subwords(self.tokenizer, line)
+        return self.names_of(self.model(torch.tensor([ids])).logits[0, firsts])
 
-    def _greedy_settings(self, max_len: int) -> GenerationConfig:
-        """Plain greedy search with xtrain's two rules: no <pad>, and no </s> at the start."""
-        own = self._model.generation_config
-        return GenerationConfig(
-            num_beams=1,
-            do_sample=False,
-            max_new_tokens=max_len + (own.forced_bos_token_id is not None),
-            suppress_tokens=[own.pad_token_id],
-            begin_suppress_tokens=[own.eos_token_id],
-            decoder_start_token_id=own.decoder_start_token_id,
-            forced_bos_token_id=own.forced_bos_token_id,
-            eos_token_id=own.eos_token_id,
-            pad_token_id=own.pad_token_id,
-        )
+    def names_of(self, logits: Tensor) -> list[str]:
+        return [self.model.config.id2label[best] for best in logits.argmax(1).tolist()]
+
+
+def greedy_settings(own: GenerationConfig, max_len: int) -> GenerationConfig:
+    """Plain greedy search with xtrain's two rules: no <pad>, and no </s> at the start."""
+    return GenerationConfig(
+        num_beams=1,
+        do_sample=False,
+        max_new_tokens=max_len + (own.forced_bos_token_id is not None),
+        suppress_tokens=[own.pad_token_id],
+        begin_suppress_tokens=[own.eos_token_id],
+        decoder_start_token_id=own.decoder_start_token_id,
+        forced_bos_token_id=own.forced_bos_token_id,
+        eos_token_id=own.eos_token_id,
+        pad_token_id=own.pad_token_id,
+    )

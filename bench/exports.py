@@ -97,6 +97,7 @@ def compare_translator(own: Probe, lines: list[str], max_len: int) -> Findings:
         [tokenizer.convert_ids_to_tokens(tokenizer.encode(line)) for line in lines],
         [tokenizer.convert_ids_to_tokens(first)] * len(lines),
         beam_size=1,
+        no_repeat_ngram_size=settings.no_repeat_ngram_size or 0,
         max_decoding_length=max_len + len(first),
         min_decoding_length=1 + len(first),
         max_batch_size=25,

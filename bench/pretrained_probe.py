@@ -32,9 +32,10 @@ class Probe:
         """With its own search, unless the settings change that."""
         return self._one_each(self._predict(lines, *settings).split("\n")[:-1], lines)
 
-    def greedy(self, lines: list[str], max_len: int, *settings: str) -> list[str]:
-        search = f"inference.search_strategy=!GreedySearch {{max_len: {max_len}}}"
-        return self.outputs(lines, search, "generation_config=false", *settings)
+    def greedy(self, lines: list[str], max_len: int) -> list[str]:
+        """Of the published settings, only any ban on repeats holds."""
+        search = f"!GreedySearch {{min_len: 1, max_len: {max_len}}}"
+        return self.outputs(lines, f"inference.search_strategy={search}")
 
     def labels(self, lines: list[str], *settings: str) -> list[list[str]]:
         blocks = self._predict(lines, "inference.input=tokens", *settings).split("\n\n")[:-1]

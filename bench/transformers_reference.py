@@ -97,10 +97,11 @@ class Reference:
 
 
 def greedy_settings(own: GenerationConfig, max_len: int) -> GenerationConfig:
-    """Plain greedy search with xtrain's two rules: no <pad>, and no </s> at the start."""
+    """With the model's ban on repeats, and xtrain's rules: no <pad>, and no </s> at the start."""
     return GenerationConfig(
         num_beams=1,
         do_sample=False,
+        no_repeat_ngram_size=own.no_repeat_ngram_size,
         max_new_tokens=max_len + (own.forced_bos_token_id is not None),
         suppress_tokens=[own.pad_token_id],
         begin_suppress_tokens=[own.eos_token_id],

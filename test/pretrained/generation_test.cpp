@@ -113,6 +113,27 @@ TEST(PublishedSearch, RunsTheBeamOfTransformers) {
   }
 }
 
+// As facebook/bart-large-cnn often does.
+TEST(PublishedSearch, LetsTheForcedTokenRepeatUntilTheBanOnRepeatsStopsIt) {
+  TinyModel stutterer = bart_with({{"no_repeat_ngram_size", 3}});
+  std::vector<float> bias(300);
+  bias[0] = 50;
+  stutterer.weights["final_logits_bias"].bytes = bytes_of(bias);
+  const Published<PretrainedSeq2Seq> model(stutterer, "");
+  const Tokens opening{model->trg_reader().numbers().own(0)};
+  PackedIds source;
+  source.add(model->src_reader().encode("a b"));
+  const auto first_three = [&](const std::string& search) {
+    return build<SearchStrategy>(search, registry_of({register_search}))
+        ->search({*model.object, source, opening})[0][0]
+        .tokens;
+  };
+  EXPECT_THAT(first_three("!GreedySearch {max_len: 3}"),
+              ElementsAre(opening[0], opening[0], Not(opening[0])));
+  EXPECT_THAT(first_three("!GreedySearch {max_len: 3, no_repeat_ngram_size: 0}"),
+              ElementsAre(opening[0], Not(opening[0]), testing::_));
+}
+
 TEST(PublishedSearch, ForcesTheEndAtTheLastPlace) {
   const Published<PretrainedSeq2Seq> model(
       bart_with({{"max_length", 6}, {"min_length", 6}, {"forced_eos_token_id", 2}}), "");

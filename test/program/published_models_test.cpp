@@ -69,8 +69,10 @@ TEST_P(EveryExportedTranslator, IsAPublishedModelThatDoesWhatTheTunedOneDid) {
   const Outcome exported =
       xtrain(toy, {"predict", "again", "-i", "odd.src", "--token-scores", "--prefix", "ɛ²ɔ"});
   EXPECT_THAT(token_scores_in(tuned), Not(testing::IsEmpty()));
+  // For these two, the new source language replaces another token in the softmax.
+  const double tolerance = GetParam() == "m2m_100" || GetParam() == "mbart" ? 0.02 : 1e-3;
   EXPECT_THAT(token_scores_in(exported),
-              testing::Pointwise(testing::DoubleNear(1e-3), token_scores_in(tuned)));
+              testing::Pointwise(testing::DoubleNear(tolerance), token_scores_in(tuned)));
   EXPECT_EQ(exported.out.substr(0, exported.out.find('|')),
             tuned.out.substr(0, tuned.out.find('|')));
 

@@ -121,6 +121,7 @@ void PretrainedSeq2Seq::follow_generation_config(Context& context) {
   if (source().scheme().spells_bytes() && !generation_.max_len)
     generation_.max_len = 4 * kUsualMaxLen;
   search_ = published_search(generation_, source().name());
+  if (config.forced_first) search_.forced_first = decoder_lead_.back();
 }
 
 void PretrainedSeq2Seq::adapt_tables(Random random) const {

@@ -38,17 +38,25 @@ bool repeats_itself(TokenSpan source) {
 
 Bans::Bans(const SearchInput& input, const OutputRules& rules)
     : blank_tokens_(input.blank_tokens), input_(&input) {
-  const OutputRules own = input.model.search_settings().rules;
+  const SearchSettings settings = input.model.search_settings();
+  const OutputRules& own = settings.rules;
   min_len_ = rules.min_len.value_or(own.min_len.value_or(1));
   const int ngram_size = rules.no_repeat_ngram_size.value_or(own.no_repeat_ngram_size.value_or(0));
   ngram_size_ = input.control != nullptr ? input.control->no_repeat_ngram_size.value_or(ngram_size)
                                          : ngram_size;
+  if (ngram_size_ > 0) forced_first_ = settings.forced_first;
   if (!rules.no_loops.value_or(own.no_loops.value_or(false))) return;
   for (size_t i = 0; i < input.sources.size(); ++i)
     bans_loops_.push_back(!repeats_itself(input.sources[i]));
 }
 
 void Bans::ban_repeats(size_t source, TokenSpan so_far) {
+  Tokens all;
+  if (forced_first_) {
+    all.push_back(*forced_first_);
+    all.insert(all.end(), so_far.begin(), so_far.end());
+    so_far = all;
+  }
   for (size_t first = 0; ngram_size_ > 0 && first + ngram_size_ <= so_far.size(); ++first) {
     if (std::ranges::equal(so_far.subspan(first, ngram_size_ - 1), so_far.last(ngram_size_ - 1)))
       tokens_.push_back(so_far[first + ngram_size_ - 1]);
@@ -81,8 +89,11 @@ void Bans::add(int32_t row, size_t source, TokenSpan so_far, size_t cap) {
   tokens_.push_back(kStartToken);
   if (is_empty || so_far.size() + 1 < std::min(min_len_, cap) || progress.tokens_owed > 0)
     tokens_.push_back(kEndToken);
-  // One blank may open a word, as before a quotation mark.
-  if (is_empty && (!so_far.empty() || cap == 1))
+  // One blank may open a word, as before a quotation mark. BART may first repeat its <s>, until the
+  // ban on repeats stops it.
+  const bool has_a_blank =
+      std::ranges::any_of(so_far, [&](Token id) { return id != forced_first_; });
+  if (is_empty && (has_a_blank || so_far.size() + 1 >= cap))
     tokens_.insert(tokens_.end(), blank_tokens_.begin(), blank_tokens_.end());
   // No rule stands in the way of a term.
   for (const Token owed : progress.next)

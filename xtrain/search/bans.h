@@ -32,6 +32,7 @@ class Bans {
   std::vector<int32_t> rows_;
   Tokens tokens_;
   std::vector<std::pair<int32_t, Token>> forced_;  // Rows in which all but one token are banned.
+  std::optional<Token> forced_first_;              // Only with a ban on repeats.
 };
 
 }  // namespace xtrain

@@ -42,6 +42,8 @@ struct SearchSettings {
   std::shared_ptr<const LengthNormalization> normalization{};
   OutputRules rules{};
   std::optional<PublishedBeam> beam{};  // It goes with the normalization.
+  // A token that the decoder reads before each output. It counts in runs that may not repeat.
+  std::optional<Token> forced_first{};
 };
 
 // All that search knows of a model: a set of hypotheses, one to a row, that grow a token at a time.

@@ -8,6 +8,7 @@
 #include <cstdio>
 
 #include "xtrain/experiment/preprocessing.h"
+#include "xtrain/experiment/training_files.h"
 #include "xtrain/store/run_files.h"
 #include "xtrain/train/regimen.h"
 
@@ -35,6 +36,7 @@ void export_batches(const std::vector<std::string>& arguments) {
   if (!args.train || !args.model) throw InputError("{} trains no model", arguments[0]);
   Context context{Random(args.globals().seed)};
   run_preprocessing(experiment, registry, /*trusts_unnoted=*/false);
+  context.set_training_files(find_training_files(args));
 
   BatchFeed& feed = context.build(args.train)->tasks().front()->feed();
   feed.open(ModelFiles{args.globals().model_file.path}.state() / "files", [] {});

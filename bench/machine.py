@@ -17,12 +17,6 @@ def cpu_model() -> str:
     return name
 
 
-def has_bfloat16() -> bool:
-    """Whether xtrain multiplies in bfloat16 here."""
-    description = Path("/proc/cpuinfo").read_text()
-    return "avx512_bf16" in description and "AuthenticAMD" in description
-
-
 def versions(peer: str) -> dict[str, str]:
     return {
         "xtrain": _commit(),

@@ -58,7 +58,7 @@ def parse_arguments() -> argparse.Namespace:
         ("--updates", 1, 15, "timed updates of the PyTorch script"),
         ("--threads", 1, 2, "threads for each"),
     )
-    parser.add_argument("--precision", choices=("float32", "bfloat16"), help="for the recipe's")
+    parser.add_argument("--precision", choices=("float32", "bfloat16", "int16"), help="to use")
     return parser.parse_args()
 
 

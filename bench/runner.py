@@ -7,7 +7,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import machine
 import workload
 import workload_lstm
 from child import BenchError, Command, run_child
@@ -17,8 +16,12 @@ from workload import Shape, Workload
 BENCH = Path(__file__).resolve().parent
 PROGRAMS = BENCH.parent / "build" / "bin"
 DOWNLOADED_MULTI30K = BENCH.parent / "recipes" / "multi30k" / "data"
-XTRAIN_VARIANTS = {"xtrain": [], "xtrain-bfloat16": ["--set", "exp_global.precision=bfloat16"]}
-OWN_OPTIONS = XTRAIN_VARIANTS | {"xtrain-trimmed": ["--set", "model.vocab_size=64000"]}
+XTRAIN_VARIANTS = {"xtrain": [], "xtrain-16-bit": ["--set", "exp_global.precision=bfloat16"]}
+NLLB_VARIANTS = {
+    "xtrain-float32": ["--set", "exp_global.precision=float32"],
+    "xtrain-trimmed": ["--set", "model.vocab_size=64000"],
+}
+OWN_OPTIONS = XTRAIN_VARIANTS | NLLB_VARIANTS
 TRANSFORMER_PEERS = {
     "pytorch": ["pytorch_peer.py"],
     "torch.compile": ["pytorch_peer.py", "compile"],
@@ -43,8 +46,7 @@ class Contest:
 
     @property
     def trainers(self) -> list[str]:
-        own = XTRAIN_VARIANTS if machine.has_bfloat16() else ["xtrain"]
-        return [*own, *self.peers]
+        return [*XTRAIN_VARIANTS, *self.peers]
 
 
 CONTESTS = {

@@ -10,7 +10,7 @@ exp_global: !ExpGlobal
   default_layer_dim: 192
   dropout: 0.15
   loss_comb_method: token
-  precision: bfloat16  # Where the CPU has it.
+  precision: bfloat16  # Or int16, where that is the faster.
   placeholders:
     DATA: "{EXP_DIR}/data"
     OUT: "{EXP_DIR}/out"

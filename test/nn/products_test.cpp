@@ -81,6 +81,43 @@ TEST(Products, OfInt8AreCloseWhateverTheScaleOfARowOrColumn) {
   }
 }
 
+TEST(Products, OfInt16AreCloseWhateverTheScaleOfARowOrColumn) {
+  Random random(2);
+  for (const auto& [rows, depth, width] : kProductSizes) {
+    const Tensor left = random_tensor({rows, depth}, random);
+    const Tensor right = random_tensor({depth, width}, random);
+    const Tensor row_scales = random_tensor({rows, 1}, random).mul(6).exp();
+    const Tensor column_scales = random_tensor({width}, random).mul(6).exp();
+    on_every_instruction_set([&] {
+      for (const int layout : {0, 1, 2, 3}) {
+        const PackedMatrix packed(laid_out(right.mul(column_scales), layout % 2 == 1),
+                                  MatmulPrecision::int16);
+        const Tensor product = packed.multiply(laid_out(left.mul(row_scales), layout >= 2));
+        EXPECT_TRUE(
+            close_to(product.div(row_scales).div(column_scales), exact_product(left, right), 5e-4))
+            << left.sizes() << right.sizes() << " in layout " << layout;
+      }
+    });
+  }
+}
+
+TEST(Products, OfInt16NeitherOverflowNorHideANan) {
+  // Lines that are parallel give the largest sums, and a lone element the largest integer.
+  const Tensor x = at::zeros({64, 4001}).fill_(-3);
+  x[1].zero_();
+  x[2].zero_()[4000] = 7;
+  on_every_instruction_set([&] {
+    const PackedMatrix packed(x.t(), MatmulPrecision::int16);
+    for (const bool by_columns : {false, true}) {
+      EXPECT_TRUE(
+          close_to(packed.multiply(laid_out(x, by_columns)), exact_product(x, x.t()), 2e-3));
+      const Tensor broken = x.clone();
+      broken[5][9] = NAN;
+      EXPECT_TRUE(packed.multiply(laid_out(broken, by_columns))[5].isnan().all().item<bool>());
+    }
+  });
+}
+
 TEST(Products, ThatAreSymmetricAreMirrored) {
   Random random(3);
   for (const int64_t size : {5, 64, 150}) {
@@ -95,8 +132,8 @@ TEST(Products, ThatAreSymmetricAreMirrored) {
 TEST(Products, HaveTheSameBitsForAnyThreadsAndOtherRows) {
   Random random(4);
   const Tensor left = random_tensor({300, 300}, random);
-  for (const MatmulPrecision precision :
-       {MatmulPrecision::float32, MatmulPrecision::bfloat16, MatmulPrecision::int8}) {
+  for (const MatmulPrecision precision : {MatmulPrecision::float32, MatmulPrecision::bfloat16,
+                                          MatmulPrecision::int16, MatmulPrecision::int8}) {
     const auto product = [&](int threads, int64_t first_row) {
       start_runtime(threads);
       return PackedMatrix(left, precision).multiply(left.slice(0, first_row));
@@ -128,10 +165,12 @@ TEST(Products, WithAMatrixOfBfloat16HaveTheBitsOfItsFloat32) {
     const Tensor right = random_tensor({depth, width}, random).to(at::kBFloat16);
     on_every_instruction_set([&] {
       for (const bool by_columns : {false, true}) {
-        for (const MatmulPrecision precision : {MatmulPrecision::float32, MatmulPrecision::int8}) {
+        for (const MatmulPrecision precision :
+             {MatmulPrecision::float32, MatmulPrecision::int16, MatmulPrecision::int8}) {
           EXPECT_TRUE(PackedMatrix(laid_out(right, by_columns), precision)
                           .multiply(left)
-                          .equal(PackedMatrix(right.to(at::kFloat), precision).multiply(left)))
+                          .equal(PackedMatrix(laid_out(right.to(at::kFloat), by_columns), precision)
+                                     .multiply(left)))
               << right.sizes();
         }
       }

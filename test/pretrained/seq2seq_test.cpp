@@ -1,6 +1,8 @@
 #include <ATen/ops/tensor.h>
+#include <ATen/ops/zeros.h>
 
 #include "test/pretrained/published.h"
+#include "xtrain/nn/precision.h"
 #include "xtrain/pretrained/state_cache.h"
 
 namespace xtrain::test {
@@ -168,6 +170,26 @@ TEST(FrozenLayers, GiveTheSameBitsFromTheCacheAsWithoutIt) {
   }
   EXPECT_FALSE(expected.contains("encoder.0.feed_forward.in.weight"));
   EXPECT_TRUE(expected.contains("encoder.1.feed_forward.in.weight"));
+}
+
+TEST(StateCache, KeepsRoundedStatesFromEvaluation) {
+  StateCache cache(100);
+  PackedIds sentence;
+  sentence.add(Tokens{5});
+  const auto state = [&](float fresh) {
+    return cache.states(sentence, [&](const PackedIds&) { return at::zeros({1, 1}).fill_(fresh); })
+        .item<float>();
+  };
+  const auto state_in_training = [&](float fresh) {
+    const MixedPrecision mixed;
+    return state(fresh);
+  };
+  choose_precision(Precision::int16);
+  EXPECT_EQ(state_in_training(1), 1);
+  EXPECT_EQ(state(2), 2);
+  EXPECT_EQ(state_in_training(3), 1);
+  choose_precision(Precision::float32);
+  EXPECT_EQ(state_in_training(4), 2);
 }
 
 TEST(StateCache, ComputesOnlyWhatItHasNoRoomForOrHasNotSeen) {

@@ -24,17 +24,17 @@ TEST(Profile, HasEveryPhaseAndAddsUp) {
 }
 
 TEST(Bfloat16, FollowsFloat32AndResumesExactly) {
-  const Strings settings{kEveryUpdate, "train.trainer=!MuonTrainer {}"};
+  const Strings settings{kEveryUpdate, "train.trainer=!MuonTrainer {}",
+                         "exp_global.default_layer_dim=64"};
   const Strings mixed = settings + Strings{"exp_global.precision=bfloat16"};
   const Toy exact;
   const Toy unbroken;
   const Toy resumed;
   ASSERT_THAT(xtrain(exact, toy_command(settings)), exits(0));
-  const bool is_fast = kernels::has_fast_bfloat16();
   ASSERT_THAT(xtrain(unbroken, toy_command(mixed)),
-              exits(0, is_fast ? ", bfloat16," : "training in float32"));
+              exits(0, kernels::has_fast_bfloat16() ? ", bfloat16," : "training in int16"));
   expect_same_training(unbroken, exact, 12, 0.05);
-  EXPECT_EQ(unbroken.weights() != exact.weights(), is_fast);
+  EXPECT_TRUE(unbroken.weights() != exact.weights());
   ASSERT_THAT(xtrain(resumed, toy_command(mixed + Strings{"train.run_for_epochs=1"})), exits(0));
   ASSERT_THAT(xtrain(resumed, toy_command(mixed)), exits(0, "Resuming"));
   EXPECT_TRUE(resumed.weights() == unbroken.weights());

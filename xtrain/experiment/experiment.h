@@ -60,7 +60,7 @@ struct ExpGlobal final : Component {
           .may_change(),
       arg("precision", &Args::precision,
           "Of the factors of matrix products in training: by default, bfloat16 on a GPU and "
-          "float32 on the CPU.")
+          "float32 on the CPU. A CPU without bfloat16 takes int16 in its place.")
           .may_change(),
       Retired{"commandline_args", "", "the command line is read by xtrain itself"},
       Retired{"truncate_dec_batches", "false", "a sentence that has ended never costs anything"});

@@ -3,8 +3,6 @@
 #include <hwy/aligned_allocator.h>
 
 #include <algorithm>
-#include <cstring>
-#include <type_traits>
 
 #define XTRAIN_NARROW_PRODUCTS
 #include "xtrain/kernels/targets.h"
@@ -13,16 +11,11 @@
 #define HWY_TARGET_INCLUDE "xtrain/kernels/panel_product.cpp"
 #include <hwy/foreach_target.h>
 
-#include "xtrain/kernels/words-inl.h"
+#include "xtrain/kernels/panels-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace xtrain::kernels::HWY_NAMESPACE {
 
-// The tile size is chosen so that its sums, a row of the panel and one input fill the 32 or 16
-// registers.
-constexpr size_t kTileVectors = kLanes >= 16 ? 4 : 2;
-constexpr size_t kTileRows = 6;
-constexpr size_t kPanelWidth = kTileVectors * kLanes;
 // A block of the left factor stays in the second-level cache while the panels pass by.
 constexpr size_t kBlockRows = 192;
 constexpr size_t kBlockWords = 256;
@@ -31,34 +24,6 @@ constexpr size_t kBlockWords = 256;
 constexpr bool kFetchesAhead = HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX3_DL;
 constexpr size_t kFetchingTiles = 16;
 
-template <class Words>
-constexpr bool kIsInt8 = std::is_same_v<Words, Int8Words>;
-
-template <class Words>
-constexpr bool kIsNarrow = std::is_same_v<Words, NarrowRightWords>;
-// The floats that one row of a panel takes.
-template <class Words>
-constexpr size_t kPanelRow = kIsNarrow<Words> ? kPanelWidth / 2 : kPanelWidth;
-
-template <class Call>
-auto with_words(MatmulPrecision precision, const Call& call) {
-  if (precision == MatmulPrecision::bfloat16) return call(Bfloat16Words());
-  if (precision == MatmulPrecision::int8) return call(Int8Words());
-  if (precision == MatmulPrecision::narrow_right) return call(NarrowRightWords());
-  return call(Float32Words());
-}
-
-// An int8 panel ends in two more rows: each column's scale, and the sum of its scaled values.
-template <class Words>
-size_t size_of_panel(size_t depth) {
-  return (count_words<Words>(depth) + (kIsInt8<Words> ? 2 : 0)) * kPanelRow<Words>;
-}
-
-template <class Words>
-Rows panel_at(Panels panels, size_t panel) {
-  return {panels.data + (panel * size_of_panel<Words>(panels.depth)), kPanelRow<Words>};
-}
-
 float* scratch(size_t floats) {
   thread_local hwy::AlignedVector<float> buffer;
   if (buffer.size() < floats) buffer.resize(floats);
@@ -66,165 +31,16 @@ float* scratch(size_t floats) {
 }
 
 bool has_fast_bfloat16() { return HWY_NATIVE_DOT_BF16; }
-size_t panel_width() { return kPanelWidth; }
-size_t panel_size(size_t depth, MatmulPrecision precision) {
-  return with_words(precision, [&]<class Words>(Words) { return size_of_panel<Words>(depth); });
-}
-
-void transpose_by_fours(ConstRows from, size_t rows, size_t columns, Rows to) {
-  constexpr hn::FixedTag<float, 4> kFour;
-  size_t row = 0;
-  for (; row + 4 <= rows; row += 4) {
-    size_t column = 0;
-    for (; column + 4 <= columns; column += 4) {
-      const auto load = [&](size_t i) HWY_ATTR { return hn::LoadU(kFour, from[row + i] + column); };
-      const auto store = [&](auto x, size_t i)
-                             HWY_ATTR { hn::StoreU(x, kFour, to[column + i] + row); };
-      const auto low_even = hn::InterleaveLower(kFour, load(0), load(2));
-      const auto low_odd = hn::InterleaveLower(kFour, load(1), load(3));
-      const auto high_even = hn::InterleaveUpper(kFour, load(0), load(2));
-      const auto high_odd = hn::InterleaveUpper(kFour, load(1), load(3));
-      store(hn::InterleaveLower(kFour, low_even, low_odd), 0);
-      store(hn::InterleaveUpper(kFour, low_even, low_odd), 1);
-      store(hn::InterleaveLower(kFour, high_even, high_odd), 2);
-      store(hn::InterleaveUpper(kFour, high_even, high_odd), 3);
-    }
-    for (; column < columns; ++column) {
-      for (size_t i = row; i < row + 4; ++i) to[column][i] = from[i][column];
-    }
-  }
-  for (; row < rows; ++row) {
-    for (size_t column = 0; column < columns; ++column) to[column][row] = from[row][column];
-  }
-}
-
-void pack_int8_panel(ConstRows matrix, size_t depth, size_t width, Rows to) {
-  float* scales = to[count_words<Int8Words>(depth)];
-  float* sums = scales + kPanelWidth;
-  sweep(width, [&](auto at) HWY_ATTR {
-    Vec largest = splat(1e-30F);
-    for (size_t k = 0; k < depth; ++k) largest = hn::Max(largest, hn::Abs(at.load(matrix[k])));
-    const Vec scale = hn::Div(largest, splat(Int8Words::kRightLevels));
-    Vec sum = zeros();
-    for (size_t k = 0; k < depth; ++k)
-      sum = hn::Add(sum, hn::Round(hn::Div(at.load(matrix[k]), scale)));
-    at.store(scale, scales);
-    at.store(hn::Mul(sum, scale), sums);
-  });
-  words_down<Int8Words>(matrix, depth, width, 0, count_words<Int8Words>(depth), to,
-                        [&](Vec x, size_t column)
-                            HWY_ATTR { return hn::Div(x, Whole{column}.load(scales)); });
-}
-
-// One panel, from `width` columns of the matrix or `width` rows of its transpose.
-template <class Words>
-void pack_panel(ConstRows matrix, bool transposed, size_t depth, size_t width, Rows to) {
-  const size_t words = count_words<Words>(depth);
-  if (width < kPanelWidth) std::fill_n(to.data, size_of_panel<Words>(depth), 0.0F);
-  if constexpr (kIsInt8<Words>) {
-    if (!transposed) return pack_int8_panel(matrix, depth, width, to);
-    float* columns = scratch(depth * kPanelWidth);
-    transpose_by_fours(matrix, width, depth, {columns, kPanelWidth});
-    pack_int8_panel({columns, kPanelWidth}, depth, width, to);
-  } else if (!transposed) {
-    words_down<Words>(matrix, depth, width, 0, words, to);
-  } else {
-    // Transpose in pieces that fit the first-level cache.
-    constexpr size_t kPiece = 64;
-    HWY_ALIGN float piece[kPanelWidth * kPiece];
-    for (size_t first = 0; first < words; first += kPiece) {
-      const size_t count = std::min(kPiece, words - first);
-      for (size_t i = 0; i < width; ++i)
-        words_along<Words>(matrix[i], depth, first, count, piece + (i * kPiece));
-      transpose_by_fours({piece, kPiece}, width, count, to.from(first));
-    }
-  }
-}
-
-void pack_panels(ConstRows matrix, bool transposed, Panels panels, size_t first, size_t last) {
-  with_words(panels.precision, [&]<class Words>(Words) HWY_ATTR {
-    for (size_t panel = first; panel < last; ++panel) {
-      const size_t column = panel * kPanelWidth;
-      pack_panel<Words>(transposed ? matrix.from(column) : matrix.from(0, column), transposed,
-                        panels.depth, std::min(kPanelWidth, panels.width - column),
-                        panel_at<Words>(panels, panel));
-    }
-  });
-}
-
-// Three rounds of interleaving transpose a square of eight numbers a side.
-HWY_INLINE void transpose_eight(const uint16_t* from, size_t stride, uint16_t* to) {
-  constexpr hn::FixedTag<uint16_t, 8> kEight;
-  hn::Vec<decltype(kEight)> rows[8];
-  hn::Vec<decltype(kEight)> mixed[8];
-  HWY_UNROLL(8)
-  for (size_t i = 0; i < 8; ++i) rows[i] = hn::LoadU(kEight, from + (i * stride));
-  HWY_UNROLL(3)
-  for (int round = 0; round < 3; ++round) {
-    HWY_UNROLL(4)
-    for (size_t i = 0; i < 4; ++i) {
-      mixed[2 * i] = hn::InterleaveLower(kEight, rows[i], rows[i + 4]);
-      mixed[(2 * i) + 1] = hn::InterleaveUpper(kEight, rows[i], rows[i + 4]);
-    }
-    HWY_UNROLL(8)
-    for (size_t i = 0; i < 8; ++i) rows[i] = mixed[i];
-  }
-  HWY_UNROLL(8)
-  for (size_t i = 0; i < 8; ++i) hn::StoreU(rows[i], kEight, to + (i * kPanelWidth));
-}
-
-// One panel, from `width` rows of a matrix's transpose.
-void transpose_narrow_panel(const uint16_t* rows, size_t stride, size_t depth, size_t width,
-                            uint16_t* to) {
-  const size_t whole_depth = width % 8 == 0 ? depth / 8 * 8 : 0;
-  for (size_t k = 0; k < whole_depth; k += 8) {
-    for (size_t i = 0; i < width; i += 8)
-      transpose_eight(rows + (i * stride) + k, stride, to + (k * kPanelWidth) + i);
-  }
-  for (size_t k = whole_depth; k < depth; ++k) {
-    for (size_t i = 0; i < width; ++i) to[(k * kPanelWidth) + i] = rows[(i * stride) + k];
-  }
-}
-
-void pack_narrow_panels(const uint16_t* matrix, size_t stride, bool transposed, Panels panels,
-                        size_t first, size_t last) {
-  const auto numbers_of = [&](size_t panel) HWY_ATTR {
-    return reinterpret_cast<uint16_t*>(panel_at<NarrowRightWords>(panels, panel).data);
-  };
-  const auto width_of = [&](size_t panel) {
-    return std::min(kPanelWidth, panels.width - (panel * kPanelWidth));
-  };
-  if (first < last && width_of(last - 1) < kPanelWidth)
-    std::fill_n(numbers_of(last - 1), panels.depth * kPanelWidth, 0);
-  if (transposed) {
-    for (size_t panel = first; panel < last; ++panel) {
-      transpose_narrow_panel(matrix + (panel * kPanelWidth * stride), stride, panels.depth,
-                             width_of(panel), numbers_of(panel));
-    }
-    return;
-  }
-  constexpr size_t kBand = 16;  // Rows that are read side by side, each from left to right.
-  for (size_t top = 0; top < panels.depth; top += kBand) {
-    for (size_t panel = first; panel < last; ++panel) {
-      for (size_t k = top; k < std::min(top + kBand, panels.depth); ++k) {
-        const uint16_t* from = matrix + (k * stride) + (panel * kPanelWidth);
-        uint16_t* to = numbers_of(panel) + (k * kPanelWidth);
-        if (width_of(panel) == kPanelWidth) {
-          std::memcpy(to, from, kPanelWidth * sizeof(uint16_t));
-        } else {
-          std::copy_n(from, width_of(panel), to);
-        }
-      }
-    }
-  }
-}
 
 // Some rows of the left factor times one panel, over some of their words.
 struct Strip {
   const float* left;
   size_t row_step;
   size_t word_step;
-  const float* ranges;  // For int8, two for each row: an element is ranges[0] * byte + ranges[1].
+  // With int16, each row's scale. With int8, two for each: an element is ranges[0] * byte +
+  // ranges[1].
+  const float* ranges;
+  const float* column_scales;
   const float* panel;
   const float* next_panel;
   size_t words;
@@ -232,6 +48,22 @@ struct Strip {
   ConstRows addend;
   Rows out;
 };
+
+// Writes out one vector of a tile.
+template <class Words, class At>
+HWY_INLINE void finish_sums(const Strip& strip, size_t row, At at, Vec sum) {
+  if constexpr (kIsInt8<Words>) {
+    const float* range = strip.ranges + (2 * row);
+    sum = hn::MulAdd(hn::ConvertTo(kFloats, bits_as<int32_t>(sum)),
+                     hn::Mul(at.load(strip.column_scales), splat(range[0])),
+                     hn::Mul(at.load(strip.column_scales + kPanelWidth), splat(range[1])));
+  } else if constexpr (kIsInt16<Words>) {
+    sum = hn::Mul(hn::ConvertTo(kFloats, bits_as<int32_t>(sum)), at.load(strip.column_scales));
+    sum = hn::Mul(sum, splat(strip.ranges[row]));
+  }
+  if (strip.addend.data != nullptr) sum = hn::Add(at.load(strip.addend[row]), sum);
+  at.store(sum, strip.out[row]);
+}
 
 template <class Words, size_t kRows>
 HWY_NOINLINE void multiply_tile(const Strip& strip, size_t first_row) {
@@ -271,6 +103,16 @@ HWY_NOINLINE void multiply_tile(const Strip& strip, size_t first_row) {
         sums[row][i] = Words::add_products(sums[row][i], input, right[i]);
     }
   }
+  if (!kIsNarrow<Words> && strip.width == kPanelWidth) {
+    const Strip own = strip;  // Which no store can change.
+    HWY_UNROLL(6)
+    for (size_t row = 0; row < kRows; ++row) {
+      HWY_UNROLL(4)
+      for (size_t i = 0; i < kTileVectors; ++i)
+        finish_sums<Words>(own, first_row + row, Whole{i * kLanes}, sums[row][i]);
+    }
+    return;
+  }
   HWY_ALIGN float tile[kRows][kPanelWidth];
   HWY_UNROLL(6)
   for (size_t row = 0; row < kRows; ++row) {
@@ -284,16 +126,8 @@ HWY_NOINLINE void multiply_tile(const Strip& strip, size_t first_row) {
     }
   }
   for (size_t row = first_row; row < first_row + kRows; ++row) {
-    const float* addend = strip.addend.data != nullptr ? strip.addend[row] : nullptr;
-    float* out = strip.out[row];
     sweep(strip.width, [&](auto at) HWY_ATTR {
-      Vec sum = at.load(tile[row - first_row]);
-      if constexpr (kIsInt8<Words>) {
-        sum = hn::MulAdd(hn::ConvertTo(kFloats, bits_as<int32_t>(sum)),
-                         hn::Mul(at.load(panel), splat(strip.ranges[2 * row])),
-                         hn::Mul(at.load(panel + kPanelWidth), splat(strip.ranges[(2 * row) + 1])));
-      }
-      at.store(addend != nullptr ? hn::Add(at.load(addend), sum) : sum, out);
+      finish_sums<Words>(strip, row, at, at.load(tile[row - first_row]));
     });
   }
 }
@@ -330,15 +164,22 @@ Strip left_block(ConstRows x, bool transposed, size_t rows, size_t depth, size_t
   constexpr size_t kSkew = 16;  // Keeps lines out of each other's cache sets.
   const size_t stride = ((transposed ? rows : words) + (2 * kSkew) - 1) / kSkew * kSkew;
   const size_t size = stride * (transposed ? words : rows);
-  const Rows block{scratch(size + (2 * rows)), stride};
-  if (transposed) {
-    words_down<Words>(x, depth, rows, first, words, block);
-    return {.left = block.data, .row_step = 1, .word_step = stride, .words = words};
-  }
+  const Rows block{scratch(size + (2 * rows) + kLanes), stride};
   float* ranges = block.data + size;
+  if (transposed) {
+    if constexpr (kIsInt16<Words>) {
+      int16_down(x, depth, rows, first, words, block, ranges);
+    } else {
+      words_down<Words>(x, depth, rows, first, words, block);
+    }
+    return {
+        .left = block.data, .row_step = 1, .word_step = stride, .ranges = ranges, .words = words};
+  }
   for (size_t row = 0; row < rows; ++row) {
     if constexpr (kIsInt8<Words>) {
       quantize_row(x[row], depth, block[row], ranges + (2 * row));
+    } else if constexpr (kIsInt16<Words>) {
+      ranges[row] = int16_along(x[row], depth, first, words, block[row]);
     } else {
       words_along<Words>(x[row], depth, first, words, block[row]);
     }
@@ -361,6 +202,7 @@ void multiply_blocks(ConstRows x, bool transposed, size_t rows, Panels panels, s
       for (size_t panel = first; panel < last; ++panel) {
         const size_t column = panel * kPanelWidth;
         strip.panel = panel_at<Words>(panels, panel)[word];
+        strip.column_scales = panel_at<Words>(panels, panel)[words];
         strip.next_panel = panel + 1 < last ? panel_at<Words>(panels, panel + 1)[word]
                                             : panel_at<Words>(panels, first)[end % words];
         strip.width = std::min(kPanelWidth, panels.width - column);
@@ -387,33 +229,9 @@ HWY_AFTER_NAMESPACE();
 namespace xtrain::kernels {
 
 HWY_EXPORT(has_fast_bfloat16);
-HWY_EXPORT(panel_width);
-HWY_EXPORT(panel_size);
-HWY_EXPORT(transpose_by_fours);
-HWY_EXPORT(pack_panels);
-HWY_EXPORT(pack_narrow_panels);
 HWY_EXPORT(multiply_either);
 
 bool has_fast_bfloat16() { return HWY_DYNAMIC_DISPATCH(has_fast_bfloat16)(); }
-
-size_t panel_width() { return HWY_DYNAMIC_DISPATCH(panel_width)(); }
-
-size_t panel_size(size_t depth, MatmulPrecision precision) {
-  return HWY_DYNAMIC_DISPATCH(panel_size)(depth, precision);
-}
-
-void transpose(ConstRows from, size_t rows, size_t columns, Rows to) {
-  HWY_DYNAMIC_DISPATCH(transpose_by_fours)(from, rows, columns, to);
-}
-
-void pack_panels(ConstRows matrix, bool transposed, Panels panels, size_t first, size_t last) {
-  HWY_DYNAMIC_DISPATCH(pack_panels)(matrix, transposed, panels, first, last);
-}
-
-void pack_narrow_panels(const uint16_t* matrix, size_t stride, bool transposed, Panels panels,
-                        size_t first, size_t last) {
-  HWY_DYNAMIC_DISPATCH(pack_narrow_panels)(matrix, stride, transposed, panels, first, last);
-}
 
 void multiply_panels(ConstRows x, size_t rows, Panels panels, size_t first, size_t last,
                      ConstRows addend, Rows out) {

@@ -5,13 +5,13 @@
 #include "xtrain/kernels/rows.h"
 
 // Matrix products whose right operand is packed beforehand. A BLAS repacks both operands on every
-// call, which for a few rows costs as much as the product, and it lacks bfloat16 and int8.
+// call, which for a few rows costs as much as the product, and it lacks the narrow types.
 namespace xtrain::kernels {
 
-// What the factors are rounded to. Results are float32. With int8, each row of the left factor and
-// each column of the right one has a scale of its own. With `narrow_right`, nothing is rounded: the
-// right factor is bfloat16 already, and stays so in its panels, which take half the room.
-enum class MatmulPrecision : uint8_t { float32, bfloat16, int8, narrow_right };
+// What the factors are rounded to. Results are float32. With integers, each row of the left factor
+// and each column of the right one has a scale of its own. With `narrow_right`, nothing is rounded:
+// the right factor is bfloat16 already, and stays so in its panels, which take half the room.
+enum class MatmulPrecision : uint8_t { float32, bfloat16, int16, int8, narrow_right };
 
 // Whether the CPU multiplies bfloat16 faster than float32. Elsewhere it is emulated.
 bool has_fast_bfloat16();
@@ -31,7 +31,7 @@ size_t panel_size(size_t depth, MatmulPrecision precision);
 // Fills the panels [first, last) from the matrix, or from its transpose.
 void pack_panels(ConstRows matrix, bool transposed, Panels panels, size_t first, size_t last);
 
-// The same from a matrix of bfloat16 with `stride` numbers to a row, for `narrow_right`.
+// The same from a matrix of bfloat16 with `stride` numbers to a row.
 void pack_narrow_panels(const uint16_t* matrix, size_t stride, bool transposed, Panels panels,
                         size_t first, size_t last);
 

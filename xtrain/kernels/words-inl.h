@@ -1,5 +1,6 @@
-// The factors of a product as 32-bit words, each holding one float32, two bfloat16 or four int8
-// that one instruction multiplies and sums. Highway includes this once per instruction set.
+// The factors of a product as 32-bit words, each holding one float32, two bfloat16 or int16, or
+// four int8 that one instruction multiplies and sums. Highway includes this once per instruction
+// set.
 //
 // A sum may take its terms in any order, so word w of a line of n words holds its elements w, w +
 // n, and so on. Making words then needs no shuffle.
@@ -18,6 +19,7 @@ HWY_BEFORE_NAMESPACE();
 namespace xtrain::kernels::HWY_NAMESPACE {
 
 constexpr hn::ScalableTag<int32_t> kInts;
+constexpr bool kHasDotProduct = HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3_DL;  // Of integers.
 
 template <class To, class From>
 HWY_INLINE auto bits_as(From x) {
@@ -69,10 +71,37 @@ struct Bfloat16Words {
   }
 };
 
+// Each line of a factor is scaled to a Euclidean length just under 2^15. By the Cauchy-Schwarz
+// inequality no sum can then overflow. A line of 1,024 elements keeps about 11 significant bits,
+// where bfloat16 has 8.
+struct Int16Words {
+  static constexpr size_t kElements = 2;
+
+  // What 1 stands for in a line with this sum of squares. A NaN stays one.
+  static HWY_INLINE Vec scale(Vec squares) {
+    return hn::Mul(hn::Sqrt(hn::Add(squares, splat(1e-30F))), splat(1.0F / 32'700));
+  }
+  template <class Load>
+  static HWY_INLINE Vec make(const Load& element) {
+    return bits_as<float>(hn::OrAnd(hn::ShiftLeft<16>(hn::NearestInt(element(1))),
+                                    hn::NearestInt(element(0)), hn::Set(kInts, 0xffff)));
+  }
+  static HWY_INLINE Vec add_products(Vec sum, Vec left, Vec right) {
+    const auto a = bits_as<int16_t>(left);
+    const auto b = bits_as<int16_t>(right);
+    if constexpr (kHasDotProduct) {
+      auto unused = hn::Zero(kInts);
+      return bits_as<float>(
+          hn::ReorderWidenMulAccumulate(kInts, a, b, bits_as<int32_t>(sum), unused));
+    } else {
+      return bits_as<float>(hn::Add(bits_as<int32_t>(sum), hn::WidenMulPairwiseAdd(kInts, a, b)));
+    }
+  }
+};
+
 // The left factor is unsigned, and the sums are integers.
 struct Int8Words {
   static constexpr size_t kElements = 4;
-  static constexpr bool kHasDotProduct = HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3_DL;
   // Without a dot-product instruction, pairs of products must fit 16 bits.
   static constexpr float kLeftLevels = kHasDotProduct ? 255 : 127;
   static constexpr float kRightLevels = 127;
@@ -140,6 +169,53 @@ HWY_INLINE void words_down(ConstRows matrix, size_t depth, size_t width, size_t 
       at.store(Words::make(element), words[word]);
     });
   }
+}
+
+// Like words_along(), for int16. Returns the scale of these words.
+HWY_INLINE float int16_along(const float* row, size_t depth, size_t first, size_t count,
+                             float* words) {
+  const size_t second = count_words<Int16Words>(depth) + first;
+  const size_t pairs = std::min(count, depth - second);
+  Vec low = zeros();
+  Vec high = zeros();
+  sweep(pairs, [&](auto at) HWY_ATTR {
+    low = hn::MulAdd(at.load(row + first), at.load(row + first), low);
+    high = hn::MulAdd(at.load(row + second), at.load(row + second), high);
+  });
+  const float odd = pairs < count ? row[first + pairs] : 0;
+  const Vec scale = Int16Words::scale(splat(sum_of(hn::Add(low, high)) + (odd * odd)));
+  const Vec inverse = hn::Div(splat(1), scale);
+  words_along<Int16Words>(row, depth, first, count, words,
+                          [&](Vec x) HWY_ATTR { return hn::Mul(x, inverse); });
+  return hn::GetLane(scale);
+}
+
+// Like words_down(), for int16, with the scale of each column's words.
+HWY_INLINE void int16_down(ConstRows matrix, size_t depth, size_t width, size_t first, size_t count,
+                           Rows words, float* scales) {
+  constexpr size_t kBand = 8;  // Rows that are read side by side.
+  std::fill_n(scales, width, 0.0F);
+  for (const size_t begin : {first, count_words<Int16Words>(depth) + first}) {
+    const size_t end = std::min(begin + count, depth);
+    for (size_t top = begin; top < end; top += kBand) {
+      sweep(width, [&](auto at) HWY_ATTR {
+        Vec squares = zeros();
+        for (size_t row = top; row < std::min(top + kBand, end); ++row) {
+          __builtin_prefetch(matrix[row + kBand] + at.column);
+          squares = hn::MulAdd(at.load(matrix[row]), at.load(matrix[row]), squares);
+        }
+        add_to(at, squares, scales);
+      });
+    }
+  }
+  const auto update_scales = [&](const auto& change) HWY_ATTR {
+    sweep(width, [&](auto at) HWY_ATTR { at.store(change(at.load(scales)), scales); });
+  };
+  update_scales([](Vec x) HWY_ATTR { return hn::Div(splat(1), Int16Words::scale(x)); });
+  words_down<Int16Words>(matrix, depth, width, first, count, words,
+                         [&](Vec x, size_t column)
+                             HWY_ATTR { return hn::Mul(x, Whole{column}.load(scales)); });
+  update_scales([](Vec x) HWY_ATTR { return hn::Div(splat(1), x); });
 }
 
 }  // namespace xtrain::kernels::HWY_NAMESPACE

@@ -27,19 +27,26 @@ bool uses_autocast() {
 }  // namespace
 
 void choose_precision(std::optional<Precision> wish) {
-  const bool on_cpu = compute_device().is_cpu();
-  training_precision =
-      wish.value_or(device_has_bfloat16() ? Precision::bfloat16 : Precision::float32);
-  const bool is_fast = chosen_kernels() == Kernels::fused && kernels::has_fast_bfloat16();
-  if (on_cpu && training_precision == Precision::bfloat16 && !is_fast) {
-    log::info("bfloat16 would be no faster on this CPU; training in float32");
+  const Precision usual = device_has_bfloat16() ? Precision::bfloat16 : Precision::float32;
+  const Precision asked = wish.value_or(usual);
+  training_precision = asked;
+  if (!compute_device().is_cpu()) {
+    if (asked == Precision::int16) training_precision = usual;
+  } else if (chosen_kernels() != Kernels::fused) {
     training_precision = Precision::float32;
+  } else if (asked == Precision::bfloat16 && !kernels::has_fast_bfloat16()) {
+    training_precision = Precision::int16;
+  }
+  if (training_precision != asked) {
+    log::info("{} would be no faster here; training in {}", name_of(asked),
+              name_of(training_precision));
   }
 }
 
 Precision chosen_precision() { return training_precision; }
 
 kernels::MatmulPrecision training_matmul_precision() {
+  if (training_precision == Precision::int16) return kernels::MatmulPrecision::int16;
   return training_precision == Precision::bfloat16 ? kernels::MatmulPrecision::bfloat16
                                                    : kernels::MatmulPrecision::float32;
 }

@@ -10,11 +10,14 @@ namespace xtrain {
 
 // The precision of the inputs of matrix products in training. Weights, sums and updates are always
 // float32.
-enum class Precision : uint8_t { float32, bfloat16 };
-constexpr auto names_of(Precision /*unused*/) { return std::array{"float32", "bfloat16"}; }
+enum class Precision : uint8_t { float32, bfloat16, int16 };
+constexpr auto names_of(Precision /*unused*/) { return std::array{"float32", "bfloat16", "int16"}; }
+inline const char* name_of(Precision precision) {
+  return names_of(precision).at(static_cast<size_t>(precision));
+}
 
-// Sets the training precision. The default is bfloat16 on a GPU that has it, and else float32. Call
-// it after choose_device().
+// Sets the training precision. The default is bfloat16 on a GPU that has it, and else float32. The
+// two 16-bit types stand in for each other. Call it after choose_device().
 void choose_precision(std::optional<Precision> wish);
 Precision chosen_precision();
 

@@ -52,21 +52,22 @@ struct Stored : Layout {
 
 PackedMatrix::PackedMatrix(const Tensor& matrix, MatmulPrecision precision)
     : count_(divide_up(matrix.size(1), static_cast<int64_t>(kernels::panel_width()))) {
-  const bool stays_narrow =
-      matrix.scalar_type() == at::kBFloat16 && precision == MatmulPrecision::float32;
-  if (stays_narrow) precision = MatmulPrecision::narrow_right;
+  // Scaling the left factor would cost more than it saves.
+  if (precision == MatmulPrecision::int16 && std::min(matrix.size(0), matrix.size(1)) < 64)
+    precision = MatmulPrecision::float32;
+  const bool is_narrow = matrix.scalar_type() == at::kBFloat16;
+  if (is_narrow && precision == MatmulPrecision::float32) precision = MatmulPrecision::narrow_right;
   const auto size = static_cast<int64_t>(kernels::panel_size(matrix.size(0), precision));
   storage_ = new_rows(count_, size);
   panels_ = {storage_.data_ptr<float>(), static_cast<size_t>(matrix.size(0)),
              static_cast<size_t>(matrix.size(1)), precision};
-  const Tensor source = stays_narrow ? matrix : widened(matrix);
-  const Layout layout(source);
+  const Layout layout(matrix);
   for_each_part(count_, 1 + (8192 / (size + 1)), [&](int64_t, int64_t first, int64_t last) {
-    if (stays_narrow) {
-      kernels::pack_narrow_panels(static_cast<const uint16_t*>(source.const_data_ptr()),
+    if (is_narrow) {
+      kernels::pack_narrow_panels(static_cast<const uint16_t*>(matrix.const_data_ptr()),
                                   layout.stride, layout.transposed, panels_, first, last);
     } else {
-      kernels::pack_panels({floats(source), layout.stride}, layout.transposed, panels_, first,
+      kernels::pack_panels({floats(matrix), layout.stride}, layout.transposed, panels_, first,
                            last);
     }
   });

@@ -61,7 +61,10 @@ std::string describe_platform() {
                         chosen_kernels() == Kernels::fused ? kernels::instruction_set() : "ATen")
           : c10::DeviceTypeName(compute_device().type(), /*lower_case=*/true);
   return fmt::format("{}{}, LibTorch {}", place,
-                     chosen_precision() == Precision::bfloat16 ? ", bfloat16" : "", TORCH_VERSION);
+                     chosen_precision() == Precision::float32
+                         ? ""
+                         : fmt::format(", {}", name_of(chosen_precision())),
+                     TORCH_VERSION);
 }
 
 bool runs_fused(const Tensor& x) {

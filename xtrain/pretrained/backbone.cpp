@@ -75,7 +75,7 @@ ParameterGroup& Backbone::published_group(const std::string& part, bool is_froze
   ParameterGroup& group = parameters(part);
   group.memory_notes().advice = memory_advice();
   if (is_frozen) group.freeze();
-  if (is_frozen && tuning_.frozen_precision == Precision::bfloat16) group.keep_in_bfloat16();
+  if (is_frozen && tuning_.frozen_precision == FrozenPrecision::bfloat16) group.keep_in_bfloat16();
   return group;
 }
 
@@ -83,7 +83,7 @@ std::string Backbone::memory_advice() const {
   constexpr int kEnoughTokens = 64'000;
   std::vector<std::string> settings;
   if (tuning_.lora_rank == 0) settings.emplace_back("`lora_rank: 16`");
-  if (tuning_.frozen_precision == Precision::float32)
+  if (tuning_.frozen_precision == FrozenPrecision::float32)
     settings.emplace_back("`frozen_precision: bfloat16`");
   if (architecture().vocab_size > 1.1 * kEnoughTokens)
     settings.push_back(fmt::format("`vocab_size: {}`", kEnoughTokens));
@@ -166,8 +166,8 @@ void Backbone::assemble(const Layout& layout, Context& context,
   const bool freezes_embeddings =
       !layout.learns_embeddings &&
       (tuning_.freeze_embeddings || frozen_layers > 0 || tuning_.lora_rank > 0);
-  if (tuning_.frozen_precision != Precision::float32 && !freezes_embeddings && frozen_layers == 0 &&
-      tuning_.lora_rank == 0)
+  if (tuning_.frozen_precision != FrozenPrecision::float32 && !freezes_embeddings &&
+      frozen_layers == 0 && tuning_.lora_rank == 0)
     log::warn("{}.frozen_precision has no effect, since the model freezes nothing", context.path());
   const Tensor words = published_group("embeddings", freezes_embeddings)
                            .declare("words", {vocab_size, architecture().embedding_dim}, {});

@@ -1,18 +1,21 @@
 #pragma once
 
+#include <array>
 #include <exception>
 #include <functional>
 #include <optional>
 
 #include "xtrain/base/state.h"
 #include "xtrain/models/transformer_core.h"
-#include "xtrain/nn/precision.h"
 #include "xtrain/pretrained/publication.h"
 #include "xtrain/pretrained/source.h"
 
 namespace xtrain {
 
 class WeightFiles;
+
+enum class FrozenPrecision : uint8_t { float32, bfloat16 };
+constexpr auto names_of(FrozenPrecision /*unused*/) { return std::array{"float32", "bfloat16"}; }
 
 struct TuningArgs {
   bool freeze_embeddings = false;
@@ -21,7 +24,7 @@ struct TuningArgs {
   std::optional<double> lora_alpha{};
   std::optional<double> dropout{};
   int cache_mb = 4096;
-  Precision frozen_precision = Precision::float32;
+  FrozenPrecision frozen_precision = FrozenPrecision::float32;
   bool recompute = false;
 
   void check(Problems& problems) const;

@@ -22,7 +22,9 @@ class StateCache {
   Tensor states(const PackedIds& sentences, const Compute& compute);
 
  private:
-  std::map<Tokens, Tensor> known_;
+  std::map<Tokens, Tensor> exact_;
+  // Training in 16 bits has states of its own. Else a resumed run could get other ones.
+  std::map<Tokens, Tensor> rounded_;
   size_t room_;
 };
 

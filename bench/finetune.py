@@ -1,8 +1,8 @@
 """Times fine-tuning in xtrain and with the `transformers` package, on the same batches.
 
 Rounds, speeds and memory are as in `./dev bench train`. A tagger's target tokens are its words,
-and one more for each sentence. The NLLB workload is also interrupted and resumed, and run with its
-vocabulary trimmed.
+and one more for each sentence. The NLLB workload is also interrupted and resumed, and run in float32
+and with its vocabulary trimmed.
 """
 
 import argparse
@@ -15,7 +15,7 @@ from child import run_child
 from command_line import add_options, progress, run
 from report import Report
 from resuming import resume
-from runner import BENCH, Contest
+from runner import BENCH, NLLB_VARIANTS, Contest
 from train import compare
 from treebanks import read_treebank
 from workload_finetune import nllb_flops, t5_flops
@@ -60,7 +60,7 @@ def compare_lora(args: argparse.Namespace, scratch: Path) -> Report:
     contest = Contest("nllb", {PEER: ["transformers_lora_peer.py", str(folder)]}, nllb_flops)
     if "xtrain" in args.only:
         progress(str(resume(contest.config, args.data, scratch, args.threads)))
-        args.only = [*args.only, "xtrain-trimmed"]
+        args.only = [*args.only, *NLLB_VARIANTS]
     return compare(contest, args.data, "Transformers", args, scratch)
 
 

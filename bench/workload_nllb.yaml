@@ -5,6 +5,7 @@ exp_global: !ExpGlobal
   model_file: "{OUT}/{EXP}.mod"
   log_file: "{OUT}/{EXP}.log"
   loss_comb_method: token
+  precision: bfloat16
   placeholders:
     DATA: "{EXP_DIR}/../recipes/multi30k/data"
     OUT: "{EXP_DIR}/out"

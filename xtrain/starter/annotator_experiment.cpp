@@ -21,7 +21,7 @@ constexpr std::string_view kAnnotatorTemplate = R"(!Experiment
 name: {name}
 exp_global: !ExpGlobal
   dropout: {dropout}
-  loss_comb_method: token
+{globals}  loss_comb_method: token
   placeholders:
 {placeholders}{preproc}model: {model}train: !SameBatchMultiTaskTrainingRegimen
   tasks:
@@ -54,6 +54,7 @@ std::string annotator_yaml(const AnnotatorDesign& design, const Outline& outline
   const bool has_two_tasks = design.has_steps() && design.has_segmenter();
   return fmt::format(
       kAnnotatorTemplate, "name"_a = outline.name, "dropout"_a = design.dropout(),
+      "globals"_a = design.is_pretrained() ? kGlobalsOfTuning : "",
       "placeholders"_a = outline.placeholders, "preproc"_a = outline.preproc,
       "model"_a = design.model(outline.train_files), "corpus"_a = outline.corpus,
       "batcher"_a = design.has_steps() ? design.batcher() : design.batcher_of_passages(),

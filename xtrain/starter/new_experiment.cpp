@@ -19,7 +19,7 @@ constexpr std::string_view kExperimentTemplate =
 !Experiment
 name: {name}
 exp_global: !ExpGlobal
-  loss_comb_method: token
+{globals}  loss_comb_method: token
   placeholders: {{DATA: "{{EXP_DIR}}/models/{{EXP}}.corpus"}}
 preproc: !PreprocRunner
   tasks:
@@ -134,10 +134,10 @@ std::string new_experiment(const Brief& brief, const Registry& registry, const S
   using fmt::literals::operator""_a;
   return fmt::format(
       kExperimentTemplate, "task"_a = kTaskNames.at(static_cast<size_t>(brief.task)),
-      "name"_a = name, "corpus"_a = corpus_lines, "tasks"_a = plan.sketch.tasks,
-      "model"_a = plan.sketch.model, "training"_a = plan.sketch.training,
-      "updates"_a = plan.updates, "minutes"_a = plan.seconds / 60,
-      "threads"_a = count_of(brief.threads, "thread"),
+      "name"_a = name, "corpus"_a = corpus_lines, "globals"_a = plan.sketch.globals,
+      "tasks"_a = plan.sketch.tasks, "model"_a = plan.sketch.model,
+      "training"_a = plan.sketch.training, "updates"_a = plan.updates,
+      "minutes"_a = plan.seconds / 60, "threads"_a = count_of(brief.threads, "thread"),
       "report_every"_a = round_count(static_cast<double>(plan.sentences_between_checkpoints) / 10),
       "dev_every"_a = plan.sentences_between_checkpoints, "dev_tasks"_a = plan.dev_tasks,
       "metrics"_a = plan.metrics, "scored"_a = data.test.empty() ? "dev" : "test");

@@ -18,7 +18,9 @@ namespace {
 
 constexpr std::string_view kTrialExperiment = R"(!Experiment
 name: trial
-exp_global: !ExpGlobal {{loss_comb_method: token, placeholders: {{DATA: "{{EXP_DIR}}"}}}}
+exp_global: !ExpGlobal
+{}  loss_comb_method: token
+  placeholders: {{DATA: "{{EXP_DIR}}"}}
 preproc: !PreprocRunner
   tasks:
 {}model: {}train: !SimpleTrainingRegimen
@@ -85,8 +87,8 @@ std::string processor_name() {
 Pace measure_pace(const Sketch& sketch, std::span<const LinePair> pairs, const Registry& registry) {
   constexpr size_t kMostTrialPairs = 20'000;
   const size_t count = std::min(pairs.size(), kMostTrialPairs);
-  Trial trial{fmt::format(kTrialExperiment, sketch.tasks, sketch.model, sketch.training,
-                          sketch.trial_minutes),
+  Trial trial{fmt::format(kTrialExperiment, sketch.globals, sketch.tasks, sketch.model,
+                          sketch.training, sketch.trial_minutes),
               {},
               std::sqrt(static_cast<double>(pairs.size()) / static_cast<double>(count))};
   for (size_t i = 0; i < count; ++i) {

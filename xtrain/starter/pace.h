@@ -24,6 +24,7 @@ struct Sketch {
   std::string model;     // The value of `model`.
   std::string training;  // Arguments of a !SimpleTrainingRegimen.
   double trial_minutes = kTrialMinutes;
+  std::string_view globals{};  // More lines of !ExpGlobal.
 };
 
 // An experiment named `trial`, which trains for a few seconds and reports each update.

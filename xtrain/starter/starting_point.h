@@ -7,6 +7,9 @@
 
 namespace xtrain::starter {
 
+constexpr std::string_view kGlobalsOfTuning =
+    "  precision: bfloat16  # Or int16, where that is the faster.\n";
+
 // The published model of --from, and the way to fine-tune it that suits its size and this machine.
 class StartingPoint {
  public:

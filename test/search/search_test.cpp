@@ -110,6 +110,21 @@ TEST(Search, NeverGivesAnOutputThatPrintsAsNothing) {
   }
 }
 
+TEST(Search, LetsASentinelAndASpaceOpenTheOutput) {
+  const auto allowed_after = [](const Tokens& so_far) {
+    const Tensor scores = RandomModel().log_probs({}).view({1, kWords});
+    forbid_empty_output(scores, 0, so_far, 10, Tokens{2, 3});
+    Tokens allowed;
+    for (Token id = 0; id < kWords; ++id) {
+      if (std::isfinite(scores[0][id].item<float>())) allowed.push_back(id);
+    }
+    return allowed;
+  };
+  EXPECT_EQ(allowed_after({2}), (Tokens{3, 4}));
+  EXPECT_EQ(allowed_after({2, 3}), Tokens{4});
+  EXPECT_EQ(allowed_after({2, 4}), (Tokens{kEndToken, 2, 3, 4}));
+}
+
 TEST(BeamSearch, WhenWideKeepsWhatSortingAllExtensionsWould) {
   constexpr size_t kWidth = 40;
   const RandomModel wordy(-50);

@@ -66,6 +66,16 @@ void Bans::ban_repeats(size_t source, TokenSpan so_far) {
     find_loop_ends(so_far, kShortestLoop, [&](Token token) { tokens_.push_back(token); });
 }
 
+// Two different blanks may come before any text: a sentinel such as T5's, and a space that opens a
+// word. BART may first repeat its <s>, until the ban on repeats stops it.
+void Bans::ban_blanks(TokenSpan so_far, size_t cap) {
+  const size_t before = tokens_.size();
+  std::ranges::copy_if(so_far, std::back_inserter(tokens_),
+                       [&](Token id) { return id != forced_first_; });
+  if (tokens_.size() - before >= 2 || so_far.size() + 1 >= cap)
+    tokens_.insert(tokens_.end(), blank_tokens_.begin(), blank_tokens_.end());
+}
+
 void Bans::add(int32_t row, size_t source, TokenSpan so_far, size_t cap) {
   const Requirements::Progress progress =
       input_ != nullptr
@@ -89,12 +99,7 @@ void Bans::add(int32_t row, size_t source, TokenSpan so_far, size_t cap) {
   tokens_.push_back(kStartToken);
   if (is_empty || so_far.size() + 1 < std::min(min_len_, cap) || progress.tokens_owed > 0)
     tokens_.push_back(kEndToken);
-  // One blank may open a word, as before a quotation mark. BART may first repeat its <s>, until the
-  // ban on repeats stops it.
-  const bool has_a_blank =
-      std::ranges::any_of(so_far, [&](Token id) { return id != forced_first_; });
-  if (is_empty && (has_a_blank || so_far.size() + 1 >= cap))
-    tokens_.insert(tokens_.end(), blank_tokens_.begin(), blank_tokens_.end());
+  if (is_empty) ban_blanks(so_far, cap);
   // No rule stands in the way of a term.
   for (const Token owed : progress.next)
     tokens_.erase(std::remove(tokens_.begin() + first_own, tokens_.end(), owed), tokens_.end());

@@ -23,6 +23,7 @@ class Bans {
 
  private:
   void ban_repeats(size_t source, TokenSpan so_far);
+  void ban_blanks(TokenSpan so_far, size_t cap);
 
   TokenSpan blank_tokens_;
   const SearchInput* input_ = nullptr;

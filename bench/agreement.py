@@ -97,7 +97,9 @@ def compare(
     reference = Reference(source)
     own = Probe(source, scratch, args.threads, reference.languages)
     sentences = [sentence for document in documents for sentence in document]
-    articles = [" ".join(words[:220]) for own in documents if len(words := " ".join(own).split()) >= 150]
+    articles = [
+        " ".join(words[:220]) for own in documents if len(words := " ".join(own).split()) >= 150
+    ]
     lines = sentences + UNICODE_LINES + drawn_lines()[-1000:]
     lines += args.text.read_text().split("\n")[:-1] if args.text else []
     found: Findings = {"Same ids": share_same(lines, own.ids(lines), reference.ids(lines), 1)}

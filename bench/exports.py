@@ -2,9 +2,9 @@
 
 Each model is briefly fine-tuned with LoRA and a trimmed vocabulary. A translator learns to respell
 English with characters that it lacks, and under new language codes if it has any. It then decodes
-greedily. A tagger learns the shapes of words. In
-CTranslate2, which has no taggers, its head is applied to the encoder's output. The exit status is 1
-if under 98% of any model's outputs are the same.
+greedily. A tagger learns the shapes of words. In CTranslate2, which has no taggers, its head is
+applied to the encoder's output. The exit status is 1 if under 98% of any model's outputs are the
+same.
 """
 
 import argparse
@@ -22,7 +22,15 @@ import stand_ins
 from command_line import add_options, progress, run
 from pretrained_probe import Probe
 from runner import BENCH
-from sameness import Findings, Report, distinct, english_documents, share_same, spread, without_stray_bytes
+from sameness import (
+    Findings,
+    Report,
+    distinct,
+    english_documents,
+    share_same,
+    spread,
+    without_stray_bytes,
+)
 from transformers_reference import LANGUAGES, Reference, as_text, first_subwords
 
 MODELS = (
@@ -46,7 +54,7 @@ def parse_arguments() -> argparse.Namespace:
         action="extend",
         nargs="+",
         metavar="NAME",
-        help=f"names on the hub, folders, or small stand-ins to make (default: {', '.join(MODELS)})",
+        help=f"names on the hub, folders, or small stand-ins (default: {', '.join(MODELS)})",
     )
     add_options(
         parser,
@@ -105,13 +113,14 @@ def compare_translator(own: Probe, lines: list[str], max_len: int) -> Findings:
     numbers = tokenizer.get_vocab()
     ids = ([numbers[p] for p in result.hypotheses[0] if p in numbers] for result in results)
     greedy = without_stray_bytes(own.greedy(lines, max_len))
-    return {"Distinct": distinct(greedy)} | {
-        name: share_same(lines, greedy, without_stray_bytes(theirs))
-        for name, theirs in (
-            ("Transformers", reference.greedy(lines, max_len)),
-            ("CTranslate2", [as_text(tokenizer, row) for row in ids]),
-        )
+    peers = {
+        "Transformers": reference.greedy(lines, max_len),
+        "CTranslate2": [as_text(tokenizer, row) for row in ids],
     }
+    found: Findings = {"Distinct": distinct(greedy)}
+    for name, theirs in peers.items():
+        found[name] = share_same(lines, greedy, without_stray_bytes(theirs))
+    return found
 
 
 def compare_tagger(own: Probe, lines: list[str]) -> Findings:

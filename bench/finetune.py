@@ -1,8 +1,8 @@
 """Times fine-tuning in xtrain and with the `transformers` package, on the same batches.
 
 Rounds, speeds and memory are as in `./dev bench train`. A tagger's target tokens are its words,
-and one more for each sentence. The NLLB workload is also interrupted and resumed, and run in float32
-and with its vocabulary trimmed.
+and one more for each sentence. The NLLB workload is also interrupted and resumed, and run in
+float32 and with its vocabulary trimmed.
 """
 
 import argparse

@@ -11,11 +11,10 @@ import math
 import random
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 import sentencepiece
 from huggingface_hub import hf_hub_download
-from sentencepiece import sentencepiece_model_pb2
+from sentencepiece.sentencepiece_model_pb2 import ModelProto
 from transformers import MarianTokenizer, NllbTokenizer
 from transformers.models.nllb.tokenization_nllb import FAIRSEQ_LANGUAGE_CODES
 
@@ -23,11 +22,11 @@ SPM = "sentencepiece.bpe.model"
 NORMAL, UNKNOWN, CONTROL = 1, 2, 3
 
 
-def parse(model: bytes) -> Any:
-    return sentencepiece_model_pb2.ModelProto.FromString(model)
+def parse(model: bytes) -> ModelProto:
+    return ModelProto.FromString(model)
 
 
-def xlm_r() -> Any:
+def xlm_r() -> ModelProto:
     return parse(Path(hf_hub_download("FacebookAI/xlm-roberta-base", SPM)).read_bytes())
 
 
@@ -41,7 +40,7 @@ def drawn_lines() -> list[str]:
     return ["".join(draw.choices(texts, cum_weights=sums, k=20)).strip() for _ in range(10_000)]
 
 
-def learn(lines: list[str], size: int, kind: str) -> Any:
+def learn(lines: list[str], size: int, kind: str) -> ModelProto:
     model = io.BytesIO()
     sentencepiece.SentencePieceTrainer.train(
         sentence_iterator=iter(lines),
@@ -55,7 +54,7 @@ def learn(lines: list[str], size: int, kind: str) -> Any:
     return parse(model.getvalue())
 
 
-def resized(model: Any, size: int) -> bytes:
+def resized(model: ModelProto, size: int) -> bytes:
     del model.pieces[size:]
     known = {piece.piece for piece in model.pieces}
     real = (piece.piece for piece in xlm_r().pieces[3:])

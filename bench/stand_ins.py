@@ -11,7 +11,13 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from transformers import AutoConfig, AutoModelForSeq2SeqLM, AutoModelForTokenClassification
+from transformers import (
+    AutoConfig,
+    AutoModelForSeq2SeqLM,
+    AutoModelForTokenClassification,
+    PreTrainedConfig,
+    PreTrainedModel,
+)
 
 import stand_in_tokenizers as tokenizers
 
@@ -50,7 +56,7 @@ STAND_INS = {
 }
 
 
-def shrink(config: Any) -> None:
+def shrink(config: PreTrainedConfig) -> None:
     for key, value in config.to_dict().items():
         if key.endswith("layers") and value:
             setattr(config, key, 2)
@@ -58,7 +64,7 @@ def shrink(config: Any) -> None:
             setattr(config, key, 192)
 
 
-def randomise(model: Any) -> None:
+def randomise(model: PreTrainedModel) -> None:
     """With the usual small weights, the output is one token over and over, whatever the input."""
     for name, weight in model.named_parameters():
         if "embed_positions" in name and not weight.requires_grad:

@@ -3,7 +3,6 @@
 import itertools
 import re
 import unicodedata
-from typing import Any
 
 import torch
 from torch import Tensor
@@ -14,6 +13,7 @@ from transformers import (
     AutoModelForTokenClassification,
     AutoTokenizer,
     GenerationConfig,
+    PreTrainedTokenizerBase,
 )
 
 BATCH_SIZE = 25
@@ -24,14 +24,14 @@ LANGUAGES = {
 }
 
 
-def as_text(tokenizer: Any, ids: list[int]) -> str:
+def as_text(tokenizer: PreTrainedTokenizerBase, ids: list[int]) -> str:
     """One line, as xtrain writes it. Spare rows of the output layer spell nothing."""
     known = [number for number in ids if number < len(tokenizer)]
     text = tokenizer.decode(known, skip_special_tokens=True, clean_up_tokenization_spaces=False)
     return re.sub("[\r\n\0]", " ", text).strip()
 
 
-def first_subwords(tokenizer: Any, line: str) -> tuple[list[int], list[int]]:
+def first_subwords(tokenizer: PreTrainedTokenizerBase, line: str) -> tuple[list[int], list[int]]:
     """The ids of a line of words, and the place of each word's first."""
     words = unicodedata.normalize("NFC", line).split()
     encoded = tokenizer(words, is_split_into_words=True)

@@ -4,6 +4,7 @@
 #include "apps/xtrain/commands.h"
 #include "apps/xtrain/server/settings.h"
 #include "xtrain/base/log.h"
+#include "xtrain/experiment/published_model.h"
 #include "xtrain/nn/device.h"
 #include "xtrain/nn/runtime.h"
 
@@ -39,9 +40,18 @@ NamedValues named_values(std::span<const std::string> arguments, std::string_vie
   return values;
 }
 
+// A model on the hub has a name already. A path is not for clients to see.
+NamedValues named_models(std::vector<std::string> arguments) {
+  for (std::string& argument : arguments) {
+    if (names_published_model(argument) && !exists(Path(argument)))
+      argument = fmt::format("{0}={0}", argument);
+  }
+  return named_values(arguments, "NAME=MODEL");
+}
+
 std::vector<server::ModelToServe> load_models(const ServeCommand& options,
                                               const Registry& registry) {
-  const NamedValues files = named_values(options.models, "NAME=MODEL");
+  const NamedValues files = named_models(options.models);
   std::map<std::string, std::pair<LoadOptions, PredictOptions>> own;
   for (const auto& [name, file] : files)
     own[name].first = {.device = options.load.device, .precision = options.load.precision};

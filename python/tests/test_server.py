@@ -106,6 +106,12 @@ def test_faulty_arguments(translator, arguments, message):
     assert message in failure_of(translator, *arguments)
 
 
+def test_a_model_on_the_hub_is_served_under_its_own_name(tmp_path, monkeypatch):
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path))
+    assert "not in the cache" in failure_of("org/name", "--src-lang", "org/name=fr")
+
+
 def test_a_wrong_tag_is_refused_at_the_start(fixtures):
     assert "<1>, <2>" in failure_of(f"a={model(fixtures, 'v1-tags')}", "--src-tag", "a=<3>")
 

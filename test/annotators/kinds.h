@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "test/support/tiny_models.h"
 #include "test/support/toy_treebank.h"
 
 namespace xtrain::test {
@@ -79,6 +80,12 @@ inline const std::map<std::string, Kind> kKinds{
        "evaluate.0.eval_metrics=brackets"},
       {},
       ToyTreebank::Layer::phrases}},
+    {"Published",
+     {"PretrainedTagger",
+      {"model=!PretrainedTagger {" + kToyReader +
+           R"(, source: "{EXP_DIR}/bert", column: upos, rate_factor: 0.3})",
+       "evaluate.0.eval_metrics=upos"},
+      {3}}},
     {"Segmenter",
      {"Segmenter",
       {"model=!Segmenter {" + kToyReader +
@@ -88,11 +95,12 @@ inline const std::map<std::string, Kind> kKinds{
        "evaluate.0.inference=!AnnotatingInference {resegment: true}"},
       {}}}};
 
-// With the word vectors and the lexicon that some of them read.
+// With the word vectors, the lexicon and the published model that some of them read.
 struct TreebankWithVectors : ToyTreebank {
   explicit TreebankWithVectors(Layer layer = Layer::basic) {
     write("vectors", "3 2\ndog 1 0\nthe 0 1\nunseen 1 1\n");
     write("lexicon", "dogs\tdog\tN\ncats\tcat\tN\n");
+    TinyModel("bert").write(path() / "bert");
     write("train.conllu", draw(kSentences, 1, layer));
     write("dev.conllu", draw(kDevPairs, 1, layer));
   }

@@ -85,7 +85,8 @@ TEST(ExperimentFile, EveryShippedFileIsFreeOfErrorsAndWarnings) {
     for (const Path& file :
          std::filesystem::recursive_directory_iterator(std::string(XTRAIN_SOURCE_DIR) + folder)) {
       if (file.extension() != ".yaml" || file.parent_path().filename() == "plugin") continue;
-      if (file.filename() == "workload_tagger.yaml") continue;  // Its benchmark writes its data.
+      // Their benchmarks write their data.
+      if (file.filename() == "workload_tagger.yaml" || file.filename() == "exports.yaml") continue;
       // LDC's releases are under licence, so the user supplies them.
       const Scratch release;
       for (const char* split : {"training", "dev", "test"})

@@ -83,7 +83,7 @@ inline const std::map<std::string, Kind> kKinds{
     {"Published",
      {"PretrainedTagger",
       {"model=!PretrainedTagger {" + kToyReader +
-           R"(, source: "{EXP_DIR}/bert", column: upos, rate_factor: 0.3})",
+           R"(, source: "{EXP_DIR}/bert", column: upos, rate_factor: 0.3, dropout: 0.1})",
        "evaluate.0.eval_metrics=upos"},
       {3}}},
     {"Segmenter",

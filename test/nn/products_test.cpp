@@ -4,6 +4,7 @@
 #include <ATen/ops/zeros.h>
 #include <gmock/gmock.h>
 #include "test/nn/references.h"
+#include "xtrain/kernels/amx.h"
 #include "xtrain/nn/ops.h"
 #include "xtrain/nn/thread_settings.h"
 
@@ -79,6 +80,28 @@ TEST(Products, OfInt8AreCloseWhateverTheScaleOfARowOrColumn) {
       }
     });
   }
+}
+
+// On a CPU that has AMX, the other tests run on the real unit.
+TEST(Products, OnAnEmulatedAmxAreThoseWithoutIt) {
+  const kernels::Amx usual = kernels::chosen_amx();
+  kernels::choose_amx(kernels::Amx::emulated);
+  expect_exact_products(MatmulPrecision::bfloat16,
+                        [](const Tensor& x) { return x.to(at::kBFloat16).to(at::kFloat); });
+  Random random(2);
+  for (const auto& [rows, depth, width] : kProductSizes) {
+    const Tensor left = random_tensor({rows + 16, depth}, random);
+    const Tensor right = random_tensor({depth, width}, random);
+    const auto product_with = [&](kernels::Amx amx) {
+      kernels::choose_amx(amx);
+      return PackedMatrix(right, MatmulPrecision::int8).multiply(left);
+    };
+    on_every_instruction_set([&] {
+      EXPECT_TRUE(product_with(kernels::Amx::emulated).equal(product_with(kernels::Amx::off)))
+          << left.sizes() << right.sizes();
+    });
+  }
+  kernels::choose_amx(usual);
 }
 
 TEST(Products, OfInt16AreCloseWhateverTheScaleOfARowOrColumn) {

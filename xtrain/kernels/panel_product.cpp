@@ -3,6 +3,9 @@
 #include <hwy/aligned_allocator.h>
 
 #include <algorithm>
+#include <optional>
+
+#include "xtrain/kernels/amx.h"
 
 #define XTRAIN_NARROW_PRODUCTS
 #include "xtrain/kernels/targets.h"
@@ -30,7 +33,17 @@ float* scratch(size_t floats) {
   return buffer.data();
 }
 
-bool has_fast_bfloat16() { return HWY_NATIVE_DOT_BF16; }
+bool uses_amx() { return kPanelWidth % AmxProduct::kTileSide == 0 && chosen_amx() != Amx::off; }
+
+bool has_fast_bfloat16() { return HWY_NATIVE_DOT_BF16 || uses_amx(); }
+
+// Sums of integers are exact, so a few rows of them may go the usual way, which is faster for
+// those.
+template <class Words>
+bool is_for_amx(size_t rows) {
+  const bool pays = kIsInt8<Words> && rows >= AmxProduct::kTileSide;
+  return (pays || std::is_same_v<Words, Bfloat16Words>) && uses_amx();
+}
 
 // Some rows of the left factor times one panel, over some of their words.
 struct Strip {
@@ -63,6 +76,15 @@ HWY_INLINE void finish_sums(const Strip& strip, size_t row, At at, Vec sum) {
   }
   if (strip.addend.data != nullptr) sum = hn::Add(at.load(strip.addend[row]), sum);
   at.store(sum, strip.out[row]);
+}
+
+template <class Words>
+void finish_rows(const Strip& strip, size_t first_row, size_t rows, ConstRows sums) {
+  for (size_t row = 0; row < rows; ++row) {
+    sweep(strip.width, [&](auto at) HWY_ATTR {
+      finish_sums<Words>(strip, first_row + row, at, at.load(sums[row]));
+    });
+  }
 }
 
 template <class Words, size_t kRows>
@@ -125,11 +147,7 @@ HWY_NOINLINE void multiply_tile(const Strip& strip, size_t first_row) {
       }
     }
   }
-  for (size_t row = first_row; row < first_row + kRows; ++row) {
-    sweep(strip.width, [&](auto at) HWY_ATTR {
-      finish_sums<Words>(strip, row, at, at.load(tile[row - first_row]));
-    });
-  }
+  finish_rows<Words>(strip, first_row, kRows, {tile[0], kPanelWidth});
 }
 
 // Takes tiles of kRows rows while there are so many, then a smaller one.
@@ -199,6 +217,12 @@ void multiply_blocks(ConstRows x, bool transposed, size_t rows, Panels panels, s
       const size_t end = words * (cut + 1) / cuts;
       Strip strip = left_block<Words>(transposed ? x.from(0, row) : x.from(row), transposed, count,
                                       panels.depth, word, end - word);
+      std::optional<AmxProduct> amx;
+      if (is_for_amx<Words>(count)) {
+        const ConstRows left{strip.left, transposed ? strip.word_step : strip.row_step};
+        amx.emplace(AmxProduct::Left{left, transposed, count, strip.words, kIsInt8<Words>},
+                    chosen_amx());
+      }
       for (size_t panel = first; panel < last; ++panel) {
         const size_t column = panel * kPanelWidth;
         strip.panel = panel_at<Words>(panels, panel)[word];
@@ -209,7 +233,11 @@ void multiply_blocks(ConstRows x, bool transposed, size_t rows, Panels panels, s
         strip.out = out.from(row, column);
         strip.addend = addend.data != nullptr ? addend.from(row, column) : addend;
         if (cut > 0) strip.addend = {strip.out.data, out.stride};
-        multiply_strip<Words>(strip, count);
+        if (amx) {
+          finish_rows<Words>(strip, 0, count, amx->times(strip.panel, kPanelWidth));
+        } else {
+          multiply_strip<Words>(strip, count);
+        }
       }
     }
   }

@@ -4,6 +4,7 @@
 #include <ATen/Parallel.h>
 #include <ATen/core/Tensor.h>
 #include <c10/core/GradMode.h>
+#include <dlfcn.h>
 #include <torch/version.h>
 
 #include <algorithm>
@@ -15,6 +16,7 @@
 #include "xtrain/base/memory.h"
 #include "xtrain/base/strings.h"
 #include "xtrain/base/threads.h"
+#include "xtrain/kernels/amx.h"
 #include "xtrain/kernels/rows.h"
 #include "xtrain/nn/device.h"
 #include "xtrain/nn/precision.h"
@@ -37,13 +39,23 @@ Kernels& kernel_choice() {
   return choice;
 }
 
+// LLVM's and Intel's OpenMP let an idle thread spin for 200 ms. Beside a busy process, it then uses
+// up its share of a CPU while waiting, and is missing when there is work. GNU's has no such call.
+void let_idle_threads_sleep() {
+  if (std::getenv("KMP_BLOCKTIME") != nullptr || std::getenv("OMP_WAIT_POLICY") != nullptr) return;
+  if (void* set_defaults = dlsym(RTLD_DEFAULT, "kmp_set_defaults"))
+    reinterpret_cast<void (*)(const char*)>(set_defaults)("KMP_BLOCKTIME=100us");
+}
+
 }  // namespace
 
 void start_runtime(int threads) {
   kernel_choice();
+  kernels::chosen_amx();
   keep_freed_memory();
   limit_tensor_memory();
   set_thread_count(threads);
+  let_idle_threads_sleep();
   at::set_num_threads(threads);  // Also turns off MKL's dynamic threading.
   // Gradients of unlikely words underflow, and many CPUs take a slow path on denormals.
   at::parallel_for(0, threads, 1,
@@ -55,10 +67,13 @@ Kernels chosen_kernels() { return kernel_choice(); }
 void choose_kernels(Kernels kernels) { kernel_choice() = kernels; }
 
 std::string describe_platform() {
+  const bool uses_amx =
+      chosen_precision() == Precision::bfloat16 && kernels::chosen_amx() == kernels::Amx::on;
   const std::string place =
       compute_device().is_cpu()
-          ? fmt::format("{}, {} kernels", count_of(at::get_num_threads(), "thread"),
-                        chosen_kernels() == Kernels::fused ? kernels::instruction_set() : "ATen")
+          ? fmt::format("{}, {} kernels{}", count_of(at::get_num_threads(), "thread"),
+                        chosen_kernels() == Kernels::fused ? kernels::instruction_set() : "ATen",
+                        uses_amx ? " with AMX" : "")
           : c10::DeviceTypeName(compute_device().type(), /*lower_case=*/true);
   return fmt::format("{}{}, LibTorch {}", place,
                      chosen_precision() == Precision::float32

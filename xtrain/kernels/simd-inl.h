@@ -6,8 +6,9 @@
 #define XTRAIN_KERNELS_SIMD_INL_H_
 #endif
 
-#include <hwy/contrib/math/math-inl.h>
 #include <hwy/highway.h>
+
+#include <numbers>
 
 #include "xtrain/kernels/dropout_mask.h"
 #include "xtrain/kernels/rows.h"
@@ -25,9 +26,25 @@ using Vec = hn::Vec<decltype(kFloats)>;
 
 HWY_INLINE Vec splat(float value) { return hn::Set(kFloats, value); }
 HWY_INLINE Vec zeros() { return hn::Zero(kFloats); }
-HWY_INLINE Vec exponential(Vec x) { return hn::Exp(kFloats, x); }
 HWY_INLINE float sum_of(Vec x) { return hn::ReduceSum(kFloats, x); }
 HWY_INLINE float max_of(Vec x) { return hn::ReduceMax(kFloats, x); }
+
+// For x up to 88, with a relative error under 3e-7. What would be a denormal number is 0, which
+// saves the steps that Highway's Exp takes for those.
+HWY_INLINE Vec exponential(Vec x) {
+  // Adding this rounds to an integer n, and leaves the exponent of 2^n in the lowest bits.
+  const Vec rounder = splat(0x1.8p23F + 127);
+  const Vec shifted = hn::MulAdd(x, splat(std::numbers::log2e_v<float>), rounder);
+  const Vec n = hn::Sub(shifted, rounder);
+  constexpr float kMostOfLn2 = 0x1.62ep-1F;  // Its multiples are exact.
+  constexpr auto kRestOfLn2 = static_cast<float>(std::numbers::ln2 - kMostOfLn2);
+  const Vec rest = hn::NegMulAdd(n, splat(kRestOfLn2), hn::NegMulAdd(n, splat(kMostOfLn2), x));
+  Vec series = splat(0.00831252165F);
+  for (const float coefficient : {0.0418901476F, 0.166671146F, 0.499992316F, 1.0F, 1.0F})
+    series = hn::MulAdd(series, rest, splat(coefficient));
+  const Vec power = hn::BitCast(kFloats, hn::ShiftLeft<23>(hn::BitCast(kWords, shifted)));
+  return hn::IfThenZeroElse(hn::Lt(x, splat(-87)), hn::Mul(series, power));
+}
 
 HWY_INLINE Vec sigmoid(Vec x) {
   return hn::Div(splat(1), hn::Add(splat(1), exponential(hn::Min(hn::Neg(x), splat(80)))));

@@ -67,6 +67,21 @@ TEST(Lstm, IsLibTorchsOnEachSentenceInEitherDirection) {
   }
 }
 
+TEST(Lstm, GivesTheSameBitsWithoutGradientsOnAnyThreads) {
+  const TwoLayers model;
+  Random random(2);
+  const Tensor x = random_tensor({kRagged.rows(), 5}, random).requires_grad_();
+  Pass pass = Pass::evaluation();
+  const nn::Lstm::Output kept = model.lstm.run(x, kRagged, true, pass);
+  const c10::NoGradGuard no_grad;
+  for (const int threads : {3, 1}) {
+    start_runtime(threads);
+    const nn::Lstm::Output passing = model.lstm.run(x, kRagged, true, pass);
+    EXPECT_TRUE(passing.values.equal(kept.values));
+    EXPECT_TRUE(passing.states.back().equal(kept.states.back()));
+  }
+}
+
 TEST(Lstm, DropsTheSameInputsAtEveryStepOfASentence) {
   const TwoLayers model(0.5);
   Random random(3);

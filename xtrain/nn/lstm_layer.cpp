@@ -6,9 +6,10 @@
 #include <algorithm>
 #include "xtrain/kernels/elementwise.h"
 #include "xtrain/kernels/lstm_cell.h"
-#include "xtrain/kernels/panel_product.h"
 #include "xtrain/nn/op_support.h"
 #include "xtrain/nn/ops.h"
+#include "xtrain/nn/precision.h"
+#include "xtrain/nn/products.h"
 #include "xtrain/nn/runtime.h"
 #include "xtrain/nn/step_ops.h"
 
@@ -45,42 +46,41 @@ struct Lane {
 
 kernels::ConstRows readable(kernels::Rows rows) { return {rows.data, rows.stride}; }
 
-// The fused forward and backward pass of one LstmSweep. Its buffers are in step order.
+// The fused forward and backward pass of one LstmSweep. Its buffers are in step order. Without
+// a backward pass they hold just two steps, and so stay in the cache.
 class FusedSweep {
  public:
-  explicit FusedSweep(const LstmSweep& sweep)
+  FusedSweep(const LstmSweep& sweep, bool keeps_steps)
       : sweep_(sweep),
+        keeps_steps_(keeps_steps),
         rows_(sweep.projected.size(0)),
+        kept_rows_(keeps_steps ? rows_ : 2 * std::ssize(sweep.steps.sentences())),
         dim_(sweep.recurrent.size(1)),
-        gates_(new_rows(rows_, 4 * dim_)),
-        fed_(new_rows(rows_, dim_)),
-        states_(new_rows(rows_, 2 * dim_)),
+        gates_(new_rows(kept_rows_, 4 * dim_)),
+        fed_(new_rows(kept_rows_, dim_)),
+        states_(new_rows(kept_rows_, 2 * dim_)),
         zeros_(at::zeros({1, 2 * dim_}, at::kFloat)) {
     for (const int64_t size : sweep.steps.sizes()) starts_.push_back(starts_.back() + size);
   }
 
   void pack(bool forward) {
-    const auto width = static_cast<size_t>(forward ? 4 * dim_ : dim_);
-    const int64_t depth = forward ? dim_ : 4 * dim_;
-    panel_count_ = (width + kernels::panel_width() - 1) / kernels::panel_width();
-    packed_ = new_rows(panel_count_ * depth, kernels::panel_width());
-    panels_ = {packed_.data_ptr<float>(), static_cast<size_t>(depth), width};
-    kernels::pack_panels(read_rows(sweep_.recurrent), forward, panels_, 0, panel_count_);
+    packed_ = forward ? pack_weight(sweep_.recurrent, precision_)
+                      : std::make_shared<PackedMatrix>(sweep_.recurrent.detach(), precision_);
   }
 
   void forward(Lane lane, kernels::Rows out) const {
     const kernels::ConstRows projected = read_rows(sweep_.projected);
     for (size_t step = 0; step + 1 < starts_.size() && size(lane, step) > 0; ++step) {
-      const kernels::Rows gates = lane.of(write_rows(gates_), starts_[step]);
-      const kernels::Rows fed = lane.of(write_rows(fed_), starts_[step]);
-      const kernels::Rows after = lane.of(write_rows(states_), starts_[step]);
+      const kernels::Rows gates = lane.of(write_rows(gates_), place_of(step));
+      const kernels::Rows fed = lane.of(write_rows(fed_), place_of(step));
+      const kernels::Rows after = lane.of(write_rows(states_), place_of(step));
       const kernels::ConstRows before = state_before(lane, step);
       const size_t rows = size(lane, step);
       for (size_t i = 0; i < rows; ++i) {
         std::copy_n(projected[packed_row(lane, step, i)], 4 * dim_, gates[i]);
         drop_row(lane, i, before[i], fed[i]);
       }
-      if (step > 0) multiply(readable(fed), rows, readable(gates), gates);
+      if (step > 0) packed_->multiply(readable(fed), rows, readable(gates), gates);
       kernels::lstm_cell(block(rows), gates, before, after);
       for (size_t i = 0; i < rows; ++i) {
         std::copy_n(after[i], dim_, out[packed_row(lane, step, i)]);
@@ -105,7 +105,7 @@ class FusedSweep {
       kernels::lstm_cell_backward(block(rows), readable(gates), state_before(lane, step),
                                   lane.of(read_rows(states_), starts_[step]), readable(d_state),
                                   gates, d_state);
-      if (step > 0) multiply(readable(gates), rows, {}, d_state);
+      if (step > 0) packed_->multiply(readable(gates), rows, {}, d_state);
       for (size_t i = 0; i < rows; ++i) {
         std::copy_n(gates[i], 4 * dim_, d_projected[packed_row(lane, step, i)]);
         drop_row(lane, i, d_state[i], d_state[i]);
@@ -116,12 +116,17 @@ class FusedSweep {
   // Call it after backward(). The first step is left out, since its recurrent input was zero.
   Tensor weight_gradient() const {
     const GradientSink sink(sweep_.recurrent);
-    if (sink.wanted())
-      sink.buffer().addmm_(gates_.slice(0, starts_[1]).t(), fed_.slice(0, starts_[1]));
+    if (sink.wanted() && starts_[1] < rows_) {
+      PackedMatrix(fed_.slice(0, starts_[1]), precision_)
+          .multiply(gates_.slice(0, starts_[1]).t(), sink.buffer(), sink.buffer());
+    }
     return sink.result();
   }
 
  private:
+  int64_t place_of(size_t step) const {
+    return keeps_steps_ ? starts_[step] : static_cast<int64_t>(step % 2) * starts_[1];
+  }
   size_t size(Lane lane, size_t step) const {
     return step + 1 < starts_.size() ? lane.rows_among(starts_[step + 1] - starts_[step]) : 0;
   }
@@ -132,7 +137,7 @@ class FusedSweep {
     return rows_ + sweep_.steps.sentences()[lane.index + (i * lane.count)];
   }
   kernels::ConstRows state_before(Lane lane, size_t step) const {
-    return step > 0 ? lane.of(read_rows(states_), starts_[step - 1])
+    return step > 0 ? lane.of(read_rows(states_), place_of(step - 1))
                     : kernels::ConstRows{floats(zeros_), 0};
   }
   kernels::Block block(size_t rows) const { return {0, rows, static_cast<size_t>(dim_)}; }
@@ -140,22 +145,19 @@ class FusedSweep {
     kernels::drop(block(1), {from}, sweep_.dropout.mask().from_row(lane.index + (i * lane.count)),
                   {to});
   }
-  void multiply(kernels::ConstRows x, size_t rows, kernels::ConstRows addend,
-                kernels::Rows out) const {
-    kernels::multiply_panels(x, rows, panels_, 0, panel_count_, addend, out);
-  }
 
   LstmSweep sweep_;
+  bool keeps_steps_;
   int64_t rows_;
+  int64_t kept_rows_;
   int64_t dim_;
   Tensor gates_;
   Tensor fed_;
   Tensor states_;
   Tensor zeros_;
   std::vector<int64_t> starts_{0};  // The first row of each step.
-  Tensor packed_;
-  kernels::Panels panels_{};
-  size_t panel_count_ = 0;
+  MatmulPrecision precision_ = current_matmul_precision();
+  std::shared_ptr<const PackedMatrix> packed_;
 };
 
 void for_each_lane(std::vector<FusedSweep>& sweeps, bool forward,
@@ -184,7 +186,8 @@ Tensor lstm_layer(std::span<const LstmSweep> sweeps) {
     for (const LstmSweep& sweep : sweeps) outputs.push_back(reference_sweep(sweep));
     return at::cat(outputs, 1);
   }
-  std::vector<FusedSweep> fused(sweeps.begin(), sweeps.end());
+  std::vector<FusedSweep> fused;
+  for (const LstmSweep& sweep : sweeps) fused.emplace_back(sweep, needs_gradient(inputs));
   const Tensor out =
       new_rows(rows + std::ssize(sweeps[0].steps.sentences()), std::ssize(sweeps) * dim);
   for_each_lane(fused, true, [&](size_t i, Lane lane) {

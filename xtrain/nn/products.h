@@ -25,6 +25,11 @@ class PackedMatrix {
   // matrix of the shape of `out`, possibly `out` itself.
   void multiply(const Tensor& left, const Tensor& out, const Tensor& addend = {}) const;
   Tensor multiply(const Tensor& left) const;
+  // The same on this thread alone, for the many small products of a loop. Nothing is checked.
+  void multiply(kernels::ConstRows left, size_t rows, kernels::ConstRows addend,
+                kernels::Rows out) const {
+    kernels::multiply_panels(left, rows, panels_, 0, count_, addend, out);
+  }
   // For a result that is known to be symmetric: only half of it is computed, on one thread.
   Tensor multiply_symmetric(const Tensor& left) const;
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include "xtrain/annotators/viterbi.h"
+#include "xtrain/kernels/vocabulary_rows.h"
 #include "xtrain/nn/device.h"
 #include "xtrain/nn/op_support.h"
 #include "xtrain/nn/ops.h"
@@ -14,10 +15,11 @@ namespace {
 // Forbids the top-scoring lemma rules, one by one, until the best rule fits the form.
 void rule_out_misfits(std::span<float> scores, const LabelColumn& rules, std::string_view form) {
   while (true) {
-    const auto best = std::ranges::max_element(scores);
-    if (!(*best > kForbidden) || rules.value_of(static_cast<Token>(best - scores.begin()), form))
-      return;
-    *best = kForbidden;
+    float score = 0;
+    int64_t best = 0;
+    kernels::top_k(scores.data(), scores.size(), 1, &score, &best);
+    if (!(score > kForbidden) || rules.value_of(static_cast<Token>(best), form)) return;
+    scores[best] = kForbidden;
   }
 }
 

@@ -157,7 +157,8 @@ std::vector<Tokens> Segmenter::find_ends(std::span<const Text> texts,
                                          std::string_view treebank) const {
   constexpr size_t kMiddle = 600;
   constexpr size_t kMargin = 100;
-  constexpr int64_t kBatchCharacters = 32768;
+  // On the CPU, each thread's share of a batch should stay in its cache.
+  const int64_t batch_characters = compute_device().is_cpu() ? 4096 * free_threads() : 32768;
   std::vector<std::pair<size_t, size_t>> windows;  // The text, and where the middle begins.
   std::vector<Tokens> ends(texts.size());
   for (size_t i = 0; i < texts.size(); ++i) {
@@ -168,7 +169,7 @@ std::vector<Tokens> Segmenter::find_ends(std::span<const Text> texts,
     stop_if_requested();
     std::vector<Passage> pieces;
     std::vector<int64_t> offsets{0};
-    while (first + pieces.size() < windows.size() && offsets.back() < kBatchCharacters) {
+    while (first + pieces.size() < windows.size() && offsets.back() < batch_characters) {
       const auto [i, at] = windows[first + pieces.size()];
       const size_t before = std::min(at, kMargin);
       pieces.emplace_back(texts[i].characters().substr(at - before, before + kMiddle + kMargin),

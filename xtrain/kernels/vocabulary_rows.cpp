@@ -120,13 +120,24 @@ void log_softmax(Block block, Rows scores) {
   }
 }
 
+void fill(float* row, size_t width, float value) {
+  sweep(width, [&](auto at) HWY_ATTR { at.store(splat(value), row); });
+}
+
 void top_k(const float* row, size_t width, size_t k, float* values, int64_t* columns) {
   std::fill_n(values, k, -std::numeric_limits<float>::infinity());
   std::fill_n(columns, k, 0);
-  sweep(width, [&](auto at) HWY_ATTR {
-    // Nearly every vector holds nothing above the k-th best so far.
-    if (hn::AllFalse(kFloats, hn::Gt(at.load(row), splat(values[k - 1])))) return;
-    for (size_t column = at.column; column < std::min(width, at.column + kLanes); ++column) {
+  for (size_t first = 0; first < width; first += 4 * kLanes) {
+    // Nearly every stretch holds nothing above the k-th best so far.
+    const Vec least = splat(values[k - 1]);
+    const auto above = [&](size_t i) HWY_ATTR {
+      return hn::Gt(Whole{first + (i * kLanes)}.load(row), least);
+    };
+    const size_t end = first + (4 * kLanes);
+    if (end <= width &&
+        hn::AllFalse(kFloats, hn::Or(hn::Or(above(0), above(1)), hn::Or(above(2), above(3)))))
+      continue;
+    for (size_t column = first; column < std::min(width, end); ++column) {
       if (!(row[column] > values[k - 1])) continue;
       size_t place = k - 1;
       for (; place > 0 && row[column] > values[place - 1]; --place) {
@@ -136,7 +147,7 @@ void top_k(const float* row, size_t width, size_t k, float* values, int64_t* col
       values[place] = row[column];
       columns[place] = static_cast<int64_t>(column);
     }
-  });
+  }
 }
 
 }  // namespace xtrain::kernels::HWY_NAMESPACE
@@ -148,6 +159,7 @@ namespace xtrain::kernels {
 HWY_EXPORT(cross_entropy);
 HWY_EXPORT(paired_cross_entropy);
 HWY_EXPORT(log_softmax);
+HWY_EXPORT(fill);
 HWY_EXPORT(top_k);
 
 void paired_cross_entropy(Block block, Rows logits, const float* bias, const int32_t* targets,
@@ -157,6 +169,8 @@ void paired_cross_entropy(Block block, Rows logits, const float* bias, const int
 }
 
 void log_softmax(Block block, Rows scores) { HWY_DYNAMIC_DISPATCH(log_softmax)(block, scores); }
+
+void fill(float* row, size_t width, float value) { HWY_DYNAMIC_DISPATCH(fill)(row, width, value); }
 
 void cross_entropy(Block block, Rows logits, const float* bias, const int32_t* targets,
                    float smoothing, float* losses, float* d_bias) {

@@ -24,4 +24,6 @@ void paired_cross_entropy(Block block, Rows logits, const float* bias, const int
 
 void log_softmax(Block block, Rows scores);
 
+void fill(float* row, size_t width, float value);
+
 }  // namespace xtrain::kernels

@@ -110,6 +110,8 @@ TEST_P(OnDevice, PublishedModelsFollowTheCpu) {
       {"model=!PretrainedSeq2Seq {source: bart, dropout: 0, lora_rank: 2}", once});
 }
 
+TEST_P(OnDevice, AShortlistFollowsTheCpu) { expect_to_follow_the_cpu<Toy>({"model.shortlist=2"}); }
+
 TEST_P(OnDevice, AnAmrParserFollowsTheCpu) {
   expect_to_follow_the_cpu<ToyAmr>({"train.run_for_epochs=1"});
 }

@@ -1,6 +1,7 @@
 #include "test/models/model_bench.h"
 #include "test/support/tensors.h"
 #include "xtrain/metrics/evaluator.h"
+#include "xtrain/models/distillation_loss.h"
 #include "xtrain/models/encoder_decoder.h"
 #include "xtrain/search/search_strategy.h"
 
@@ -83,6 +84,30 @@ TEST(MinRiskLoss, SamplesASentenceAlikeInAnyBatch) {
   }
   EXPECT_LT(apart, 0);
   EXPECT_NEAR(loss_of(risk, *model), apart, 1e-5);
+}
+
+TEST(DistillationLoss, MixesTheCrossEntropyWithTheTeacherAndTheUsualLoss) {
+  Context context;
+  const auto student = small_model("!Transformer", "layers: 1, heads: 2", context);
+  const Registry registry = builtin_registry();
+  const auto experiment = load_component<Experiment>(parse_yaml(R"(!Experiment
+name: e
+exp_global: !ExpGlobal {default_layer_dim: 8, model_file: m, log_file: l}
+model: !DefaultTranslator {src_reader: !PlainTextReader {vocab_size: 11}, trg_reader: !Ref model.src_reader})"),
+                                                     registry);
+  const Child<Model>& child = experiment.args_if<Experiment>()->model;
+  Context teachers;
+  const auto teacher = teachers.build(child);
+  const auto log_probs_of = [](const Model& model) {
+    Pass pass = Pass::evaluation();
+    return dynamic_cast<const EncoderDecoder&>(model).trace(two_pairs(), pass).log_probs;
+  };
+  const auto cross_entropy =
+      -log_probs_of(*teacher).exp().mul(log_probs_of(*student)).sum().item<double>();
+  Pass pass = Pass::evaluation();
+  const DistillationLoss loss({.teacher = child, .teacher_weight = 0.75}, teachers);
+  EXPECT_NEAR(loss.loss(*student, two_pairs(), pass).item<double>(),
+              (0.75 * cross_entropy) + (0.25 * loss_of("!MLELoss {}", *student)), 1e-4);
 }
 
 TEST(CompositeLoss, IsAWeightedSum) {

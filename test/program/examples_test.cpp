@@ -18,7 +18,7 @@ TEST(NumberedExamples, RunWithoutWarningsAndLearn) {
     EXPECT_THAT(outcome.out, testing::ContainsRegex("(accuracy: |BLEU4: 0\\.)(100|[6-9][0-9])"))
         << file;
   }
-  EXPECT_EQ(count, 11);
+  EXPECT_EQ(count, 12);
   for (const char* report :
        {"attention.html", "charcut.html", "compare-mt.txt", "oov-statistics.txt"}) {
     EXPECT_GT(file_size(scratch / "reports/reports" / report), 100) << report;

@@ -1,6 +1,7 @@
 #include "xtrain/data/reader.h"
 
 #include <algorithm>
+#include <typeinfo>
 
 #include "xtrain/base/strings.h"
 #include "xtrain/data/compound_reader.h"
@@ -31,6 +32,19 @@ void expect_file_count(const Reader& reader, size_t count, std::string_view argu
 
 Tokens encode_line(const Reader& reader, std::string_view line, const Path& file, int64_t number) {
   return at_record(file, number, [&] { return reader.encode(line); });
+}
+
+// Readers of two releases may differ in how they read, and yet give each token the same id.
+bool have_same_ids(const Reader& a, const Reader& b) {
+  const auto same = [](const auto& x, const auto& y) { return have_same_ids(*x, *y); };
+  if (!std::ranges::equal(a.factor_readers(), b.factor_readers(), same)) return false;
+  if (a.fingerprint() == b.fingerprint()) return true;
+  if (typeid(a) != typeid(b) || a.vocab_size() != b.vocab_size() || a.parts().keeps_records)
+    return false;
+  for (Token id = kEndToken + 1; id < a.vocab_size(); ++id) {
+    if (a.spell({&id, 1}) != b.spell({&id, 1})) return false;
+  }
+  return true;
 }
 
 std::string with_tag(const std::optional<std::string>& tag, std::string line) {

@@ -107,6 +107,9 @@ Tokens encode_line(const Reader& reader, std::string_view line, const Path& file
 // Throws an InputError unless the reader takes so many files.
 void expect_file_count(const Reader& reader, size_t count, std::string_view argument);
 
+// Whether each token has the same id in both.
+bool have_same_ids(const Reader& a, const Reader& b);
+
 // "<2de>" and "Hello" give "<2de> Hello". An empty line stays empty.
 std::string with_tag(const std::optional<std::string>& tag, std::string line);
 // Throws an InputError unless the reader knows the tag.

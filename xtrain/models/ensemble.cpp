@@ -3,7 +3,6 @@
 #include <ATen/core/Tensor.h>
 
 #include <algorithm>
-#include <typeinfo>
 
 namespace xtrain {
 namespace {
@@ -15,19 +14,6 @@ Tensor mean_over(const Members& members, const Measure& measure) {
     sum = sum.defined() ? sum.add(measure(*member)) : measure(*member);
   }
   return sum.div(std::ssize(members));
-}
-
-// Readers of two releases may differ in how they read, and yet give each token the same id.
-bool have_same_ids(const Reader& a, const Reader& b) {
-  const auto same = [](const auto& x, const auto& y) { return have_same_ids(*x, *y); };
-  if (!std::ranges::equal(a.factor_readers(), b.factor_readers(), same)) return false;
-  if (a.fingerprint() == b.fingerprint()) return true;
-  if (typeid(a) != typeid(b) || a.vocab_size() != b.vocab_size() || a.parts().keeps_records)
-    return false;
-  for (Token id = kEndToken + 1; id < a.vocab_size(); ++id) {
-    if (a.spell({&id, 1}) != b.spell({&id, 1})) return false;
-  }
-  return true;
 }
 
 struct JointDecoding final : Decoding {

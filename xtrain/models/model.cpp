@@ -2,6 +2,7 @@
 
 #include "xtrain/models/composite_loss.h"
 #include "xtrain/models/default_translator.h"
+#include "xtrain/models/distillation_loss.h"
 #include "xtrain/models/ensemble.h"
 #include "xtrain/models/labelers.h"
 #include "xtrain/models/language_model.h"
@@ -32,6 +33,7 @@ void register_models(Registry& registry) {
   registry.add<LexicalTranslator>();
   registry.add<MLELoss>();
   registry.add<MinRiskLoss>();
+  registry.add<DistillationLoss>();
   registry.add<CompositeLoss>();
 }
 

@@ -27,4 +27,26 @@ TextPairs training_pairs(const Context& context, size_t limit) {
   return pairs;
 }
 
+std::vector<Shortlist::Pair> encoded_training_pairs(const Model& model, const Context& context) {
+  constexpr size_t kMostPairs = 200'000;
+  constexpr size_t kMostLinksInAll = 100'000'000;
+  constexpr size_t kMostLinksInAPair = 40'000;
+  const auto [sources, targets] = training_pairs(context, kMostPairs);
+  std::vector<Shortlist::Pair> pairs;
+  for (size_t links = 0, i = 0; i < sources.size() && links < kMostLinksInAll; ++i) {
+    Shortlist::Pair pair;
+    try {
+      pair = {model.src_reader().encode(sources[i]), model.trg_reader().encode(targets[i])};
+    } catch (const InputError&) {
+      continue;  // Training reports it, with its file and line.
+    }
+    pair.source.pop_back();
+    pair.target.pop_back();
+    if (pair.source.size() * pair.target.size() > kMostLinksInAPair) continue;
+    links += pair.source.size() * pair.target.size();
+    pairs.push_back(std::move(pair));
+  }
+  return pairs;
+}
+
 }  // namespace xtrain

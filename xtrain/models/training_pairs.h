@@ -1,6 +1,8 @@
 #pragma once
 
 #include "xtrain/config/context.h"
+#include "xtrain/lexicon/shortlist.h"
+#include "xtrain/models/model.h"
 
 namespace xtrain {
 
@@ -12,5 +14,8 @@ struct TextPairs {
 // The first `limit` training pairs of the model that is being built, which has kLearnsFromPairs.
 // Throws an InputError if it is new and has none.
 TextPairs training_pairs(const Context& context, size_t limit);
+
+// The ids of as many of them as word alignment can take in a few seconds, without </s>.
+std::vector<Shortlist::Pair> encoded_training_pairs(const Model& model, const Context& context);
 
 }  // namespace xtrain

@@ -2,10 +2,28 @@
 
 #include <cmath>
 
+#include "xtrain/base/log.h"
 #include "xtrain/models/ctranslate2_export.h"
+#include "xtrain/models/training_pairs.h"
 #include "xtrain/models/transformer_core.h"
 
 namespace xtrain {
+namespace {
+
+Shortlist kept_shortlist(const Model& model, int size, Context& context) {
+  const std::string table =
+      context.keep_unless_empty(".shortlist.txt", [&](const std::string& stored) {
+        return Shortlist::learn(encoded_training_pairs(model, context), stored);
+      });
+  if (table.empty()) {
+    throw InputError("{} has no shortlist: it is learnt from the pairs when training starts",
+                     context.path());
+  }
+  return {table, static_cast<size_t>(size), model.trg_reader().vocab_size(),
+          &model.src_reader() == &model.trg_reader()};
+}
+
+}  // namespace
 
 nn::StackOptions Transformer::Args::stack_options(bool is_decoder) const {
   return {.layers = (is_decoder ? decoder_layers : encoder_layers).value_or(layers),
@@ -76,6 +94,7 @@ Transformer::Transformer(const Args& args, Context& context)
   }
   parameters().allocate(context.random());
   parameters("lora").mark_as_addition();
+  for (auto& [name, group] : groups()) group.let_drop_layers(args.drops_layers);
   if (has_adapters) {
     parameters().freeze();
     parameters("lora").allocate(context.random());
@@ -87,9 +106,13 @@ Transformer::Transformer(const Args& args, Context& context)
           .decoder = std::move(decoder),
           .output_weight = output_weight,
           .output_bias = output_bias},
-      TransformerCore::Options{.target_vocab_size = trg_reader_->vocab_size(),
-                               .label_smoothing = args.label_smoothing,
-                               .r_drop = args.r_drop});
+      TransformerCore::Options{
+          .target_vocab_size = trg_reader_->vocab_size(),
+          .label_smoothing = args.label_smoothing,
+          .r_drop = args.r_drop,
+          .shortlist = args.has_shortlist()
+                           ? std::optional(kept_shortlist(*this, args.shortlist, context))
+                           : std::nullopt});
 }
 
 Transformer::~Transformer() = default;
@@ -113,6 +136,7 @@ std::unique_ptr<Decoding> Transformer::start(const PackedIds& sources) const {
 void Transformer::export_to(ExportFormat format, const Path& folder) {
   if (format != ExportFormat::ctranslate2)
     throw InputError("only a model that began as a published one can be exported to Transformers");
+  if (args_.has_shortlist()) log::info("CTranslate2 will score all tokens, without the shortlist");
   export_to_ctranslate2(*this, folder);
 }
 

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "xtrain/kernels/activation.h"
+#include "xtrain/lexicon/shortlist.h"
 #include "xtrain/models/encoder_decoder.h"
 #include "xtrain/models/exportable.h"
 #include "xtrain/nn/parameters.h"
@@ -47,13 +48,17 @@ class Transformer final : public Model, public EncoderDecoder, public Weighted, 
     double r_drop = 0;
     int lora_rank = 0;
     std::optional<double> lora_alpha{};
+    int shortlist = 0;
+    bool drops_layers = false;
 
+    bool has_shortlist() const { return shortlist > 0; }
     nn::StackOptions stack_options(bool is_decoder) const;
     void check(Problems& problems) const;
   };
 
   static constexpr auto spec = component<Model>(
       "Transformer", "An encoder-decoder Transformer (Vaswani et al., 2017).", kNeedsWarmup,
+      trait_if(kLearnsFromPairs, &Args::has_shortlist),
       arg("src_reader", &Args::src_reader,
           "Reads the source. The embeddings of any factors are added to the words'.")
           .or_ref("model.src_reader")
@@ -110,6 +115,13 @@ class Transformer final : public Model, public EncoderDecoder, public Weighted, 
       arg("lora_alpha", &Args::lora_alpha,
           "The adapters are scaled by lora_alpha / lora_rank; by default, by 2.")
           .above(0),
+      arg("shortlist", &Args::shortlist,
+          "Above 0, a search scores only so many of the commonest target tokens, and so many "
+          "translations of each source token, as the training pairs suggest them.")
+          .at_least(0)
+          .at_most(Shortlist::kMostPerToken),
+      arg("drops_layers", &Args::drops_layers,
+          "A loaded model may have more layers than are asked for. It keeps the lowest."),
       arg("inference", &Args::inference, "How it predicts."));
 
   Transformer(const Args& args, Context& context);

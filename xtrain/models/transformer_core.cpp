@@ -1,15 +1,36 @@
 #include "xtrain/models/transformer_core.h"
 
 #include <cmath>
+#include <numeric>
 
 #include "xtrain/nn/device.h"
+#include "xtrain/nn/listed_output.h"
 
 namespace xtrain {
 
 class TransformerCore::Hypotheses final : public Decoding {
  public:
-  Hypotheses(const TransformerCore& core, const nn::Memory& source)
-      : core_(core), source_(source.states), cache_(core.layers_.decoder.start(source)) {}
+  Hypotheses(const TransformerCore& core, const PackedIds& ids, const nn::Memory& source)
+      : core_(core),
+        ids_(ids),
+        source_(source.states),
+        cache_(core.layers_.decoder.start(source)) {}
+
+  void allow_shortlists(const std::vector<bool>& rows) override {
+    const Options& options = core_.options_;
+    if (!options.shortlist) return;
+    std::vector<Tokens> lists(rows.size());
+    for (size_t i = 0; i < rows.size(); ++i) {
+      list_of_row_.push_back(static_cast<int32_t>(i));
+      if (rows[i]) {
+        lists[i] = options.shortlist->for_source(ids_[i]);
+      } else {
+        lists[i].resize(options.target_vocab_size);
+        std::iota(lists[i].begin(), lists[i].end(), 0);
+      }
+    }
+    listed_.emplace(core_.layers_.output_weight, core_.layers_.output_bias, std::move(lists));
+  }
 
   Tensor step(TokenSpan tokens) override {
     const Options& options = core_.options_;
@@ -23,7 +44,8 @@ class TransformerCore::Hypotheses final : public Decoding {
       for (const Token id : options.decoder_lead) read(Tokens(tokens.size(), id));
     }
     const Tensor all =
-        ops::log_probs(hidden_, core_.layers_.output_weight, core_.layers_.output_bias);
+        listed_ ? listed_->log_probs(hidden_, list_of_row_)
+                : ops::log_probs(hidden_, core_.layers_.output_weight, core_.layers_.output_bias);
     // Tokens may have been added to a shared table for the source alone.
     return all.size(1) > options.target_vocab_size ? all.slice(1, 0, options.target_vocab_size)
                                                    : all;
@@ -32,7 +54,13 @@ class TransformerCore::Hypotheses final : public Decoding {
   const Tensor* hidden() const override { return &hidden_; }
   const Tensor* source() const override { return &source_; }
 
-  void reorder(std::span<const int32_t> parents) override { cache_.reorder(parents); }
+  void reorder(std::span<const int32_t> parents) override {
+    cache_.reorder(parents);
+    if (!listed_) return;
+    std::vector<int32_t> lists;
+    for (const int32_t parent : parents) lists.push_back(list_of_row_.at(parent));
+    list_of_row_ = std::move(lists);
+  }
 
   std::vector<float> attention(int32_t row) const override {
     const Tensor weights = to_host(cache_.attention(row, core_.layers_.decoder.options().heads));
@@ -49,10 +77,13 @@ class TransformerCore::Hypotheses final : public Decoding {
   }
 
   const TransformerCore& core_;
+  PackedIds ids_;
   Tensor source_;
   Tensor hidden_;
   nn::DecoderCache cache_;
   int32_t position_ = 0;
+  std::optional<ops::ListedOutput> listed_;
+  std::vector<int32_t> list_of_row_;
 };
 
 nn::Memory TransformerCore::encode(const PackedIds& sources, std::span<const uint64_t> sentence_ids,
@@ -133,14 +164,13 @@ Tensor TransformerCore::log_probabilities(const Batch& batch, Pass& pass) const 
 EncoderDecoder::Trace TransformerCore::trace(const Batch& batch, Pass& pass) const {
   const nn::Memory source = encode(batch.src, batch.sentence_ids, pass);
   const Tensor hidden = output_inputs(source, batch, pass);
-  return {source.states, hidden,
-          ops::linear(hidden, layers_.output_weight, layers_.output_bias).log_softmax(1),
+  return {source.states, hidden, ops::log_probs(hidden, layers_.output_weight, layers_.output_bias),
           options_.label_smoothing};
 }
 
 std::unique_ptr<Decoding> TransformerCore::start(const PackedIds& sources) const {
   Pass pass = Pass::evaluation();
-  return std::make_unique<Hypotheses>(*this, encode(sources, {}, pass));
+  return std::make_unique<Hypotheses>(*this, sources, encode(sources, {}, pass));
 }
 
 }  // namespace xtrain

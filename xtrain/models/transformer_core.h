@@ -3,6 +3,7 @@
 #include <memory>
 #include <string>
 
+#include "xtrain/lexicon/shortlist.h"
 #include "xtrain/models/encoder_decoder.h"
 #include "xtrain/models/transformer_encoder.h"
 
@@ -31,6 +32,7 @@ class TransformerCore {
     Tokens decoder_lead{kStartToken};  // What the decoder reads before a target's first token.
     size_t positions = kAnyLength;     // How many tokens a decoding may read.
     std::string name{};  // The model's name, for the error when `positions` is exceeded.
+    std::optional<Shortlist> shortlist{};
   };
 
   TransformerCore(Layers layers, Options options)

@@ -122,10 +122,11 @@ void save_weights(const Path& path, const WeightCopy& weights, const KeptFiles& 
   }
   std::vector<Tensor> on_host;
   for (size_t i = 0; i < weights.groups().size(); ++i) {
-    on_host.push_back(weights.flat(i).cpu());
     const Named<ParameterGroup>& group = weights.groups()[i];
+    if (group.object->is_borrowed()) continue;
+    on_host.push_back(weights.flat(i).cpu());
     for (const Parameter& parameter : group.object->parameters()) {
-      table.tensors[join_path(group.path, parameter.name)] = view_in(on_host[i], parameter);
+      table.tensors[join_path(group.path, parameter.name)] = view_in(on_host.back(), parameter);
     }
   }
   save_weights(path, std::move(table));
@@ -149,7 +150,7 @@ void load_group(const TensorFile& file, const Path& name, const std::string& gro
     }
   }
   group.weights().copy_(on_host);
-  expect_no_further_layers(file.table(), name, group_path, group);
+  if (!group.drops_layers()) expect_no_further_layers(file.table(), name, group_path, group);
 }
 
 bool holds_group(const TensorFile& file, const std::string& group_path) {
@@ -167,6 +168,7 @@ void expect_place_for_all(const TensorFile& file, const Path& name, const std::s
 void load_weights(const TensorFile& file, const Path& name, const ParameterGroups& groups) {
   std::map<std::string, TensorView> left = file.table().tensors;
   for (const Named<ParameterGroup>& group : groups) {
+    if (group.object->is_borrowed()) continue;
     load_group(file, name, group.path, *group.object);
     for (const Parameter& parameter : group.object->parameters()) {
       left.erase(join_path(group.path, parameter.name));

@@ -63,6 +63,12 @@ class ParameterGroup {
   // An addition, such as adapters, starts afresh in a loaded model that was saved without it.
   void mark_as_addition() { is_addition_ = true; }
   bool is_addition() const { return is_addition_; }
+  // Whether stored weights may have more layers than the group, whose highest are then left behind.
+  void let_drop_layers(bool allowed) { drops_layers_ = allowed; }
+  bool drops_layers() const { return drops_layers_; }
+  // Freezes a group that only helps to train another model, and is not saved with it.
+  void borrow() { frozen_ = is_borrowed_ = true; }
+  bool is_borrowed() const { return is_borrowed_; }
   // What the estimate of a run's memory cannot see in the parameters.
   struct MemoryNotes {
     int64_t output_weights = 0;  // Those of an output layer, which evaluation packs too.
@@ -92,6 +98,8 @@ class ParameterGroup {
   MemoryNotes memory_notes_;
   bool frozen_ = false;
   bool is_addition_ = false;
+  bool drops_layers_ = false;
+  bool is_borrowed_ = false;
   double owners_factor_ = 1;
   double trainers_factor_ = 1;
 };

@@ -245,7 +245,7 @@ SearchResults BeamSearch::search_together(const SearchInput& input, int width) c
     beams.emplace_back(required.has_terms() ? std::max(width, kLeastWidthForTerms) : width, cap,
                        normalization, required, input.word_continuations, rules);
   }
-  const std::unique_ptr<Decoding> decoding = input.model.start(input.sources);
+  const std::unique_ptr<Decoding> decoding = input.start();
   for (Tokens last(beams.size(), kStartToken); !last.empty();) {
     const Tensor log_probs = decoding->step(last);
     int32_t row = 0;

@@ -56,6 +56,9 @@ class Decoding {
   virtual Tensor step(TokenSpan tokens) = 0;
   // Row i becomes a copy of row parents[i]. Rows may be repeated or left out.
   virtual void reorder(std::span<const int32_t> parents) = 0;
+  // Before the first step, a search may say which rows are free to leave out unlikely tokens. A
+  // model with a shortlist then gives those minus infinity.
+  virtual void allow_shortlists(const std::vector<bool>& /*rows*/) {}
   // Where a row looked in its source at the last step. Empty if the model has no attention.
   virtual std::vector<float> attention(int32_t /*row*/) const { return {}; }
   // If the model shows them: the rows that the last step scored, and the encoder's output.

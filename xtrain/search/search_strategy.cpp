@@ -34,6 +34,14 @@ const Requirements& SearchInput::requirements_of(size_t source) const {
   return requirements.empty() ? none : requirements[source];
 }
 
+std::unique_ptr<Decoding> SearchInput::start() const {
+  std::unique_ptr<Decoding> decoding = model.start(sources);
+  std::vector<bool> is_free;
+  for (size_t i = 0; i < sources.size(); ++i) is_free.push_back(requirements_of(i).empty());
+  decoding->allow_shortlists(is_free);
+  return decoding;
+}
+
 SearchResults SearchInput::search_among(
     std::span<const size_t> places,
     const std::function<SearchResults(const SearchInput&)>& search) const {
@@ -95,7 +103,7 @@ std::vector<std::vector<Hypothesis>> follow_paths(const SearchInput& input, cons
     walkers.push_back({i / count, i % count, 0});
     parents.push_back(static_cast<int32_t>(i / count));
   }
-  const std::unique_ptr<Decoding> decoding = input.model.start(input.sources);
+  const std::unique_ptr<Decoding> decoding = input.start();
   if (count > 1) decoding->reorder(parents);
   for (Tokens last(walkers.size(), kStartToken); !walkers.empty();) {
     const Tensor log_probs = decoding->step(last);

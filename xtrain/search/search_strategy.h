@@ -44,6 +44,8 @@ struct SearchInput {
   TokenSpan word_continuations = {};
 
   const Requirements& requirements_of(size_t source) const;
+  // The model's decoding, with a shortlist for each source that has no requirements.
+  std::unique_ptr<Decoding> start() const;
   // Runs a search on just these sources.
   std::vector<std::vector<Hypothesis>> search_among(
       std::span<const size_t> places,

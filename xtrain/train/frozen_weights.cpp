@@ -44,7 +44,7 @@ void FrozenWeights::restore(const State& state) {
     if (saved == checksum) continue;
     if (!saved) {  // Version 1 of the state holds the weights themselves.
       exchange_tensor(state.within("live"), group.path, group.object->weights());
-    } else if (exists(model_weights_)) {
+    } else if (exists(model_weights_) && !group.object->is_borrowed()) {
       try {
         if (!model) model.emplace(model_weights_, kWeightsFormat);
         load_group(*model, model_weights_, group.path, *group.object);

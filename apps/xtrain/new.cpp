@@ -79,6 +79,10 @@ void add_new(CLI::App& app, const Registry& registry) {
       ->allow_extra_args(false)
       ->needs(from);
   command
+      .add_flag("--fast", brief.fast,
+                "For ud: a small pipeline that annotates several times as fast, a little less well")
+      ->excludes(from);
+  command
       .add_option("--minutes", brief.minutes,
                   "How long the run may take; by default 30, but 5 or 10 for a new model of "
                   "inflection or g2p")

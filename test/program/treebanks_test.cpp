@@ -78,6 +78,19 @@ std::string with_given(const std::array<std::string, 6>& given) {
 
 }  // namespace
 
+TEST(Treebank, GetsAFastPipelineOnRequest) {
+  const Scratch folder;
+  folder.write("train", ToyTreebank::draw(80, 1));
+  folder.write("dev", ToyTreebank::draw(20, 2));
+  train_new(folder, {"ud", "--fast", "--train", "train", "--dev", "dev"}, 150);
+  EXPECT_THAT(folder.read("m.yaml"), Not(testing::ContainsRegex("CharacterEmbedder|Lemmatizer")));
+  const std::vector<size_t> misc{9};
+  EXPECT_EQ(without_columns(folder.read("models/m.dev.hyp"), misc),
+            without_columns(folder.read("dev"), misc));
+  EXPECT_THAT(xtrain(folder, {"new", "ner", "--fast", "--train", "train", "-o", "n.yaml"}),
+              exits(2, "--fast is for ud"));
+}
+
 TEST(Treebank, IsLearntFromHalfItsArcsAndFromRawText) {
   const Scratch& folder = half_finished_treebank();
   const std::vector<size_t> misc{9};

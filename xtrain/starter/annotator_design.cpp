@@ -14,8 +14,14 @@ struct EncoderSize {
   int width;
   double least_share;  // Of the most passes: with time for fewer, the next size is better.
 };
-constexpr std::array<EncoderSize, 4> kEncoderSizes{
-    {{3, 400, 0.95}, {2, 400, 0.35}, {2, 300, 0.12}, {1, 192, 0}}};
+constexpr std::array<EncoderSize, 5> kEncoderSizes{
+    {{3, 400, 0.95}, {2, 400, 0.35}, {2, 300, 0.12}, {1, 192, 0}, {2, 192, 0}}};
+constexpr size_t kSmallestSize = 3;
+constexpr size_t kFastSize = 4;
+
+constexpr std::string_view kFastEmbedders = R"(      - !ColumnEmbedder {emb_dim: 64}
+      - !NgramEmbedder {emb_dim: 64, longest: 4, max_ngrams: 20000}
+)";
 
 bool is_mostly_unspaced(const AnnotationSurvey& survey) {
   return 2 * survey.unspaced_characters > survey.characters;
@@ -25,19 +31,21 @@ bool is_mostly_unspaced(const AnnotationSurvey& survey) {
 
 AnnotatorDesign::AnnotatorDesign(Task task, const AnnotationFormat& format,
                                  const AnnotationSurvey& survey, std::optional<std::string> lexicon,
-                                 std::optional<StartingPoint> start)
+                                 std::optional<StartingPoint> start, bool is_fast)
     : task_(task),
       format_(format),
       survey_(survey),
       lexicon_(std::move(lexicon)),
       start_(std::move(start)),
+      is_fast_(is_fast),
       passes_(most_passes()) {
   if (start_ && !has_steps())
     throw InputError(
         "--from: the files only show how text is divided, and a segmenter has no pretrained "
         "encoder");
   constexpr int64_t kWordsForThreeLayers = 150'000;
-  size_ = task == Task::ner                     ? kEncoderSizes.size() - 1
+  size_ = is_fast                               ? kFastSize
+          : task == Task::ner                   ? kSmallestSize
           : survey.words < kWordsForThreeLayers ? 1
                                                 : 0;
 }
@@ -53,13 +61,14 @@ double AnnotatorDesign::most_passes() const {
   const double passes =
       std::clamp(16'000 / std::sqrt(static_cast<double>(survey_.words)), 20.0, 200.0);
   if (start_) return passes * (task_ == Task::ner ? 0.15 : 0.4);
-  return passes * (task_ == Task::constituency ? 1.5 : has_steps() ? 1 : 0.5);
+  return passes * (task_ == Task::constituency ? 1.5 : has_steps() && !is_fast_ ? 1 : 0.5);
 }
 
 // Entities are mostly new words, so a tagger of them must lean least on those that it knows.
 double AnnotatorDesign::dropout() const {
   if (start_) return 0.1;
   if (task_ == Task::ner && passes_ >= 10) return 0.5;
+  if (is_fast_) return passes_ < 20 ? 0.15 : 0.25;
   return passes_ < 10 ? 0.15 : passes_ < 25 ? 0.25 : 0.35;
 }
 
@@ -72,11 +81,14 @@ std::string AnnotatorDesign::batcher() const {
   return fmt::format("!TokenBatcher {{max_tokens: {}, sort_by_length: false}}", words_in_batch());
 }
 
+bool AnnotatorDesign::is_hard_to_segment() const {
+  return is_mostly_unspaced(survey_) ||
+         20 * (survey_.multiword_tokens + survey_.words_with_spaces) > survey_.words;
+}
+
 // Where spaces divide nearly all words, the segmenter needs to see the text less often.
 std::string AnnotatorDesign::batcher_of_passages() const {
-  const bool is_hard = is_mostly_unspaced(survey_) ||
-                       20 * (survey_.multiword_tokens + survey_.words_with_spaces) > survey_.words;
-  const double share = is_hard || !has_steps() ? 0.5 : 0.25;
+  const double share = is_hard_to_segment() || !has_steps() || is_fast_ ? 0.5 : 0.25;
   const double passages = share * static_cast<double>(words_in_batch() * survey_.passages) /
                           static_cast<double>(survey_.words);
   return fmt::format("!SentShuffleBatcher {{batch_size: {}}}", std::max(2L, std::lround(passages)));
@@ -85,21 +97,27 @@ std::string AnnotatorDesign::batcher_of_passages() const {
 std::vector<AnnotatorDesign::Step> AnnotatorDesign::treebank_steps() const {
   std::vector<Step> steps;
   std::vector<std::string> tags{"upos", "xpos", "feats"};
+  if (is_fast_) tags.emplace_back("lemma");  // As an edit of the form.
   std::erase_if(tags, [&](const std::string& column) { return !survey_.has(column); });
   if (!tags.empty()) {
     steps.emplace_back(fmt::format("!Tagger {{columns: [{}]{}}}", fmt::join(tags, ", "),
-                                   survey_.has("feats") ? ", features: feats" : ""),
+                                   is_fast_               ? ", hidden_dim: 96"
+                                   : survey_.has("feats") ? ", features: feats"
+                                                          : ""),
                        0.5, fmt::format("a tagger ({})", fmt::join(tags, ", ")));
   }
-  if (survey_.has("lemma")) {
+  if (survey_.has("lemma") && !is_fast_) {
     steps.emplace_back(
         lexicon_ ? "!Lemmatizer {lexicon: !Ref model.segmenter.lexicon}" : "!Lemmatizer {}", 0.5,
         "a lemmatizer");
   }
-  if (survey_.words_with_heads > 0)
-    steps.emplace_back("!BiaffineParser {arc_dim: 160, label_dim: 48, distances: true}", 1,
-                       "a parser");
-  if (survey_.has_enhancements)
+  if (survey_.words_with_heads > 0) {
+    steps.emplace_back(
+        fmt::format("!BiaffineParser {{arc_dim: {}, label_dim: {}, distances: true}}",
+                    is_fast_ ? 96 : 160, is_fast_ ? 32 : 48),
+        1, "a parser");
+  }
+  if (survey_.has_enhancements && !is_fast_)
     steps.emplace_back("!EnhancedParser {}", 0.5, "enhanced dependencies");
   if (survey_.has("parse")) steps.emplace_back("!ConstituencyParser {}", 1, "a span parser");
   return steps;
@@ -153,7 +171,7 @@ std::string AnnotatorDesign::published(std::string_view tag, std::string_view in
 
 std::string AnnotatorDesign::encoder() const {
   if (start_) return published("PretrainedEncoder", "    ");
-  int width = 100 + 100 + 100;
+  int width = is_fast_ ? 64 + 64 : 100 + 100 + 100;
   std::string more;
   if (lexicon_) {
     more += fmt::format("      - !LexiconEmbedder {{lexicon: {}}}\n",
@@ -168,28 +186,35 @@ std::string AnnotatorDesign::encoder() const {
   const bool finds_entities = task_ == Task::ner;
   if (finds_entities) more += "    embedder_dropout: 0.25\n";
   const auto [layers, hidden, least_share] = kEncoderSizes.at(size_);
-  return fmt::format(R"(!WordEncoder
-    embedders:
-      - !ColumnEmbedder {{emb_dim: 100{}}}
+  const std::string of_words =
+      is_fast_ ? std::string(kFastEmbedders)
+               : fmt::format(R"(      - !ColumnEmbedder {{emb_dim: 100{}}}
       - !CharacterEmbedder {{emb_dim: 100}}
       - !NgramEmbedder {{emb_dim: 100{}}}
-{}    dim: {}
+)",
+                             finds_entities ? ", word_dropout: 0.3" : "",
+                             finds_entities ? ", longest: 7, dropout: 0.4" : "");
+  return fmt::format(R"(!WordEncoder
+    embedders:
+{}{}    dim: {}
     transducer: !BiLSTMSeqTransducer {{layers: {}, hidden_dim: {}}}
 )",
-                     finds_entities ? ", word_dropout: 0.3" : "",
-                     finds_entities ? ", longest: 7, dropout: 0.4" : "", more, width, layers,
-                     hidden);
+                     of_words, more, width, layers, hidden);
 }
 
 std::string AnnotatorDesign::segmenter(std::string_view indent) const {
+  const bool is_small = is_fast_ && !is_hard_to_segment();
   std::string text = fmt::format(
       "!Segmenter  # Divides raw text into sentences, tokens and words.\n"
-      "{0}emb_dim: 48\n{0}dropout: 0.15\n{0}transducer: !BiLSTMSeqTransducer {{layers: 2, "
-      "hidden_dim: 128, "
-      "var_dropout: 0.2}}\n",
-      indent);
+      "{0}emb_dim: {1}\n{0}dropout: 0.15\n"
+      "{0}transducer: !BiLSTMSeqTransducer {{layers: {2}, hidden_dim: {3}, var_dropout: {4}}}\n",
+      indent, is_small ? 24 : 48, is_fast_ ? 1 : 2, is_small ? 64 : 128, is_small ? 0.1 : 0.2);
   if (lexicon_) text += fmt::format("{}lexicon: !Lexicon {{filename: {}}}\n", indent, *lexicon_);
   return text;
+}
+
+std::string_view AnnotatorDesign::globals() const {
+  return start_ || is_fast_ ? kGlobalsOf16Bits : "";
 }
 
 std::string AnnotatorDesign::model(std::string_view train_files) const {
@@ -209,6 +234,14 @@ std::string AnnotatorDesign::model(std::string_view train_files) const {
 
 // Decay keeps the vectors of rare features small, which matters most in a small corpus.
 std::string AnnotatorDesign::trainer() const {
+  if (is_fast_) {
+    return R"(!MuonTrainer
+    alpha: 0.008
+    newton_schulz_steps: 4
+    weight_decay: 0.03
+    schedule: !LinearSchedule {warmup: 0.05}
+)";
+  }
   const double worth = (task_ == Task::ner  ? 20'000
                         : task_ == Task::ud ? 4'000
                                             : 12'000) /
@@ -244,7 +277,8 @@ std::vector<std::string> AnnotatorDesign::metrics(const AnnotationSurvey& scored
   if (survey_.words_with_heads > 0 && scored.words_with_heads > 0) {
     if (both_have("deprel")) names.emplace_back("las");
     names.emplace_back("uas");
-    if (survey_.has_enhancements && scored.has_enhancements) names.emplace_back("elas");
+    if (survey_.has_enhancements && !is_fast_ && scored.has_enhancements)
+      names.emplace_back("elas");
   }
   for (const char* column : {"upos", "xpos", "feats"}) {
     if (both_have(column)) names.emplace_back(column);

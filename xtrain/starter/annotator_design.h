@@ -11,7 +11,8 @@ class AnnotatorDesign {
   // `survey` is of all that is trained on, and `lexicon` is a file as YAML names it. Both the
   // format and the survey must outlive the design.
   AnnotatorDesign(Task task, const AnnotationFormat& format, const AnnotationSurvey& survey,
-                  std::optional<std::string> lexicon, std::optional<StartingPoint> start);
+                  std::optional<std::string> lexicon, std::optional<StartingPoint> start,
+                  bool is_fast);
 
   // Whether there is anything to learn but how the text is divided.
   bool has_steps() const { return !steps().empty(); }
@@ -27,6 +28,7 @@ class AnnotatorDesign {
   // More would gain nothing.
   double most_passes() const;
 
+  std::string_view globals() const;
   std::string model(std::string_view train_files) const;
   std::string trainer() const;
   double dropout() const;
@@ -43,6 +45,7 @@ class AnnotatorDesign {
     std::string summary;
   };
 
+  bool is_hard_to_segment() const;
   int64_t words_in_batch() const;
   double rate() const;
   std::vector<Step> steps() const;
@@ -60,6 +63,7 @@ class AnnotatorDesign {
   const AnnotationSurvey& survey_;
   std::optional<std::string> lexicon_;
   std::optional<StartingPoint> start_;
+  bool is_fast_;
   size_t size_ = 0;  // The higher, the smaller the network.
   double passes_;
 };

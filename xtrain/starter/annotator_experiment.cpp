@@ -54,9 +54,9 @@ std::string annotator_yaml(const AnnotatorDesign& design, const Outline& outline
   const bool has_two_tasks = design.has_steps() && design.has_segmenter();
   return fmt::format(
       kAnnotatorTemplate, "name"_a = outline.name, "dropout"_a = design.dropout(),
-      "globals"_a = design.is_pretrained() ? kGlobalsOfTuning : "",
-      "placeholders"_a = outline.placeholders, "preproc"_a = outline.preproc,
-      "model"_a = design.model(outline.train_files), "corpus"_a = outline.corpus,
+      "globals"_a = design.globals(), "placeholders"_a = outline.placeholders,
+      "preproc"_a = outline.preproc, "model"_a = design.model(outline.train_files),
+      "corpus"_a = outline.corpus,
       "batcher"_a = design.has_steps() ? design.batcher() : design.batcher_of_passages(),
       "schedule"_a = outline.schedule,
       "second_task"_a =
@@ -196,7 +196,8 @@ std::string new_annotator_experiment(const Brief& brief, const Registry& registr
 
   AnnotatorDesign design(brief.task, corpus.format, training,
                          brief.lexicon ? std::optional<std::string>("\"{LEXICON}\"") : std::nullopt,
-                         brief.from ? std::make_optional<StartingPoint>(brief, say) : std::nullopt);
+                         brief.from ? std::make_optional<StartingPoint>(brief, say) : std::nullopt,
+                         brief.fast);
   const double seconds = 60 * brief.minutes.value_or(30);
   const AnnotatorTime time = fit_to_time(design, brief, corpus, seconds, registry);
   say(fmt::format("Model: {}, for {:.3g} passes over the corpus", design.summary(), time.passes));

@@ -27,6 +27,7 @@ struct Brief {
   std::optional<std::string> src_lang{};
   std::optional<std::string> trg_lang{};
   std::vector<std::string> new_languages{};  // Each is CODE=RELATED.
+  bool fast = false;  // Whether speed in prediction counts for more than the last points.
   std::optional<double> minutes{};
   int threads = 1;
   Path file{};  // Where the experiment is to be saved.

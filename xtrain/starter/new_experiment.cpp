@@ -109,6 +109,7 @@ double usual_minutes(const Brief& brief, size_t pairs) {
 }  // namespace
 
 std::string new_experiment(const Brief& brief, const Registry& registry, const Say& say) {
+  if (brief.fast && brief.task != Task::ud) throw InputError("--fast is for ud");
   if (annotates(brief.task)) return new_annotator_experiment(brief, registry, say);
   if (!brief.related.empty() || brief.lexicon)
     throw InputError("--related and --lexicon are for ud, ner and constituency");

@@ -7,7 +7,7 @@
 
 namespace xtrain::starter {
 
-constexpr std::string_view kGlobalsOfTuning =
+constexpr std::string_view kGlobalsOf16Bits =
     "  precision: bfloat16  # Or int16, where that is the faster.\n";
 
 // The published model of --from, and the way to fine-tune it that suits its size and this machine.

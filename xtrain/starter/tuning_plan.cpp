@@ -33,7 +33,7 @@ Sketch tuning_sketch(Task task, const StartingPoint& start) {
     schedule: !LinearSchedule {{warmup: 0.05}}
 )",
                       translates ? 768 : 384, start.rate()),
-          kTrialMinutesOfTuning, kGlobalsOfTuning};
+          kTrialMinutesOfTuning, kGlobalsOf16Bits};
 }
 
 }  // namespace

@@ -82,6 +82,18 @@ TEST(Products, OfInt8AreCloseWhateverTheScaleOfARowOrColumn) {
   }
 }
 
+// Equal magnitudes in all places give the largest sums.
+TEST(Products, OfInt8DoNotOverflow) {
+  const Tensor left = at::zeros({7, 203}).fill_(2);
+  left.select(1, 0).zero_();
+  const Tensor right = at::zeros({203, 20}).fill_(3);
+  right.select(1, 1).fill_(-3);
+  on_every_instruction_set([&] {
+    EXPECT_TRUE(close_to(PackedMatrix(right, MatmulPrecision::int8).multiply(left),
+                         exact_product(left, right), 0.01));
+  });
+}
+
 // On a CPU that has AMX, the other tests run on the real unit.
 TEST(Products, OnAnEmulatedAmxAreThoseWithoutIt) {
   const kernels::Amx usual = kernels::chosen_amx();

@@ -205,34 +205,63 @@ void attend_backward(const Head& head, const float* weights, ConstRows d_out,
   }
 }
 
+// Four keys at a time, so that their sums need not wait for each other. `scores` has room for a
+// multiple of four.
+void score_cached_keys(const float* query, ConstRows keys, std::span<const int32_t> rows,
+                       size_t dim, float factor, float* scores) {
+  for (size_t first = 0; first < rows.size(); first += 4) {
+    const float* own[4];
+    Vec dots[4] = {zeros(), zeros(), zeros(), zeros()};
+    for (size_t i = 0; i < 4; ++i) own[i] = keys[rows[std::min(first + i, rows.size() - 1)]];
+    sweep(dim, [&](auto at) HWY_ATTR {
+      HWY_UNROLL(4)
+      for (size_t i = 0; i < 4; ++i) dots[i] = hn::MulAdd(at.load(query), at.load(own[i]), dots[i]);
+    });
+    HWY_UNROLL(4)
+    for (size_t i = 0; i < 4; ++i) scores[first + i] = sum_of(dots[i]) * factor;
+  }
+}
+
+void mix_cached_values(const float* weights, ConstRows values, std::span<const int32_t> rows,
+                       size_t dim, float* out) {
+  size_t column = 0;
+  for (; column + (4 * kLanes) <= dim; column += 4 * kLanes) {
+    Vec sums[4] = {zeros(), zeros(), zeros(), zeros()};
+    for (size_t k = 0; k < rows.size(); ++k) {
+      HWY_UNROLL(4)
+      for (size_t i = 0; i < 4; ++i)
+        sums[i] = hn::MulAdd(splat(weights[k]), Whole{column + (i * kLanes)}.load(values[rows[k]]),
+                             sums[i]);
+    }
+    HWY_UNROLL(4)
+    for (size_t i = 0; i < 4; ++i) Whole{column + (i * kLanes)}.store(sums[i], out);
+  }
+  sweep(dim - column, [&](auto at) HWY_ATTR {
+    Vec sum = zeros();
+    for (size_t k = 0; k < rows.size(); ++k)
+      sum = hn::MulAdd(splat(weights[k]), at.load(values[rows[k]] + column), sum);
+    at.store(sum, out + column);
+  });
+}
+
 void attend_cached(const float* query, ConstRows cache, std::span<const int32_t> rows, size_t heads,
                    size_t dim, float* out, std::optional<float> scale, ConstRows by_distance) {
   thread_local std::vector<float> buffer;
   const size_t padded = weight_stride(rows.size());
-  buffer.resize(padded);
-  float* weights = buffer.data();
-  const float factor = score_scale(scale, dim);
-  for (size_t head = 0; head < heads * dim; head += dim) {
-    for (size_t i = 0; i < rows.size(); ++i) {
-      Vec dot = zeros();
-      sweep(dim, [&](auto at) HWY_ATTR {
-        dot = hn::MulAdd(at.load(query + head), at.load(cache[rows[i]] + head), dot);
-      });
-      weights[i] = sum_of(dot) * factor;
-    }
+  buffer.resize(heads * padded);
+  const Rows weights{buffer.data(), padded};
+  // Each stage goes through all heads, whose work then overlaps in the CPU.
+  for (size_t head = 0; head < heads; ++head) {
+    score_cached_keys(query + (head * dim), cache.from(0, head * dim), rows, dim,
+                      score_scale(scale, dim), weights[head]);
     if (by_distance.data != nullptr)
-      add_row(by_distance[head / dim] + 1 - rows.size(), rows.size(), weights);
-    std::fill(weights + rows.size(), weights + padded, kVeryLow);
-    softmax_in_place(weights, padded);
-    const ConstRows values = cache.from(0, (heads * dim) + head);
-    sweep(dim, [&](auto at) HWY_ATTR {
-      Vec sum = zeros();
-      for (size_t i = 0; i < rows.size(); ++i) {
-        sum = hn::MulAdd(splat(weights[i]), at.load(values[rows[i]]), sum);
-      }
-      at.store(sum, out + head);
-    });
+      add_row(by_distance[head] + 1 - rows.size(), rows.size(), weights[head]);
+    std::fill(weights[head] + rows.size(), weights[head + 1], kVeryLow);
   }
+  for (size_t head = 0; head < heads; ++head) softmax_in_place(weights[head], padded);
+  for (size_t head = 0; head < heads; ++head)
+    mix_cached_values(weights[head], cache.from(0, (heads + head) * dim), rows, dim,
+                      out + (head * dim));
 }
 
 }  // namespace xtrain::kernels::HWY_NAMESPACE

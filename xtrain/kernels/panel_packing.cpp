@@ -55,13 +55,37 @@ float* spare_panel(size_t depth) {
   return buffer.data();
 }
 
-void pack_int8_panel(ConstRows matrix, size_t depth, size_t width, Rows to) {
+// The largest sum of the magnitudes that meet in 16 bits: those of the lower or upper half of some
+// words.
+template <class At>
+Vec largest_short_sum(ConstRows matrix, size_t depth, At at) {
+  const size_t words = count_words<Int8Words>(depth);
+  Vec largest = zeros();
+  for (const size_t half : {size_t{0}, 2 * words}) {
+    for (size_t first = 0; first < words; first += Int8Words::kWordsInShortSum) {
+      Vec sum = zeros();
+      for (size_t w = first; w < std::min(words, first + Int8Words::kWordsInShortSum); ++w) {
+        for (const size_t k : {half + w, half + words + w}) {
+          if (k < depth) sum = hn::Add(sum, hn::Abs(at.load(matrix[k])));
+        }
+      }
+      largest = hn::Max(largest, sum);
+    }
+  }
+  return largest;
+}
+
+HWY_FLATTEN void pack_int8_panel(ConstRows matrix, size_t depth, size_t width, Rows to) {
   float* scales = to[count_words<Int8Words>(depth)];
   float* sums = scales + kPanelWidth;
   sweep(width, [&](auto at) HWY_ATTR {
     Vec largest = splat(1e-30F);
     for (size_t k = 0; k < depth; ++k) largest = hn::Max(largest, hn::Abs(at.load(matrix[k])));
-    const Vec scale = hn::Div(largest, splat(Int8Words::kRightLevels));
+    Vec scale = hn::Div(largest, splat(Int8Words::kRightLevels));
+    if constexpr (Int8Words::kWordsInShortSum > 1) {
+      scale = hn::Max(scale, hn::Div(largest_short_sum(matrix, depth, at),
+                                     splat(Int8Words::kRightLevelsInShortSum)));
+    }
     Vec sum = zeros();
     for (size_t k = 0; k < depth; ++k)
       sum = hn::Add(sum, hn::Round(hn::Div(at.load(matrix[k]), scale)));

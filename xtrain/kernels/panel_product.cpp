@@ -87,6 +87,36 @@ void finish_rows(const Strip& strip, size_t first_row, size_t rows, ConstRows su
   }
 }
 
+// Adds the products of the next Int8Words::kWordsInShortSum words.
+template <size_t kRows>
+HWY_INLINE void add_in_shorts(const float* left, size_t row_step, const float* panel,
+                              Vec (&sums)[kRows][kTileVectors]) {
+  constexpr size_t kCount = Int8Words::kWordsInShortSum;
+  Vec right[kCount][kTileVectors];
+  HWY_UNROLL(4)
+  for (size_t k = 0; k < kCount; ++k) {
+    HWY_UNROLL(4)
+    for (size_t i = 0; i < kTileVectors; ++i)
+      right[k][i] = hn::LoadU(kFloats, panel + (k * kPanelWidth) + (i * kLanes));
+  }
+  HWY_UNROLL(6)
+  for (size_t row = 0; row < kRows; ++row) {
+    Shorts shorts[kTileVectors];
+    HWY_UNROLL(4)
+    for (size_t k = 0; k < kCount; ++k) {
+      const Vec input = splat(left[(row * row_step) + k]);
+      HWY_UNROLL(4)
+      for (size_t i = 0; i < kTileVectors; ++i) {
+        const Shorts own = Int8Words::short_sums(input, right[k][i]);
+        shorts[i] = k == 0 ? own : hn::Add(shorts[i], own);
+      }
+    }
+    HWY_UNROLL(4)
+    for (size_t i = 0; i < kTileVectors; ++i)
+      sums[row][i] = Int8Words::add_short_sums(sums[row][i], shorts[i]);
+  }
+}
+
 template <class Words, size_t kRows>
 HWY_NOINLINE void multiply_tile(const Strip& strip, size_t first_row) {
   Vec sums[kRows][kTileVectors];
@@ -104,7 +134,13 @@ HWY_NOINLINE void multiply_tile(const Strip& strip, size_t first_row) {
   constexpr size_t kFetchStep = kPanelRow<Words> / kFetchingTiles;
   const float* ahead =
       strip.next_panel + ((first_row / kTileRows) % kFetchingTiles * strip.words * kFetchStep);
-  for (size_t k = strip.words; k > 0; --k, panel += kPanelRow<Words>, left += strip.word_step) {
+  size_t k = strip.words;
+  if constexpr (constexpr size_t kCount = Int8Words::kWordsInShortSum;
+                kIsInt8<Words> && kCount > 1) {
+    for (; k >= kCount; k -= kCount, panel += kCount * kPanelWidth, left += kCount)
+      add_in_shorts(left, strip.row_step, panel, sums);
+  }
+  for (; k > 0; --k, panel += kPanelRow<Words>, left += strip.word_step) {
     if constexpr (kFetchesAhead) __builtin_prefetch(ahead, 0, 2);
     ahead += kFetchStep;
     Vec right[kTileVectors];
@@ -150,14 +186,19 @@ HWY_NOINLINE void multiply_tile(const Strip& strip, size_t first_row) {
   finish_rows<Words>(strip, first_row, kRows, {tile[0], kPanelWidth});
 }
 
-// Takes tiles of kRows rows while there are so many, then a smaller one.
+// Takes tiles of kRows rows while there are so many, then smaller ones. A tile of one or two rows
+// waits for its own sums, so it takes some rows from the one before.
 template <class Words, size_t kRows = kTileRows>
 void multiply_strip(const Strip& strip, size_t rows, size_t row = 0) {
-  for (; row + kRows <= rows; row += kRows) multiply_tile<Words, kRows>(strip, row);
+  const auto leaves_a_sliver = [&] {
+    return kRows > 4 && (rows - row == kRows + 1 || rows - row == kRows + 2);
+  };
+  for (; row + kRows <= rows && !leaves_a_sliver(); row += kRows)
+    multiply_tile<Words, kRows>(strip, row);
   if constexpr (kRows > 1) multiply_strip<Words, kRows - 1>(strip, rows, row);
 }
 
-void quantize_row(const float* row, size_t depth, float* words, float* range) {
+HWY_FLATTEN void quantize_row(const float* row, size_t depth, float* words, float* range) {
   Vec low = splat(row[0]);
   Vec high = low;
   sweep(depth, [&](auto at) HWY_ATTR {

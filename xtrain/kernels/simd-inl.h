@@ -29,7 +29,7 @@ HWY_INLINE Vec zeros() { return hn::Zero(kFloats); }
 HWY_INLINE float sum_of(Vec x) { return hn::ReduceSum(kFloats, x); }
 HWY_INLINE float max_of(Vec x) { return hn::ReduceMax(kFloats, x); }
 
-// For x up to 88, with a relative error under 3e-7. What would be a denormal number is 0, which
+// For x up to 88, to about float32's precision. What would be a denormal number is 0, which
 // saves the steps that Highway's Exp takes for those.
 HWY_INLINE Vec exponential(Vec x) {
   // Adding this rounds to an integer n, and leaves the exponent of 2^n in the lowest bits.

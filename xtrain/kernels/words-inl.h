@@ -19,6 +19,8 @@ HWY_BEFORE_NAMESPACE();
 namespace xtrain::kernels::HWY_NAMESPACE {
 
 constexpr hn::ScalableTag<int32_t> kInts;
+constexpr hn::ScalableTag<int16_t> kShorts;
+using Shorts = hn::Vec<decltype(kShorts)>;
 constexpr bool kHasDotProduct = HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3_DL;  // Of integers.
 
 template <class To, class From>
@@ -105,6 +107,11 @@ struct Int8Words {
   // Without a dot-product instruction, pairs of products must fit 16 bits.
   static constexpr float kLeftLevels = kHasDotProduct ? 255 : 127;
   static constexpr float kRightLevels = 127;
+  // Without it, the products of so many words are also summed in 16 bits, which saves most of the
+  // multiplications that widen them. The right factor's scale is chosen so that they fit: the
+  // magnitudes of the eight bytes that meet in a sum add up to 258 at most, after rounding.
+  static constexpr size_t kWordsInShortSum = kHasDotProduct ? 1 : 4;
+  static constexpr float kRightLevelsInShortSum = 254;
 
   template <class Load>
   static HWY_INLINE Vec make(const Load& element) {
@@ -115,16 +122,19 @@ struct Int8Words {
                                  hn::Or(hn::ShiftLeft<16>(byte(2)), hn::ShiftLeft<24>(byte(3)))));
   }
   static HWY_INLINE Vec add_products(Vec sum, Vec left, Vec right) {
-    const auto a = bits_as<uint8_t>(left);
-    const auto b = bits_as<int8_t>(right);
     if constexpr (kHasDotProduct) {
-      return bits_as<float>(hn::SumOfMulQuadAccumulate(kInts, a, b, bits_as<int32_t>(sum)));
+      return bits_as<float>(hn::SumOfMulQuadAccumulate(
+          kInts, bits_as<uint8_t>(left), bits_as<int8_t>(right), bits_as<int32_t>(sum)));
     } else {
-      constexpr hn::ScalableTag<int16_t> kShorts;
-      const auto fours = hn::WidenMulPairwiseAdd(kInts, hn::SatWidenMulPairwiseAdd(kShorts, a, b),
-                                                 hn::Set(kShorts, 1));
-      return bits_as<float>(hn::Add(bits_as<int32_t>(sum), fours));
+      return add_short_sums(sum, short_sums(left, right));
     }
+  }
+  static HWY_INLINE Shorts short_sums(Vec left, Vec right) {
+    return hn::SatWidenMulPairwiseAdd(kShorts, bits_as<uint8_t>(left), bits_as<int8_t>(right));
+  }
+  static HWY_INLINE Vec add_short_sums(Vec sum, Shorts shorts) {
+    const auto widened = hn::WidenMulPairwiseAdd(kInts, shorts, hn::Set(kShorts, 1));
+    return bits_as<float>(hn::Add(bits_as<int32_t>(sum), widened));
   }
 };
 
@@ -142,6 +152,15 @@ template <class Words, class Change = Unchanged>
 HWY_INLINE void words_along(const float* row, size_t depth, size_t first, size_t count,
                             float* words, const Change& change = {}) {
   const size_t step = count_words<Words>(depth);
+  if (depth % Words::kElements == 0 && count % kLanes == 0) {  // The usual case has no ragged end.
+    for (size_t word = 0; word < count; word += kLanes) {
+      const auto element = [&](size_t i) HWY_ATTR {
+        return change(hn::LoadU(kFloats, row + (i * step) + first + word));
+      };
+      hn::StoreU(Words::make(element), kFloats, words + word);
+    }
+    return;
+  }
   sweep(count, [&](auto at) HWY_ATTR {
     const auto element = [&](size_t i) HWY_ATTR {
       const size_t place = (i * step) + first + at.column;

@@ -2,8 +2,8 @@
 
 #include "xtrain/nn/device.h"
 
+#include <ATen/EmptyTensor.h>
 #include <ATen/ops/dropout.h>
-#include <ATen/ops/empty.h>
 #include <ATen/ops/tensor.h>
 #include <ATen/ops/zeros.h>
 #include <torch/csrc/autograd/custom_function.h>
@@ -112,7 +112,10 @@ kernels::ConstRows read_rows(const Tensor& x) {
 
 kernels::Rows write_rows(const Tensor& x) { return {x.data_ptr<float>(), read_rows(x).stride}; }
 
-Tensor new_rows(int64_t rows, int64_t width) { return at::empty({rows, width}, at::kFloat); }
+// Without the dispatcher, which costs as much as a kernel takes for one row.
+Tensor new_rows(int64_t rows, int64_t width) {
+  return at::detail::empty_cpu({rows, width}, at::kFloat);
+}
 
 void for_each_block(int64_t rows, int64_t width,
                     const std::function<void(kernels::Block)>& kernel) {

@@ -95,6 +95,10 @@ int64_t count_parts(int64_t count, int64_t grain) {
 void for_each_part(int64_t count, int64_t grain,
                    const std::function<void(int64_t, int64_t, int64_t)>& work) {
   const int64_t parts = count_parts(count, grain);
+  if (parts == 1) {
+    const c10::NoGradGuard no_grad;
+    return work(0, 0, count);
+  }
   const ThreadSettings settings = thread_settings();
   at::parallel_for(0, parts, 1, [&](int64_t first, int64_t last) {
     // The threads of the pool inherit neither of these.

@@ -28,13 +28,16 @@ class LimitedAllocator final : public c10::Allocator {
   }
 
   c10::DataPtr allocate(size_t size) override {
-    void* data = nullptr;
-    const bool fits =
-        size == 0 || (may_grow_by(size) && posix_memalign(&data, c10::gAlignment, size) == 0);
-    TORCH_CHECK_WITH(OutOfMemoryError, fits,
+    if (size == 0) return {nullptr, nullptr, &release, c10::kCPU};
+    void* block = may_grow_by(size) ? std::malloc(size + c10::gAlignment) : nullptr;
+    TORCH_CHECK_WITH(OutOfMemoryError, block != nullptr,
                      fmt::format("out of memory: {} MB are in use, and {} MB more are not free",
                                  tensor_bytes / 1'000'000, 1 + (size / 1'000'000)));
-    tensor_bytes += malloc_usable_size(data);
+    tensor_bytes += malloc_usable_size(block);
+    // posix_memalign() would pass by malloc's caches, and slow each step of decoding.
+    const size_t gap = c10::gAlignment - (reinterpret_cast<uintptr_t>(block) % c10::gAlignment);
+    auto* data = static_cast<uint8_t*>(block) + gap;
+    data[-1] = static_cast<uint8_t>(gap);
     return {data, data, &release, c10::kCPU};
   }
 
@@ -46,8 +49,11 @@ class LimitedAllocator final : public c10::Allocator {
 
  private:
   static void release(void* data) {
-    tensor_bytes -= malloc_usable_size(data);
-    std::free(data);
+    if (data == nullptr) return;
+    auto* block = static_cast<uint8_t*>(data);
+    block -= block[-1];
+    tensor_bytes -= malloc_usable_size(block);
+    std::free(block);
   }
 
   bool may_grow_by(size_t size) {

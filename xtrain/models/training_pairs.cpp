@@ -4,39 +4,70 @@
 #include "xtrain/text/line_reader.h"
 
 namespace xtrain {
+namespace {
 
-TextPairs training_pairs(const Context& context, size_t limit) {
-  TextPairs pairs;
+// Stops once `use` returns false.
+void for_each_training_pair(
+    const Context& context,
+    const std::function<bool(std::string source, std::string target)>& use) {
+  bool has_any = false;
   for (const TrainingFile& file : context.training_files()) {
     if (file.source.empty()) continue;
     LineReader sources(file.source);
     LineReader targets(file.path);
     // Training itself reports files of different length.
-    for (std::string source, target;
-         pairs.sources.size() < limit && sources.next(source) && targets.next(target);) {
-      pairs.sources.push_back(with_tag(file.tag, source));
-      pairs.targets.push_back(target);
+    for (std::string source, target; sources.next(source) && targets.next(target); has_any = true) {
+      if (!use(with_tag(file.tag, source), target)) return;
     }
   }
-  if (pairs.sources.empty()) {
-    throw InputError(
-        "{} learns from its training pairs as it is built, but has none. They must be there before "
-        "training starts, so no reload_command can make them",
-        context.path());
-  }
+  if (has_any) return;
+  throw InputError(
+      "{} learns from its training pairs as it is built, but has none. They must be there before "
+      "training starts, so no reload_command can make them",
+      context.path());
+}
+
+// A random sample in random order, so that any start of it covers all the corpora.
+std::vector<std::pair<std::string, std::string>> sampled_pairs(const Context& context,
+                                                               size_t limit) {
+  std::vector<std::pair<std::string, std::string>> sample;
+  Random random = context.random().fork("pairs");
+  size_t seen = 0;
+  for_each_training_pair(context, [&](std::string source, std::string target) {
+    const size_t place = random.below(++seen);
+    if (sample.size() < limit) {
+      sample.emplace_back(std::move(source), std::move(target));
+      std::swap(sample[place], sample.back());
+    } else if (place < limit) {
+      sample[place] = {std::move(source), std::move(target)};
+    }
+    return true;
+  });
+  return sample;
+}
+
+}  // namespace
+
+TextPairs training_pairs(const Context& context, size_t limit) {
+  TextPairs pairs;
+  for_each_training_pair(context, [&](std::string source, std::string target) {
+    pairs.sources.push_back(std::move(source));
+    pairs.targets.push_back(std::move(target));
+    return pairs.sources.size() < limit;
+  });
   return pairs;
 }
 
 std::vector<Shortlist::Pair> encoded_training_pairs(const Model& model, const Context& context) {
   constexpr size_t kMostPairs = 200'000;
-  constexpr size_t kMostLinksInAll = 100'000'000;
+  constexpr size_t kMostLinksInAll = 60'000'000;
   constexpr size_t kMostLinksInAPair = 40'000;
-  const auto [sources, targets] = training_pairs(context, kMostPairs);
   std::vector<Shortlist::Pair> pairs;
-  for (size_t links = 0, i = 0; i < sources.size() && links < kMostLinksInAll; ++i) {
+  for (size_t links = 0; const auto& [source, target] : sampled_pairs(context, kMostPairs)) {
+    if (links >= kMostLinksInAll) break;
     Shortlist::Pair pair;
     try {
-      pair = {model.src_reader().encode(sources[i]), model.trg_reader().encode(targets[i])};
+      pair = {model.src_reader().encode(source), model.trg_reader().encode(target)};
     } catch (const InputError&) {
       continue;  // Training reports it, with its file and line.
     }

@@ -15,7 +15,7 @@ struct TextPairs {
 // Throws an InputError if it is new and has none.
 TextPairs training_pairs(const Context& context, size_t limit);
 
-// The ids of as many of them as word alignment can take in a few seconds, without </s>.
+// The ids, without </s>, of a sample of them that is small enough to align in seconds.
 std::vector<Shortlist::Pair> encoded_training_pairs(const Model& model, const Context& context);
 
 }  // namespace xtrain

@@ -9,6 +9,7 @@ exp_global: !ExpGlobal
   log_file: "{OUT}/{EXP}.log"
   dropout: 0.25
   loss_comb_method: token
+  precision: bfloat16  # Or int16, where that is the faster.
   placeholders:
     DATA: "{EXP_DIR}/data"
     TRAIN: "{DATA}/en_ewt-ud-train.conllu"
@@ -29,27 +30,26 @@ model: !Pipeline
   reader: !ConlluReader {train_files: "{TRAIN}"}
   encoder: !WordEncoder
     embedders:
-      - !ColumnEmbedder {emb_dim: 100}
-      - !CharacterEmbedder {emb_dim: 128}
-    dim: 228
-    transducer: !BiLSTMSeqTransducer {layers: 3, hidden_dim: 400}
+      - !ColumnEmbedder {emb_dim: 96}
+      - !CharacterEmbedder {emb_dim: 64}
+      - !NgramEmbedder {emb_dim: 96, max_ngrams: 20000}
+    dim: 256
+    transducer: !BiLSTMSeqTransducer {layers: 2, hidden_dim: 384}
   steps:
-    - !Tagger {columns: [upos, xpos, feats, lemma]}
-    - !BiaffineParser {}
+    - !Tagger {columns: [upos, xpos, feats, lemma], hidden_dim: 192}
+    - !BiaffineParser {arc_dim: 160, label_dim: 48, distances: true}
   loss_weight: [0.5, 1]
 train: !SimpleTrainingRegimen
   src_file: "{TRAIN}"
   batcher: !TokenBatcher {max_tokens: 1500, sort_by_length: false}
-  trainer: !AdamTrainer
-    alpha: 0.005
-    beta_2: 0.95
+  trainer: !MuonTrainer
+    alpha: 0.007
+    newton_schulz_steps: 4
     weight_decay: 0.03
-    decoupled_weight_decay: true
-    rescale_grads: 1
     schedule: !LinearSchedule {warmup: 0.05}
-  run_for_epochs: 16
+  run_for_epochs: 12
   train_loss_tracker: !TrainLossTracker {report_every: 10000}
-  dev_every_epochs: 2
+  dev_every_epochs: 4
   dev_tasks:
     - !AccuracyEvalTask {eval_metrics: "las,uas,upos", src_file: "{DEV}"}
 evaluate:

@@ -1,6 +1,7 @@
 #include "xtrain/experiment/experiment_file.h"
 
 #include "test/support/toy.h"
+#include "xtrain/config/yaml.h"
 
 namespace xtrain::test {
 namespace {
@@ -77,6 +78,13 @@ TEST(ExperimentFile, WarnsOfATransformerOnTheDefaultTrainer) {
       {src_file: "{EXP_DIR}/train.src", trg_file: "{EXP_DIR}/train.trg", run_for_epochs: 1})";
   EXPECT_THAT(log_of([&] { load(toy / "toy.yaml", {.settings = {regimen}}); }),
               HasSubstr("plain SGD"));
+}
+
+// Otherwise it would refuse the run that best.yaml has left in their folder.
+TEST(ExperimentFile, OfTheStudentHasTheBestRecipeAsItsTeacher) {
+  const Path folder = Path(XTRAIN_SOURCE_DIR) / "recipes/multi30k";
+  EXPECT_EQ(write_yaml(load(folder / "student.yaml").at(0).config),
+            write_yaml(load(folder / "best.yaml").at(0).config));
 }
 
 TEST(ExperimentFile, EveryShippedFileIsFreeOfErrorsAndWarnings) {

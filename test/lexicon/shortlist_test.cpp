@@ -8,8 +8,8 @@ namespace xtrain::test {
 
 // 2, 3 and 4 translate as 12, 13 and 14. Every target also has 9, which translates nothing.
 TEST(Shortlist, HasTheCommonestTokensAndEachSourceTokensTranslations) {
-  const std::vector<Shortlist::Pair> pairs{{{2, 3}, {9, 12, 13}}, {{3, 4}, {9, 13, 14}},
-                                           {{4, 2}, {9, 14, 12}}, {{}, {9}}};
+  const std::vector<Shortlist::Pair> pairs{
+      {{2, 3}, {9, 12, 13}}, {{3, 4}, {9, 13, 14}}, {{4, 2}, {9, 14, 12}}, {{}, {9}}};
   const std::string table = Shortlist::learn(pairs);
   const Shortlist one_each(table, 1, 100, false);
   EXPECT_THAT(one_each.for_source(Tokens{4, 2}), testing::ElementsAre(kEndToken, 9, 12, 14));

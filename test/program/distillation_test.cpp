@@ -75,12 +75,12 @@ TEST(Shortlist, LimitsASearchButNeitherAPrefixNorOtherLines) {
   EXPECT_TRUE(predict("a b\nc d e\n", scored).starts_with(alone));
   EXPECT_NE(predict("a b\n", scored + set({"model.shortlist=0"})), alone);
 
-  const Strings sampled = set({"model.inference.search_strategy=!SamplingSearch "
-                               "{sample_size: 200, max_len: 4, temperature: 50}"});
+  const Strings sampled =
+      set({"model.inference.search_strategy=!SamplingSearch "
+           "{sample_size: 200, max_len: 4, temperature: 50}"});
   const auto letters_in = [](const std::string& text) {
-    return std::ranges::count_if(std::string_view("ABCDE"), [&](char one) {
-      return text.find(one) != std::string::npos;
-    });
+    return std::ranges::count_if(std::string_view("ABCDE"),
+                                 [&](char one) { return text.find(one) != std::string::npos; });
   };
   // The translation of `a`, and the commonest letter.
   EXPECT_LE(letters_in(predict("a a\n", sampled)), 2);

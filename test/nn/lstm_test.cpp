@@ -2,6 +2,7 @@
 
 #include <ATen/ops/cat.h>
 #include <ATen/ops/lstm.h>
+#include <c10/core/GradMode.h>
 
 #include "test/nn/references.h"
 #include "test/support/building.h"

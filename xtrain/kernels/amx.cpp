@@ -36,6 +36,7 @@ struct HardwareUnit {
         "r"(left[kSide]), "r"(left.stride * sizeof(float)), "r"(right[0]), "r"(right[0] + beside),
         "r"(right.stride * sizeof(float))
         : "memory");
+    // NOLINTNEXTLINE(bugprone-branch-clone): the check does not read assembly.
     if constexpr (kInt8) {
       asm volatile(
           "tdpbusd %%tmm6, %%tmm4, %%tmm0; tdpbusd %%tmm7, %%tmm4, %%tmm1;"

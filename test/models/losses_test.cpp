@@ -42,6 +42,24 @@ TEST(RDrop, AddsAQuarterOfAlphaTimesTheDivergencesOfTwoPasses) {
               ((first + second) / 2) + (1.5 * divergences), 1e-4);
 }
 
+TEST(RDrop, AppliesToLossesThatAreBuiltOnATrace) {
+  Context context;
+  const auto model = small_model("!Transformer", "layers: 1, heads: 2, r_drop: 6", context);
+  const auto& traced = dynamic_cast<const EncoderDecoder&>(*model);
+  const auto corner = [](const EncoderDecoder::Trace& trace) { return trace.log_probs[0][0]; };
+  Batch other_masks = two_pairs();
+  for (uint64_t& id : other_masks.sentence_ids) id = ~id;
+  Pass pass = Pass::training(Random(1));
+  Pass same = pass;
+  const Tensor p = traced.trace(two_pairs(), same).log_probs;
+  const Tensor q = traced.trace(other_masks, same).log_probs;
+  const auto divergences =
+      (p.exp().mul(p.sub(q)).sum().add(q.exp().mul(q.sub(p)).sum())).item<double>();
+  EXPECT_GT(divergences, 0.1);
+  EXPECT_NEAR(traced.traced_loss(two_pairs(), pass, corner).item<double>(),
+              (p.add(q)[0][0].item<double>() / 2) + (1.5 * divergences), 1e-4);
+}
+
 TEST(MinRiskLoss, IsTheExpectedMetricOverTheOutputsFound) {
   Context context;
   const auto model = small_model("!DefaultTranslator", "", context);

@@ -132,10 +132,12 @@ Tensor AmrParser::target_log_probs(const Batch& batch, const EncoderDecoder::Tra
 
 // Label smoothing applies to the decoder's own distribution, not to the copy distribution.
 Tensor AmrParser::negative_log_likelihood(const Batch& batch, Pass& pass) const {
-  const EncoderDecoder::Trace trace = translator_->trace(batch, pass);
-  const Tensor loss = target_log_probs(batch, trace, pass).sum().mul(trace.label_smoothing - 1);
-  return trace.label_smoothing > 0 ? loss.sub(trace.log_probs.mean(1).sum(), trace.label_smoothing)
-                                   : loss;
+  return translator_->traced_loss(batch, pass, [&](const EncoderDecoder::Trace& trace) {
+    const Tensor loss = target_log_probs(batch, trace, pass).sum().mul(trace.label_smoothing - 1);
+    return trace.label_smoothing > 0
+               ? loss.sub(trace.log_probs.mean(1).sum(), trace.label_smoothing)
+               : loss;
+  });
 }
 
 Tensor AmrParser::log_probabilities(const Batch& batch, Pass& pass) const {

@@ -31,29 +31,32 @@ const EncoderDecoder& DistillationLoss::as_student(const Model& model) const {
   if (checked_ != &model && !(have_same_ids(model.src_reader(), teacher_->src_reader()) &&
                               have_same_ids(model.trg_reader(), teacher_->trg_reader()))) {
     throw InputError(
-        "{}.teacher has other vocabularies than its student. Load the student's readers from it, "
-        "and train on text that adds no tokens to them",
+        "{}.teacher has other vocabularies than its student. Load the student's readers from it",
         path_);
   }
   checked_ = &model;
   return *student;
 }
 
+Tensor DistillationLoss::wanted(const Batch& batch, double label_smoothing) const {
+  const c10::NoGradGuard no_grad;
+  Pass calm = Pass::evaluation();
+  const Tensor mixture =
+      dynamic_cast<const EncoderDecoder&>(*teacher_).trace(batch, calm).log_probs;
+  const double rest = 1 - teacher_weight_;
+  const auto words = static_cast<double>(mixture.size(1));
+  mixture.exp_().mul_(teacher_weight_).add_(rest * label_smoothing / words);
+  const Tensor targets = ops::index_tensor(batch.trg.ids, mixture).unsqueeze(1);
+  return mixture.scatter_add_(1, targets,
+                              mixture.new_full(targets.sizes(), rest * (1 - label_smoothing)));
+}
+
 Tensor DistillationLoss::loss(const Model& model, const Batch& batch, Pass& pass) const {
-  const EncoderDecoder::Trace own = as_student(model).trace(batch, pass);
-  Tensor wanted;  // The negated mixture of the teacher's distribution and the smoothed target.
-  {
-    const c10::NoGradGuard no_grad;
-    Pass calm = Pass::evaluation();
-    wanted = dynamic_cast<const EncoderDecoder&>(*teacher_).trace(batch, calm).log_probs;
-    const double rest = 1 - teacher_weight_;
-    const auto words = static_cast<double>(wanted.size(1));
-    wanted.exp_().mul_(-teacher_weight_).sub_(rest * own.label_smoothing / words);
-    const Tensor targets = ops::index_tensor(batch.trg.ids, wanted).unsqueeze(1);
-    wanted.scatter_add_(1, targets,
-                        wanted.new_full(targets.sizes(), -rest * (1 - own.label_smoothing)));
-  }
-  return own.log_probs.mul(wanted).sum();
+  Tensor mixture;
+  return as_student(model).traced_loss(batch, pass, [&](const EncoderDecoder::Trace& own) {
+    if (!mixture.defined()) mixture = wanted(batch, own.label_smoothing);
+    return own.log_probs.mul(mixture).sum().neg();
+  });
 }
 
 }  // namespace xtrain

@@ -5,6 +5,9 @@
 
 namespace xtrain {
 
+// A loss under which loaded vocabularies gain no tokens, since they must stay the teacher's.
+constexpr Trait kKeepsVocabularies{"keeps vocabularies"};
+
 class DistillationLoss final : public LossCalculator {
  public:
   struct Args {
@@ -15,6 +18,7 @@ class DistillationLoss final : public LossCalculator {
       "DistillationLoss",
       "The cross-entropy with a teacher's probabilities for each next token (Hinton et al., 2015), "
       "mixed with the usual loss.",
+      kKeepsVocabularies,
       arg("teacher", &Args::teacher,
           "A trained `!Transformer` or `!DefaultTranslator` with the student's vocabularies. A "
           "loaded one stays as it is, and is not saved with the student.")
@@ -30,6 +34,8 @@ class DistillationLoss final : public LossCalculator {
  private:
   // Throws an InputError unless the teacher can teach this model.
   const EncoderDecoder& as_student(const Model& model) const;
+  // The mixture of the teacher's distribution and the smoothed target, for each target token.
+  Tensor wanted(const Batch& batch, double label_smoothing) const;
 
   std::string path_;
   double teacher_weight_;

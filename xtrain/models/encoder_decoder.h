@@ -1,6 +1,9 @@
 #pragma once
 
 #include <ATen/core/Tensor.h>
+
+#include <functional>
+
 #include "xtrain/models/model.h"
 #include "xtrain/nn/tensor.h"
 
@@ -17,10 +20,16 @@ class EncoderDecoder : public Generator {
     Tensor hidden;     // [target tokens, dim]
     Tensor log_probs;  // [target tokens, vocabulary]
     double label_smoothing;
+    double r_drop = 0;
   };
 
   // Runs the model with teacher forcing on the batch's targets.
   virtual Trace trace(const Batch& batch, Pass& pass) const = 0;
+
+  // The loss of a trace. In training with R-Drop, it is the mean over two traces with different
+  // dropout, plus their divergence.
+  Tensor traced_loss(const Batch& batch, Pass& pass,
+                     const std::function<Tensor(const Trace&)>& loss_of) const;
 };
 
 }  // namespace xtrain

@@ -165,7 +165,7 @@ EncoderDecoder::Trace TransformerCore::trace(const Batch& batch, Pass& pass) con
   const nn::Memory source = encode(batch.src, batch.sentence_ids, pass);
   const Tensor hidden = output_inputs(source, batch, pass);
   return {source.states, hidden, ops::log_probs(hidden, layers_.output_weight, layers_.output_bias),
-          options_.label_smoothing};
+          options_.label_smoothing, options_.r_drop};
 }
 
 std::unique_ptr<Decoding> TransformerCore::start(const PackedIds& sources) const {

@@ -50,15 +50,61 @@ TEST(Student, ResumesExactlyAndIsSavedWithoutItsTeacher) {
             toy.read("out/whole.hyp"));
 }
 
-TEST(Student, RefusesATeacherThatIsUntrainedOrHasOtherTokens) {
+TEST(Student, RefusesATeacherThatIsUntrainedMissingOrHasOtherTokens) {
+  const Toy& toy = toy_teacher();
   EXPECT_THAT(train_student("untaught", "!Transformer {layers: 1, heads: 2}", 2),
               exits(2, "has not been trained"));
-  toy_teacher().write("new.src", repeat("a x\n", 8));
-  toy_teacher().write("new.trg", repeat("X A\n", 8));
-  EXPECT_THAT(train_student("foreign", kLoadedToy, 2,
-                            "    - {path: train.src_file, val: new.src}\n"
-                            "    - {path: train.trg_file, val: new.trg}\n"),
+  toy.write("new.src", repeat("a 犬\n", 8));
+  toy.write("new.trg", repeat("狗 A\n", 8));
+  const std::string new_text =
+      "    - {path: train.src_file, val: new.src}\n    - {path: train.trg_file, val: new.trg}\n";
+  toy.write("grown.yaml",
+            "grown: !LoadSerialized\n  filename: out/toy.mod\n  overwrite:\n"
+            "    - {path: train.run_for_steps, val: 1}\n" +
+                new_text);
+  ASSERT_THAT(xtrain(toy, {"grown.yaml"}), exits(0, "gains"));
+  EXPECT_THAT(train_student("foreign", "!LoadSerialized {filename: out/grown.mod, path: model}", 2),
               exits(2, "has other vocabularies than its student"));
+
+  // Tokens that the teacher lacks stay unknown to the student.
+  ASSERT_THAT(train_student("faithful", kLoadedToy, 2, new_text), exits(0));
+  EXPECT_THAT(toy.read("out/faithful.log"), testing::Not(HasSubstr("gains")));
+  toy.write("again.yaml", "again: !LoadSerialized {filename: out/faithful.mod}\n");
+  EXPECT_THAT(xtrain(toy, {"again.yaml"}), exits(2, "was saved without its teacher"));
+}
+
+TEST(Student, DropsTheLayersOfAdaptersToo) {
+  const Toy& toy = toy_teacher();
+  toy.write("adapted.yaml", R"(adapted: !LoadSerialized
+  filename: out/toy.mod
+  overwrite: [{path: model.lora_rank, val: 2}, {path: train.run_for_steps, val: 1}]
+cut: !LoadSerialized
+  filename: out/adapted.mod
+  overwrite: [{path: model.drops_layers, val: true}, {path: model.layers, val: 1}]
+)");
+  ASSERT_THAT(xtrain(toy, {"adapted.yaml"}), exits(0));
+  EXPECT_THAT(toy.read("out/cut.mod.data/weights.safetensors"),
+              AllOf(HasSubstr("model.lora.decoder.0."), testing::Not(HasSubstr("decoder.1."))));
+}
+
+TEST(Shortlist, IsLearntFromLongAndMadeUpPairsWhateverTheSeed) {
+  const Toy toy;
+  toy.write("long.src", repeat(repeat("a ", 299) + "a\n", 2) + "b\nc\nd\ne\n");
+  toy.write("long.trg", repeat(repeat("A ", 299) + "A\n", 2) + "B\nC\nD\nE\n");
+  const auto table_with = [&](const std::string& seed) {
+    EXPECT_THAT(xtrain(toy, toy_command({"model.shortlist=1", "train.run_for_steps=1",
+                                         "train.dev_tasks=[]", "train.src_file=[]",
+                                         "train.trg_file=null", "exp_global.seed=" + seed,
+                                         "train.corpora=!Corpus {src_file: long.src, trg_file: "
+                                         "long.trg, is_made_up: true}"}) +
+                                Strings{"--overwrite"}),
+                exits(0));
+    return toy.read("out/toy.mod.data/model.shortlist.txt");
+  };
+  const std::string table = table_with("1");
+  // The first line has every target token.
+  EXPECT_EQ(split(table.substr(0, table.find('\n')), ' ').size(), 5);
+  EXPECT_EQ(table_with("2"), table);
 }
 
 TEST(Shortlist, LimitsASearchButNeitherAPrefixNorOtherLines) {

@@ -33,6 +33,11 @@ void load_inherited_weights(const Context& context) {
     for (const Named<ParameterGroup>& group : parameter_groups(owner)) {
       const std::string& stored_path = group.origin.value().path;
       if (group.object->is_addition() && !holds_group(parent, stored_path)) continue;
+      if (group.object->is_borrowed() && !group.object->parameters().empty() &&
+          !holds_group(parent, stored_path)) {
+        throw InputError("{} was saved without its teacher; give {} again under overwrite",
+                         files.config.string(), owner.path);
+      }
       load_group(
           parent, files.weights(), stored_path, *group.object,
           [&](const Parameter& parameter, const TensorView& stored, std::span<float> values) {

@@ -28,7 +28,9 @@ void expect_weights(const ModelFiles& files) {
 void expect_place_for_additions(const TensorFile& file, const Path& name, const std::string& path,
                                 Weighted& owner) {
   for (const auto& [part, group] : owner.groups()) {
-    if (group.is_addition()) expect_place_for_all(file, name, join_path(path, part), group);
+    const bool keeps_lowest = group.drops_layers() && !group.parameters().empty();
+    if (group.is_addition() && !keeps_lowest)
+      expect_place_for_all(file, name, join_path(path, part), group);
   }
 }
 

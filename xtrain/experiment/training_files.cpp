@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "xtrain/data/sentence_reader.h"
+#include "xtrain/models/distillation_loss.h"
+#include "xtrain/models/training_pairs.h"
 #include "xtrain/train/simple_training_regimen.h"
 
 namespace xtrain {
@@ -58,12 +60,20 @@ std::vector<Corpus::Args> corpora_of(const FeedArgs& feed) {
   return corpora;
 }
 
+bool keeps_vocabularies(const SimpleTrainingTask::Args& task) {
+  std::vector<Part> losses;
+  gather_parts(task.loss_calculator.blueprint(), losses);
+  return std::ranges::any_of(
+      losses, [](const Part& loss) { return loss->traits.contains(kKeepsVocabularies); });
+}
+
 class FileAssigner {
  public:
   void add_task(const SimpleTrainingTask::Args& task) {
     std::vector<Part>& parts = parts_by_task_.emplace_back();
     gather_parts(task.model.blueprint(), parts);
     reloads_ = task.feed.reload_command.has_value();
+    keeps_vocabularies_ = keeps_vocabularies(task);
     for (const Corpus::Args& corpus : corpora_of(task.feed)) {
       // The members of an ensemble read what it reads.
       for (const Part& model : parts) {
@@ -105,7 +115,8 @@ class FileAssigner {
     for (const Part& reader : parts_named(model, "trg_reader")) {
       give(*reader, {corpus.trg_file.path, reader, true});
     }
-    if (model.traits.contains(kLearnsFromPairs) && !corpus.is_made_up)
+    if (model.traits.contains(kLearnsFromAllPairs) ||
+        (model.traits.contains(kLearnsFromPairs) && !corpus.is_made_up))
       give(model,
            {corpus.trg_file.path, nullptr, true, corpus.src_tag, corpus.src_file.at(0).path});
     if (model.traits.contains(kHasOwnTokenizer)) {
@@ -117,9 +128,14 @@ class FileAssigner {
   void give(const Blueprint& reader, const TrainingFile& file) {
     // Skip files that a reload command has yet to make. A loaded reader's files exist already.
     if ((reloads_ && !reader.origin) || !exists(file_behind(file.path))) return;
-    add(reader, file);
+    const auto may_learn = [&](const Blueprint& part) {
+      return !keeps_vocabularies_ || !part.origin || !file.source.empty();
+    };
+    if (may_learn(reader)) add(reader, file);
     if (reader.traits.contains(kHasWordVocab)) {
-      for (const Part& vocab : parts_named(reader, "vocab")) add(*vocab, file);
+      for (const Part& vocab : parts_named(reader, "vocab")) {
+        if (may_learn(*vocab)) add(*vocab, file);
+      }
     }
   }
 
@@ -161,6 +177,7 @@ class FileAssigner {
   TrainingFiles files_;
   std::vector<std::vector<Part>> parts_by_task_;  // Each task's components, the model first.
   bool reloads_ = false;
+  bool keeps_vocabularies_ = false;
 };
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "xtrain/models/training_pairs.h"
 
+#include <cmath>
+
 #include "xtrain/data/reader.h"
 #include "xtrain/text/line_reader.h"
 
@@ -31,7 +33,7 @@ void for_each_training_pair(
 std::vector<std::pair<std::string, std::string>> sampled_pairs(const Context& context,
                                                                size_t limit) {
   std::vector<std::pair<std::string, std::string>> sample;
-  Random random = context.random().fork("pairs");
+  Random random;  // Not the run's, so that models that differ in their seed can be averaged.
   size_t seen = 0;
   for_each_training_pair(context, [&](std::string source, std::string target) {
     const size_t place = random.below(++seen);
@@ -44,6 +46,14 @@ std::vector<std::pair<std::string, std::string>> sampled_pairs(const Context& co
     return true;
   });
   return sample;
+}
+
+// Piece `i` of `count` about equal ones.
+Tokens piece_of(const Tokens& ids, size_t i, size_t count) {
+  const auto border = [&](size_t k) {
+    return ids.begin() + static_cast<ptrdiff_t>(ids.size() * k / count);
+  };
+  return {border(i), border(i + 1)};
 }
 
 }  // namespace
@@ -61,7 +71,7 @@ TextPairs training_pairs(const Context& context, size_t limit) {
 std::vector<Shortlist::Pair> encoded_training_pairs(const Model& model, const Context& context) {
   constexpr size_t kMostPairs = 200'000;
   constexpr size_t kMostLinksInAll = 60'000'000;
-  constexpr size_t kMostLinksInAPair = 40'000;
+  constexpr double kMostLinksInAPiece = 40'000;
   std::vector<Shortlist::Pair> pairs;
   for (size_t links = 0; const auto& [source, target] : sampled_pairs(context, kMostPairs)) {
     if (links >= kMostLinksInAll) break;
@@ -73,9 +83,12 @@ std::vector<Shortlist::Pair> encoded_training_pairs(const Model& model, const Co
     }
     pair.source.pop_back();
     pair.target.pop_back();
-    if (pair.source.size() * pair.target.size() > kMostLinksInAPair) continue;
-    links += pair.source.size() * pair.target.size();
-    pairs.push_back(std::move(pair));
+    const auto own_links = static_cast<double>(pair.source.size() * pair.target.size());
+    const size_t count = 1 + static_cast<size_t>(std::sqrt(own_links / kMostLinksInAPiece));
+    for (size_t i = 0; i < count && links < kMostLinksInAll; ++i) {
+      pairs.push_back({piece_of(pair.source, i, count), piece_of(pair.target, i, count)});
+      links += pairs.back().source.size() * pairs.back().target.size();
+    }
   }
   return pairs;
 }

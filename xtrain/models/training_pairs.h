@@ -6,6 +6,9 @@
 
 namespace xtrain {
 
+// Like kLearnsFromPairs, but the corpora that are made up count too.
+constexpr Trait kLearnsFromAllPairs{"learns from all pairs"};
+
 struct TextPairs {
   std::vector<std::string> sources;  // Each after its corpus's tag.
   std::vector<std::string> targets;
@@ -15,7 +18,8 @@ struct TextPairs {
 // Throws an InputError if it is new and has none.
 TextPairs training_pairs(const Context& context, size_t limit);
 
-// The ids, without </s>, of a sample of them that is small enough to align in seconds.
+// The ids, without </s>, of a sample of them that is small enough to align in seconds. Long pairs
+// come in pieces.
 std::vector<Shortlist::Pair> encoded_training_pairs(const Model& model, const Context& context);
 
 }  // namespace xtrain

@@ -7,6 +7,7 @@
 #include "xtrain/lexicon/shortlist.h"
 #include "xtrain/models/encoder_decoder.h"
 #include "xtrain/models/exportable.h"
+#include "xtrain/models/training_pairs.h"
 #include "xtrain/nn/parameters.h"
 #include "xtrain/nn/transformer_options.h"
 
@@ -58,7 +59,7 @@ class Transformer final : public Model, public EncoderDecoder, public Weighted, 
 
   static constexpr auto spec = component<Model>(
       "Transformer", "An encoder-decoder Transformer (Vaswani et al., 2017).", kNeedsWarmup,
-      trait_if(kLearnsFromPairs, &Args::has_shortlist),
+      trait_if(kLearnsFromAllPairs, &Args::has_shortlist),
       arg("src_reader", &Args::src_reader,
           "Reads the source. The embeddings of any factors are added to the words'.")
           .or_ref("model.src_reader")
@@ -108,8 +109,7 @@ class Transformer final : public Model, public EncoderDecoder, public Weighted, 
           .at_least(0),
       arg("lora_rank", &Args::lora_rank,
           "Above 0, freeze all weights of a loaded model, and train adapters of this rank (LoRA; "
-          "Hu "
-          "et al., 2021) on every linear map of its layers.")
+          "Hu et al., 2021) on every linear map of its layers.")
           .at_least(0)
           .at_most(4096),
       arg("lora_alpha", &Args::lora_alpha,

@@ -1,6 +1,6 @@
 """Times a student in xtrain beside its teacher in CTranslate2, both in int8.
 
-The method is that of decode.py. Each runs with a beam of 4 and greedily.
+The method is that of decode.py. Each runs with beams of 4 and 2, and greedily.
 """
 
 import argparse
@@ -21,7 +21,7 @@ from report import table
 from runner import PROGRAMS
 from translators import Setting, Translate, ctranslate2_translator, xtrain_translator
 
-SEARCHES = {"beam 4": 4, "greedy": 1}
+SEARCHES = {"beam 4": 4, "beam 2": 2, "greedy": 1}
 
 
 @dataclass(frozen=True)

@@ -89,10 +89,10 @@ multi30k-student: !Experiment
       - {path: drops_layers, val: true}
       - {path: encoder_layers, val: 2}
       - {path: decoder_layers, val: 1}
-      - {path: dropout, val: 0.06}
+      - {path: dropout, val: 0.05}
       - {path: r_drop, val: 0}
       - {path: shortlist, val: 30}
-      - {path: inference.search_strategy, val: !GreedySearch {max_len: 1024, max_len_ratio: 3}}
+      - {path: inference.search_strategy.beam_size, val: 2}
   train: !SimpleTrainingRegimen
     corpora:
       - !Corpus {src_file: "{DATA}/train.de.gz", trg_file: "{DATA}/train.en.gz"}
@@ -100,10 +100,10 @@ multi30k-student: !Experiment
     loss_calculator: !DistillationLoss {teacher: *teacher}
     batcher: !TokenBatcher {max_tokens: 2048, sort_by_length: false}
     trainer: !MuonTrainer
-      alpha: 0.005
+      alpha: 0.004
       newton_schulz_steps: 4
       schedule: !LinearSchedule {warmup: 0.04}
-    run_for_epochs: 5
+    run_for_epochs: 3
     dev_tasks:
       - !AccuracyEvalTask
         eval_metrics: sacrebleu

@@ -91,14 +91,12 @@ TEST(Shortlist, IsLearntFromLongAndMadeUpPairsWhateverTheSeed) {
   const Toy toy;
   toy.write("long.src", repeat(repeat("a ", 299) + "a\n", 2) + "b\nc\nd\ne\n");
   toy.write("long.trg", repeat(repeat("A ", 299) + "A\n", 2) + "B\nC\nD\nE\n");
+  const std::string corpus = "!Corpus {src_file: long.src, trg_file: long.trg, is_made_up: true}";
   const auto table_with = [&](const std::string& seed) {
-    EXPECT_THAT(xtrain(toy, toy_command({"model.shortlist=1", "train.run_for_steps=1",
-                                         "train.dev_tasks=[]", "train.src_file=[]",
-                                         "train.trg_file=null", "exp_global.seed=" + seed,
-                                         "train.corpora=!Corpus {src_file: long.src, trg_file: "
-                                         "long.trg, is_made_up: true}"}) +
-                                Strings{"--overwrite"}),
-                exits(0));
+    const Strings command = toy_command(
+        {"model.shortlist=1", "train.run_for_steps=1", "train.dev_tasks=[]", "train.src_file=[]",
+         "train.trg_file=null", "train.corpora=" + corpus, "exp_global.seed=" + seed});
+    EXPECT_THAT(xtrain(toy, command + Strings{"--overwrite"}), exits(0));
     return toy.read("out/toy.mod.data/model.shortlist.txt");
   };
   const std::string table = table_with("1");

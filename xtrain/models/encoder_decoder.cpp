@@ -5,7 +5,7 @@ namespace xtrain {
 Tensor EncoderDecoder::traced_loss(const Batch& batch, Pass& pass,
                                    const std::function<Tensor(const Trace&)>& loss_of) const {
   const Trace first = trace(batch, pass);
-  const Tensor loss = loss_of(first);
+  Tensor loss = loss_of(first);
   if (first.r_drop == 0 || !pass.is_training()) return loss;
   Batch again = batch;
   for (uint64_t& id : again.sentence_ids) id = ~id;  // Dropout's masks are drawn from the ids.

@@ -8,7 +8,7 @@ exp_global: !ExpGlobal
   model_file: "{OUT}/{EXP}.mod"
   log_file: "{OUT}/{EXP}.log"
   default_layer_dim: 192
-  dropout: 0.1
+  dropout: 0  # Three epochs do not overfit. For more of them, take 0.1.
   loss_comb_method: token
   precision: bfloat16  # Or int16, where that is the faster.
   placeholders:
@@ -27,28 +27,26 @@ preproc: !PreprocRunner
         test_2016_flickr.de.gz: 4be6b5b3236b79c25475c6bb829800a7ce559e9ba7a1f6c2394fe4d40be46d16
         test_2016_flickr.en.gz: 399a4382932c1aadd3ceb9bef1008d388a64c76d4ae4e9d4728c6f4301cac182
 model: !Transformer
-  src_reader: !SubwordReader
-    vocab_size: 6000
-    train_files: ["{DATA}/train.de.gz", "{DATA}/train.en.gz"]
-  trg_reader: !Ref model.src_reader  # One reader, so one embedding table.
+  src_reader: !SubwordReader {vocab_size: 5000, train_files: "{DATA}/train.de.gz"}
+  trg_reader: !SubwordReader {vocab_size: 3000, train_files: "{DATA}/train.en.gz"}
   encoder_layers: 3
   decoder_layers: 2
   heads: 3
   ff_dim: 384
   activation: swiglu
   positions: rotary
-  activation_dropout: 0
   label_smoothing: 0.1
 train: !SimpleTrainingRegimen
   src_file: "{DATA}/train.de.gz"
   trg_file: "{DATA}/train.en.gz"
   batcher: !TokenBatcher {max_tokens: 1536, sort_by_length: false}
   trainer: !MuonTrainer
-    alpha: 0.005
+    alpha: 0.006
+    adam_scale: 3
     newton_schulz_steps: 4
     schedule: !LinearSchedule {warmup: 0.1}
-  run_for_epochs: 4
-  dev_every_epochs: 4
+  run_for_epochs: 3
+  dev_every_epochs: 3
   dev_tasks:
     - !AccuracyEvalTask
       eval_metrics: sacrebleu

@@ -174,7 +174,8 @@ TEST(Products, HaveTheSameBitsForAnyThreadsAndOtherRows) {
       return PackedMatrix(left, precision).multiply(left.slice(0, first_row));
     };
     EXPECT_TRUE(product(3, 0).equal(product(1, 0)));
-    EXPECT_TRUE(product(2, 295).equal(product(1, 0).slice(0, 295)));
+    for (const int64_t first_row : {291, 295, 299})
+      EXPECT_TRUE(product(2, first_row).equal(product(1, 0).slice(0, first_row)));
   }
 }
 

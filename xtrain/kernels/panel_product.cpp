@@ -186,16 +186,39 @@ HWY_NOINLINE void multiply_tile(const Strip& strip, size_t first_row) {
   finish_rows<Words>(strip, first_row, kRows, {tile[0], kPanelWidth});
 }
 
-// Takes tiles of kRows rows while there are so many, then smaller ones. A tile of one or two rows
+// Takes tiles of kRows rows while there are so many, then smaller ones. A tile of under four rows
 // waits for its own sums, so it takes some rows from the one before.
 template <class Words, size_t kRows = kTileRows>
 void multiply_strip(const Strip& strip, size_t rows, size_t row = 0) {
   const auto leaves_a_sliver = [&] {
-    return kRows > 4 && (rows - row == kRows + 1 || rows - row == kRows + 2);
+    return kRows > 4 && rows - row > kRows && rows - row < kRows + 4;
   };
   for (; row + kRows <= rows && !leaves_a_sliver(); row += kRows)
     multiply_tile<Words, kRows>(strip, row);
   if constexpr (kRows > 1) multiply_strip<Words, kRows - 1>(strip, rows, row);
+}
+
+// One row times one panel has too few sums to keep the multipliers busy, so it takes kAbreast whole
+// panels, which are `apart` floats from each other. Each sum has the order that it has in a tile.
+constexpr size_t kAbreast = 8 / kTileVectors;
+
+HWY_NOINLINE void multiply_row(const Strip& strip, size_t apart) {
+  constexpr size_t kCount = kAbreast * kTileVectors;
+  Vec sums[kCount];
+  HWY_UNROLL(8)
+  for (size_t i = 0; i < kCount; ++i) sums[i] = zeros();
+  for (size_t k = 0; k < strip.words; ++k) {
+    const Vec input = splat(strip.left[k * strip.word_step]);
+    const float* panels = strip.panel + (k * kPanelWidth);
+    HWY_UNROLL(8)
+    for (size_t i = 0; i < kCount; ++i) {
+      const float* right = panels + (i / kTileVectors * apart) + (i % kTileVectors * kLanes);
+      sums[i] = Float32Words::add_products(sums[i], input, hn::LoadU(kFloats, right));
+    }
+  }
+  HWY_UNROLL(8)
+  for (size_t i = 0; i < kCount; ++i)
+    finish_sums<Float32Words>(strip, 0, Whole{i * kLanes}, sums[i]);
 }
 
 HWY_FLATTEN void quantize_row(const float* row, size_t depth, float* words, float* range) {
@@ -274,7 +297,11 @@ void multiply_blocks(ConstRows x, bool transposed, size_t rows, Panels panels, s
         strip.out = out.from(row, column);
         strip.addend = addend.data != nullptr ? addend.from(row, column) : addend;
         if (cut > 0) strip.addend = {strip.out.data, out.stride};
-        if (amx) {
+        if (std::is_same_v<Words, Float32Words> && count == 1 && panel + kAbreast <= last &&
+            column + (kAbreast * kPanelWidth) <= panels.width) {
+          multiply_row(strip, size_of_panel<Words>(panels.depth));
+          panel += kAbreast - 1;
+        } else if (amx) {
           finish_rows<Words>(strip, 0, count, amx->times(strip.panel, kPanelWidth));
         } else {
           multiply_strip<Words>(strip, count);

@@ -82,11 +82,14 @@ void PackedMatrix::multiply(const Tensor& left, const Tensor& out, const Tensor&
                   (!addend.defined() || addend.size(-1) == width),
               "rows of sizes ", left.sizes(), " do not fit a matrix of ", depth, " by ", width);
   if (rows == 0) return;
+  // One row of float32 waits for the matrix to be read, which takes as long as two rows' products.
+  const int64_t cost = rows == 1 && panels_.precision == MatmulPrecision::float32 ? 2 : rows;
   const int64_t threads =
-      std::clamp<int64_t>(rows * depth * width / kProductsWorthAJob, 1, free_threads());
+      std::clamp<int64_t>(cost * depth * width / kProductsWorthAJob, 1, free_threads());
   int64_t blocks = divide_up(rows, threads == 1 ? rows : kRowsPerJob);
   if (blocks >= threads) blocks = divide_up(blocks, threads) * threads;
-  const int64_t spans = threads == 1 ? 1 : std::min(count_, divide_up(2 * threads, blocks));
+  const int64_t jobs = rows < kRowsPerTile ? threads : 2 * threads;
+  const int64_t spans = threads == 1 ? 1 : std::min(count_, divide_up(jobs, blocks));
   const auto row_of = [&](int64_t block) {
     return std::min(rows, divide_up(rows * block / blocks, kRowsPerTile) * kRowsPerTile);
   };

@@ -9,3 +9,4 @@ dependencies:
   - click 8.*  # spaCy imports it without asking for it.
   - spacy 3.8.*
   - spacy-model-en_core_web_sm 3.8.0
+  - regex  # For the scorer of Universal Dependencies.

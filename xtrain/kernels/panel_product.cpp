@@ -206,7 +206,7 @@ HWY_NOINLINE void multiply_row(const Strip& strip, size_t apart) {
   constexpr size_t kCount = kAbreast * kTileVectors;
   Vec sums[kCount];
   HWY_UNROLL(8)
-  for (size_t i = 0; i < kCount; ++i) sums[i] = zeros();
+  for (Vec& sum : sums) sum = zeros();
   for (size_t k = 0; k < strip.words; ++k) {
     const Vec input = splat(strip.left[k * strip.word_step]);
     const float* panels = strip.panel + (k * kPanelWidth);

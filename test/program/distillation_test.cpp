@@ -73,16 +73,17 @@ TEST(Student, RefusesATeacherThatIsUntrainedMissingOrHasOtherTokens) {
   EXPECT_THAT(xtrain(toy, {"again.yaml"}), exits(2, "was saved without its teacher"));
 }
 
-TEST(Student, DropsTheLayersOfAdaptersToo) {
+TEST(Student, DropsLayersOnlyWhenAskedAndThoseOfAdaptersToo) {
   const Toy& toy = toy_teacher();
   toy.write("adapted.yaml", R"(adapted: !LoadSerialized
   filename: out/toy.mod
   overwrite: [{path: model.lora_rank, val: 2}, {path: train.run_for_steps, val: 1}]
-cut: !LoadSerialized
-  filename: out/adapted.mod
-  overwrite: [{path: model.drops_layers, val: true}, {path: model.layers, val: 1}]
 )");
+  toy.write("cut.yaml", "cut: !LoadSerialized {filename: out/adapted.mod}\n");
   ASSERT_THAT(xtrain(toy, {"adapted.yaml"}), exits(0));
+  const Strings cut = Strings{"cut.yaml"} + set({"model.layers=1"});
+  EXPECT_THAT(xtrain(toy, cut), exits(2, "it asks for fewer layers"));
+  ASSERT_THAT(xtrain(toy, cut + set({"model.drops_layers=true"})), exits(0));
   EXPECT_THAT(toy.read("out/cut.mod.data/weights.safetensors"),
               AllOf(HasSubstr("model.lora.decoder.0."), testing::Not(HasSubstr("decoder.1."))));
 }
